@@ -1,0 +1,1 @@
+"""Geometry: hexes, facing, maps, sight and path search. It knows no rule of any game."""

@@ -1,0 +1,83 @@
+"""The acts that make a step. Each is stored in its snapshot, so a replay can perform it again."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from pbem.engine.dice import Dice
+from pbem.engine.events import Amended, Change, Event, GameOver, Outcome, Rewound, RulesChanged
+from pbem.engine.ruleset import AnyRules
+from pbem.engine.step import AnyState, Sheets, copy_of, run_step, take_asides
+from pbem.errors import PbemError
+
+RENEW_DICE = "dice"
+
+
+class _Act(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="kind"):
+    pass
+
+
+class Start(_Act, frozen=True, kw_only=True, tag="start"):
+    pass
+
+
+class Adjudicate(_Act, frozen=True, kw_only=True, tag="adjudicate"):
+    pass
+
+
+class Intervention(_Act, frozen=True, kw_only=True):
+    reason: str
+    returned: dict[str, list[str]] = {}
+    """By commander, the pending lines that come back on his form."""
+
+
+class Amend(Intervention, frozen=True, kw_only=True, tag="amend"):
+    what: str
+    name: str = ""
+    values: dict[str, str] = {}
+
+
+class Rewind(Intervention, frozen=True, kw_only=True, tag="rewind"):
+    to: int
+
+
+class End(Intervention, frozen=True, kw_only=True, tag="end"):
+    winner: str | None = None
+
+
+Act = Start | Adjudicate | Amend | Rewind | End
+
+
+def perform(
+    rules: AnyRules,
+    before: AnyState,
+    version: int,
+    act: Act,
+    sheets: Sheets,
+    dice: Dice,
+    recall: Callable[[int], AnyState],
+) -> tuple[AnyState, list[Event]]:
+    """`version` is that of the rules which made `before`; `recall` gives the state after an earlier step."""
+    events: list[Event] = []
+    if version != rules.version:
+        events.append(RulesChanged(rule="umpire", old=version, new=rules.version))
+    if not isinstance(act, Intervention):
+        state, happened = run_step(rules, before, sheets, dice)
+        return state, events + happened
+    state = copy_of(rules, recall(act.to) if isinstance(act, Rewind) else before)
+    match act:
+        case Rewind():
+            events.append(Rewound(rule="umpire", to=act.to, reason=act.reason))
+        case Amend():
+            changes: list[Change] = []
+            if act.what != RENEW_DICE:
+                changes = rules.amend(state.position, act.what, act.name, act.values)
+                if faults := rules.faults(state.position):
+                    raise PbemError("That would break the rules:", faults)
+            events.append(Amended(rule="umpire", what=act.what, reason=act.reason, changes=tuple(changes)))
+    events += take_asides(state, sheets)
+    state.carried |= act.returned
+    if isinstance(act, End):
+        state.outcome = Outcome(act.winner, "umpire", act.reason)
+        events.append(GameOver(rule="umpire", outcome=state.outcome))
+    return state, events

@@ -1,0 +1,42 @@
+"""Numbers that explain themselves: totals are computed from the lists that reports print."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from math import prod
+
+from msgspec import Struct
+
+Number = int | str
+"""An exact number as the state holds it: whole, or a fraction such as "9/2"."""
+
+
+def exact(value: Fraction | int) -> Number:
+    return int(value) if value.denominator == 1 else str(value)
+
+
+def mixed(value: Fraction | Number) -> str:
+    """A number as people write it: 4, 2/3, 4 1/2."""
+    whole, part = divmod(Fraction(value), 1)
+    return " ".join(str(piece) for piece in (whole, part) if piece) or "0"
+
+
+class Modifier(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    reason: str
+    value: int
+    rule: str
+    secret: bool = False
+    """Only the side that it applies to may know of it."""
+
+
+class Factor(Struct, frozen=True, forbid_unknown_fields=True):
+    reason: str
+    value: Number
+    rule: str
+
+
+def total(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+def product(factors: Iterable[Factor]) -> Fraction:
+    return prod((Fraction(factor.value) for factor in factors), start=Fraction(1))

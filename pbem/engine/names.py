@@ -1,0 +1,102 @@
+"""Looking up the names in an order, among the pieces that its commander knows of."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pbem.engine.refusals import ABSENT, AMBIGUOUS, NOT_YOURS, UNKNOWN_NAME
+from pbem.engine.seats import ALL, Piece, Seat
+from pbem.notation.text import fold, printable, suggestion
+from pbem.notation.words import looks_like_hex, split
+
+RESERVED = frozenset(
+    {ALL, "and", "cancel", "dispatch", "end", "except", "if", "not", "offer", "orders", "pass", "pause"}
+    | {"protest", "resign", "standing", "then"}
+)
+
+
+def name_fault(name: str) -> str | None:
+    """Why a unit or formation could not be named so in an order."""
+    words = split(name)
+    if len(words) != 1 or fold(words[0]) != fold(name) or printable(name) != name or set(name) & set("#;:"):
+        return "a name must be one word, without commas, brackets, # or ;"
+    if not name[0].isalnum() or name.partition(".")[0].isdigit() or looks_like_hex(name):
+        return "a name must begin with a letter or digit, and not look like a hex or a number"
+    if len(name) > 20:
+        return "a name has at most 20 characters"
+    return f'"{name}" is a word of the order language' if fold(name) in RESERVED else None
+
+
+@dataclass(frozen=True)
+class Subject:
+    label: str
+    pieces: tuple[Piece, ...]
+    is_group: bool
+
+
+class Names:
+    def __init__(self, pieces: Sequence[Piece], seat: Seat) -> None:
+        self.pieces = pieces
+        self.side = seat.side
+        self._commanded = set(seat.units)
+        self._friends = {fold(p.name): p for p in pieces if p.side == seat.side}
+        self._enemies = {fold(p.name): p for p in pieces if p.side != seat.side}
+        self._groups: dict[str, tuple[str, list[Piece]]] = {ALL: (ALL, [])}
+        for piece in self._friends.values():
+            for group in (*piece.groups, ALL):
+                self._groups.setdefault(fold(group), (group, []))[1].append(piece)
+
+    def is_subject(self, word: str) -> bool:
+        return fold(word) in self._friends or fold(word) in self._groups
+
+    def is_target(self, word: str) -> bool:
+        return fold(word) in self._enemies
+
+    def subject(self, word: str) -> Subject:
+        """One of the commander's units or formations, whether or not it can act now."""
+        if piece := self._friends.get(fold(word)):
+            found = Subject(piece.name, (piece,), is_group=False)
+        elif group := self._groups.get(fold(word)):
+            found = Subject(group[0], tuple(group[1]), is_group=True)
+        elif self.is_target(word):
+            raise UNKNOWN_NAME(what=f"{word} is an enemy unit, not one of yours.", hint="")
+        else:
+            known = [*self._names(self._friends.values()), *(label for label, _ in self._groups.values())]
+            raise UNKNOWN_NAME(what=f'You have no unit or formation "{word}".', hint=suggestion(word, known))
+        mine = tuple(piece for piece in found.pieces if piece.id in self._commanded)
+        if not mine and found.label != ALL:
+            raise NOT_YOURS(unit=found.label)
+        return Subject(found.label, mine, found.is_group)
+
+    def ready(self, subject: Subject) -> tuple[Piece, ...]:
+        """Those of its pieces that can take orders now."""
+        present = tuple(piece for piece in subject.pieces if not piece.absence)
+        if not present and subject.label != ALL:
+            absence = "has no unit in play" if subject.is_group else subject.pieces[0].absence
+            raise ABSENT(unit=subject.label, absence=absence)
+        return present
+
+    def target(self, word: str) -> Piece:
+        piece = self._enemies.get(fold(word))
+        if piece is None and self.is_subject(word):
+            raise UNKNOWN_NAME(what=f"{word} is on your own side.", hint="")
+        if piece is None:
+            hint = suggestion(word, self._names(p for p in self._enemies.values() if p.at))
+            raise UNKNOWN_NAME(what=f'You see no enemy unit "{word}".', hint=hint)
+        if piece.absence:
+            raise ABSENT(unit=piece.name, absence=piece.absence)
+        return piece
+
+    def either(self, word: str, friendly: bool | None) -> Piece:
+        """A unit of either side. `friendly` says which, if both have one of that name."""
+        friend = self._friends.get(fold(word)) if friendly is not False else None
+        enemy = self._enemies.get(fold(word)) if not friendly else None
+        if friend and enemy:
+            raise AMBIGUOUS(what=f"Both sides have a {word}.", hint=f'Write "own {word}" or "enemy {word}".')
+        if found := friend or enemy:
+            return found
+        hint = suggestion(word, self._names(self.pieces))
+        raise UNKNOWN_NAME(what=f'You see no unit "{word}".', hint=hint)
+
+    @staticmethod
+    def _names(pieces: Iterable[Piece]) -> list[str]:
+        return [piece.name for piece in pieces]

@@ -1,0 +1,93 @@
+"""Orders as parsed. A snapshot stores these, and a replay runs them without reading any text."""
+
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from pbem.engine.conditions import Condition
+
+
+class Order(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="verb"):
+    entry: int = 0
+    """Which of the commander's statements it came from; one statement may order several phases."""
+    text: str = ""
+    """The order in standard spelling, without its condition."""
+
+
+class UnitOrder(Order, frozen=True, kw_only=True):
+    """The base of each rule set's orders."""
+
+    phase: str
+    units: tuple[str, ...] = ()
+    unnamed: tuple[str, ...] = ()
+    """Those of `units` that came with a formation. If they cannot obey they are left out, not refused."""
+    breadth: int = 0
+    """How many units those formations have. For each unit the narrowest order counts."""
+    condition: Condition | None = None
+
+    @property
+    def slot(self) -> str:
+        """Orders of one slot override each other."""
+        return self.phase
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.condition.text} {self.text}" if self.condition else self.text
+
+
+class Pass(Order, frozen=True, kw_only=True, tag="pass"):
+    pass
+
+
+class Pause(Order, frozen=True, kw_only=True, tag="pause"):
+    phase: str
+
+
+class Aside(Order, frozen=True, kw_only=True):
+    """An order that is not a move, and may be sent at any time."""
+
+
+class SetStanding(Aside, frozen=True, kw_only=True, tag="standing"):
+    subjects: tuple[str, ...]
+    topic: str
+    value: str
+
+
+class Dispatch(Aside, frozen=True, kw_only=True, tag="dispatch"):
+    to: str
+    recipients: tuple[str, ...]
+    message: str
+
+
+class Protest(Aside, frozen=True, kw_only=True, tag="protest"):
+    message: str
+
+
+class OfferDraw(Aside, frozen=True, kw_only=True, tag="offer-draw"):
+    pass
+
+
+class Resign(Aside, frozen=True, kw_only=True, tag="resign"):
+    pass
+
+
+COMMON_ORDERS: tuple[type[Order], ...] = (Pass, Pause, SetStanding, Dispatch, Protest, OfferDraw, Resign)
+AnyOrder = TypeVar("AnyOrder", bound=Order, covariant=True)
+
+
+class DroppedLine(Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    rule: str
+    reason: str
+
+
+class Sheet(Struct, Generic[AnyOrder], frozen=True, forbid_unknown_fields=True):
+    """All that one commander puts into a step."""
+
+    lines: tuple[str, ...] = ()
+    orders: tuple[AnyOrder, ...] = ()
+    dropped: tuple[DroppedLine, ...] = ()
+
+    @property
+    def is_move(self) -> bool:
+        return any(not isinstance(order, Aside) for order in self.orders)

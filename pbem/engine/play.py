@@ -1,0 +1,60 @@
+"""What the engine lends a rule set while phases run: dice, the event list, standing orders."""
+
+from collections.abc import Iterable, Sequence
+from typing import Self
+
+from pbem.engine.dice import Dice, NoDice
+from pbem.engine.events import Decided, Event, Lapsed, Outcome, only
+from pbem.engine.place import Place
+from pbem.engine.refusals import Refusal
+from pbem.engine.seats import Seat, commander_of
+from pbem.engine.standing import Standing, StandingBook
+from pbem.engine.views import AnyView
+
+
+class Play:
+    def __init__(
+        self, place: Place, seats: Iterable[Seat], standing: Iterable[Standing], options: Iterable[str], dice: Dice
+    ) -> None:
+        self.place = place
+        self.options = frozenset(options)
+        self.dice = dice
+        self.events: list[Event] = []
+        self.outcome: Outcome | None = None
+        self.commanders = commander_of(seats)
+        self._book = StandingBook(standing)
+
+    @classmethod
+    def imagined(cls, view: AnyView) -> Self:
+        """For trying things on a position that was made from a view."""
+        return cls(view.place, view.seats, view.standing, view.options, NoDice())
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    def standing(self, unit: str, subjects: Sequence[str], topic: str) -> str | None:
+        """The standing order for a unit, which goes by these names, narrowest first."""
+        return self._book.answer(self.commanders.get(unit, ""), subjects, topic)
+
+    def decide(self, unit: str, subjects: Sequence[str], topic: str, default: str) -> str:
+        """Settle a choice for the unit's owner, and tell him alone what settled it."""
+        given = self.standing(unit, subjects, topic)
+        audience = only(self.commanders[unit])
+        value = given or default
+        self.emit(
+            Decided(rule="standing", audience=audience, unit=unit, topic=topic, value=value, by_default=not given)
+        )
+        return value
+
+    def lapse(self, text: str, units: Sequence[str], why: Refusal) -> None:
+        """Tell its commander that an accepted order could not be carried out, or not in full."""
+        self.emit(
+            Lapsed(
+                rule=why.cause.rule,
+                audience=only(self.commanders[units[0]]),
+                units=tuple(units),
+                text=text,
+                cause=why.cause.id,
+                facts=why.facts,
+            )
+        )

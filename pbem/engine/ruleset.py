@@ -1,0 +1,231 @@
+"""What a rule set must provide. Everything above `pbem.rules` knows a rule set only by this.
+
+Three types are the rule set's own: its position `P`, which is stored; what a reader knows of it, `K`;
+and the working object `F` that its phases act on, which wraps a position for the length of a step.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, reduce
+from operator import or_
+from random import Random
+from typing import Any, Generic, Protocol, TypeVar
+
+from pbem.engine.events import COMMON_EVENTS, Change, Event, Outcome
+from pbem.engine.names import Names
+from pbem.engine.orders import COMMON_ORDERS, Order, UnitOrder
+from pbem.engine.place import Place
+from pbem.engine.play import Play
+from pbem.engine.prose import Passage, Section, Table
+from pbem.engine.refusals import Refusal
+from pbem.engine.rulebook import Option, Rulebook
+from pbem.engine.seats import Piece, Seat
+from pbem.engine.standing import Topic
+from pbem.engine.views import View
+from pbem.notation.words import Words
+
+P = TypeVar("P")
+K = TypeVar("K")
+F = TypeVar("F")
+Document = dict[str, Any]
+"""Decoded TOML."""
+
+
+@dataclass(frozen=True)
+class Rehearsed:
+    """An order that can be carried out as far as its commander can tell, with its gaps filled."""
+
+    order: UnitOrder
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Unordered:
+    """What a phase will do of itself, and the duties that the orders leave unmet."""
+
+    notes: list[str] = field(default_factory=list)
+    missing: list[Refusal] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Phase(Generic[F]):
+    name: str
+    run: Callable[[F, Sequence[Any]], None]
+    """Carry out the phase, with its orders in sequence."""
+    rehearse: Callable[[F, Any], Rehearsed] | None = None
+    """Play one order without dice, or raise a `Refusal` and change nothing."""
+    unordered: Callable[[F, Sequence[UnitOrder]], Unordered] | None = None
+    """Rehearse what follows the orders."""
+
+
+class Language(Protocol):
+    """A rule set's part of the order language, for one view. Its methods raise `Refusal`."""
+
+    @property
+    def verbs(self) -> Mapping[str, str]:
+        """Each accepted word, and the verb that it stands for."""
+
+    @property
+    def states(self) -> Mapping[str, str]:
+        """Likewise for what a condition may test."""
+
+    @property
+    def topics(self) -> Mapping[str, str]:
+        """Likewise for the words that begin a standing order."""
+
+    def place(self, word: str) -> str | None:
+        """The hex or town that a word names; None if it does not look like one."""
+
+    def orders(self, clauses: Sequence[tuple[str, Words]], of_group: bool) -> list[UnitOrder]:
+        """One order for each phase that the clauses touch. The engine adds the subject."""
+
+    def standing(self, words: Words) -> tuple[str, str]:
+        """The topic and value of a standing order."""
+
+
+class Narrator(Protocol):
+    """A rule set's wording, for one view."""
+
+    def title(self) -> str:
+        """The scenario's."""
+
+    def turn(self, number: int) -> str: ...
+
+    def label(self, unit: str) -> str: ...
+
+    def passage(self, event: Event) -> Passage:
+        """For the rule set's own events."""
+
+    def lapse(self, cause: str, facts: Mapping[str, str | int]) -> str: ...
+
+    def verdict(self, outcome: Outcome) -> str:
+        """Why the game ended, if it was by the rule set's own terms."""
+
+    def briefing(self) -> list[Section]:
+        """What the first report says of the scenario."""
+
+    def situation(self) -> list[Section]:
+        """Roster, enemy in sight and the like."""
+
+    def form_notes(self) -> list[tuple[str, str]]:
+        """Each unit's name, and a comment on it, for the order form."""
+
+    def lasting(self) -> list[str]:
+        """The ids of the reader's units that go on with an earlier turn's order until told to `halt`."""
+
+    def moves(self, unit: str) -> list[Section]: ...
+
+
+class RuleSet(ABC, Generic[P, K, F]):
+    name: str
+    version: int
+    """Raised whenever the same state, orders and dice could give another result."""
+    sides: tuple[str, ...]
+    open_dice: bool
+    """False if any roll is hidden from a player."""
+    dice_purposes: tuple[str, ...]
+    options: tuple[Option, ...] = ()
+    topics: tuple[Topic, ...]
+    phases: tuple[Phase[F], ...]
+    """Those of one player turn, in order."""
+    position_type: type[P]
+    knowledge_type: type[K]
+    own_events: tuple[type[Event], ...]
+    own_orders: tuple[type[UnitOrder], ...]
+
+    @cached_property
+    def events(self) -> dict[str, type[Event]]:
+        return {event.kind(): event for event in COMMON_EVENTS + self.own_events}
+
+    @cached_property
+    def event_union(self) -> Any:
+        return reduce(or_, self.events.values())
+
+    @cached_property
+    def order_union(self) -> Any:
+        kinds: list[type[Order]] = [*COMMON_ORDERS, *self.own_orders]
+        return reduce(or_, kinds)
+
+    def phase_index(self, name: str) -> int:
+        return [phase.name for phase in self.phases].index(name)
+
+    # Setting up and correcting
+
+    @abstractmethod
+    def start(self, document: Document) -> tuple[P, Place]:
+        """Read a scenario, or raise a `PbemError` that lists its faults."""
+
+    @abstractmethod
+    def scenario(self, position: P, place: Place) -> Document:
+        """The reverse of `start`."""
+
+    @abstractmethod
+    def faults(self, position: P) -> list[str]:
+        """Every way in which a position breaks the rules. Play never leads to one."""
+
+    @abstractmethod
+    def amend(self, position: P, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
+        """Make the umpire's correction in place, or raise a `PbemError`."""
+
+    # The sequence of play
+
+    @abstractmethod
+    def field(self, position: P, play: Play) -> F: ...
+
+    @abstractmethod
+    def brief(self, field: F, orders: Sequence[UnitOrder]) -> None:
+        """Learn all of a step's orders before its first phase, for rules that look ahead."""
+
+    @abstractmethod
+    def after(self, field: F) -> Place:
+        """The place after the phase just run. It may settle the game through `Play.outcome`."""
+
+    @abstractmethod
+    def asks(self, position: P, place: Place) -> tuple[str, ...]:
+        """The sides that must give orders before play goes on from this place."""
+
+    @abstractmethod
+    def conflicts(self, field: F, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+        """By entry, the orders that an earlier line rules out."""
+
+    # Knowledge
+
+    @abstractmethod
+    def know(self, position: P, reader: Seat) -> K: ...
+
+    @abstractmethod
+    def imagine(self, known: K) -> P:
+        """A fresh position that agrees with what is known, with stand-ins for what is not."""
+
+    @abstractmethod
+    def pieces(self, known: K, place: Place) -> list[Piece]: ...
+
+    @abstractmethod
+    def facts(self, position: P, unit: str) -> Document:
+        """A unit's fields, as a case expects them."""
+
+    @abstractmethod
+    def reach(self, field: F, unit: str) -> list[str]:
+        """The empty places that a unit could move to."""
+
+    # For the player
+
+    @abstractmethod
+    def language(self, known: K, names: Names) -> Language: ...
+
+    @abstractmethod
+    def narrator(self, view: View[K, Event]) -> Narrator: ...
+
+    @abstractmethod
+    def draft(self, view: View[K, Event], style: str, stream: Random) -> list[str]:
+        """A computer player's lines: `purposeful` or `random`."""
+
+    @abstractmethod
+    def rulebook(self) -> Rulebook: ...
+
+    @abstractmethod
+    def tables(self) -> dict[str, list[Table]]: ...
+
+
+AnyRules = RuleSet[Any, Any, Any]

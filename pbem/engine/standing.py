@@ -1,0 +1,56 @@
+"""Standing orders: secret, lasting answers to choices that come up while their owner cannot be asked."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from pbem.engine.orders import SetStanding
+from pbem.engine.seats import ALL
+
+DEFAULT = "default"
+"""The value that withdraws a standing order."""
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A kind of standing order, as the rules page publishes it."""
+
+    name: str
+    usage: str
+    default: str
+    meaning: str
+
+
+class Standing(Struct, frozen=True, forbid_unknown_fields=True):
+    commander: str
+    subject: str
+    """A unit's or formation's name, or `all`."""
+    topic: str
+    value: str
+
+    @property
+    def text(self) -> str:
+        return f"standing {self.subject} {self.topic} {self.value}"
+
+
+def amended(book: Iterable[Standing], commander: str, order: SetStanding) -> list[Standing]:
+    """The book after one more order. `all ... default` clears the whole topic."""
+    clearing = order.value == DEFAULT
+    wholly = clearing and ALL in order.subjects
+    kept = [
+        entry
+        for entry in book
+        if (entry.commander, entry.topic) != (commander, order.topic) or not (wholly or entry.subject in order.subjects)
+    ]
+    return kept + [Standing(commander, s, order.topic, order.value) for s in order.subjects if not clearing]
+
+
+class StandingBook:
+    def __init__(self, book: Iterable[Standing]) -> None:
+        self._values = {(entry.commander, entry.subject, entry.topic): entry.value for entry in book}
+
+    def answer(self, commander: str, subjects: Sequence[str], topic: str) -> str | None:
+        """The order for the first of `subjects` that has one, else for `all`."""
+        found = (self._values.get((commander, subject, topic)) for subject in (*subjects, ALL))
+        return next((value for value in found if value is not None), None)

@@ -1,0 +1,173 @@
+"""One step: `(state, orders, dice) -> (state, events)`, from the awaited orders until someone must be asked."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from pbem.engine import standing
+from pbem.engine.canonical import encode
+from pbem.engine.dice import Dice
+from pbem.engine.events import (
+    Audience,
+    Dispatched,
+    DrawOffered,
+    Dropped,
+    Event,
+    GameOver,
+    NoOrders,
+    Outcome,
+    Paused,
+    PhaseBegan,
+    Protested,
+    Resigned,
+    Skipped,
+    only,
+)
+from pbem.engine.orders import Dispatch, OfferDraw, Order, Pause, Protest, Resign, SetStanding, Sheet, UnitOrder
+from pbem.engine.play import Play
+from pbem.engine.ruleset import AnyRules
+from pbem.engine.seats import Seat
+from pbem.engine.state import State
+
+AnyState = State[Any]
+Sheets = Mapping[str, Sheet[Order]]
+
+
+@cache
+def state_decoder(rules: AnyRules) -> msgspec.json.Decoder[AnyState]:
+    generic: Any = State
+    return msgspec.json.Decoder(generic[rules.position_type])
+
+
+def copy_of(rules: AnyRules, state: AnyState) -> AnyState:
+    """A copy by way of its stored form, so that play cannot depend on anything that storing would lose."""
+    return state_decoder(rules).decode(encode(state))
+
+
+def awaited(rules: AnyRules, state: AnyState) -> list[str]:
+    if state.outcome:
+        return []
+    sides = (state.place.side,) if state.place.paused else rules.asks(state.position, state.place)
+    return [seat.name for seat in state.seats if seat.side in sides and not seat.resigned]
+
+
+def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> tuple[AnyState, list[Event]]:
+    state = copy_of(rules, before)
+    movers = awaited(rules, state)
+    for name in (*movers, *sheets):
+        state.carried.pop(name, None)
+    events = take_asides(state, sheets)
+    if not state.outcome:
+        silent = [name for name in awaited(rules, state) if not sheets.get(name, Sheet()).is_move]
+        events += [NoOrders(rule="order-turn", commander=name) for name in silent]
+        events += _Turn(rules, state, sheets, dice).run()
+    else:
+        events.append(GameOver(rule="concession", outcome=state.outcome))
+    return state, events
+
+
+def take_asides(state: AnyState, sheets: Sheets) -> list[Event]:
+    """Apply all that is not a move. It comes first, so that a new standing order governs this very step."""
+    events: list[Event] = []
+    for name in [seat.name for seat in state.seats if seat.name in sheets]:
+        sheet = sheets[name]
+        if sheet.is_move and name in state.draw_offers:
+            state.draw_offers.remove(name)
+        events += [Dropped(rule=d.rule, audience=only(name), text=d.text, reason=d.reason) for d in sheet.dropped]
+        for order in sheet.orders:
+            events += _take_aside(state, name, order)
+    playing = [seat.name for seat in state.seats if not seat.resigned]
+    if not state.outcome and set(playing) <= set(state.draw_offers):
+        state.outcome = Outcome(None, "agreement")
+    return events
+
+
+def _take_aside(state: AnyState, name: str, order: Order) -> Iterator[Event]:
+    match order:
+        case SetStanding():
+            state.standing = standing.amended(state.standing, name, order)
+        case Dispatch():
+            readers = Audience(commanders=(name, *order.recipients))
+            yield Dispatched(rule="dispatch", audience=readers, sender=name, to=order.to, text=order.message)
+        case Protest():
+            yield Protested(rule="umpire", audience=only(name), commander=name, text=order.message)
+        case OfferDraw() if name not in state.draw_offers:
+            state.draw_offers.append(name)
+            yield DrawOffered(rule="concession", commander=name)
+        case Resign():
+            yield from _resign(state, name)
+
+
+def _resign(state: AnyState, name: str) -> Iterator[Event]:
+    seats = {seat.name: seat for seat in state.seats}
+    leaver = seats[name]
+    if leaver.resigned:
+        return
+    staying = [seat for seat in state.seats if not seat.resigned and seat.name != name]
+    heir = next((seat for seat in staying if seat.side == leaver.side), None)
+    seats[name] = replace(leaver, resigned=True, units=() if heir else leaver.units)
+    if heir:
+        seats[heir.name] = replace(heir, units=heir.units + leaver.units)
+    elif len({seat.side for seat in staying}) <= 1:
+        state.outcome = Outcome(staying[0].side if staying else None, "resignation")
+    state.seats = list(seats.values())
+    yield Resigned(rule="concession", commander=name, heir=heir.name if heir else "")
+
+
+class _Turn:
+    def __init__(self, rules: AnyRules, state: AnyState, sheets: Sheets, dice: Dice) -> None:
+        self.rules = rules
+        self.state = state
+        self.play = Play(replace(state.place, paused=False), state.seats, state.standing, state.options, dice)
+        self.unrun: list[tuple[Seat, UnitOrder | Pause]] = [
+            (seat, order)
+            for seat in state.seats
+            for order in sheets.get(seat.name, Sheet()).orders
+            if isinstance(order, UnitOrder | Pause) and not seat.resigned
+        ]
+        self.met: dict[tuple[str, int], bool] = {}
+
+    def run(self) -> list[Event]:
+        rules, state, play = self.rules, self.state, self.play
+        field = rules.field(state.position, play)
+        rules.brief(field, [order for _, order in self.unrun if isinstance(order, UnitOrder)])
+        while True:
+            place = play.place
+            play.emit(PhaseBegan(rule="order-turn", turn=place.turn, side=place.side, phase=place.phase))
+            rules.phases[rules.phase_index(place.phase)].run(field, self._due(place.phase))
+            play.place = rules.after(field)
+            if play.outcome or rules.asks(state.position, play.place) or self._pause():
+                break
+        state.place, state.outcome = play.place, play.outcome
+        if play.outcome:
+            play.emit(GameOver(rule="victory", outcome=play.outcome))
+        return play.events
+
+    def _due(self, phase: str) -> list[UnitOrder]:
+        """The phase's orders whose conditions hold, as their commanders see things now."""
+        due = [(s, o) for s, o in self.unrun if o.phase == phase and isinstance(o, UnitOrder)]
+        self.unrun = [(seat, order) for seat, order in self.unrun if order.phase != phase]
+        seen = cache(lambda seat: self.rules.pieces(self.rules.know(self.state.position, seat), self.play.place))
+        for seat, order in due:
+            if order.condition and (seat.name, order.entry) not in self.met:
+                met = self.met[seat.name, order.entry] = order.condition.holds(seen(seat), seat.side)
+                if not met:
+                    self.play.emit(Skipped(rule="order-condition", audience=only(seat.name), text=order.full_text))
+        return [order for seat, order in due if self.met.get((seat.name, order.entry), True)]
+
+    def _pause(self) -> bool:
+        place = self.play.place
+        if not any(isinstance(order, Pause) and order.phase == place.phase for _, order in self.unrun):
+            return False
+        self.play.place = replace(place, paused=True)
+        self.play.emit(Paused(rule="order-pause", side=place.side, phase=place.phase))
+        for seat, order in self.unrun:
+            met = self.met.get((seat.name, order.entry))
+            if met is False or (isinstance(order, Pause) and order.phase == place.phase):
+                continue
+            text = order.full_text if isinstance(order, UnitOrder) and not met else order.text
+            self.state.carried.setdefault(seat.name, []).append(text)
+        return True

@@ -1,0 +1,1 @@
+"""Order text as people save and type it, turned into blocks, statements and words."""

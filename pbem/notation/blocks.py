@@ -1,0 +1,107 @@
+"""Finding the order blocks in a text, and the numbered statements in each."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pbem.notation.text import fold, printable
+from pbem.notation.words import split
+
+_BULLET = re.compile(
+    r"^(?:[-*+\u00b7\u2010-\u2015\u2022\u2023\u2043\u2212\u25a0-\u25ff\uf0a7\uf0b7]+|\(?\d{1,3}[.)])\s*"
+)
+_FREE_TEXT = ("dispatch", "protest")
+_HEADER = re.compile(r"orders (\S+) (\S+) step ([0-9]{1,9})(?: key (.+?))??( add)?")
+_LOOKALIKES = str.maketrans("OIL", "011", "- ")
+
+
+@dataclass(frozen=True)
+class Statement:
+    line: int
+    text: str
+    open_ended: bool = False
+    """It runs to the end of its line, so a mail program may have wrapped it."""
+
+
+@dataclass(frozen=True)
+class Header:
+    game: str
+    commander: str
+    step: int
+    key: str
+    add: bool
+
+
+@dataclass
+class Block:
+    line: int
+    header: Header | None
+    """None if the first line was meant as a header but cannot be read."""
+    statements: list[Statement] = field(default_factory=list)
+    closed: bool = False
+    text: str = ""
+
+
+def same_key(typed: str, key: str) -> bool:
+    """Case, the dash, and O for 0 or I and L for 1 make no difference."""
+    return typed.upper().translate(_LOOKALIKES) == key.upper().translate(_LOOKALIKES)
+
+
+def statements(text: str) -> Iterator[Statement]:
+    """Every statement of a text, without comments, bullets and list numbers."""
+    for number, line in enumerate(text.split("\n"), start=1):
+        rest = printable(line)
+        while rest := _BULLET.sub("", rest.strip()):
+            if any(fold(word) in _FREE_TEXT for word in split(rest[:12])[:1]):
+                # A player's own words may hold ; and "#3". Only a free-standing # begins a comment.
+                body, *comment = re.split(r" #+(?: |$)", rest, maxsplit=1)
+                yield Statement(number, body, open_ended=not comment)
+                break
+            body, mark, rest = (*re.split("([;#])", rest, maxsplit=1), "", "")[:3]
+            if split(body):
+                yield Statement(number, body.strip(), open_ended=not mark)
+            if mark == "#":
+                break
+
+
+def _folded(statement: Statement) -> str:
+    if statement.text.startswith(">"):  # quoted from another message
+        return ""
+    return " ".join(fold(word) for word in split(statement.text) if word != ":")
+
+
+def _header(words: str) -> Header | None:
+    match = _HEADER.fullmatch(words)
+    if not match:
+        return None
+    game, commander, step, key, add = match.groups()
+    return Header(game, commander, int(step), key or "", bool(add))
+
+
+def _meant_as_header(words: str) -> bool:
+    """Prose may begin with "Orders" too, so it takes a step number in its place or a key to count."""
+    return bool(re.match(r"orders (\S+ \S+ step [0-9]|(\S+ ){1,5}key \w{4}-\w{4})", words))
+
+
+def find_blocks(text: str) -> list[Block]:
+    """The blocks from `orders ...` to `end`. Text outside them is ignored."""
+    lines = text.split("\n")
+    blocks: list[Block] = []
+    current: Block | None = None
+    for statement in statements(text):
+        words = _folded(statement)
+        if _meant_as_header(words):
+            current = Block(statement.line, _header(words))
+            blocks.append(current)
+        elif current and words == "end":
+            current.closed = True
+            current.text = "\n".join(lines[current.line - 1 : statement.line]) + "\n"
+            current = None
+        elif current:
+            current.statements.append(statement)
+    return blocks
+
+
+def near_miss(text: str) -> Statement | None:
+    """In a text with no block, the line that may have been meant to open one."""
+    return next((s for s in statements(text) if re.match(r"[> ]*orders?\b", fold(s.text))), None)

@@ -1,0 +1,89 @@
+"""Bytes to text, and text to the form in which words are compared."""
+
+import codecs
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pbem.errors import PbemError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a zip or word-processor file",
+    b"\xd0\xcf\x11\xe0": "a word-processor file",
+    b"{\\rtf": "a rich-text (RTF) file",
+    b"%PDF": "a PDF file",
+}
+_LINE_END = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
+_QUOTES = dict.fromkeys([*range(0x2018, 0x2020), *map(ord, "\"'`\xab\xb4\xbb"), 0x2BC, 0x2039, 0x203A])
+_PLAIN: dict[int, str | None] = {**_DASHES, **_QUOTES, 0x2044: "/", 0x2215: "/"}
+
+
+def decode(data: bytes, source: str) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any line endings, as text with line feeds."""
+    for magic, kind in _NOT_TEXT.items():
+        if data.startswith(magic):
+            raise PbemError(f"{source} is {kind}. Save it as plain text.")
+    try:
+        text = data.decode(_wide_encoding(data) or "utf-8")
+    except UnicodeDecodeError as error:
+        if _wide_encoding(data):
+            raise PbemError(f"{source} is damaged at byte {error.start}, or is not text.") from None
+        text = "\n".join(_narrow(line) for line in data.split(b"\n"))
+    text = text.rstrip("\0\x1a")
+    if "\0" in text:
+        raise PbemError(f"{source} is not a text file.")
+    return _LINE_END.sub("\n", text.replace("\ufeff", ""))
+
+
+def _wide_encoding(data: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    head = data[:200].rstrip(b"\0")
+    if head[1::2].count(0) * 4 > len(head):
+        return "utf-16-le"
+    return "utf-16-be" if head[::2].count(0) * 4 > len(head) else None
+
+
+def _narrow(line: bytes) -> str:
+    """Line by line, since text pasted together from two programs may mix encodings."""
+    try:
+        return line.decode("utf-8")
+    except UnicodeDecodeError:
+        return line.decode("cp1252", errors="replace")
+
+
+def printable(text: str) -> str:
+    """One line with single spaces, and nothing that a terminal would obey or hide."""
+    if not text.isprintable():
+        text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return " ".join(text.split())
+
+
+def plain(text: str) -> str:
+    """Typographic dashes and digits as their keyboard forms, and no quotation marks."""
+    return unicodedata.normalize("NFKC", text.translate(_PLAIN)).translate(_PLAIN)
+
+
+@lru_cache(maxsize=20_000)
+def fold(word: str) -> str:
+    """The spelling in which letter case, accents and typography make no difference."""
+    letters = unicodedata.normalize("NFKD", plain(word).casefold())
+    return "".join(c for c in letters if not unicodedata.combining(c))
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """A question that names the nearest known words, or nothing if none is near."""
+    from difflib import get_close_matches
+
+    spellings = {fold(name): name for name in known}
+    near = get_close_matches(fold(word)[:60], spellings, n=3, cutoff=0.6)
+    return f"Did you mean {' or '.join(spellings[name] for name in near)}?" if near else ""
