@@ -1,0 +1,190 @@
+"""The umpire's corrections to a unit, hex, table, arrival or score."""
+
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict, replace
+
+from pbem.board.hexmap import CLEAR, compress, expand, map_faults
+from pbem.engine.documents import convert, unknown_keys
+from pbem.engine.events import Change
+from pbem.engine.prose import listing
+from pbem.errors import PbemError
+from pbem.notation.text import fold, suggestion
+from pbem.rules.la_bataille.facing import formation_on, reform
+from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, ground_of
+from pbem.rules.la_bataille.hidden import Sighting
+from pbem.rules.la_bataille.position import Position, chain_of_command
+from pbem.rules.la_bataille.scenario import take_ground
+from pbem.rules.la_bataille.tables import Tables
+from pbem.rules.la_bataille.units import SIDES, Cohesion, Fate, Formation, Marks, Unit
+
+Values = Mapping[str, str]
+_FIXED = ("id", "name", "side", "arm", "command", "march", "marks")
+
+
+def amend(position: Position, what: str, name: str, values: Values) -> list[Change]:
+    """Change the position in place, or raise."""
+    kinds = {"unit": _unit, "hex": _hex, "table": _table, "arrival": _arrival, "score": _score}
+    if what not in kinds:
+        raise PbemError(f'"{what}" cannot be amended. Choose {listing([*kinds, "dice"], "or")}.')
+    if not values:
+        raise PbemError("Nothing to change: give at least one FIELD=VALUE.")
+    return kinds[what](position, name, values)
+
+
+def _refuse(faults: list[str]) -> None:
+    if faults:
+        raise PbemError("That cannot be amended so:", faults)
+
+
+def _find(position: Position, name: str) -> Unit:
+    side, _, bare = name.rpartition(":")
+    found = [u for u in position.units if fold(u.name) == fold(bare) and fold(side) in ("", u.side)]
+    found = found or [unit for unit in position.units if unit.id == name]
+    if len(found) > 1:
+        raise PbemError(f"Both sides have a {name}. Write {listing((f'{u.side}:{u.name}' for u in found), 'or')}.")
+    if not found:
+        raise PbemError(f'There is no unit "{name}". {suggestion(bare, (u.name for u in position.units))}'.strip())
+    return found[0]
+
+
+def _unit(position: Position, name: str, values: Values) -> list[Change]:
+    return _change_unit(position, _find(position, name), values)
+
+
+def _change_unit(position: Position, unit: Unit, values: Values) -> list[Change]:
+    faults = unknown_keys(values, (key for key in Unit.__struct_fields__ if key not in _FIXED), unit.name)
+    _refuse(faults)
+    row: dict[str, Any] = asdict(unit) | dict(values)
+    if values.get("at") == "gone":
+        row |= {"at": None, "fate": values.get("fate", Fate.KILLED if unit.is_leader else Fate.DESTROYED)}
+    elif "at" in values:
+        row |= {"fate": None, "arrives": None, "entry": None}
+    new = convert(msgspec.to_builtins(row), Unit, unit.name, faults, strict=False)
+    _refuse(faults)
+    assert new
+    if "losses" not in values and "increments" in values and "full" not in values:
+        new.losses = max(unit.losses + unit.increments - new.increments, 0) if unit.losses else 0
+    if new.at != unit.at:
+        new.march, new.marks = None, Marks(done=unit.marks.done)
+        if "pile" not in values:
+            new.pile = max((other.pile + 1 for other in position.units if new.at and other.at == new.at), default=0)
+    if new.order is Cohesion.ROUTED:
+        new.march = None
+    if "formation" in values and "facing" not in values:
+        reform(new, new.formation)
+    position.units[position.units.index(unit)] = new
+    _fit_to_ground(position, new)
+    seen = Sighting.__struct_fields__ if not new.expected else ()
+    return [
+        Change(
+            f"{unit.side} {unit.name}", key, _shown(old), _shown(getattr(new, key)), "" if key in seen else unit.side
+        )
+        for key, old in asdict(unit).items()
+        if key not in (*_FIXED, "pile") and old != getattr(new, key)
+    ]
+
+
+def _shown(value: object) -> str:
+    return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _fit_to_ground(position: Position, unit: Unit) -> None:
+    ground = ground_of(position.setting)
+    if unit.at and unit.at in ground.grid:
+        take_ground(ground, unit)
+        if unit.formation is Formation.GENERAL:
+            reform(unit, formation_on(unit, unit.formation, ground.is_rough(unit.at)))
+
+
+def _arrival(position: Position, name: str, values: Values) -> list[Change]:
+    _refuse(unknown_keys(values, ("turn", "entry"), name))
+    chains = {unit: map(fold, chain_of_command(position.formations, unit)) for unit in position.units}
+    units = [unit for unit, chain in chains.items() if fold(name) in chain] or [_find(position, name)]
+    if not any(unit.expected for unit in units):
+        raise PbemError(f"{name} has already arrived.")
+    fields = {"arrives" if key == "turn" else key: value for key, value in values.items()}
+    return [change for unit in units if unit.expected for change in _change_unit(position, unit, fields)]
+
+
+def _hex(position: Position, name: str, values: Values) -> list[Change]:
+    ground, spec = ground_of(position.setting), position.setting.map
+    grid, ends = ground.grid, name.split("-")
+    if not all(end in grid for end in ends) or (len(ends) > 1 and (len(ends) > 2 or grid.distance(*ends) != 1)):
+        raise PbemError(f'"{name}" is neither a hex ({grid.extent}) nor a hexside such as 0303-0304.')
+    _refuse(unknown_keys(values, ("terrain", "height") if len(ends) == 1 else HEXSIDES, name))
+    changes = []
+    for key, value in values.items():
+        if len(ends) == 1:
+            layer, blank = (spec.terrain, CLEAR) if key == "terrain" else (spec.heights, "0")
+            old = ground.terrain(name) if key == "terrain" else str(ground.height(name))
+            for kind, entries in layer.items():
+                layer[kind] = compress(grid, set(expand(grid, entries)) - {name})
+            if value != blank:
+                layer.setdefault(value, []).append(name)
+        elif value in ("yes", "no"):
+            old = "yes" if ground.between(key, *ends) else "no"
+            kept = [entry for entry in spec.hexsides.get(key, []) if set(entry.split("-")) != set(ends)]
+            spec.hexsides[key] = kept + [name] * (value == "yes")
+        else:
+            raise PbemError(f"Write {key}=yes or {key}=no.")
+        changes.append(Change(name, key, old, value))
+    _refuse(list(map_faults(spec, TERRAINS, HEXSIDES, SIDES)))
+    for unit in position.units:
+        if unit.at == name:
+            _fit_to_ground(position, unit)
+    return changes
+
+
+def _table(position: Position, name: str, values: Values) -> list[Change]:
+    tables = msgspec.json.decode(msgspec.json.encode(position.setting.tables))
+    changes = []
+    for key, text in values.items():
+        path = f"{name}.{key}".strip(".")
+        *outer, last = path.split(".", 3)
+        holder = tables
+        if len(outer) == 3 and outer[1] == "rows" and last in tables.get(outer[0], {}).get("columns", ()):
+            last = tables[outer[0]]["columns"].index(last)  # one cell of a chart, by roll and odds
+        for depth, part in enumerate(outer):
+            if not isinstance(holder, dict) or part not in holder:
+                _refuse(unknown_keys([part], holder if isinstance(holder, dict) else (), ".".join(outer[:depth])))
+            holder = holder[part]
+        if not isinstance(holder, list if isinstance(last, int) else dict):
+            raise PbemError(f"{path}: there is no such figure.")
+        old = holder.get(last) if isinstance(holder, dict) else holder[last]
+        holder[last] = _toml_value(text)
+        changes.append(Change("tables", path, _shown(old), text))
+    faults: list[str] = []
+    new = convert(tables, Tables, "tables", faults)
+    _refuse(faults)
+    position.setting = replace(position.setting, tables=new)
+    return changes
+
+
+def _toml_value(text: str) -> object:
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return text
+
+
+def _score(position: Position, name: str, values: Values) -> list[Change]:
+    terms = position.setting.victory
+    objectives = {fold(label): label for label in terms.objectives}
+    if label := objectives.get(fold(name)):
+        _refuse(unknown_keys(values, ["holder"], name))
+        objective = terms.objectives[label]
+        old, objective.holder = objective.holder, "" if values["holder"] == "none" else fold(values["holder"])
+        return [Change(label, "holder", old or "none", objective.holder or "none")]
+    if name not in SIDES:
+        raise PbemError(f'"{name}" is not {listing([*SIDES, *terms.objectives], "or")}.')
+    _refuse(unknown_keys(values, ["points"], name))
+    points = _toml_value(values["points"])
+    if type(points) is not int or abs(points) > 9999:
+        raise PbemError("points: should be a whole number to add, such as 2 or -2.")
+    before = terms.awarded.get(name, 0)
+    terms.awarded[name] = before + points
+    return [Change(name, "points awarded", str(before), str(terms.awarded[name]))]

@@ -1,0 +1,221 @@
+"""The movement phase: ordered moves, then marches that go on, then arrivals without orders."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from pbem.board.hexes import Hex
+from pbem.engine.orders import UnitOrder
+from pbem.engine.refusals import Refusal
+from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.la_bataille import arrivals, marches
+from pbem.rules.la_bataille import refusals as no
+from pbem.rules.la_bataille.charge import opportunity_charges
+from pbem.rules.la_bataille.events import MarchEnded
+from pbem.rules.la_bataille.facing import squared
+from pbem.rules.la_bataille.field import Field, own_side
+from pbem.rules.la_bataille.movement import Mover, Stance, allowance
+from pbem.rules.la_bataille.orders import Act, Enter, Face, Form, MarchOrder, Move, deeds
+from pbem.rules.la_bataille.routes import Plan, last_legal, plan, reach, spelled_out
+from pbem.rules.la_bataille.stacking import overstacking
+from pbem.rules.la_bataille.stride import Stride, pretend
+from pbem.rules.la_bataille.targets import must_be_steady, must_not_repeat, obeying
+from pbem.rules.la_bataille.tidying import tidy
+from pbem.rules.la_bataille.units import Formation, March, Unit
+from pbem.rules.la_bataille.wording.notes import march_note, move_note
+
+Carry = Callable[[Unit, Stance], None]
+"""Makes a planned move: in earnest, or in rehearsal."""
+
+
+def must_be_free(field: Field, unit: Unit, order: UnitOrder) -> None:
+    if not unit.expected:
+        must_be_steady(unit)
+    if "charge" in unit.marks.done:
+        raise no.MOVE_AND_CHARGE(unit=unit.name)
+    if unit.at and not unit.is_leader and field.foes(unit.at, unit.side):
+        raise no.ENGAGED(unit=unit.name, hex=unit.at)
+    must_not_repeat(unit, deeds(order))
+
+
+def _start(mover: Mover, enter: Hex | None) -> Stance:
+    if enter and not mover.unit.expected:
+        raise no.NOT_ARRIVING(unit=mover.unit.name)
+    return arrivals.enter(mover, enter) if mover.unit.expected else mover.start()
+
+
+def _for_member(unit: Unit, acts: Sequence[Act]) -> list[Act]:
+    """A formation's order as one of its units takes it: guns unlimber where infantry deploys."""
+    own: list[Act] = []
+    formation = unit.formation
+    for act in acts:
+        if isinstance(act, Form):
+            formation = marches.adapted(unit, act.formation, moving=False) or formation
+            own.append(Form(formation=formation, facing=act.facing and squared(formation, act.facing)))
+        else:
+            own.append(Face(facing=squared(formation, act.facing)) if isinstance(act, Face) and act.facing else act)
+    return own
+
+
+def plan_move(field: Field, unit: Unit, order: Move, absent: Collection[Unit]) -> Plan:
+    acts = list(order.routes.get(unit.id, order.acts))
+    if unit.id in order.unnamed and unit.id not in order.routes:
+        acts = _for_member(unit, acts)
+    mover = Mover(field, unit)
+    enter = acts.pop(0) if acts and isinstance(acts[0], Enter) else None
+    start = _start(mover, enter.at if isinstance(enter, Enter) else None)
+    if unit.expected and not acts:
+        return Plan(arrivals.nearest_room(mover, start), None)
+    return plan(mover, start, acts, absent)
+
+
+def _make_move(field: Field, order: Move, carry: Carry, rehearsing: bool) -> dict[str, Stance]:
+    waiting = obeying(field, order, lambda unit: must_be_free(field, unit, order), rehearsing)
+    made: dict[str, Stance] = {}
+    excuses: list[Refusal] = []
+    while waiting:
+        unit = waiting.pop(0)
+        named = unit.id not in order.unnamed
+        try:
+            must_be_free(field, unit, order)
+            planned = plan_move(field, unit, order, waiting)
+            if planned.refusal and (rehearsing or not (named or unit.id in order.routes)):
+                raise planned.refusal
+            unit.march = None
+            unit.marks.done += deeds(order)
+            made[unit.id] = planned.end
+            carry(unit, planned.end)
+            if planned.refusal:
+                raise planned.refusal
+        except Refusal as refusal:
+            excuses.append(refusal)
+            if rehearsing and named:
+                raise
+            if not rehearsing and (named or unit.id in made):
+                field.play.lapse(order.text, [unit.id], refusal)
+    if rehearsing:
+        crowded = (overstacking(field, end.at, field.side) for end in made.values() if end.before and end.at)
+        if refusal_of_line := next(filter(None, crowded), None if made or not excuses else excuses[0]):
+            raise refusal_of_line
+    return made
+
+
+def _march_on(field: Field, unit: Unit, march: March, enter: Hex | None, carry: Carry) -> tuple[Stance, March | str]:
+    mover = Mover(field, unit)
+    start = _start(mover, enter)
+    end, rest = marches.leg(mover, start, march)
+    end = last_legal(mover, end)
+    if unit.expected and not end.at:
+        end = arrivals.nearest_room(mover, start)
+    unit.march = None
+    unit.marks.done.append("move")
+    carry(unit, end)
+    if isinstance(rest, March) and unit.at and not unit.routed:
+        unit.march = rest
+    return end, rest
+
+
+def _make_march(field: Field, order: MarchOrder, carry: Carry, rehearsing: bool) -> list[str]:
+    units = obeying(field, order, lambda unit: must_be_free(field, unit, order), rehearsing)
+    own = marches.spread(field, units, order.march)
+    notes = []
+    for unit in _foremost_first(field, units, own):
+        try:
+            must_be_free(field, unit, order)
+            end, rest = _march_on(field, unit, own[unit.id], order.enter if unit.expected else None, carry)
+        except Refusal as refusal:
+            if rehearsing and unit.id not in order.unnamed:
+                raise
+            notes.append(f"{refusal.reason} It stays.")
+            field.play.lapse(order.text, [unit.id], refusal)
+            continue
+        if order.lasting:
+            _tell_if_ended(field, unit, rest)
+        else:
+            unit.march = None
+        notes.append(march_note(field, unit, end, rest, order.lasting) if rehearsing else "")
+    return notes
+
+
+def _foremost_first(field: Field, units: Sequence[Unit], own: dict[str, March]) -> list[Unit]:
+    def still_to_go(unit: Unit) -> int:
+        return field.grid.distance(unit.at or unit.entry or "", own[unit.id].goals[0])
+
+    return sorted(units, key=still_to_go)
+
+
+def _tell_if_ended(field: Field, unit: Unit, rest: March | str) -> None:
+    if isinstance(rest, str):
+        field.emit(MarchEnded(rule="march", audience=own_side(unit), unit=unit.id, why=rest))
+
+
+def _unordered(field: Field, carry: Carry, rehearsing: bool) -> list[str]:
+    notes = []
+    marching = {unit.id: unit.march for unit in field.position.units if unit.march and unit.side == field.side}
+    for unit in _foremost_first(field, field.named(marching), marching):
+        if not unit.march or unit.marks.done:
+            continue
+        try:
+            rest: March | str
+            if unit.at and marches.in_contact(field, unit, unit.at):
+                end, rest, unit.march = Mover(field, unit).start(), "contact", None
+            else:
+                end, rest = _march_on(field, unit, unit.march, None, carry)
+            _tell_if_ended(field, unit, rest)
+            notes.append(march_note(field, unit, end, rest, lasting=True) if rehearsing else "")
+        except Refusal as refusal:
+            unit.march = None
+            field.play.lapse(f"{unit.name} march to {marching[unit.id].goals[-1]}", [unit.id], refusal)
+    for unit in arrivals.waiting(field, field.side):
+        try:
+            mover = Mover(field, unit)
+            carry(unit, end := arrivals.nearest_room(mover, arrivals.enter(mover)))
+            notes.append(move_note(field, unit, end) if rehearsing else "")
+        except Refusal as refusal:
+            field.play.lapse(f"{unit.name} enter {unit.entry}", [unit.id], refusal)
+    return notes
+
+
+def _in_earnest(field: Field, unit: Unit, end: Stance) -> None:
+    stride = Stride(field, unit, "move-cost")
+    stride.walk(end, partial(allowance, field, unit), partial(opportunity_charges, stride))
+
+
+def movement_phase(field: Field, orders: Sequence[Move | MarchOrder]) -> None:
+    carry = partial(_in_earnest, field)
+    for order in orders:
+        if isinstance(order, Move):
+            _make_move(field, order, carry, rehearsing=False)
+        else:
+            _make_march(field, order, carry, rehearsing=False)
+        tidy(field)
+    _unordered(field, carry, rehearsing=False)
+
+
+def rehearse_move(field: Field, order: Move | MarchOrder) -> Rehearsed:
+    carry = partial(pretend, field)
+    with field.undone_if_refused(field.named(order.units)):
+        if isinstance(order, MarchOrder):
+            return Rehearsed(order, _make_march(field, order, carry, rehearsing=True))
+        made = _make_move(field, order, carry, rehearsing=True)
+    notes = [move_note(field, field.units[unit], end) for unit, end in made.items()]
+    if left_out := [field.units[unit].name for unit in order.units if unit not in made]:
+        notes.append(f"Cannot obey, and left out: {', '.join(left_out)}.")
+    return Rehearsed(replace(order, routes={unit: spelled_out(end) for unit, end in made.items()}), notes)
+
+
+def rehearse_unordered(field: Field, _: Sequence[UnitOrder]) -> Unordered:
+    return Unordered(_unordered(field, partial(pretend, field), rehearsing=True))
+
+
+def reach_of(field: Field, unit: Unit, formation: Formation | None = None) -> dict[Hex, Stance]:
+    """Where a unit could move: as it stands, or after first taking another formation."""
+    mover = Mover(field, unit)
+    try:
+        must_be_free(field, unit, Move())
+        start = _start(mover, None)
+        found = reach(mover, mover.changes(start, formation) if formation else [start])
+    except Refusal:
+        return {}
+    return {name: end for name, end in found.items() if name != unit.at}

@@ -1,0 +1,192 @@
+"""A player who tries to win: it takes objectives, deploys, fires, assaults at good odds, charges and defends.
+
+It plays each order on a field imagined from its view before it writes the next, so its lines agree.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from random import Random
+
+from pbem.board.hexes import Hex
+from pbem.engine.events import Event
+from pbem.engine.play import Play
+from pbem.engine.refusals import Refusal
+from pbem.engine.views import View
+from pbem.rules.la_bataille import arrivals, marches
+from pbem.rules.la_bataille.assaults import reaches
+from pbem.rules.la_bataille.charge import rehearse_charge
+from pbem.rules.la_bataille.charge_routes import Charger, must_be_fit
+from pbem.rules.la_bataille.field import Field
+from pbem.rules.la_bataille.fire import range_of
+from pbem.rules.la_bataille.firefight import best_targets
+from pbem.rules.la_bataille.hidden import Knowledge, imagine
+from pbem.rules.la_bataille.movement import Deed, Mover, Stance
+from pbem.rules.la_bataille.moving import must_be_free
+from pbem.rules.la_bataille.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, Move, Target
+from pbem.rules.la_bataille.players.judgement import Judgement
+from pbem.rules.la_bataille.routes import can_stop, facing_toward, last_legal, reach
+from pbem.rules.la_bataille.sequence import PHASE_NAMES
+from pbem.rules.la_bataille.stride import pretend
+from pbem.rules.la_bataille.units import Arm, Formation, March, Readiness, Unit
+
+_WORTH_A_CHARGE = 0.3
+_WORTH_AN_ASSAULT = 0.12
+_CLOSE = {Arm.INFANTRY: 5, Arm.ARTILLERY: 8, Arm.CAVALRY: 0}
+"""Within this distance of the enemy, a unit stops marching and picks its ground."""
+_CANDIDATES = 24
+_MOVE_ORDER = (Arm.INFANTRY, Arm.ARTILLERY, Arm.CAVALRY, Arm.LEADER)
+
+
+def spelled(end: Stance) -> str:
+    """A planned move as order text."""
+    clauses: list[str] = []
+    history = end.history()
+    for stance, following in zip(history, [*history[1:], None], strict=True):
+        if stance.deed is Deed.STEP:
+            if not (stance.before and stance.before.at):
+                clauses.append(f"enter {stance.at}")
+            else:
+                clauses.append(f"{clauses.pop() if clauses and clauses[-1].startswith('move') else 'move'} {stance.at}")
+        elif stance.deed is Deed.CHANGE:
+            verb = {Formation.LIMBERED: "limber", Formation.UNLIMBERED: "unlimber"}.get(stance.formation)
+            facing = f" {stance.facing}" * (stance.formation is not Formation.CARRE)
+            clauses.append((verb or f"form {stance.formation}") + facing)
+        elif not (following and following.deed is Deed.STEP):  # the judge makes the turn that a step needs
+            clauses.append(f"face {stance.facing}")
+    return " then ".join(clauses)
+
+
+class _General:
+    def __init__(self, view: View[Knowledge, Event], stream: Random) -> None:
+        self.field = field = Field(imagine(view.known), Play.imagined(view))
+        self.grid = field.grid
+        due = arrivals.waiting(field, view.reader.side)
+        self.units = [unit for unit in field.named(view.reader.units) if unit.at or unit in due]
+        self.phases = PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :]
+        self.judgement = Judgement(field, self.units, stream)
+
+    def lines(self) -> Iterator[str]:
+        if CHARGE in self.phases:
+            yield from self.charges()
+        if MOVEMENT in self.phases:
+            for unit in sorted(self.units, key=lambda u: (_MOVE_ORDER.index(u.arm), self.judgement.urgency(u))):
+                with suppress(Refusal):
+                    yield from self.move(unit)
+        assaults = self.assaults() if MELEE in self.phases else {}
+        if OFFENSIVE_FIRE in self.phases:
+            yield from self.fire(assaults)
+        yield from (f"{', '.join(u.name for u in units)} assault {name}" for name, units in assaults.items())
+
+    def charges(self) -> Iterator[str]:
+        field, charged = self.field, set[Hex]()
+        for unit in self.units:
+            best: tuple[float, Hex] = (_WORTH_A_CHARGE, "")
+            for name in self.judgement.nearest_foes(unit, 4, within=unit.move) if unit.is_cavalry and unit.at else ():
+                with suppress(Refusal):
+                    must_be_fit(field, unit)
+                    if name not in charged and not field.foes(name, unit.side)[0].in_carre:
+                        end = Charger(field, unit, name).route()
+                        best = max(best, (self.judgement.charge(unit, end, name), name))
+            if target := best[1]:
+                rehearse_charge(field, Charge(units=(unit.id,), target=Target(at=target)))
+                field.moving.update(leader.id for leader in field.leaders(unit.hex, unit.side))
+                charged.add(target)
+                yield f"{unit.name} charge {target}"
+
+    def move(self, unit: Unit) -> Iterator[str]:
+        if unit.id in self.field.moving:  # a leader who has ridden with a charge
+            return
+        must_be_free(self.field, unit, Move())
+        mover = Mover(self.field, unit)
+        start = arrivals.enter(mover) if unit.expected else mover.start()
+        end = last_legal(mover, self.choose(mover, start))
+        if unit.expected and not end.at:
+            end = arrivals.nearest_room(mover, start)
+        if end.history():
+            yield f"{unit.name} {spelled(end)}"
+        elif unit.march:
+            yield f"{unit.name} halt"
+        pretend(self.field, unit, end)
+
+    def choose(self, mover: Mover, start: Stance) -> Stance:
+        unit, judgement = mover.unit, self.judgement
+        if unit.is_leader:
+            return self.toward(mover, start, judgement.post_for(unit))
+        if unit.is_cavalry:
+            resting = unit.readiness is not Readiness.FRESH and judgement.gap(start.at) > 2
+            return start if resting else self.facing_foe(mover, self.toward(mover, start, judgement.station(unit)))
+        if unit.expected or judgement.gap(start.at) > _CLOSE[unit.arm] + 2 * (unit.formation is Formation.UNLIMBERED):
+            return self.approach(mover, start)
+        return max(self.candidates(mover, start), key=lambda end: judgement.stance(unit, end))
+
+    def toward(self, mover: Mover, start: Stance, goal: Hex, formation: Formation | None = None) -> Stance:
+        try:
+            return marches.leg(mover, start, March(goals=(goal,), formation=formation))[0]
+        except Refusal:
+            return start
+
+    def approach(self, mover: Mover, start: Stance) -> Stance:
+        """March on the unit's goal, by road while far from the enemy, but stop short of him."""
+        unit, judgement = mover.unit, self.judgement
+        goal = judgement.goals[unit]
+        if start.at == goal:
+            return self.facing_foe(mover, start)
+        safe = judgement.gap(start.at) > 16 and self.field.ground.has_road(start.at)
+        column = None if start.formation is Formation.GENERAL else Formation.COLUMN
+        ways = [self.toward(mover, start, goal, formation) for formation in (column, *[Formation.ROAD] * safe)]
+        end = min(ways, key=lambda end: judgement.still_to_go(unit, end.at))
+        shy = 9 if end.formation is Formation.ROAD else 4 if unit.is_guns else 2
+        while end.before and end.before.at and end.deed is Deed.STEP and judgement.gap(end.at) < shy:
+            end = last_legal(mover, end.before)
+        return end
+
+    def facing_foe(self, mover: Mover, end: Stance) -> Stance:
+        foes = self.judgement.nearest_foes(mover.unit, 1, at=end.at)
+        turned = mover.turn(end, facing_toward(mover, end, foes[0])) if foes else end
+        return turned if can_stop(mover, turned) and turned.shots == end.shots else end
+
+    def candidates(self, mover: Mover, start: Stance) -> Iterator[Stance]:
+        """Staying, and the most promising hexes in reach, each as it would arrive and as it could deploy."""
+        unit, judgement = mover.unit, self.judgement
+        mobile = Formation.LIMBERED if unit.is_guns else Formation.COLUMN
+        starts = [start]
+        if start.formation is not Formation.GENERAL:
+            with suppress(Refusal):
+                starts += mover.changes(start, mobile)
+        ends = sorted(reach(mover, starts).values(), key=lambda end: judgement.promise(unit, end))
+        fighting = [Formation.UNLIMBERED] if unit.is_guns else [Formation.LINE, Formation.COLUMN, Formation.GENERAL]
+        yield start
+        for end in [start, *(end for end in ends if end.at != start.at)][:_CANDIDATES]:
+            if mover.hazards(end.at).foes:
+                yield end
+                continue
+            foes = judgement.nearest_foes(unit, 1, at=end.at)
+            for formation in dict.fromkeys([end.formation, *fighting, *[Formation.CARRE] * judgement.menaced(end.at)]):
+                with suppress(Refusal):
+                    for formed in mover.changes(end, formation):
+                        aimed = mover.turn(formed, facing_toward(mover, formed, foes[0])) if foes else formed
+                        yield from (stance for stance in (formed, aimed) if can_stop(mover, stance))
+
+    def assaults(self) -> dict[Hex, list[Unit]]:
+        field, assaults = self.field, {}
+        idle = [unit for unit in self.units if unit.is_infantry and unit.at and not unit.disordered]
+        hexes = {foe.hex for unit in idle for foe in field.foes_beside(unit.hex, unit.side)}
+        for name in sorted(hexes, key=lambda name: (-self.judgement.stake(name), name)):
+            able = [unit for unit in idle if unit.at != name and reaches(field, unit, name)]
+            if able and self.judgement.assault(able, name) >= _WORTH_AN_ASSAULT:
+                assaults[name] = able
+                idle = [unit for unit in idle if unit not in able]
+        return assaults
+
+    def fire(self, assaults: dict[Hex, list[Unit]]) -> Iterator[str]:
+        field = self.field
+        committed = {unit: name for name, units in assaults.items() for unit in units}
+        volleys: dict[Hex, list[str]] = {}
+        for unit in self.units:
+            for name in best_targets(field, unit, range_of(field, unit))[:1] if unit.at else ():
+                volleys.setdefault(committed.get(unit, name), []).append(unit.name)
+        yield from (f"{', '.join(names)} fire {name}" for name, names in volleys.items())
+
+
+def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
+    return list(_General(view, stream).lines())

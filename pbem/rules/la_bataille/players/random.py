@@ -1,0 +1,110 @@
+"""A player for tests: it tries every kind of order, and drifts toward the enemy so that the kinds meet."""
+
+from collections.abc import Iterator
+from random import Random
+
+from pbem.board.hexes import Hex
+from pbem.engine.events import Event
+from pbem.engine.play import Play
+from pbem.engine.views import View
+from pbem.rules.la_bataille.facing import formations_of, squared
+from pbem.rules.la_bataille.field import Field
+from pbem.rules.la_bataille.hidden import Knowledge, imagine
+from pbem.rules.la_bataille.position import chain_of_command
+from pbem.rules.la_bataille.sequence import PHASE_NAMES
+from pbem.rules.la_bataille.units import Formation, Unit, opponent
+
+_TESTS = ("empty", "enemy", "friendly", "line", "column", "square", "disordered", "routed")
+_STANDING = (
+    *(f"square {choice}" for choice in ("always", "always", "charged", "never")),
+    *(f"{topic} {choice}" for topic in ("reaction", "opportunity", "retire") for choice in ("on", "off", "default")),
+    "opportunity on",
+    "hold fire",
+    "fire free",
+    "fire priority cavalry artillery",
+)
+
+
+class _Whims:
+    def __init__(self, view: View[Knowledge, Event], stream: Random) -> None:
+        self.view = view
+        self.random = stream
+        self.field = Field(imagine(view.known), Play.imagined(view))
+        self.grid = self.field.grid
+        self.foes = self.field.on_map(opponent(view.reader.side))
+
+    def sometimes(self, percent: int) -> bool:
+        return self.random.randrange(100) < percent
+
+    def near(self, name: Hex, radius: int) -> Hex:
+        return self.random.choice(self.grid.within(name, radius))
+
+    def lines(self) -> Iterator[str]:
+        turn = self.view.place.turn
+        mine = [
+            u for u in self.field.named(self.view.reader.units) if u.at or (u.expected and (u.arrives or 0) <= turn)
+        ]
+        for unit in self.random.sample(mine, len(mine)):
+            if self.sometimes(15 if unit.march else 75):
+                yield self.condition(unit) * self.sometimes(10) + self.order(unit)
+            if self.sometimes(8):
+                wish = self.random.choice([*_STANDING, f"retreat toward {self.near(unit.at or unit.entry or '', 6)}"])
+                yield f"standing {self.random.choice([unit.name, 'all'])} {wish}"
+        groups = sorted({name for unit in mine for name in chain_of_command(self.view.known.formations, unit)})
+        for group in groups:
+            if self.foes and self.sometimes(20):
+                verb, goal = (self.random.choice(["march", "move"]), self.near(self.random.choice(self.foes).hex, 3))
+                how = self.random.choice(["", " in column", " in line", " in road", " then form line", " then face 6"])
+                yield f"{group} {verb} to {goal}{how}"
+        yield from (order for order in ("all fire", "all assault") if self.sometimes(60))
+        if self.sometimes(8):
+            yield f"pause before {self.random.choice(PHASE_NAMES)}"
+        if self.sometimes(10):
+            yield f"dispatch {self.random.choice(self.view.seats).name}: We stand at turn {turn}."
+        yield from self.view.carried
+
+    def condition(self, unit: Unit) -> str:
+        subject = f"enemy {self.random.choice(self.foes).name}" if self.foes and self.sometimes(50) else ""
+        where = subject or self.near(unit.at or unit.entry or "", 2)
+        return f"if {where} {'not ' * self.sometimes(50)}{self.random.choice(_TESTS)}: "
+
+    def order(self, unit: Unit) -> str:
+        here = unit.at or unit.entry or ""
+        foe = min(self.foes, key=lambda foe: self.grid.distance(here, foe.hex) + self.random.randrange(4), default=None)
+        if unit.expected:
+            return f"{unit.name} enter {self.near(here, 1)} then move to {self.near(here, 2)}"
+        if foe is None or self.sometimes(3):
+            return f"{unit.name} halt"
+        target = self.random.choice([foe.name, foe.hex])
+        distance = self.grid.distance(here, foe.hex)
+        mates = [u for at in self.grid.within(here, 1) for u in self.field.troops(at, unit.side) if u is not unit]
+        who = unit.name + (f", {self.random.choice(mates).name}" if mates and self.sometimes(15) else "")
+        if unit.is_cavalry and distance <= 12 and self.sometimes(60):
+            return f"{who} charge {target}" + f" via {self.near(here, 2)}" * self.sometimes(15)
+        if unit.formation is Formation.UNLIMBERED and distance <= 10 and self.sometimes(80):
+            return f"{who} {f'face {foe.hex} then ' * self.sometimes(50)}fire {target}"
+        if distance > 6 and self.sometimes(70):
+            return f"{unit.name} march to {self.near(foe.hex, 2)}"
+        return f"{who} {' then '.join(self.clauses(unit, foe, target))}"
+
+    def clauses(self, unit: Unit, foe: Unit, target: str) -> Iterator[str]:
+        formation = self.random.choice(formations_of(unit))
+        if unit.formation is Formation.UNLIMBERED:
+            yield "limber"
+        elif self.sometimes(30):
+            yield f"form {formation} {squared(formation, self.random.randint(1, 12))}"
+            return
+        closing = unit.is_infantry and self.grid.distance(unit.hex, foe.hex) <= 4 and self.sometimes(70)
+        beside = min(self.grid.neighbours(foe.hex).values(), key=lambda name: self.grid.distance(name, unit.hex))
+        goal = (foe.hex if foe.in_carre else beside) if closing else self.near(unit.hex, 2)
+        yield f"move {'to ' * self.sometimes(50)}{goal}"
+        if unit.is_guns:
+            yield "unlimber"
+        elif not closing and self.sometimes(30):
+            yield f"form {formation}"
+        if closing:
+            yield from (f"{verb} {target}" for verb in ("fire", "assault") if self.sometimes(60))
+
+
+def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
+    return list(_Whims(view, stream).lines())

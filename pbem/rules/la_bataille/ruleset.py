@@ -1,0 +1,115 @@
+"""La Bataille as the engine sees it."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+import msgspec
+
+from pbem.engine.dice import NoDice
+from pbem.engine.events import Change, Event
+from pbem.engine.names import Names
+from pbem.engine.orders import UnitOrder
+from pbem.engine.place import Place
+from pbem.engine.play import Play
+from pbem.engine.prose import Table
+from pbem.engine.refusals import Refusal
+from pbem.engine.rulebook import Rulebook
+from pbem.engine.ruleset import Document, Narrator, RuleSet
+from pbem.engine.seats import Piece, Seat
+from pbem.engine.views import View
+from pbem.rules.la_bataille import amending, conflicts, hidden, scenario, sequence
+from pbem.rules.la_bataille.dice import PURPOSES
+from pbem.rules.la_bataille.events import EVENTS
+from pbem.rules.la_bataille.field import Field
+from pbem.rules.la_bataille.ground import ground_of
+from pbem.rules.la_bataille.hidden import Knowledge
+from pbem.rules.la_bataille.language import TOPICS, Language
+from pbem.rules.la_bataille.moving import reach_of
+from pbem.rules.la_bataille.orders import ORDERS
+from pbem.rules.la_bataille.position import Position
+from pbem.rules.la_bataille.stacking import stacking_faults
+from pbem.rules.la_bataille.tables import data_file
+from pbem.rules.la_bataille.units import SIDES
+from pbem.rules.la_bataille.wording.narrator import BattleNarrator
+
+
+class LaBataille(RuleSet[Position, Knowledge, Field]):
+    name = "la-bataille"
+    version = 1
+    sides = SIDES
+    open_dice = True
+    dice_purposes = PURPOSES
+    topics = TOPICS
+    phases = sequence.PHASES
+    position_type = Position
+    knowledge_type = Knowledge
+    own_events = EVENTS
+    own_orders = ORDERS
+
+    def start(self, document: Document) -> tuple[Position, Place]:
+        return scenario.read_scenario(document)
+
+    def scenario(self, position: Position, place: Place) -> Document:
+        return scenario.write_scenario(position, place)
+
+    def faults(self, position: Position) -> list[str]:
+        play = Play(Place(1, SIDES[0], sequence.PHASE_NAMES[0]), (), (), (), NoDice())
+        return list(scenario.position_faults(position)) or list(stacking_faults(Field(position, play)))
+
+    def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
+        return amending.amend(position, what, name, values)
+
+    def field(self, position: Position, play: Play) -> Field:
+        return Field(position, play)
+
+    def brief(self, field: Field, orders: Sequence[UnitOrder]) -> None:
+        sequence.brief(field, orders)
+
+    def after(self, field: Field) -> Place:
+        return sequence.after(field)
+
+    def asks(self, position: Position, place: Place) -> tuple[str, ...]:
+        return (place.side,) if place.phase == sequence.PHASE_NAMES[0] else ()
+
+    def conflicts(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+        return conflicts.conflicts(field, orders)
+
+    def know(self, position: Position, reader: Seat) -> Knowledge:
+        return hidden.know(position, reader)
+
+    def imagine(self, known: Knowledge) -> Position:
+        return hidden.imagine(known)
+
+    def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
+        return hidden.pieces(known, place.turn)
+
+    def facts(self, position: Position, unit: str) -> Document:
+        facts: Document = msgspec.to_builtins(next(each for each in position.units if each.id == unit))
+        return facts | {"at": facts["at"] or "gone"}
+
+    def reach(self, field: Field, unit: str) -> list[str]:
+        return [name for name in reach_of(field, field.units[unit]) if not field.occupied(name)]
+
+    def language(self, known: Knowledge, names: Names) -> Language:
+        setting = known.setting
+        objectives = {name: objective.at for name, objective in setting.victory.objectives.items()}
+        return Language(ground_of(setting).grid, objectives | setting.map.places, names)
+
+    def narrator(self, view: View[Knowledge, Event]) -> Narrator:
+        return BattleNarrator(view)
+
+    def draft(self, view: View[Knowledge, Event], style: str, stream: Random) -> list[str]:
+        from pbem.rules.la_bataille.players import purposeful, random
+
+        return (random.draft if style == "random" else purposeful.draft)(view, stream)
+
+    def rulebook(self) -> Rulebook:
+        return msgspec.convert(data_file("rulebook.toml"), Rulebook)
+
+    def tables(self) -> dict[str, list[Table]]:
+        from pbem.rules.la_bataille.wording.charts import printed_tables
+
+        return printed_tables()
+
+
+RULES = LaBataille()

@@ -1,0 +1,60 @@
+"""The sequence of play (turn-sequence)."""
+
+from collections.abc import Sequence
+
+from pbem.engine.events import PhaseBegan
+from pbem.engine.orders import UnitOrder
+from pbem.engine.place import Place
+from pbem.engine.ruleset import Phase
+from pbem.rules.la_bataille import arrivals, assaults, charge, firefight, leaders, moving, recovery, victory
+from pbem.rules.la_bataille import orders as phase
+from pbem.rules.la_bataille.field import Field
+from pbem.rules.la_bataille.orders import Fire, MarchOrder, Move
+from pbem.rules.la_bataille.tidying import tidy
+from pbem.rules.la_bataille.units import SIDES, Marks
+
+PHASES: tuple[Phase[Field], ...] = (
+    Phase(phase.CHARGE, charge.charge_phase, charge.rehearse_charge),
+    Phase(phase.MOVEMENT, moving.movement_phase, moving.rehearse_move, moving.rehearse_unordered),
+    Phase(phase.DEFENSIVE_FIRE, firefight.defensive_fire_phase),
+    Phase(phase.OFFENSIVE_FIRE, firefight.offensive_fire_phase, firefight.rehearse_fire),
+    Phase(phase.MELEE, assaults.melee_phase, assaults.rehearse_assault, assaults.rehearse_compulsory),
+    Phase(phase.RECOVERY, recovery.recovery_phase),
+)
+PHASE_NAMES = [each.name for each in PHASES]
+
+
+def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
+    """A new order ends a march, even one for a later phase; only leave to fire at will does not (march)."""
+    for order in orders:
+        if isinstance(order, Move | MarchOrder):
+            field.moving.update(order.units)
+        if not order.condition and not (isinstance(order, Fire) and not order.targets):
+            for unit in order.units:
+                if unit not in order.unnamed or order.slot == phase.MOVEMENT:
+                    field.units[unit].march = None
+
+
+def after(field: Field) -> Place:
+    place = field.play.place
+    tidy(field)
+    victory.claim_objectives(field)
+    if place.phase != PHASE_NAMES[-1]:
+        return Place(place.turn, place.side, PHASE_NAMES[PHASE_NAMES.index(place.phase) + 1])
+    for unit in field.position.units:
+        unit.marks = Marks()
+    field.play.outcome = victory.outcome(field, last=place.side == SIDES[-1] and place.turn >= field.setting.turns)
+    if field.play.outcome:
+        return place
+    if place.side != SIDES[-1]:
+        return Place(place.turn, SIDES[-1], PHASE_NAMES[0])
+    _open_turn(field, place.turn + 1)
+    return Place(place.turn + 1, SIDES[0], PHASE_NAMES[0])
+
+
+def _open_turn(field: Field, turn: int) -> None:
+    field.emit(PhaseBegan(rule="turn-sequence", turn=turn, side="", phase="opening"))
+    arrivals.announce(field, turn)
+    leaders.bring_back_wounded(field, turn)
+    if field.setting.minutes(turn) % 60 == 0:
+        recovery.reckon_levels(field)

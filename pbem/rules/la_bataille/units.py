@@ -1,0 +1,174 @@
+"""The counters, and what is marked on them."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from pbem.board.hexes import Hex
+
+SIDES = ("french", "allied")
+Hour = Annotated[int, Meta(ge=1, le=12)]
+Value = Annotated[int, Meta(ge=0, le=999)]
+
+
+def opponent(side: str) -> str:
+    return SIDES[1 - SIDES.index(side)]
+
+
+class Arm(StrEnum):
+    INFANTRY = "infantry"
+    CAVALRY = "cavalry"
+    ARTILLERY = "artillery"
+    LEADER = "leader"
+
+
+class Formation(StrEnum):
+    COLUMN = "column"
+    LINE = "line"
+    CARRE = "carre"
+    GENERAL = "general"
+    SKIRMISH = "skirmish"
+    ROAD = "road"
+    LIMBERED = "limbered"
+    UNLIMBERED = "unlimbered"
+
+
+class Cohesion(StrEnum):
+    GOOD = "good"
+    DISORDERED = "disordered"
+    ROUTED = "routed"
+
+
+class Weight(StrEnum):
+    LIGHT = "light"
+    HEAVY = "heavy"
+
+
+class Readiness(StrEnum):
+    FRESH = "fresh"
+    TIRED = "tired"
+    EXHAUSTED = "exhausted"
+
+
+class Fate(StrEnum):
+    DESTROYED = "destroyed"
+    SURRENDERED = "surrendered"
+    FLED = "fled"
+    KILLED = "killed"
+    CAPTURED = "captured"
+    WOUNDED = "wounded"
+
+
+class March(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """An order that lasts from turn to turn."""
+
+    goals: tuple[Hex, ...]
+    formation: Formation | None = None
+    deploy: Formation | None = None
+    """The formation, and below the facing, to take on arrival."""
+    facing: Hour | None = None
+
+
+class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a unit has done and suffered in this player turn. A pause stores it with the game."""
+
+    done: list[str] = []
+    """The verbs that it has obeyed."""
+    spent: Value = 0
+    """In half MP."""
+    began: Formation | None = None
+    halted: bool = False
+    trail: list[Hex] = []
+    """The hexes that it has left, in order."""
+    charging: Hex | None = None
+    straight: bool = False
+    countered: bool = False
+    tried: bool = False
+    """It has rolled for a carré or, if cavalry, for an opportunity charge."""
+    fired_at: list[Hex] = []
+    assaulting: Hex | None = None
+    hit: bool = False
+    shaken: bool = False
+
+
+class Unit(Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
+    id: str
+    name: str
+    side: str
+    arm: Arm
+    command: str = ""
+    at: Hex | None = None
+    pile: int = 0
+    """Its place in a stack: the lowest is on top."""
+    facing: Hour = 12
+    formation: Formation = Formation.COLUMN
+    order: Cohesion = Cohesion.GOOD
+    increments: Value = 0
+    full: Value = 0
+    losses: Value = 0
+    """The inc that it has been seen to lose."""
+    move: Annotated[int, Meta(ge=0, le=40)] = 0
+    fire: Value = 0
+    multiple: Value = 0
+    melee: Value = 0
+    morale: Annotated[int, Meta(ge=0, le=66)] = 0
+    weight: Weight | None = None
+    readiness: Readiness = Readiness.FRESH
+    rank: Value = 0
+    bonus: Value = 0
+    nation: str = ""
+    lancers: bool = False
+    militia: bool = False
+    horse: bool = False
+    leads_cavalry: bool = True
+    arrives: Value | None = None
+    """The turn on which it comes on or, if a wounded leader, comes back."""
+    entry: Hex | None = None
+    fate: Fate | None = None
+    march: March | None = None
+    fought: bool = False
+    """It has been in combat since its last recovery phase."""
+    marks: Marks = field(default_factory=Marks)
+
+    @property
+    def hex(self) -> Hex:
+        assert self.at, f"{self.id} is not on the map"
+        return self.at
+
+    @property
+    def is_leader(self) -> bool:
+        return self.arm is Arm.LEADER
+
+    @property
+    def is_infantry(self) -> bool:
+        return self.arm is Arm.INFANTRY
+
+    @property
+    def is_cavalry(self) -> bool:
+        return self.arm is Arm.CAVALRY
+
+    @property
+    def is_guns(self) -> bool:
+        return self.arm is Arm.ARTILLERY
+
+    @property
+    def in_carre(self) -> bool:
+        return self.formation is Formation.CARRE
+
+    @property
+    def disordered(self) -> bool:
+        return self.order is Cohesion.DISORDERED
+
+    @property
+    def routed(self) -> bool:
+        return self.order is Cohesion.ROUTED
+
+    @property
+    def expected(self) -> bool:
+        """It has not come on yet."""
+        return self.at is None and self.fate is None
+
+
+def ids(units: "list[Unit]") -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)

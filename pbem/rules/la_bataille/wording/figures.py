@@ -1,0 +1,38 @@
+"""Spelling out arithmetic."""
+
+from collections.abc import Iterable
+
+from pbem.engine.modifiers import Modifier, mixed, product
+from pbem.rules.la_bataille.dice import ROLLS
+from pbem.rules.la_bataille.events import Share
+from pbem.rules.la_bataille.units import Formation
+
+_FORMATION_WORDS = {
+    Formation.GENERAL: "general order",
+    Formation.ROAD: "road march",
+    Formation.SKIRMISH: "skirmish order",
+}
+
+
+def working(share: Share) -> str:
+    """As in "melee 15 x 2/3 (strength) x 2 (flank) = 20"."""
+    first, *rest = share.factors
+    text = f"{first.value} inc" if first.reason == "inc" else f"{first.reason} {first.value}"
+    text += "".join(f" x {factor.value} ({factor.reason})" for factor in rest)
+    return f"{text} = {mixed(product(share.factors))}" if rest else text
+
+
+def signed(modifiers: Iterable[Modifier]) -> str:
+    return ", ".join(f"{modifier.value:+} {modifier.reason}" for modifier in modifiers if modifier.value)
+
+
+def chance(rolls: int) -> str:
+    """So many of the 36 rolls."""
+    return f"{round(100 * rolls / len(ROLLS))}%"
+
+
+def posture(formation: Formation) -> str:
+    """As in "stands ..."."""
+    if formation in (Formation.LIMBERED, Formation.UNLIMBERED):
+        return formation
+    return f"in {_FORMATION_WORDS.get(formation, formation)}"

@@ -1,0 +1,154 @@
+"""The standing parts of a report: the ground, the roster, the enemy, arrivals and the score."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from pbem.board.hexmap import compress, expand
+from pbem.engine.modifiers import mixed
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.rules.la_bataille.field import Field
+from pbem.rules.la_bataille.ground import ground_of, points
+from pbem.rules.la_bataille.hidden import Knowledge, Sighting
+from pbem.rules.la_bataille.morale import level_of
+from pbem.rules.la_bataille.movement import allowance
+from pbem.rules.la_bataille.position import Setting, chain_of_command
+from pbem.rules.la_bataille.units import SIDES, Arm, Cohesion, Formation, Readiness, Unit
+from pbem.rules.la_bataille.victory import score
+
+_NEIGHBOURS = (
+    "Hexes are named by column and row from 0101 in the north-west; the map runs to {last}. {low} columns sit "
+    "half a hex lower. From {a}, facing 12 looks north to {around[12]}, 2 to {around[2]}, 4 to {around[4]}, 6 to "
+    "{around[6]}, 8 to {around[8]} and 10 to {around[10]}. Odd hours are the corners between."
+)
+
+
+def briefing(setting: Setting) -> list[Section]:
+    spec, grid, terms = setting.map, ground_of(setting).grid, setting.victory
+    ground: list[Part] = []
+    if min(spec.size) >= 3:
+        middle, last = grid.name((grid.columns + 1) // 2, (grid.rows + 1) // 2), grid.name(*spec.size)
+        ground.append(
+            _NEIGHBOURS.format(last=last, low=spec.low.capitalize(), a=middle, around=grid.neighbours(middle))
+        )
+    ground.append("All is clear and level but this (0302..0305 is a run of hexes):")
+    layers = {**spec.terrain, **{f"height {level}": hexes for level, hexes in spec.heights.items()}}
+    rows = [(kind, " ".join(compress(grid, expand(grid, hexes)))) for kind, hexes in layers.items()]
+    rows += [(kind, " ".join(sides)) for kind, sides in spec.hexsides.items()]
+    rows += [("road", " ".join(road)) for road in spec.roads]
+    rows += [(f"{side} depot", " ".join(depots)) for side, depots in spec.depots.items()]
+    rows += [("places", ", ".join(f"{name} {at}" for name, at in spec.places.items()))]
+    ground.append(Table((), [row for row in rows if row[1]]))
+    terms_text = (
+        f"The game lasts {counted(setting.turns, 'turn')}, {setting.clock(1)} to {setting.clock(setting.turns + 1)}. "
+        f"A side scores the objectives that it holds at the end, and {counted(terms.unit, 'point')} for each enemy "
+        f"unit destroyed. It wins with a lead of {terms.margin}."
+    )
+    story = [paragraph for paragraph in setting.description.split("\n\n") if paragraph.strip()]
+    return [Section("The scenario", [*story, terms_text]), Section("The ground", ground)]
+
+
+def kind_of(unit: Unit | Sighting) -> str:
+    if unit.arm is Arm.CAVALRY:
+        return "lancers" if unit.lancers else f"{unit.weight} cavalry"
+    return "horse guns" if unit.horse and unit.arm is Arm.ARTILLERY else unit.arm
+
+
+def stance_of(unit: Unit | Sighting) -> str:
+    if unit.arm is Arm.LEADER:
+        return ""
+    return unit.formation + f" {unit.facing}" * (unit.formation is not Formation.CARRE)
+
+
+def conditions(field: Field, unit: Unit) -> Iterator[str]:
+    if unit.order is not Cohesion.GOOD:
+        yield unit.order
+    if unit.readiness is not Readiness.FRESH:
+        yield unit.readiness
+    if unit.at and not unit.is_leader and len(stack := field.troops(unit.at, unit.side)) > 1 and stack[0] is unit:
+        yield "on top"
+    if unit.marks.charging:
+        yield f"charging {unit.marks.charging}"
+    if unit.march:
+        yield f"marching to {unit.march.goals[-1]}"
+
+
+def _row(field: Field, unit: Unit) -> Sequence[str]:
+    notes = list(conditions(field, unit))
+    mp = points(allowance(field, unit))
+    if unit.is_leader:
+        return unit.name, unit.hex, "leader", "", "", "", f"+{unit.bonus}", mp, ", ".join(notes)
+    left = Fraction(unit.increments, unit.full)
+    fire = "" if unit.is_cavalry else mixed(unit.fire * left) if unit.is_guns else f"{unit.fire} x{unit.multiple}"
+    notes = (
+        [kind_of(unit).removesuffix(" cavalry")] * (unit.is_cavalry or unit.horse) + ["militia"] * unit.militia + notes
+    )
+    strength = f"{unit.increments}/{unit.full}" if left < 1 else str(unit.full)
+    melee = str(unit.melee * left) if (unit.melee * left).denominator == 1 else f"{float(unit.melee * left):.1f}"
+    return unit.name, unit.hex, stance_of(unit), strength, fire, melee, str(unit.morale), mp, ", ".join(notes)
+
+
+def roster(field: Field, title: str, units: Sequence[Unit]) -> Section:
+    rows: list[Sequence[str]] = []
+    commands: dict[str, list[Unit]] = {}
+    for unit in units:
+        if unit.at:
+            commands.setdefault(unit.command, []).append(unit)
+    for command, members in commands.items():
+        if command or rows:
+            level = level_of(field, members[0])
+            chain = ", of ".join(chain_of_command(field.position.formations, members[0])) or "Others"
+            rows.append([chain + f" (morale level {level})" * bool(level)])
+        rows += [_row(field, unit) for unit in members]
+    headings = ("Unit", "Hex", "Stands", "Inc", "Fire", "Mel", "Mor", "MP", "")
+    return Section(title, [Table(headings, rows) if rows else "None is on the map.", *_absent(field.setting, units)])
+
+
+def _absent(setting: Setting, units: Sequence[Unit] | Sequence[Sighting]) -> list[Part]:
+    def fate(unit: Unit | Sighting) -> str:
+        back = f" until {setting.clock(unit.arrives)}" if isinstance(unit, Unit) and unit.arrives else ""
+        return f"{unit.name} ({unit.fate}{back})"
+
+    lost = [fate(unit) for unit in units if unit.fate]
+    return [f"Out of play: {', '.join(lost)}."] if lost else []
+
+
+def enemy(field: Field, title: str, sightings: Sequence[Sighting]) -> Section:
+    rows = []
+    for seen in sorted(
+        (s for s in sightings if s.at), key=lambda s: (s.at, s.arm in (Arm.ARTILLERY, Arm.LEADER), s.pile)
+    ):
+        terrain = field.ground.terrain(seen.at or "")
+        notes = [seen.order] * (seen.order is not Cohesion.GOOD) + [f"has lost {seen.losses}"] * bool(seen.losses)
+        notes = [f"in {terrain}"] * (terrain != "clear") + [*notes]
+        rows.append((seen.name, seen.at or "", kind_of(seen), stance_of(seen), ", ".join(notes)))
+    table = Table(("Unit", "Hex", "Arm", "Stands", ""), rows) if rows else "None is on the map."
+    return Section(title, [table, *_absent(field.setting, sightings)])
+
+
+def arrivals(field: Field, units: Sequence[Unit]) -> list[Section]:
+    groups: dict[tuple[int, str, str], list[str]] = {}
+    for unit in units:
+        if unit.expected:
+            groups.setdefault((unit.arrives or 1, unit.entry or "", unit.command), []).append(unit.name)
+    parts = [
+        Passage(
+            f"Turn {turn}, {field.setting.clock(turn)}, at {entry}{f', {command}' * bool(command)}: {listing(names)}."
+        )
+        for (turn, entry, command), names in sorted(groups.items())
+    ]
+    return [Section("Still to come", parts)] if parts else []
+
+
+def points_scored(known: Knowledge) -> Section:
+    terms = known.setting.victory
+    objectives = [
+        (name, objective.at, str(objective.points), objective.holder.capitalize() or "nobody")
+        for name, objective in terms.objectives.items()
+    ]
+    parts: list[Part] = [Table(("Objective", "Hex", "Points", "Held by"), objectives)] if objectives else []
+    for side in SIDES:
+        items = score(terms, [*known.units, *known.sightings], side)
+        words = {"objectives": "for objectives", "destroyed": "for units destroyed", "awarded": "awarded"}
+        detail = ", ".join(f"{value} {words[what]}" for what, value in items.items() if value)
+        parts.append(Passage(f"{side.capitalize()}: {sum(items.values())}" + f" ({detail})" * bool(detail)))
+    return Section(f"Score (a lead of {terms.margin} wins)", parts)
