@@ -1,0 +1,72 @@
+"""The `pbem` command."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from pbem import __version__
+from pbem.cli.output import complain, use_utf8
+from pbem.errors import PbemError
+
+_CHAPTERS = {
+    "Getting started": {"demo": "starting", "scenarios": "starting", "rules": "starting", "new": "starting"},
+    "Writing orders": {"form": "ordering", "draft": "ordering", "moves": "ordering", "check": "ordering"},
+    "Running a game": {"status": "running", "submit": "running", "adjudicate": "running", "autoplay": "running"},
+    "Reading a game": {"report": "reading", "log": "reading"},
+    "Stepping in": {"amend": "umpiring", "rewind": "umpiring", "end": "umpiring"},
+    "Proof": {"verify": "proving", "case": "proving"},
+}
+_MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}
+
+
+class _Commands(click.Group):
+    """Imports a command only when it is asked for, and turns every failure into a message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"pbem.cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _CHAPTERS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(f"{n:10}", c.get_short_help_str(64)) for n, c in commands.items() if c])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except PbemError as error:
+            complain(error.message, error.details)
+        except OSError as error:
+            where = f"{error.filename}: " if error.filename else ""
+            complain(f"{where}{error.strerror or error}. No file is left half written; mend that and try again.")
+        except Exception as error:
+            if os.environ.get("PBEM_DEBUG"):
+                raise
+            complain(
+                f"pbem has met a fault of its own: {type(error).__name__}: {error}",
+                ["No file is left half written. Run it again with PBEM_DEBUG=1 set, and report what it prints."],
+            )
+        sys.exit(1)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80})
+@click.version_option(__version__, prog_name="pbem")
+def main() -> None:
+    """A play-by-email judge for Napoleonic board wargames.
+
+    Begin with "pbem demo". GAME is always a game's folder, and "pbem COMMAND --help" tells more.
+
+    Exit status: 0 done; 1 refused, not ready or failed verification; 2 wrong usage.
+    """
+    use_utf8()

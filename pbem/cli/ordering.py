@@ -1,0 +1,76 @@
+"""Commands for writing orders: form, draft, moves, check."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from pbem.cli.output import say
+from pbem.cli.shared import PATH, commander_option, game_argument, order_file, show, style_option
+from pbem.engine.names import Names
+from pbem.engine.refusals import Refusal
+from pbem.errors import PbemError
+from pbem.judge.autoplay import drafted
+from pbem.judge.files import read_file
+from pbem.judge.game import Game
+from pbem.judge.steps import read_view
+from pbem.judge.submitting import check_on_view, submit
+from pbem.reports.form import form as order_form
+from pbem.reports.layout import as_text
+
+
+@click.command()
+@game_argument
+@commander_option
+def form(folder: Path, commander: str) -> None:
+    """Print a commander's order form, with his key."""
+    game = Game(folder)
+    game.must_be_running()
+    view = game.view(game.seat(commander).name)
+    say("\n".join(order_form(view, game.rules.narrator(view))))
+
+
+@click.command()
+@game_argument
+@commander_option
+@style_option
+def draft(folder: Path, commander: str, style: str) -> None:
+    """Print the computer player's orders for a commander.
+
+    They are a whole, legal block, made from his view alone. Nothing is stored: edit them, then submit them.
+    """
+    say(drafted(Game(folder), commander, style))
+
+
+@click.command()
+@game_argument
+@commander_option
+@click.argument("unit")
+def moves(folder: Path, commander: str, unit: str) -> None:
+    """Show where a unit can go, at what cost, and what it can attack."""
+    game = Game(folder)
+    view = game.view(game.seat(commander).name)
+    names = Names(game.rules.pieces(view.known, view.place), view.reader)
+    try:
+        pieces = names.ready(names.subject(unit))
+    except Refusal as refusal:
+        raise PbemError(f"{refusal.reason} {refusal.mend}") from None
+    narrator = game.rules.narrator(view)
+    say(as_text(section for piece in pieces for section in narrator.moves(piece.id)))
+
+
+@click.command()
+@click.argument("source", metavar="GAME-OR-VIEW", type=PATH)
+@click.argument("file", type=PATH)
+def check(source: Path, file: Path) -> None:
+    """Print the receipt for an order file, but store nothing.
+
+    It shows each line as read, with its cost, odds and chances, and every error. No die is rolled. A player
+    without the game folder can name his own view.json instead. FILE may be - for standard input.
+    """
+    if source.is_file():
+        submission = check_on_view(*read_view(read_file(source), str(source)), order_file(file))
+    else:
+        submission = submit(Game(source), order_file(file), store=False)
+    show(submission)
+    sys.exit(0 if submission.sound else 1)

@@ -1,0 +1,126 @@
+"""Commands for proof: verify, case."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from pbem.cli.output import complain, progress, say
+from pbem.cli.shared import PATH
+from pbem.engine.prose import counted
+from pbem.engine.seats import UMPIRE
+from pbem.errors import PbemError
+from pbem.judge import verifying
+from pbem.judge.files import read_file
+from pbem.judge.game import Game
+from pbem.ledger.sshsig import read_signers
+from pbem.ledger.store import SIGNERS, Store
+
+
+def prove_game(store: Store, signers: Path | None = None, against: Sequence[Path] = (), strict: bool = False) -> None:
+    signers = signers or store.root / SIGNERS
+    verifier = verifying.Verifier(store, read_signers(read_file(signers), str(signers)))
+    with progress("Verifying", len(store.steps())) as advance:
+        for _ in verifier.run():
+            advance()
+    for path in against:
+        verifying.compare(store, path)
+    proof = verifier.proof
+    old = proof.not_replayed
+    skipped = (
+        f"Steps {old[0]} to {old[-1]} were judged by an older version of the rules, and are not replayed."
+        if old
+        else ""
+    )
+    if skipped and strict:
+        raise PbemError(f"Verification failed at step {old[0]}: {skipped}")
+    say(
+        f"Verified steps 0 to {proof.steps - 1}: signatures, links, {counted(proof.rolls, 'die', 'dice')}, "
+        f"{counted(proof.views, 'view')}{'' if old else ' and a full replay'}.\nSigned by {proof.signer}."
+    )
+    for line in filter(None, (skipped, f"It agrees with the {counted(len(against), 'view')} given." * bool(against))):
+        say(line)
+
+
+def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
+    beside = (folder / SIGNERS for folder in list(paths[0].resolve().parents)[:4])
+    signers = signers or next((path for path in beside if path.is_file()), None)
+    if signers is None:
+        raise PbemError(f"To check views, name the game's {SIGNERS} file with --signers.")
+    proof = verifying.verify_views(paths, read_signers(read_file(signers), str(signers)))
+    say(
+        f"Verified {counted(proof.views, 'view')}: signatures, {counted(proof.steps, 'link')} with the dice key "
+        f"promised across each, and {counted(proof.rolls, 'die', 'dice')}.\nSigned by {proof.signer}."
+    )
+
+
+@click.command()
+@click.argument("targets", metavar="GAME-OR-VIEW...", nargs=-1, required=True, type=PATH)
+@click.option("--signers", type=PATH, metavar="FILE", help="Your own copy of allowed_signers, rather than the game's.")
+@click.option("--against", type=PATH, multiple=True, metavar="VIEW", help="A view.json that you were sent.")
+@click.option("--strict", is_flag=True, help="Fail if a step was judged by older rules, and cannot be replayed.")
+def verify(targets: tuple[Path, ...], signers: Path | None, against: tuple[Path, ...], strict: bool) -> None:
+    """Prove that no die, result or position was altered.
+
+    For a game folder it checks every signature, link and die, replays every step, and names the first bad step
+    and file. That shows a game to be consistent; --against shows that it is the game that you played.
+
+    For a player's own view.json files, each with its .sig beside it, it checks the signatures, the links
+    between them, and every open roll.
+    """
+    if all(path.is_file() for path in targets):
+        _prove_views([*targets, *against], signers)
+    else:
+        folders = [path for path in targets if not path.is_file()]
+        for folder in folders:  # a shell pattern after --against leaves its other files here
+            prove_game(Store(folder), signers, [*against, *(path for path in targets if path not in folders)], strict)
+
+
+def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str | None) -> None:
+    from pbem.judge.exporting import export_case
+
+    if step is None or len(paths) > 1:
+        raise click.UsageError("--from takes --step N, and at most one FILE to write.")
+    game = Game(folder)
+    if not paths and sys.stdout.isatty() and not game.last.state.outcome and reader != UMPIRE.name:
+        raise PbemError("The case holds every commander's secrets. Name a FILE for it, or add --as umpire.")
+    if paths and paths[0].exists():
+        raise PbemError(f"{paths[0]} already exists.")
+    text, differences = export_case(game, step)
+    if paths:
+        paths[0].write_bytes(text.encode())
+    else:
+        click.echo(text, nl=False)
+    if differences:
+        complain("The case is written, but does not repeat the step exactly:", differences)
+
+
+@click.command()
+@click.argument("paths", metavar="FILE-OR-DIR...", nargs=-1, type=PATH)
+@click.option("-v", "--verbose", is_flag=True, help="Add each case's report.")
+@click.option("--from", "folder", type=PATH, metavar="GAME", help="Write a step out as a case, to FILE or the output.")
+@click.option("--step", type=int, metavar="N", help="The step to write out.")
+@click.option("--as", "reader", type=click.Choice([UMPIRE.name]), help="Let a running game's secrets onto the screen.")
+def case(paths: tuple[Path, ...], verbose: bool, folder: Path | None, step: int | None, reader: str | None) -> None:
+    """Run rules cases, or write a step of a game out as one.
+
+    A case is a scenario file with orders, dice and what must come of them.
+    """
+    from pbem.judge.cases import case_files, run_case_file
+
+    if folder:
+        _export(folder, step, paths, reader)
+        return
+    if not paths or step is not None:
+        raise click.UsageError("Name case files or folders, or use --from GAME --step N.")
+    files, verdicts = case_files(paths), []
+    with progress("Running cases", len(files)) as advance:
+        for path in files:
+            verdicts.append(run_case_file(path))
+            advance()
+    for path, verdict in zip(files, verdicts, strict=True):
+        say(f"FAIL {path}: {'; '.join(verdict.failures)}" if verdict.failures else f"PASS {path}")
+        if verbose and verdict.report:
+            say(f"\n{verdict.report}\n")
+    sys.exit(1 if any(verdict.failures for verdict in verdicts) else 0)

@@ -1,0 +1,111 @@
+"""Commands for running a game: status, submit, adjudicate, autoplay."""
+
+import json
+import sys
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from pbem.cli.output import complain, progress, say
+from pbem.cli.shared import PATH, announce, game_argument, order_file, show, style_option, summary
+from pbem.engine.events import Protested
+from pbem.engine.prose import counted, listing
+from pbem.judge import adjudicating, submitting
+from pbem.judge.autoplay import autoplay as play
+from pbem.judge.game import Game
+
+
+def _protests(game: Game) -> str:
+    pending = [name for name, each in adjudicating.pending_orders(game).items() if each.mentions("protest")]
+    made = [event.commander for event in game.last.events if isinstance(event, Protested)]
+    text = f"\nThe pending orders of {listing(pending)} hold a protest; its receipt shows it." * bool(pending)
+    return text + f'\n{listing(made)} protested at this step: see "pbem log --as umpire".' * bool(made)
+
+
+@click.command()
+@game_argument
+@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+def status(folder: Path, as_json: bool) -> None:
+    """Show where a game stands, and whose orders are awaited."""
+    game = Game(folder)
+    snapshot, state = game.last.snapshot, game.last.state
+    if not as_json:
+        practice = ", a practice game" * snapshot.practice
+        title = game.rules.narrator(game.view(None)).title()
+        say(f"{game.name}: {title} ({snapshot.rules}{practice}), after step {game.number}.")
+        say(f"Commanders: {listing(snapshot.commanders)}.\n{summary(game)}{_protests(game)}")
+        return
+    facts = {
+        "game": game.name,
+        "rules": snapshot.rules,
+        "step": game.number,
+        "over": state.outcome is not None,
+        "winner": state.outcome and state.outcome.winner,
+        "commanders": snapshot.commanders,
+        "waiting": adjudicating.waiting(game),
+        "turn": state.place.turn,
+        "phase": state.place.phase,
+        "practice": snapshot.practice,
+    }
+    click.echo(json.dumps(facts, indent=2))
+
+
+@click.command()
+@game_argument
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+def submit(folder: Path, files: tuple[Path, ...]) -> None:
+    """Check and store order files, and print their receipts.
+
+    FILE may be - for standard input. A new block replaces a commander's earlier one, unless it has errors and
+    the earlier one has none.
+    """
+    game, given = Game(folder), [order_file(path) for path in files]
+    with game.locked():
+        submissions = [submitting.submit(game, file) for file in given]
+    for submission in submissions:
+        show(submission)
+    say(summary(game))
+    sys.exit(0 if all(submission.sound for submission in submissions) else 1)
+
+
+@click.command()
+@game_argument
+@click.argument("files", metavar="[FILE...]", nargs=-1, type=PATH)
+@click.option("--force", is_flag=True, help="Run anyway: drop bad lines, and let defaults fill what is missing.")
+@click.option("--step", type=int, metavar="N", help="Do nothing unless the step to be made is N.")
+def adjudicate(folder: Path, files: tuple[Path, ...], force: bool, step: int | None) -> None:
+    """Run the next step, if all its orders are in.
+
+    It first submits the files in GAME/inbox/, oldest first, and then each FILE. If any has errors, they are
+    listed, and no die is rolled. Files from the inbox move to inbox/accepted/ or inbox/refused/.
+    """
+    game = Game(folder)
+    ruling = adjudicating.adjudicate(game, [order_file(path) for path in files], force, step)
+    for submission in ruling.submissions:
+        show(submission, errors_only=True)
+    if ruling.obstacle:
+        complain(ruling.obstacle)
+        sys.exit(1)
+    announce(game)
+    if protests := _protests(game):
+        say(protests.strip())
+
+
+@click.command()
+@game_argument
+@click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Stop after so many steps.")
+@click.option("--as", "seats", multiple=True, metavar="COMMANDER", help="Play only this seat. May be repeated.")
+@style_option
+def autoplay(folder: Path, steps: int | None, seats: tuple[str, ...], style: str) -> None:
+    """Let the computer play, to the end or until a person is awaited.
+
+    For solitaire, adjudicate your own orders, and then run this with --as and the other side's name. Orders
+    that a commander has already submitted are kept.
+    """
+    game = Game(folder)
+    first = game.number
+    with progress("Playing", steps) as advance:
+        for _ in islice(play(game, seats, style), steps):
+            advance()
+    say(f"Played {counted(game.number - first, 'step')}; {game.name} stands at step {game.number}.\n{summary(game)}")

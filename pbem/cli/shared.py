@@ -1,0 +1,71 @@
+"""Arguments and output that several commands have in common."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from pbem.cli.output import complain, say
+from pbem.engine.drafting import STYLES
+from pbem.engine.prose import listing
+from pbem.judge.adjudicating import waiting
+from pbem.judge.files import read_stream
+from pbem.judge.game import Game
+from pbem.judge.submitting import ORDERS_LIMIT, OrderFile, Submission
+from pbem.reports.layout import as_text
+from pbem.reports.receipt import receipt
+from pbem.reports.report import standing_of_play
+
+PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+game_argument = click.argument("folder", metavar="GAME", type=PATH)
+commander_option = click.option("--as", "commander", required=True, metavar="COMMANDER", help="Whose eyes to use.")
+style_option = click.option(
+    "--style", type=click.Choice(STYLES), default=STYLES[0], help="The random player is for testing."
+)
+
+
+def pairs(values: Iterable[str], what: str) -> dict[str, str]:
+    """NAME=VALUE arguments."""
+    found: dict[str, str] = {}
+    for value in values:
+        name, equals, rest = (part.strip() for part in value.partition("="))
+        if not (name and equals):
+            raise click.UsageError(f'"{value}" should be {what}.')
+        if found.setdefault(name, rest) != rest:
+            raise click.UsageError(f"{name} is given twice.")
+    return found
+
+
+def order_file(path: Path) -> OrderFile:
+    if str(path) == "-":
+        return OrderFile("standard input", read_stream(sys.stdin.buffer, "Standard input", ORDERS_LIMIT))
+    return OrderFile.at(path)
+
+
+def show(submission: Submission, errors_only: bool = False) -> None:
+    for rejection in submission.rejections:
+        complain(f"{submission.source} is refused. {rejection}")
+    for each in submission.receipts:
+        if errors_only and each.checked.sound:
+            say(f"{submission.source}: accepted for {each.view.reader.name}.")
+        else:
+            say(f"{submission.source}\n{as_text(receipt(each, errors_only))}\n")
+
+
+def summary(game: Game) -> str:
+    """Where a game stands, in public facts."""
+    view = game.view(None)
+    text = standing_of_play(view, game.rules.narrator(view))
+    if view.outcome:
+        return text
+    late = waiting(game)
+    return f"{text}\nStep {game.number + 1} " + (
+        f"is waiting for {listing(late)}." if late else "is ready to adjudicate."
+    )
+
+
+def announce(game: Game) -> None:
+    root = game.store.root
+    say(f"Step {game.number} of {game.name} is written and signed.\n{summary(game)}")
+    say(f"Each commander's report and view are in {root / 'steps' / f'{game.number:04}'}.")

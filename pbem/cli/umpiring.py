@@ -1,0 +1,68 @@
+"""Commands for stepping in: amend, rewind, end."""
+
+from pathlib import Path
+
+import click
+
+from pbem.cli.shared import announce, game_argument, pairs
+from pbem.engine.acts import Amend, End, Rewind
+from pbem.judge.game import Game
+from pbem.judge.intervening import intervene
+from pbem.notation.text import fold
+
+reason_option = click.option("--reason", required=True, metavar="TEXT", help="Every commander is told this.")
+
+
+def _step_in(folder: Path, act: Amend | Rewind | End) -> None:
+    game = Game(folder)
+    intervene(game, act)
+    announce(game)
+
+
+@click.command()
+@game_argument
+@click.argument("what")
+@click.argument("words", metavar="[NAME] [FIELD=VALUE]...", nargs=-1)
+@reason_option
+def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
+    """Correct a unit, hex, table, arrival or score, or renew the dice.
+
+    The correction is a step of its own. All get a new report and form, with any pending move filled in, to be
+    sent again. Only a unit's own side is told of changes to its hidden values.
+
+    \b
+    WHAT     Examples
+    unit     unit 1/92 at=0712 facing=12 increments=5
+             unit allied:1/92 at=gone
+    hex      hex 0712 terrain=woods height=1
+             hex 0712-0711 stream=yes
+    table    table morale.disordered=-4
+             table fire_chart.rows.33.2:1=0
+    arrival  arrival Picton turn=5 entry=1801
+    score    score french points=2
+             score Gemioncourt holder=allied
+    dice     dice     (after restoring a backup, so that no known roll recurs)
+    """
+    name = words[0] if words and "=" not in words[0] else ""
+    _step_in(folder, Amend(what=fold(what), name=name, values=pairs(words[bool(name) :], "FIELD=VALUE"), reason=reason))
+
+
+@click.command()
+@game_argument
+@click.option("--to", type=int, required=True, metavar="N", help="The step whose position comes back.")
+@reason_option
+def rewind(folder: Path, to: int, reason: str) -> None:
+    """Go back to the position after an earlier step, with fresh dice.
+
+    Nothing is deleted: the rewind is a new step, and the steps between stay in the record.
+    """
+    _step_in(folder, Rewind(to=to, reason=reason))
+
+
+@click.command()
+@game_argument
+@click.option("--winner", metavar="SIDE", help="Without it, the game is drawn.")
+@reason_option
+def end(folder: Path, winner: str | None, reason: str) -> None:
+    """Close a game before its time."""
+    _step_in(folder, End(winner=winner and fold(winner), reason=reason))

@@ -1,0 +1,96 @@
+"""Running the next step, once the orders for it are in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from pbem.engine.acts import Adjudicate
+from pbem.engine.checking import check
+from pbem.engine.orders import Order, Sheet
+from pbem.engine.prose import listing
+from pbem.engine.step import awaited, copy_of, take_asides
+from pbem.errors import PbemError
+from pbem.judge.game import Game
+from pbem.judge.pending import Pending, PendingFolder
+from pbem.judge.submitting import OrderFile, Submission, submit
+
+
+@dataclass(frozen=True)
+class Ruling:
+    submissions: list[Submission]
+    obstacle: str = ""
+    """Why no step was run; empty if one was."""
+
+
+def pending_orders(game: Game) -> dict[str, Pending]:
+    folder = PendingFolder(game.store, game.number + 1)
+    return {name: pending for name in game.last.snapshot.commanders if (pending := folder.of(name)).lines}
+
+
+def sheet_of(game: Game, commander: str, pending: Pending) -> Sheet[Order]:
+    return check(game.rules, game.view(commander), pending.statements).sheet()
+
+
+def waiting(game: Game) -> list[str]:
+    """The awaited commanders who have no error-free move in. Nobody, if resignations or draw offers end the game."""
+    pending = pending_orders(game)
+    state = game.last.state
+    if any(each.mentions("resign", "offer") for each in pending.values()):
+        state = copy_of(game.rules, state)
+        take_asides(state, {name: sheet_of(game, name, each) for name, each in pending.items() if each.sound})
+    ready = [name for name, each in pending.items() if each.sound and each.is_move]
+    return [name for name in awaited(game.rules, state) if name not in ready]
+
+
+def run_next_step(game: Game) -> None:
+    """With whatever orders are pending; refused lines are dropped. Needs the lock."""
+    pending = pending_orders(game)
+    sheets = {name: sheet_of(game, name, each) for name, each in pending.items()}
+    game.add_step(Adjudicate(), sheets, {name: [sent.text for sent in each.blocks] for name, each in pending.items()})
+    PendingFolder(game.store, game.number + 1).sweep()
+
+
+def _inbox(game: Game) -> list[Path]:
+    """Oldest first, so that a later block replaces an earlier. Hidden and backup files are left alone."""
+    paths = [path for path in (game.store.root / "inbox").glob("*") if path.is_file()]
+    paths = [path for path in paths if not path.name.startswith((".", "~")) and not path.name.endswith("~")]
+    paths = [path for path in paths if path.name.lower() not in ("desktop.ini", "thumbs.db")]
+    return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path.name))
+
+
+def _file_away(path: Path, step: int, sound: bool) -> None:
+    folder = path.parent / ("accepted" if sound else "refused")
+    folder.mkdir(exist_ok=True)
+    names = (folder / f"{step:04}-{f'{copy}-' if copy > 1 else ''}{path.name}" for copy in count(1))
+    path.rename(next(name for name in names if not name.exists()))
+
+
+def _submit_inbox(game: Game, named: Sequence[OrderFile]) -> list[Submission]:
+    submissions = []
+    for path in _inbox(game):
+        try:
+            submission = submit(game, OrderFile.at(path))
+        except PbemError as error:
+            submission = Submission(str(path), rejections=[error.message])
+        _file_away(path, game.number + 1, submission.sound)
+        if not any(Path(file.name).resolve() == path.resolve() for file in named):
+            submissions.append(submission)
+    return submissions
+
+
+def adjudicate(game: Game, files: Sequence[OrderFile], force: bool = False, step: int | None = None) -> Ruling:
+    """`step` is the step that the caller means to make; by default, the next as of opening the game."""
+    step = game.number + 1 if step is None else step
+    with game.locked():
+        if step != game.number + 1:
+            done = "has already been adjudicated" if step <= game.number else "is not the next"
+            raise PbemError(f"Step {step} {done}: the game stands at step {game.number}. Nothing was done.")
+        game.must_be_running()
+        submissions = _submit_inbox(game, files) + [submit(game, file) for file in files]
+        if any(each.rejections for each in submissions) or not (force or all(each.sound for each in submissions)):
+            return Ruling(submissions, "Some orders were refused, so no step was run and no die was rolled.")
+        if not force and (late := waiting(game)):
+            return Ruling(submissions, f"Step {step} is still waiting for error-free orders from {listing(late)}.")
+        run_next_step(game)
+    return Ruling(submissions)

@@ -1,0 +1,34 @@
+"""The computer in a commander's seat. Its orders go through the same text and checks as anyone's."""
+
+from collections.abc import Collection, Iterator
+
+from pbem.engine.drafting import STYLES, draft
+from pbem.errors import PbemError
+from pbem.judge.adjudicating import run_next_step, waiting
+from pbem.judge.game import Game
+from pbem.judge.submitting import OrderFile, submit
+from pbem.reports.form import block
+
+
+def drafted(game: Game, commander: str, style: str = STYLES[0]) -> str:
+    game.must_be_running()
+    view = game.view(game.seat(commander).name)
+    if view.reader.name not in view.awaited:
+        raise PbemError(f"{view.reader.name} is not awaited for step {game.number + 1}, so there is no move to draft.")
+    return "\n".join(block(view, draft(game.rules, view, style))) + "\n"
+
+
+def autoplay(game: Game, seats: Collection[str] = (), style: str = STYLES[0]) -> Iterator[int]:
+    """Yields each step made, until the game ends or waits for someone else. A player's sound move is kept."""
+    names = {game.seat(name).name for name in seats} or set(game.last.snapshot.commanders)
+    while True:
+        with game.locked():
+            if game.last.state.outcome:
+                return
+            for name in (name for name in waiting(game) if name in names):
+                if not submit(game, OrderFile("draft", drafted(game, name, style).encode())).sound:
+                    raise PbemError(f'The computer\'s orders for {name} were refused. "pbem draft" shows them.')
+            if waiting(game):
+                return
+            run_next_step(game)
+        yield game.number

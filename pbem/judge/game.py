@@ -1,0 +1,156 @@
+"""An open game: reading its steps and views, and adding a step."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec import Raw
+from msgspec.structs import replace
+
+from pbem.engine.acts import RENEW_DICE, Act, Amend, perform
+from pbem.engine.canonical import digest, encode
+from pbem.engine.dice import KeyedDice
+from pbem.engine.prose import listing
+from pbem.engine.ruleset import AnyRules
+from pbem.engine.seats import PUBLIC, UMPIRE, Seat
+from pbem.engine.step import Sheets
+from pbem.engine.views import AnyView
+from pbem.errors import PbemError
+from pbem.judge.sealing import sealed
+from pbem.judge.steps import Step, read_view
+from pbem.ledger import sshsig
+from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, record
+from pbem.ledger.secrets import Secret
+from pbem.ledger.store import SIGNERS, Store, step_folder
+from pbem.notation.text import fold
+from pbem.reports.report import report_text
+
+
+class Game:
+    def __init__(self, root: Path) -> None:
+        self.store = Store(root)
+        self.number = self.store.last_step()
+        """The last step written, as of opening or locking."""
+        self.step = lru_cache(maxsize=4)(self._step)
+        self._stored_view = lru_cache(maxsize=8)(self._read_view)
+
+    @property
+    def last(self) -> Step:
+        return self.step(self.number)
+
+    @property
+    def rules(self) -> AnyRules:
+        return self.last.rules
+
+    @property
+    def name(self) -> str:
+        return self.last.snapshot.game
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        with self.store.locked():
+            self.number = self.store.last_step()
+            yield
+
+    @cached_property
+    def _signers(self) -> list[Ed25519PublicKey]:
+        return sshsig.read_signers(self.store.read(SIGNERS), SIGNERS)
+
+    def _signed(self, name: str) -> bytes:
+        """Nothing is read, and so nothing is built on, that the judge did not sign."""
+        data, signature = self.store.read(name), self.store.read(name + SIGNATURE)
+        if not any(sshsig.is_signed(key, data, signature) for key in self._signers):
+            raise PbemError(f'{name} does not match its signature. Run "pbem verify", and restore it from a backup.')
+        return data
+
+    def _step(self, number: int) -> Step:
+        if not 0 <= number <= self.number:
+            raise PbemError(f"There is no step {number}. The last is step {self.number}.")
+        step = Step(number, self._signed(f"{step_folder(number)}/{STATE}"))
+        if step.snapshot.step != number:
+            raise PbemError(f'{step.source} belongs to step {step.snapshot.step}. Run "pbem verify".')
+        return step
+
+    def seat(self, name: str) -> Seat:
+        seats = self.last.state.seats
+        for seat in seats:
+            if fold(seat.name) == fold(name):
+                return seat
+        raise PbemError(f'{self.name} has no commander "{name}". It has {listing(seat.name for seat in seats)}.')
+
+    def view(self, reader: str | None, number: int | None = None) -> AnyView:
+        """A commander's view as it was signed for him; the umpire's; or with no reader, a spectator's."""
+        step = self.step(self.number if number is None else number)
+        if reader is None or fold(reader) == UMPIRE.name:
+            return step.view(PUBLIC if reader is None else UMPIRE)
+        return self._stored_view(self.seat(reader).name, step.number)
+
+    def view_file(self, commander: str, number: int) -> bytes:
+        return self._signed(f"{step_folder(number)}/{commander}/{VIEW}")
+
+    def _read_view(self, commander: str, number: int) -> AnyView:
+        source = f"{step_folder(number)}/{commander}/{VIEW}"
+        _, view = read_view(self.view_file(commander, number), source)
+        if (view.reader.name, view.seal.snapshot) != (commander, self.step(number).digest):
+            raise PbemError(f'{source} belongs to another commander or step. Run "pbem verify".')
+        return view
+
+    def report(self, view: AnyView) -> str:
+        """A commander gets the very text that was signed for him."""
+        if view.reader.name == UMPIRE.name:
+            return report_text(self.rules, view)
+        name = f"{step_folder(view.seal.step)}/{view.reader.name}/{REPORT}"
+        data = self.store.read(name)
+        if digest(data) != record(self.view_file(view.reader.name, view.seal.step), SignedView, name).report:
+            raise PbemError(f'{name} is not the report that was signed. Run "pbem verify".')
+        return data.decode()
+
+    def must_be_running(self) -> None:
+        if self.last.state.outcome:
+            raise PbemError(f'{self.name} is over. "pbem rewind" can take it back to an earlier step.')
+
+    def add_step(self, act: Act, sheets: Sheets, blocks: Mapping[str, list[str]]) -> None:
+        """Perform an act with the dice that the last step committed to, and store the result. Needs the lock."""
+        last, rules, number = self.last, self.rules, self.number + 1
+        key, secret = self.store.signing_key(), self.store.secret(last.snapshot.secret)
+        if (
+            sshsig.fingerprint(key.public_key()) != last.snapshot.signer
+            or secret.commitment(number) != last.snapshot.dice.next
+        ):
+            raise PbemError(f"{self.store.root / 'private'} holds the keys of another game.")
+        dice_key = secret.dice_key(number)
+        dice = KeyedDice(dice_key)
+        state, events = perform(
+            rules, last.state, last.snapshot.rules_version, act, sheets, dice, lambda n: self.step(n).state
+        )
+        made_at = last.snapshot.secret
+        if isinstance(act, Amend) and act.what == RENEW_DICE:
+            made_at, secret = (
+                number,
+                Secret(secret.derive(f"renew:{number}")) if last.snapshot.practice else Secret.fresh(),
+            )
+            self.store.keep_secret(made_at, secret)
+        texts = {
+            f"{ORDERS}/{commander}-{count}.txt": text.encode()
+            for commander, given in blocks.items()
+            for count, text in enumerate(given, start=1)
+        }
+        snapshot = replace(
+            last.snapshot,
+            step=number,
+            rules_version=rules.version,
+            previous=last.digest,
+            nonce=secret.nonce(number),
+            secret=made_at,
+            dice=replace(last.snapshot.dice, key=dice_key.hex(), rolls=dice.rolls, next=secret.commitment(number + 1)),
+            order_files={name.removeprefix(f"{ORDERS}/"): digest(data) for name, data in texts.items()},
+            act=Raw(encode(act)),
+            orders=Raw(encode(sheets)),
+            state=Raw(encode(state)),
+            events=Raw(encode(events)),
+        )
+        previous_views = {name: digest(self.view_file(name, last.number)) for name in snapshot.commanders}
+        self.store.add_step(number, sealed(snapshot, key, secret, previous_views) | texts)
+        self.number = number

@@ -1,0 +1,45 @@
+"""The umpire's interventions. Each is a step of its own, so history is only ever added to."""
+
+from msgspec.structs import replace
+
+from pbem.engine.acts import RENEW_DICE, Amend, End, Rewind
+from pbem.engine.prose import listing
+from pbem.engine.reading import keyword
+from pbem.errors import PbemError
+from pbem.judge.adjudicating import pending_orders, sheet_of
+from pbem.judge.game import Game
+from pbem.judge.pending import Pending, PendingFolder
+from pbem.notation.text import printable
+
+_DELIVERED = ("standing", "dispatch", "protest")
+
+
+def _must_make_sense(game: Game, act: Amend | Rewind | End) -> None:
+    if not act.reason:
+        raise PbemError("--reason is empty. Every commander is told why.")
+    if isinstance(act, Rewind):
+        if game.step(act.to).state.outcome:
+            raise PbemError(f"The game was over at step {act.to}. Choose an earlier one.")
+        return
+    game.must_be_running()
+    if isinstance(act, End) and act.winner not in (None, *game.rules.sides):
+        raise PbemError(f'"{act.winner}" is not a side. The winner may be {listing(game.rules.sides, "or")}.')
+    if isinstance(act, Amend) and act.what == RENEW_DICE and (act.name or act.values):
+        raise PbemError("Renewing the dice takes no name or values.")
+
+
+def intervene(game: Game, act: Amend | Rewind | End) -> None:
+    """Pending moves come back on the new forms. What was sent apart from a move takes effect now."""
+    act = replace(act, reason=printable(act.reason))
+    with game.locked():
+        _must_make_sense(game, act)
+        sheets, blocks, returned = {}, {}, {}
+        for name, pending in pending_orders(game).items():
+            due = tuple(line for line in pending.lines if line.aside and keyword(line.statement.text) in _DELIVERED)
+            if due:
+                sheets[name] = sheet_of(game, name, Pending(due))
+                blocks[name] = [sent.text for sent in pending.blocks if sent.aside]
+            if rest := [line.statement.text for line in pending.lines if line not in due]:
+                returned[name] = rest
+        game.add_step(replace(act, returned=returned), sheets, blocks)
+        PendingFolder(game.store, game.number + 1).sweep()

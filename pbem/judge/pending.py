@@ -1,0 +1,158 @@
+"""A commander's orders for the coming step, and how a new block changes them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem.engine.canonical import encode
+from pbem.engine.names import Subject
+from pbem.engine.reading import ASIDES, Reader, keyword
+from pbem.engine.refusals import MALFORMED, Fault, Refusal
+from pbem.ledger import disk
+from pbem.ledger.records import decoded
+from pbem.ledger.store import Store
+from pbem.notation.blocks import Block, Statement
+from pbem.notation.text import fold
+from pbem.notation.words import Words, split
+
+CANCEL = "cancel"
+
+
+class Line(Struct, frozen=True, forbid_unknown_fields=True):
+    statement: Statement
+    aside: bool
+    """It came in a block that was not a move, so a new move does not replace it."""
+
+
+class Sent(Struct, frozen=True, forbid_unknown_fields=True):
+    text: str
+    aside: bool
+
+
+class Pending(Struct, frozen=True, forbid_unknown_fields=True):
+    lines: tuple[Line, ...] = ()
+    blocks: tuple[Sent, ...] = ()
+    sound: bool = True
+    is_move: bool = False
+
+    @property
+    def statements(self) -> list[Statement]:
+        return [line.statement for line in self.lines]
+
+    def mentions(self, *keywords: str) -> bool:
+        return any(keyword(line.statement.text) in keywords for line in self.lines)
+
+
+class PendingFolder:
+    """Files are named for their step, so those that a crash leaves behind are simply out of date."""
+
+    def __init__(self, store: Store, step: int) -> None:
+        self.folder = store.root / "pending"
+        self.prefix = f"{step:04}-"
+
+    def of(self, commander: str) -> Pending:
+        path = self.folder / f"{self.prefix}{commander}.json"
+        try:
+            return decoded(path.read_bytes(), Pending, f"{path} (delete it, and submit the orders again)")
+        except FileNotFoundError:
+            return Pending()
+
+    def keep(self, commander: str, pending: Pending) -> None:
+        disk.replace_file(self.folder / f"{self.prefix}{commander}.json", encode(pending), disk.PRIVATE_FILE)
+
+    def sweep(self) -> None:
+        """Remove what belonged to earlier steps."""
+        for path in self.folder.glob("[0-9]*-*.json"):
+            if not path.name.startswith(self.prefix):
+                path.unlink()
+
+
+def is_aside(block: Block) -> bool:
+    return all(keyword(statement.text) in ASIDES for statement in block.statements)
+
+
+@dataclass
+class Merge:
+    """The lines that stand after a block: `kept` from before, then `added`."""
+
+    kept: list[Line]
+    added: list[Line]
+    blocks: list[Sent]
+    remarks: list[str]
+    refused: list[tuple[Statement, Refusal]]
+    """The `cancel` lines that could not be obeyed."""
+
+
+def merge(reader: Reader, before: Pending, block: Block) -> Merge:
+    aside = is_aside(block)
+    cancels = [statement for statement in block.statements if keyword(statement.text) == CANCEL]
+    added = [Line(statement, aside) for statement in block.statements if statement not in cancels]
+    adding = bool(aside or cancels or (block.header and block.header.add))
+    kept = [line for line in before.lines if adding or line.aside]
+    blocks = [sent for sent in before.blocks if (adding or sent.aside) and sent.text != block.text]
+    result = Merge(kept, added, [*blocks, Sent(block.text, aside)], [], [])
+    if len(kept) < len(before.lines):
+        result.remarks.append('This block takes the place of your earlier one. ("add" on its first line would merge.)')
+    repeated = {fold(line.statement.text) for line in added if aside or keyword(line.statement.text) not in ASIDES}
+    result.kept = [line for line in kept if fold(line.statement.text) not in repeated]
+    if adding and not aside:
+        _merge_by_unit(reader, result, cancels)
+    return result
+
+
+def _merge_by_unit(reader: Reader, result: Merge, cancels: list[Statement]) -> None:
+    readings = [reader.read(line.statement) for line in result.added]
+    named = [subject for reading in readings for subject in reading.subjects]
+    cancelled: list[Subject] = []
+    unpaused = False
+    for statement in cancels:
+        words = Words(split(statement.text)[1:])
+        try:
+            if words.accept("pause"):
+                unpaused = True
+            elif not words:
+                raise MALFORMED(what="There is nothing to cancel on this line.", hint="Write: cancel UNIT")
+            while words and not unpaused:
+                cancelled += reader.subjects(words)
+        except Refusal as refusal:
+            result.refused.append((statement, refusal))
+    kept = []
+    for line in result.kept:
+        text = "" if unpaused and keyword(line.statement.text) == "pause" else _without(reader, line, named, cancelled)
+        if text != line.statement.text:
+            change = f"now reads: {text}" if text else "is taken back"
+            result.remarks.append(f'Earlier line {line.statement.line}, "{line.statement.text[:200]}", {change}.')
+        if text:
+            kept.append(replace(line, statement=Statement(line.statement.line, text)))
+    result.kept = kept
+    if cancels:
+        result.added += [Line(Statement(cancels[0].line, text), False) for text in _halts(reader, cancelled, named)]
+        if all(keyword(line.statement.text) in ASIDES for line in kept + result.added):
+            result.remarks.append('No move is left. You are still awaited: send orders, or "pass".')
+
+
+def _without(reader: Reader, line: Line, named: list[Subject], cancelled: list[Subject]) -> str:
+    """An earlier line, less the subjects that have new orders or none. Empty if nothing is left of it."""
+    reading = reader.read(line.statement)
+    if reading.refusal and (reading.refusal.cause.fault is not Fault.ILLEGAL or not reading.subjects):
+        return ""
+    if not reading.subjects:
+        return line.statement.text
+    freed = {piece.id for subject in cancelled for piece in subject.pieces}
+    renamed = {subject.label for subject in named}
+    subjects = [s for s in reading.subjects if s.label not in renamed and not {p.id for p in s.pieces} <= freed]
+    members = {piece.id for subject in subjects for piece in subject.pieces}
+    excepted = [s for s in cancelled if any(p.id in members for p in s.pieces) and s not in reading.excepted]
+    if subjects == reading.subjects and not excepted:
+        return line.statement.text
+    return reading.with_subjects(subjects, reading.excepted + excepted) if subjects else ""
+
+
+def _halts(reader: Reader, cancelled: list[Subject], named: list[Subject]) -> Iterator[str]:
+    """`cancel` also stops an order that goes on from an earlier turn."""
+    lasting = set(reader.rules.narrator(reader.view).lasting())
+    lasting -= {piece.id for subject in named for piece in subject.pieces}
+    for name in dict.fromkeys(p.name for subject in cancelled for p in subject.pieces if p.id in lasting):
+        yield f"{name} halt"

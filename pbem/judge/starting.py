@@ -1,0 +1,95 @@
+"""Starting a game."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import tomli_w
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec import Raw
+
+from pbem.engine.acts import Start
+from pbem.engine.canonical import encode
+from pbem.engine.dice import SCHEME
+from pbem.engine.prose import listing
+from pbem.engine.setup import opening_state
+from pbem.engine.views import DiceRecord
+from pbem.errors import PbemError
+from pbem.judge import scenarios
+from pbem.judge.game import Game
+from pbem.judge.sealing import sealed
+from pbem.ledger.records import FORMAT, Snapshot
+from pbem.ledger.secrets import Secret
+from pbem.ledger.sshsig import fingerprint
+from pbem.ledger.store import Store
+from pbem.notation.text import fold, plain
+
+_ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+")
+
+
+def game_name(root: Path) -> str:
+    """The folder's name as one word, since it is a word in every block of orders."""
+    name = re.sub(r"[^\w.-]+", "-", plain(root.resolve().name)).strip("-.")
+    name = re.sub(r"(?<![\w/])(\d{3,6})-+(?=\d)", r"\1_", name)  # or it would be read as two hexes
+    if not name:
+        raise PbemError(f"{root} gives the game no name. Use a folder whose name has a letter or digit.")
+    return name
+
+
+def _settings(commanders: Sequence[str], players: Mapping[str, str]) -> bytes:
+    addresses = dict.fromkeys(commanders, "")
+    for name, address in players.items():
+        seat = next((commander for commander in commanders if fold(commander) == fold(name)), None)
+        if seat is None:
+            raise PbemError(f'--player: there is no commander "{name}". The game has {listing(commanders)}.')
+        if not (_ADDRESS.fullmatch(address) and address.isprintable()):
+            raise PbemError(f'--player: "{address}" is not a mail address.')
+        addresses[seat] = address
+    comment = "# The umpire's own settings. They are not signed, and are no part of the game's history.\n\n"
+    return (comment + tomli_w.dumps({"players": addresses})).encode()
+
+
+def new_game(
+    root: Path,
+    scenario: str,
+    *,
+    commands: Mapping[str, Sequence[str]] | None = None,
+    players: Mapping[str, str] | None = None,
+    options: Mapping[str, bool] | None = None,
+    seed: str | None = None,
+    name: str | None = None,
+) -> Game:
+    document = scenarios.find(scenario)
+    try:
+        rules = scenarios.rules_of(document)
+        state = opening_state(rules, document, commands, options)
+        if faults := rules.faults(state.position):
+            raise PbemError("The scenario has faults:", faults)
+    except PbemError as error:
+        raise PbemError(f"{scenario}: {error.message}", error.details) from None
+    commanders = [seat.name for seat in state.seats]
+    secret = Secret.fresh() if seed is None else Secret.from_seed(seed)
+    key = (
+        Ed25519PrivateKey.generate() if seed is None else Ed25519PrivateKey.from_private_bytes(secret.derive("signing"))
+    )
+    snapshot = Snapshot(
+        format=FORMAT,
+        game=name or game_name(root),
+        step=0,
+        practice=seed is not None,
+        rules=rules.name,
+        rules_version=rules.version,
+        signer=fingerprint(key.public_key()),
+        previous="",
+        nonce=secret.nonce(0),
+        secret=0,
+        dice=DiceRecord(scheme=SCHEME, open=rules.open_dice, next=secret.commitment(1)),
+        commanders=commanders,
+        order_files={},
+        act=Raw(encode(Start())),
+        orders=Raw(encode({})),
+        state=Raw(encode(state)),
+        events=Raw(encode([])),
+    )
+    Store.create(root, _settings(commanders, players or {}), key, secret, sealed(snapshot, key, secret, {}))
+    return Game(root)

@@ -1,0 +1,88 @@
+"""One stored step, decoded under its rule set."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from pbem import rules as rule_sets
+from pbem.engine.acts import Act
+from pbem.engine.canonical import digest
+from pbem.engine.events import Event
+from pbem.engine.orders import Sheet
+from pbem.engine.ruleset import AnyRules
+from pbem.engine.seats import Seat
+from pbem.engine.state import State
+from pbem.engine.step import AnyState, Sheets
+from pbem.engine.viewing import view_of
+from pbem.engine.views import AnyView, View
+from pbem.errors import PbemError
+from pbem.ledger.records import STATE, SignedView, Snapshot, ViewHead, decoded, record
+from pbem.ledger.store import step_folder
+
+# The types of a rule set's parts are known only at run time.
+_STATE: Any = State
+_SHEET: Any = Sheet
+_VIEW: Any = View
+_LIST: Any = list
+_DICT: Any = dict
+_ACT: Any = Act
+
+
+def rules_for(name: str, version: int, source: str) -> AnyRules:
+    rules = rule_sets.load(name)
+    if version > rules.version:
+        raise PbemError(
+            f"{source} uses version {version} of {name}; this pbem has {rules.version}. Install a newer pbem."
+        )
+    return rules
+
+
+def read_view(data: bytes, source: str) -> tuple[AnyRules, AnyView]:
+    body = record(data, SignedView, source).body
+    head = decoded(body, ViewHead, source)
+    rules = rules_for(head.rules, head.seal.rules_version, source)
+    return rules, decoded(body, _VIEW[rules.knowledge_type, rules.event_union], source)
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    data: bytes
+
+    @property
+    def source(self) -> str:
+        return f"{step_folder(self.number)}/{STATE}"
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.data)
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        return record(self.data, Snapshot, self.source)
+
+    @cached_property
+    def rules(self) -> AnyRules:
+        return rules_for(self.snapshot.rules, self.snapshot.rules_version, self.source)
+
+    @cached_property
+    def state(self) -> AnyState:
+        state: AnyState = decoded(self.snapshot.state, _STATE[self.rules.position_type], self.source)
+        return state
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return list(decoded(self.snapshot.events, _LIST[self.rules.event_union], self.source))
+
+    @cached_property
+    def sheets(self) -> Sheets:
+        return dict(decoded(self.snapshot.orders, _DICT[str, _SHEET[self.rules.order_union]], self.source))
+
+    @cached_property
+    def act(self) -> Act:
+        act: Act = decoded(self.snapshot.act, _ACT, self.source)
+        return act
+
+    def view(self, reader: Seat, previous_view: str = "", key: str = "") -> AnyView:
+        seal = self.snapshot.seal(self.digest, previous_view, key)
+        return view_of(self.rules, self.state, self.events, self.sheets, reader, seal)

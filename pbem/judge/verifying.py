@@ -1,0 +1,232 @@
+"""Proving a stored game: signatures, links, dice, a replay of every step, and the views made from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from pbem.engine.acts import Adjudicate, Rewind, Start, perform
+from pbem.engine.canonical import digest, encode
+from pbem.engine.dice import SCHEME, KeyedDice
+from pbem.engine.step import AnyState
+from pbem.engine.views import DiceRecord
+from pbem.errors import PbemError
+from pbem.judge.files import read_file
+from pbem.judge.steps import Step, read_view
+from pbem.ledger import sshsig
+from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, ViewHead, decoded, record
+from pbem.ledger.store import History, step_folder
+
+_LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db", "desktop.ini")
+_FROZEN = ("game", "rules", "practice", "signer", "commanders")
+
+
+class Broken(PbemError):
+    def __init__(self, step: int, file: str, why: str) -> None:
+        super().__init__(f"Verification failed at step {step}: {file} {why}.")
+
+
+@dataclass
+class Proof:
+    """What has been shown so far."""
+
+    steps: int = 0
+    rolls: int = 0
+    views: int = 0
+    signer: str = ""
+    not_replayed: list[int] = field(default_factory=list)
+
+
+def _signer(signers: Sequence[Ed25519PublicKey], data: bytes, signature: bytes) -> str:
+    """The fingerprint of the key that made a signature; empty if none did."""
+    return next((sshsig.fingerprint(key) for key in signers if sshsig.is_signed(key, data, signature)), "")
+
+
+def _dice_fault(dice: DiceRecord, promised: str | None) -> str:
+    """`promised` is the digest that was published for this key, if it is known."""
+    if dice.scheme != SCHEME:
+        return f'uses the unknown dice scheme "{dice.scheme}"'
+    try:
+        key = bytes.fromhex(dice.key)
+    except ValueError:
+        return "has a damaged dice key"
+    if promised is not None and digest(key) != promised:
+        return "has another dice key than the one committed to at the step before"
+    thrown = KeyedDice(key)
+    for purpose, faces in dice.rolls.items():
+        for counter, face in enumerate(faces):
+            if face != (due := thrown.face(purpose, counter)):
+                return f"records a {face} for {purpose} die {counter + 1}, where its key gives {due}"
+    return ""
+
+
+class Verifier:
+    def __init__(self, history: History, signers: Sequence[Ed25519PublicKey]) -> None:
+        self.history = history
+        self.signers = signers
+        self.proof = Proof()
+        self._views: dict[str, str] = {}
+
+    def run(self) -> Iterator[int]:
+        """Yields each step as it is proved; raises `Broken` at the first that is not."""
+        steps = self.history.steps()
+        before: Step | None = None
+        for number in range(steps[-1] + 1 if steps else 1):
+            if number not in steps:
+                raise Broken(number, step_folder(number), "is missing")
+            try:
+                before = self._prove(number, before)
+            except Broken:
+                raise
+            except PbemError as error:
+                raise PbemError(f"Verification failed at step {number}: {error.message}", error.details) from None
+            self.proof.steps += 1
+            yield number
+
+    def _read(self, number: int, name: str) -> bytes:
+        return self.history.read(f"{step_folder(number)}/{name}")
+
+    def _signed(self, number: int, name: str) -> bytes:
+        data, path = self._read(number, name), f"{step_folder(number)}/{name}"
+        signer = _signer(self.signers, data, self._read(number, name + SIGNATURE))
+        if not signer or signer != (self.proof.signer or signer):
+            raise Broken(number, path, f"does not match {path}{SIGNATURE} under the umpire's key")
+        self.proof.signer = signer
+        return data
+
+    def _prove(self, number: int, before: Step | None) -> Step:
+        step = Step(number, self._signed(number, STATE))
+        if why := self._link_fault(step, before) or _dice_fault(
+            step.snapshot.dice, before.snapshot.dice.next if before else None
+        ):
+            raise Broken(number, step.source, why)
+        self.proof.rolls += sum(map(len, step.snapshot.dice.rolls.values()))
+        self._prove_files(step)
+        current = step.snapshot.rules_version == step.rules.version
+        if not current:
+            self.proof.not_replayed.append(number)
+        elif before and (why := self._replay_fault(step, before)):
+            raise Broken(number, step.source, why)
+        for commander in step.snapshot.commanders:
+            self._prove_view(step, commander, current)
+        return step
+
+    def _link_fault(self, step: Step, before: Step | None) -> str:
+        snapshot = step.snapshot
+        if snapshot.step != step.number:
+            return f"belongs to step {snapshot.step}"
+        if snapshot.signer != self.proof.signer:
+            return "names another signing key"
+        if isinstance(step.act, Start) != (before is None):
+            return "is not where a game starts"
+        if before is None:
+            return "has a history before step 0" * bool(snapshot.previous or snapshot.dice.rolls or step.events)
+        if snapshot.previous != before.digest:
+            return f"does not follow from {before.source}"
+        changed = [name for name in _FROZEN if getattr(snapshot, name) != getattr(before.snapshot, name)]
+        changed += ["dice"] * (snapshot.dice.open != before.snapshot.dice.open)
+        changed += ["rules version, to an older one"] * (snapshot.rules_version < before.snapshot.rules_version)
+        return f"changes the game's {changed[0]}" if changed else ""
+
+    def _prove_files(self, step: Step) -> None:
+        number, snapshot, folder = step.number, step.snapshot, step_folder(step.number)
+        expected = {STATE, STATE + SIGNATURE, *(f"{ORDERS}/{name}" for name in snapshot.order_files)}
+        expected |= {f"{name}/{file}" for name in snapshot.commanders for file in (VIEW, VIEW + SIGNATURE, REPORT)}
+        found = {name for name in self.history.files(number) if not name.endswith(_LEFT_BY_FILE_BROWSERS)}
+        for names, why in ((expected - found, "is missing"), (found - expected, "is no part of the step")):
+            if names:
+                raise Broken(number, f"{folder}/{min(names)}", why)
+        for name, promised in snapshot.order_files.items():
+            if digest(self._read(number, f"{ORDERS}/{name}")) != promised:
+                raise Broken(number, f"{folder}/{ORDERS}/{name}", "is not the text that the snapshot records")
+
+    def _replay_fault(self, step: Step, before: Step) -> str:
+        act = step.act
+        if isinstance(act, Rewind) and not 0 <= act.to < step.number:
+            return "rewinds to a step that does not come before it"
+        if isinstance(act, Adjudicate) and before.state.outcome:
+            return "goes on after the game was over"
+
+        def recall(number: int) -> AnyState:
+            return Step(number, self._read(number, STATE)).state
+
+        dice = KeyedDice(bytes.fromhex(step.snapshot.dice.key))
+        try:
+            state, events = perform(
+                step.rules, before.state, before.snapshot.rules_version, act, step.sheets, dice, recall
+            )
+        except (PbemError, LookupError, ValueError, AssertionError):
+            return "holds orders or a correction that cannot be carried out"
+        for index, (stored, replayed) in enumerate(zip(step.events, events, strict=False), start=1):
+            if encode(stored) != encode(replayed):
+                return f"records event {index} ({stored.kind()}) otherwise than its orders and dice give it"
+        if len(events) != len(step.events) or dice.rolls != step.snapshot.dice.rolls:
+            return "records more or fewer events or rolls than its orders and dice give"
+        return "" if encode(state) == encode(step.state) else "records another position than its orders and dice give"
+
+    def _prove_view(self, step: Step, commander: str, current: bool) -> None:
+        number, path = step.number, f"{step_folder(step.number)}/{commander}/{VIEW}"
+        data = self._signed(number, f"{commander}/{VIEW}")
+        signed = record(data, SignedView, path)
+        head = decoded(signed.body, ViewHead, path)
+        if (head.reader.name, head.seal.step) != (commander, number):
+            raise Broken(number, path, f"is the view of {head.reader.name} at step {head.seal.step}")
+        if head.seal.snapshot != step.digest:
+            raise Broken(number, path, f"was not made from {step.source}")
+        if head.seal.previous_view != self._views.get(commander, ""):
+            raise Broken(number, path, f"does not follow from {step_folder(max(number - 1, 0))}/{commander}/{VIEW}")
+        dice = step.snapshot.dice
+        if head.seal.dice.next != dice.next or (dice.open and head.seal.dice != dice):
+            raise Broken(number, path, f"shows other dice than {step.source}")
+        if current:
+            seat = next((seat for seat in step.state.seats if seat.name == commander), None)
+            if not seat or encode(read_view(data, path)[1]) != encode(
+                step.view(seat, head.seal.previous_view, head.seal.key)
+            ):
+                raise Broken(number, path, f"shows something else than {step.source} holds")
+        if digest(self._read(number, f"{commander}/{REPORT}")) != signed.report:
+            raise Broken(number, path.removesuffix(VIEW) + REPORT, "is not the report that its view records")
+        self._views[commander] = digest(data)
+        self.proof.views += 1
+
+
+def _head(data: bytes, source: str) -> ViewHead:
+    return decoded(record(data, SignedView, source).body, ViewHead, source)
+
+
+def compare(history: History, path: Path) -> None:
+    """A view that a player was sent must be, byte for byte, the one that the game holds."""
+    data = read_file(path)
+    head = _head(data, str(path))
+    number, name = head.seal.step, f"{head.reader.name}/{VIEW}"
+    if number not in history.steps() or name not in history.files(number):
+        raise Broken(number, f"{step_folder(number)}/{name}", f"is missing, though {path} shows that it was made")
+    if history.read(f"{step_folder(number)}/{name}") != data:
+        raise Broken(number, f"{step_folder(number)}/{name}", f"is not the view that was sent, {path}")
+
+
+def verify_views(paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> Proof:
+    """What a player can prove from his own files: who signed them, that they follow each other, and the open dice."""
+    proof = Proof()
+    views: dict[tuple[str, int], tuple[Path, bytes, ViewHead]] = {}
+    for path in paths:
+        data = read_file(path)
+        head = _head(data, str(path))
+        signer = _signer(signers, data, read_file(path.with_name(path.name + SIGNATURE)))
+        if signer != head.seal.signer or signer != (proof.signer or signer):
+            raise Broken(head.seal.step, str(path), f"does not match {path.name}{SIGNATURE} under the umpire's key")
+        proof.signer = signer
+        if views.setdefault((head.reader.name, head.seal.step), (path, data, head))[1] != data:
+            raise Broken(head.seal.step, str(path), "contradicts another signed view of the same step")
+    for (name, number), (path, _, head) in sorted(views.items()):
+        before = views.get((name, number - 1))
+        if before and head.seal.previous_view != digest(before[1]):
+            raise Broken(number, str(path), f"does not follow from {before[0]}")
+        dice = head.seal.dice
+        if dice.key and (why := _dice_fault(dice, before[2].seal.dice.next if before else None)):
+            raise Broken(number, str(path), why)
+        proof.views += 1
+        proof.steps += bool(before)
+        proof.rolls += sum(map(len, dice.rolls.values()))
+    return proof

@@ -1,0 +1,1 @@
+"""A game's history on disk: signed, linked, and only ever added to."""

@@ -1,0 +1,61 @@
+"""Writing so that a crash or a full disk leaves either the old thing or the new, never part of one."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+PRIVATE_FOLDER = 0o700
+PRIVATE_FILE = 0o600
+
+
+def _write(path: Path, data: bytes, mode: int) -> None:
+    with open(path, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _sync_folder(folder: Path) -> None:
+    if os.name != "posix":  # Windows cannot open a folder; its renames are journalled
+        return
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(handle)
+    finally:
+        os.close(handle)
+
+
+def replace_file(path: Path, data: bytes, mode: int = 0o666) -> None:
+    """The caller holds the game's lock, so the temporary name can be a fixed one."""
+    path.parent.mkdir(exist_ok=True)
+    temporary = path.with_name(f".{path.name}.partial")
+    try:
+        _write(temporary, data, mode)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+    _sync_folder(path.parent)
+
+
+def create_folder(target: Path, files: Mapping[str, bytes | None], temporary: Path, private: str = "") -> None:
+    """Write files (None makes a folder) under `temporary`, sync them, and rename it to `target`.
+
+    The subfolder named by `private` is for its owner alone.
+    """
+    shutil.rmtree(temporary, ignore_errors=True)
+    try:
+        temporary.mkdir()
+        if private:
+            (temporary / private).mkdir(mode=PRIVATE_FOLDER)
+        for name, data in files.items():
+            path = temporary / name
+            (path if data is None else path.parent).mkdir(parents=True, exist_ok=True)
+            if data is not None:
+                _write(path, data, PRIVATE_FILE if name.split("/")[0] == private else 0o666)
+        for folder in (*(path for path in temporary.rglob("*") if path.is_dir()), temporary):
+            _sync_folder(folder)
+        temporary.rename(target)
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+    _sync_folder(target.parent)

@@ -1,0 +1,78 @@
+"""Ed25519 signatures in OpenSSH's SSHSIG framing, so that stock `ssh-keygen -Y verify` checks them."""
+
+from base64 import b64decode, b64encode
+from hashlib import sha256, sha512
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from pbem.errors import PbemError
+
+IDENTITY = "umpire"
+NAMESPACE = "pbem"
+_KEY_TYPE = "ssh-ed25519"
+_KEY_BYTES = 32
+_SIGNATURE_BYTES = 64
+
+
+def _string(data: bytes) -> bytes:
+    return len(data).to_bytes(4, "big") + data
+
+
+_COMMON = _string(NAMESPACE.encode()) + _string(b"") + _string(b"sha512")
+
+
+def _typed(data: bytes) -> bytes:
+    return _string(_KEY_TYPE.encode()) + _string(data)
+
+
+def _message(data: bytes) -> bytes:
+    return b"SSHSIG" + _COMMON + _string(sha512(data).digest())
+
+
+def _armoured(public: Ed25519PublicKey, signature: bytes) -> bytes:
+    blob = b"SSHSIG" + (1).to_bytes(4, "big") + _string(_typed(public.public_bytes_raw()))
+    text = b64encode(blob + _COMMON + _string(_typed(signature)))
+    lines = [text[start : start + 70] for start in range(0, len(text), 70)]
+    return b"\n".join([b"-----BEGIN SSH SIGNATURE-----", *lines, b"-----END SSH SIGNATURE-----", b""])
+
+
+def sign(key: Ed25519PrivateKey, data: bytes) -> bytes:
+    return _armoured(key.public_key(), key.sign(_message(data)))
+
+
+def is_signed(public: Ed25519PublicKey, data: bytes, armoured: bytes) -> bool:
+    """The signature file must be, byte for byte, the one that this key makes for this data."""
+    try:
+        signature = b64decode(b"".join(armoured.split(b"\n")[1:-2]))[-_SIGNATURE_BYTES:]
+        public.verify(signature, _message(data))
+    except (ValueError, InvalidSignature):
+        return False
+    return armoured == _armoured(public, signature)
+
+
+def fingerprint(public: Ed25519PublicKey) -> str:
+    """As `ssh-keygen -l` prints it."""
+    return "SHA256:" + b64encode(sha256(_typed(public.public_bytes_raw())).digest()).decode().rstrip("=")
+
+
+def allowed_signers(public: Ed25519PublicKey) -> bytes:
+    key = b64encode(_typed(public.public_bytes_raw())).decode()
+    return f'{IDENTITY} namespaces="{NAMESPACE}" {_KEY_TYPE} {key}\n'.encode()
+
+
+def read_signers(data: bytes, source: str) -> list[Ed25519PublicKey]:
+    """The umpire's keys in an allowed_signers file."""
+    keys = []
+    for line in data.decode("utf-8-sig", errors="replace").splitlines():
+        words = line.split()
+        if _KEY_TYPE in words[1:-1] and IDENTITY in words[0].split(","):
+            try:
+                blob = b64decode(words[words.index(_KEY_TYPE) + 1], validate=True)
+            except ValueError:
+                continue
+            if blob == _typed(blob[-_KEY_BYTES:]) and len(blob) > _KEY_BYTES:
+                keys.append(Ed25519PublicKey.from_public_bytes(blob[-_KEY_BYTES:]))
+    if not keys:
+        raise PbemError(f'{source} holds no {_KEY_TYPE} key for "{IDENTITY}".')
+    return keys

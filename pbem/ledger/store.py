@@ -1,0 +1,130 @@
+"""The game folder: where each thing lives, and the lock."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+from pbem.errors import PbemError
+from pbem.ledger import disk, sshsig
+from pbem.ledger.secrets import SECRET_BYTES, Secret
+
+SETTINGS = "game.toml"
+SIGNERS = "allowed_signers"
+_SIGNING_KEY = "private/signing_key"
+_LOCK_SECONDS = 120
+
+
+def step_folder(step: int) -> str:
+    return f"steps/{step:04}"
+
+
+def _secret_file(made_at: int) -> str:
+    return f"private/dice-{made_at:04}.secret"
+
+
+def _secret_text(secret: Secret) -> bytes:
+    return secret.value.hex().encode() + b"\n"
+
+
+class History(Protocol):
+    """Stored steps, wherever they are kept. Names are relative and use forward slashes."""
+
+    def steps(self) -> list[int]: ...
+
+    def files(self, step: int) -> set[str]: ...
+
+    def read(self, name: str) -> bytes: ...
+
+
+class Store:
+    def __init__(self, root: Path) -> None:
+        if not (root / "steps").is_dir():
+            what = "is not a game folder: it has no steps/" if root.exists() else "does not exist"
+            raise PbemError(f'{root} {what}. "pbem new" starts a game.')
+        self.root = root
+
+    @classmethod
+    def create(
+        cls, root: Path, settings: bytes, key: Ed25519PrivateKey, secret: Secret, first: Mapping[str, bytes]
+    ) -> "Store":
+        from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
+
+        files: dict[str, bytes | None] = {
+            SETTINGS: settings,
+            SIGNERS: sshsig.allowed_signers(key.public_key()),
+            _SIGNING_KEY: key.private_bytes(Encoding.PEM, PrivateFormat.OpenSSH, NoEncryption()),
+            _secret_file(0): _secret_text(secret),
+            **dict.fromkeys(("inbox", "outbox", "pending")),
+            **{f"{step_folder(0)}/{name}": data for name, data in first.items()},
+        }
+        target = root.resolve()
+        if target.exists():
+            if not target.is_dir() or any(target.iterdir()) or target == Path.cwd():
+                raise PbemError(f"{root} already exists. A game needs a folder of its own, and overwrites nothing.")
+            target.rmdir()
+        target.parent.mkdir(parents=True, exist_ok=True)
+        disk.create_folder(target, files, target.with_name(f".{target.name}.{os.getpid()}.partial"), private="private")
+        return cls(root)
+
+    def steps(self) -> list[int]:
+        names = (entry.name for entry in (self.root / "steps").iterdir())
+        return sorted(int(n) for n in names if n.isascii() and n.isdigit() and f"steps/{n}" == step_folder(int(n)))
+
+    def last_step(self) -> int:
+        if not (steps := self.steps()):
+            raise PbemError(f"{self.root / 'steps'} is empty. Restore it from a backup.")
+        return steps[-1]
+
+    def files(self, step: int) -> set[str]:
+        folder = self.root / step_folder(step)
+        return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+
+    def read(self, name: str) -> bytes:
+        try:
+            return (self.root / name).read_bytes()
+        except (FileNotFoundError, IsADirectoryError, NotADirectoryError):
+            raise PbemError(f"{name} is missing from {self.root}.") from None
+
+    def add_step(self, step: int, files: Mapping[str, bytes]) -> None:
+        disk.create_folder(self.root / step_folder(step), files, self.root / "private" / "step.partial")
+
+    def signing_key(self) -> Ed25519PrivateKey:
+        from cryptography.exceptions import UnsupportedAlgorithm
+        from cryptography.hazmat.primitives.serialization import load_ssh_private_key
+
+        try:
+            key = load_ssh_private_key(self.read(_SIGNING_KEY), password=None)
+        except (ValueError, TypeError, UnsupportedAlgorithm):
+            key = None
+        if not isinstance(key, Ed25519PrivateKey):
+            raise PbemError(f"{self.root / _SIGNING_KEY} is not an Ed25519 key without a passphrase.")
+        return key
+
+    def secret(self, made_at: int) -> Secret:
+        try:
+            value = bytes.fromhex(self.read(_secret_file(made_at)).decode())
+        except ValueError:
+            value = b""
+        if len(value) != SECRET_BYTES:
+            raise PbemError(f"{self.root / _secret_file(made_at)} is damaged. Restore it from a backup.")
+        return Secret(value)
+
+    def keep_secret(self, made_at: int, secret: Secret) -> None:
+        disk.replace_file(self.root / _secret_file(made_at), _secret_text(secret), disk.PRIVATE_FILE)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The system drops the lock when its process dies, so a killed judge leaves none behind."""
+        from filelock import FileLock, Timeout
+
+        if not (self.root / "private").is_dir():
+            raise PbemError(f"{self.root} has no private/ folder. Only the umpire's copy of a game can be changed.")
+        try:
+            with FileLock(self.root / "private" / "lock", timeout=_LOCK_SECONDS):
+                yield
+        except Timeout:
+            raise PbemError(f"Another pbem has been working on {self.root} for {_LOCK_SECONDS} seconds.") from None

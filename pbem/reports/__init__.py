@@ -1,0 +1,1 @@
+"""Everything that a player reads. It is made from views, and never sees the state."""

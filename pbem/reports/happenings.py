@@ -1,0 +1,68 @@
+"""Events as a narrative, under the phases in which they happened."""
+
+from collections.abc import Callable, Iterator
+
+from pbem.engine import events as e
+from pbem.engine.prose import Part, Passage
+from pbem.engine.ruleset import Narrator
+from pbem.engine.views import AnyView
+
+_ENDINGS = {"resignation": "by resignation", "agreement": "by agreement", "umpire": "by the umpire's decision"}
+
+
+def result(outcome: e.Outcome, narrator: Narrator) -> str:
+    how = _ENDINGS.get(outcome.by) or narrator.verdict(outcome)
+    return f"The {outcome.winner.capitalize()} side wins {how}." if outcome.winner else f"The game is drawn {how}."
+
+
+def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bool] = lambda _: True) -> Iterator[Part]:
+    heading = ""
+    for event in view.events:
+        if isinstance(event, e.PhaseBegan):
+            heading = f"{event.side} {event.phase.replace('-', ' ')}".strip().capitalize()
+            heading += f" ({narrator.turn(event.turn)})"
+        elif wanted(event):
+            if heading:
+                yield heading
+                heading = ""
+            yield _passage(event, narrator)
+
+
+def _passage(event: e.Event, narrator: Narrator) -> Passage:
+    match event:
+        case e.Paused():
+            return Passage(f"Play pauses here, before the {event.side.capitalize()} {event.phase} phase.")
+        case e.NoOrders():
+            return Passage(f"The step ran without a move from {event.commander}.")
+        case e.Dropped():
+            return Passage(f"This line was dropped. {event.reason} [{event.rule}]", quoted=event.text)
+        case e.Skipped():
+            return Passage(f'"{event.text}" is not carried out: the condition does not hold.')
+        case e.Lapsed():
+            reason = narrator.lapse(event.cause, event.facts)
+            return Passage(f'"{event.text}" lapses. {reason} [{event.rule}]')
+        case e.Decided():
+            source = "the default" if event.by_default else "its standing order"
+            return Passage(
+                f"{narrator.label(event.unit)} follows {source}: {event.topic} {event.value}.", consequence=True
+            )
+        case e.Dispatched():
+            return Passage(f"Dispatch from {event.sender} to {event.to}:", quoted=event.text)
+        case e.Protested():
+            return Passage(f"Protest from {event.commander} to the umpire:", quoted=event.text)
+        case e.DrawOffered():
+            return Passage(f'{event.commander} offers a draw. The game ends if all write "offer draw".')
+        case e.Resigned():
+            return Passage(f"{event.commander} resigns." + f" {event.heir} takes over." * bool(event.heir))
+        case e.Amended():
+            deed = "renews the dice secret" if event.what == "dice" else f"makes a correction ({event.what})"
+            changes = [f"{c.subject}: {c.field} was {c.old}, is now {c.new}" for c in event.changes]
+            return Passage(f"The umpire {deed}.", changes, quoted=event.reason)
+        case e.Rewound():
+            return Passage(f"The umpire takes the game back to step {event.to}. The dice are new.", quoted=event.reason)
+        case e.RulesChanged():
+            return Passage(f"From this step the judge applies version {event.new} of the rules; it was {event.old}.")
+        case e.GameOver():
+            return Passage(f"The game is over. {result(event.outcome, narrator)}", quoted=event.outcome.reason)
+        case _:
+            return narrator.passage(event)

@@ -1,0 +1,58 @@
+"""The receipt: how each line was read, what it will cost, and every error."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from pbem.engine.checking import Checked, Entry
+from pbem.engine.prose import Part, Passage, Section, counted
+from pbem.engine.refusals import Fault, Refusal
+from pbem.engine.views import AnyView
+
+_MOST_ERRORS = 200
+_LONGEST_ECHO = 300
+
+
+@dataclass(frozen=True)
+class Receipt:
+    view: AnyView
+    checked: Checked
+    """The whole set that the block leads to."""
+    earlier: int
+    """How many of its entries came with earlier blocks."""
+    verdict: str
+    remarks: Sequence[str] = ()
+    standing: Sequence[str] = ()
+    """The earlier lines that stand instead, if the block changed nothing."""
+
+
+def _reasons(refusal: Refusal) -> list[str]:
+    kind = "Refused" if refusal.cause.fault is Fault.ILLEGAL else refusal.cause.fault.capitalize()
+    return [f"{kind} [{refusal.cause.rule}]: {refusal.reason[: 3 * _LONGEST_ECHO]}", *filter(None, [refusal.mend])]
+
+
+def _entry(entry: Entry, is_earlier: bool) -> Passage:
+    place = f"earlier line {entry.line}" if is_earlier else f"line {entry.line}"
+    if entry.refusal:
+        return Passage(f"{place}: {entry.text[:_LONGEST_ECHO]}", _reasons(entry.refusal))
+    return Passage(f"{place}: {entry.text}", entry.notes)
+
+
+def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
+    view, checked = given.view, given.checked
+    sound: list[Part] = []
+    errors: list[Part] = []
+    for index, entry in enumerate(checked.entries):
+        (errors if entry.refusal else sound).append(_entry(entry, index < given.earlier))
+    errors += [Passage("line 0: something is missing", _reasons(refusal)) for refusal in checked.missing]
+    title = f"Receipt for {view.reader.name}, {view.seal.game} step {view.seal.step + 1}"
+    sections = [Section(title, [given.verdict, *map(Passage, given.remarks)])]
+    if errors:
+        cut = [f"... and {len(errors) - _MOST_ERRORS} more."] * (len(errors) > _MOST_ERRORS)
+        sections.append(Section(counted(len(errors), "error"), [*errors[:_MOST_ERRORS], *cut]))
+    if sound and not errors_only:
+        sections.append(Section("The other lines, as read" if errors else "As read", sound))
+    if checked.notes and not errors_only:
+        sections.append(Section("Without being ordered", [Passage(note) for note in checked.notes]))
+    if given.standing and not errors_only:
+        sections.append(Section("What stands", [Passage(text) for text in given.standing]))
+    return sections

@@ -1,0 +1,78 @@
+"""The turn report."""
+
+from collections.abc import Iterator
+
+from pbem.engine.prose import Part, Passage, Section, Table, Verbatim, listing
+from pbem.engine.ruleset import AnyRules, Narrator
+from pbem.engine.views import AnyView
+from pbem.reports.form import form
+from pbem.reports.happenings import happenings, result
+from pbem.reports.layout import as_text, wrapped
+
+
+def standing_of_play(view: AnyView, narrator: Narrator) -> str:
+    if view.outcome:
+        return f"The game is over. {result(view.outcome, narrator)}"
+    place = view.place
+    pause = f", paused before its {place.phase} phase" * place.paused
+    return f"It is {narrator.turn(place.turn)}: the {place.side.capitalize()} side's move{pause}."
+
+
+def _opening(view: AnyView, narrator: Narrator) -> Section:
+    seal, reader = view.seal, view.reader
+    parts: list[Part] = [f"{narrator.title()}. {standing_of_play(view, narrator)}"]
+    others = [name for name in view.awaited if name != reader.name]
+    if reader.name in view.awaited:
+        also = f" So are those of {listing(others)}." * bool(others)
+        parts.append(f"Your orders for step {seal.step + 1} are awaited.{also} The form is at the foot.")
+    elif others:
+        parts.append(f"Orders for step {seal.step + 1} are awaited from {listing(others)}.")
+    if view.draw_offers and not view.outcome:
+        parts.append(f"A draw is on offer from {listing(view.draw_offers)}.")
+    if seal.practice:
+        parts.append("This is a practice game: anyone who knows its seed can foresee the dice.")
+    return Section(f"{seal.game}: report to {reader.name} after step {seal.step}", parts)
+
+
+def _standing_orders(rules: AnyRules, view: AnyView) -> Iterator[Section]:
+    parts: list[Part] = [
+        Passage(entry.text + f" ({entry.commander})" * (entry.commander != view.reader.name)) for entry in view.standing
+    ]
+    if view.seal.step == 0:
+        parts.append('These answer for you in the enemy\'s turn. Write "standing UNIT ..." or "standing all ...".')
+        parts.append(Table(("Standing order", "Default"), [(topic.usage, topic.default) for topic in rules.topics]))
+    if parts:
+        yield Section("Standing orders", parts)
+
+
+def _proof(view: AnyView) -> Section:
+    seal, dice = view.seal, view.seal.dice
+    entries = {
+        "The judge's signing key:": seal.signer if seal.step == 0 else "",
+        "SHA-256 of this step's snapshot:": seal.snapshot,
+        "SHA-256 of your previous view:": seal.previous_view,
+        "This step's dice key:": dice.key,
+        "SHA-256 of the next step's dice key:": dice.next,
+    }
+    lines = [line for label, value in entries.items() if value for line in (label, *wrapped(value, "  "))]
+    return Section("Proof", [Verbatim(lines)])
+
+
+def report(rules: AnyRules, view: AnyView) -> list[Section]:
+    narrator = rules.narrator(view)
+    sections = [_opening(view, narrator)]
+    if view.seal.step == 0:
+        sections += narrator.briefing()
+    if story := list(happenings(view, narrator)):
+        sections.append(Section("What happened", story))
+    sections += narrator.situation()
+    sections += _standing_orders(rules, view)
+    if view.seal.snapshot:
+        sections.append(_proof(view))
+    if view.seal.key and not (view.outcome or view.reader.resigned):
+        sections.append(Section("Order form", [Verbatim(form(view, narrator))]))
+    return sections
+
+
+def report_text(rules: AnyRules, view: AnyView) -> str:
+    return as_text(report(rules, view))
