@@ -12,7 +12,7 @@ from operator import or_
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
-from pbem.engine.events import COMMON_EVENTS, Change, Event, Outcome
+from pbem.engine.events import COMMON_EVENTS, Change, Event, Outcome, PhaseBegan
 from pbem.engine.names import Names
 from pbem.engine.orders import COMMON_ORDERS, Order, UnitOrder
 from pbem.engine.place import Place
@@ -91,6 +91,8 @@ class Narrator(Protocol):
         """The scenario's."""
 
     def turn(self, number: int) -> str: ...
+
+    def phase(self, began: PhaseBegan) -> str: ...
 
     def label(self, unit: str) -> str: ...
 

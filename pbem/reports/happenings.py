@@ -16,16 +16,18 @@ def result(outcome: e.Outcome, narrator: Narrator) -> str:
 
 
 def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bool] = lambda _: True) -> Iterator[Part]:
-    heading = ""
+    heading, last = "", None
     for event in view.events:
         if isinstance(event, e.PhaseBegan):
-            heading = f"{event.side} {event.phase.replace('-', ' ')}".strip().capitalize()
-            heading += f" ({narrator.turn(event.turn)})"
+            heading = f"{narrator.phase(event)} ({narrator.turn(event.turn)})"
         elif wanted(event):
             if heading:
                 yield heading
                 heading = ""
-            yield _passage(event, narrator)
+            passage = _passage(event, narrator)
+            if not (isinstance(event, e.Lapsed) and passage == last):  # one line may lapse for several units
+                yield passage
+            last = passage
 
 
 def _passage(event: e.Event, narrator: Narrator) -> Passage:

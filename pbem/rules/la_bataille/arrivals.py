@@ -59,7 +59,7 @@ def enter(mover: Mover, chosen: Hex | None = None) -> Stance:
 
 def nearest_room(mover: Mover, entered: Stance) -> Stance:
     """Where an arrival with no farther orders stops."""
-    for stance in explore([entered], mover.onward, mover.allowance):
+    for stance in explore(mover, [entered], mover.allowance):
         if can_stop(mover, stance) and not mover.hazards(stance.at).foes:
             return stance
     raise no.NO_ENTRY(unit=mover.unit.name)

@@ -11,7 +11,7 @@ from pbem.rules.la_bataille import carre, morale
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.cavalry import recall_or_pursue
 from pbem.rules.la_bataille.charge_routes import Charger, charge_allowance, is_straight, must_be_fit
-from pbem.rules.la_bataille.events import Check, Countered, Gait
+from pbem.rules.la_bataille.events import Charged, Check, Countered, Gait
 from pbem.rules.la_bataille.facing import faces
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.firefight import defensive_fire
@@ -22,7 +22,7 @@ from pbem.rules.la_bataille.stacking import crowding, fits
 from pbem.rules.la_bataille.stride import Stride, pretend
 from pbem.rules.la_bataille.targets import must_not_repeat, obeying, target_hex
 from pbem.rules.la_bataille.tidying import tidy
-from pbem.rules.la_bataille.units import Readiness, Unit
+from pbem.rules.la_bataille.units import Readiness, Unit, ids
 from pbem.rules.la_bataille.wording.notes import charge_note, melee_note
 
 
@@ -98,6 +98,8 @@ class _Gallop:
     def run(self) -> None:
         field, unit, target = self.field, self.unit, self.target
         self.stride.riders = _set_off(field, unit, target, self.end)
+        defenders = ids(field.foes(target, unit.side))
+        field.emit(Charged(rule=self.stride.rule, unit=unit.id, target=target, defenders=defenders))
         budget = partial(charge_allowance, field, unit)
         try:
             self._alarm()
@@ -202,7 +204,7 @@ def opportunity_charges(stride: Stride) -> None:
                 continue
             try:
                 must_be_fit(field, unit)
-                end = Charger(field, unit, target).route() if faces(field.grid, unit, target) else None
+                end = Charger(field, unit, target).possible() if faces(field.grid, unit, target) else None
             except Refusal:
                 continue
             if end and _take_opportunity(stride, unit, end):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import pairwise
+from typing import NoReturn
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
@@ -33,16 +34,11 @@ def charge_allowance(field: Field, unit: Unit) -> int:
     return allowance(field, unit) + field.tables.charge.bonus * MP
 
 
-def in_a_row(field: Field, hexes: Sequence[Hex]) -> int:
-    """How many of the last hexes entered lie in a straight line, up to the number that doubles a charge."""
-    hexes = hexes[-field.tables.charge.straight :]
-    hours = [field.grid.hexsides_toward(a, b) for a, b in pairwise(hexes)]
-    bends = [index for index, hour in enumerate(hours) if hour != hours[-1]]
-    return len(hexes) - (bends[-1] + 1 if bends else 0)
-
-
 def is_straight(field: Field, hexes: Sequence[Hex]) -> bool:
-    return in_a_row(field, hexes) == field.tables.charge.straight
+    """Whether enough of the last hexes entered lie in a line to double the charge (melee-value)."""
+    needed = field.tables.charge.straight
+    hours = {field.grid.hexsides_toward(a, b) for a, b in pairwise(hexes[-needed:])}
+    return len(hexes) >= needed and len(hours) <= 1
 
 
 class Charger(Mover):
@@ -88,47 +84,59 @@ class Charger(Mover):
             return None
         return self.fronting(stance, grid.hexsides_toward(stance.at, self.target)[0])
 
+    def _ends(self, starts: Sequence[Stance], limit: int, absent: Collection[Unit]) -> list[Stance]:
+        """The ways to end the charge, up to the cheapest that has room."""
+        field, unit = self.field, self.unit
+        spared = 0 if self.against_carre and not self.entry_is_free else 1
+
+        def estimate(name: Hex) -> int:
+            return max(field.grid.distance(name, self.target) - spared, 0) * MP
+
+        ends = []
+        for stance in explore(self, starts, limit, estimate, variant=self._row):
+            if stance.spent + estimate(stance.at) > limit:
+                break
+            if (end := self._finished(stance)) and end.spent <= limit:
+                ends.append(end)
+                limit = end.spent if fits(field, unit, end.at, end.formation, absent) else limit
+        return ends
+
+    def best(self, starts: Sequence[Stance], limit: int, absent: Collection[Unit] = ()) -> Stance | None:
+        """The cheapest charge within a limit; of equals, a straight one."""
+        field, ends = self.field, self._ends(starts, limit, absent)
+        roomy = (end for end in ends if fits(field, self.unit, end.at, end.formation, absent))
+        return min(roomy, key=lambda end: (end.spent, not is_straight(field, end.path()), end.shots), default=None)
+
+    def possible(self) -> Stance | None:
+        return self.best([self.start()], self.allowance)
+
     def route(self, via: Sequence[Hex] = (), absent: Collection[Unit] = ()) -> Stance:
-        """The cheapest charge by way of these hexes; of equals, a straight one."""
-        field, unit, grid = self.field, self.unit, self.field.grid
-        starts = [self.start()]
+        """The best charge by way of these hexes, or the reason why there is none."""
+        unit, starts = self.unit, [self.start()]
         for name in via:
             if name != self.target:
                 starts = go(self, starts, Go(to=name))
-        beside = 0 if self.against_carre else 1
-        ends: list[Stance] = []
-        crowded: list[Stance] = []
-        limit = self.allowance + OVERSHOOT
-
-        def estimate(name: Hex) -> int:
-            return max(grid.distance(name, self.target) - beside, 0) * MP - MP * self.entry_is_free
-
-        for stance in explore(starts, self.onward, limit, estimate, self._row):
-            if stance.spent + estimate(stance.at) > limit:
-                break
-            if end := self._finished(stance):
-                has_room = fits(field, unit, end.at, end.formation, absent)
-                (ends if has_room else crowded).append(end)
-                limit = min(limit, end.spent) if has_room else limit
-        if not ends:
-            self._explain(starts[0], crowded, absent)
-        end = min(ends, key=lambda end: (end.spent, not is_straight(field, end.path()), end.shots))
-        if end.spent > self.allowance:
-            change = self.ground.change_cost(unit.arm) * (unit.formation is Formation.GENERAL)
-            cause = no.CHARGE_TOO_DEAR if end.spent - change <= self.allowance else no.CHARGE_TOO_FAR
-            raise cause(unit=unit.name, cost=points(end.spent), has=points(self.allowance), items=itemised(end))
-        return end
+        if end := self.best(starts, self.allowance, absent):
+            return end
+        end = self.best(starts, self.allowance + OVERSHOOT, absent)
+        if end is None:
+            self._explain(starts[0], self._ends(starts, self.allowance, absent), absent)
+        change = self.ground.change_cost(unit.arm) * (unit.formation is Formation.GENERAL)
+        cause = no.CHARGE_TOO_DEAR if end.spent - change <= self.allowance else no.CHARGE_TOO_FAR
+        raise cause(unit=unit.name, cost=points(end.spent), has=points(self.allowance), items=itemised(end))
 
     def _row(self, stance: Stance) -> object:
-        """Two ways to one hex differ if one is nearer to being straight."""
+        """Near the target, two ways to one hex differ if they came by different hexes: one may be straight."""
+        straight = self.field.tables.charge.straight
+        wanted = straight - self.field.grid.distance(stance.at, self.target) + (not self.against_carre)
         last: list[Hex] = []
         earlier: Stance | None = stance
-        while earlier and len(last) < self.field.tables.charge.straight:
+        while earlier and len(last) < wanted:
             last += [earlier.at] * (earlier.deed is Deed.STEP)
             earlier = earlier.before
-        return in_a_row(self.field, last[::-1]), tuple(last[1:2])
+        return tuple(last)
 
-    def _explain(self, start: Stance, crowded: Sequence[Stance], absent: Collection[Unit]) -> None:
+    def _explain(self, start: Stance, crowded: Sequence[Stance], absent: Collection[Unit]) -> NoReturn:
         field, unit = self.field, self.unit
         if crowded and (refusal := crowding(field, unit, crowded[0].at, crowded[0].formation, absent)):
             raise refusal

@@ -1,7 +1,7 @@
 """What can happen in a battle, and which parts of it the enemy is not shown (hidden)."""
 
 from enum import StrEnum
-from typing import Self
+from typing import ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -133,6 +133,14 @@ class Assaulted(Event, frozen=True, kw_only=True, tag="assault"):
         return self.units + self.defenders
 
 
+class Charged(UnitEvent, frozen=True, kw_only=True, tag="charge"):
+    target: Hex
+    defenders: tuple[str, ...]
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.unit, *self.defenders)
+
+
 class _Test(UnitEvent, frozen=True, kw_only=True):
     """A roll that everyone sees, with modifiers that not everyone does."""
 
@@ -141,15 +149,17 @@ class _Test(UnitEvent, frozen=True, kw_only=True):
     modifiers: tuple[Modifier, ...]
     modified: int | None
     needs: int | None
+    hides_needs: ClassVar[bool] = False
 
     def redacted(self, reader: Seat) -> Self:
         if reader.knows_secrets_of(self.side):
             return self
         public = tuple(modifier for modifier in self.modifiers if not modifier.secret)
-        return replace(self, modifiers=public, modified=None, needs=None)
+        return replace(self, modifiers=public, modified=None, needs=None if self.hides_needs else self.needs)
 
 
 class Checked(_Test, frozen=True, kw_only=True, tag="morale"):
+    hides_needs: ClassVar[bool] = True
     why: Check
     passed: bool
 
@@ -218,6 +228,7 @@ EVENTS: tuple[type[Event], ...] = (
     Fired,
     Fought,
     Assaulted,
+    Charged,
     Checked,
     CarreTried,
     RecallTried,

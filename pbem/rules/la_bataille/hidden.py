@@ -1,6 +1,5 @@
 """What a reader knows of a position (hidden), and a position imagined from that."""
 
-from copy import deepcopy
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
@@ -8,7 +7,7 @@ from msgspec.structs import asdict, replace
 from pbem.board.hexes import Hex
 from pbem.engine.seats import Piece, Seat
 from pbem.rules.la_bataille.position import Command, Position, Setting, chain_of_command
-from pbem.rules.la_bataille.units import Arm, Cohesion, Fate, Formation, Marks, Unit, Weight
+from pbem.rules.la_bataille.units import Arm, Cohesion, Fate, Formation, Unit, Weight
 
 TYPICAL: dict[Arm, dict[str, int]] = {
     Arm.INFANTRY: {"increments": 6, "move": 7, "fire": 3, "multiple": 3, "melee": 15, "morale": 32},
@@ -66,7 +65,8 @@ def stand_in(seen: Sighting) -> Unit:
 
 
 def duplicate(unit: Unit) -> Unit:
-    return replace(unit, marks=Marks() if unit.marks == Marks() else deepcopy(unit.marks))
+    marks = unit.marks
+    return replace(unit, marks=replace(marks, done=[*marks.done], trail=[*marks.trail], fired_at=[*marks.fired_at]))
 
 
 def imagine(known: Knowledge) -> Position:

@@ -1,6 +1,6 @@
 """Marches: orders that spread a formation around a goal, and last from turn to turn (march)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -107,15 +107,14 @@ def _toward(mover: Mover, starts: Sequence[Stance], goal: Hex, passing: bool) ->
     if distance is None:
         raise no.NO_WAY(unit=unit.name, hex=goal)
 
-    def onward(stance: Stance) -> Iterator[Stance]:
-        if stance.deed is not Deed.STEP or not in_contact(field, unit, stance.at):
-            for step in mover.onward(stance):
-                if step.spent <= mover.allowance and not mover.hazards(step.at).foes:
-                    yield step
+    def goes_on(stance: Stance) -> bool:
+        return stance.spent < mover.allowance and not (stance.deed is Deed.STEP and in_contact(field, unit, stance.at))
 
     for detour in (_DETOUR, 2 * mover.allowance):
         stops = []
-        for stance in explore(starts, onward, starts[0].spent + distance + detour, costs.of):
+        for stance in explore(mover, starts, starts[0].spent + distance + detour, costs.of, goes_on):
+            if stance.spent > mover.allowance or mover.hazards(stance.at).foes:
+                continue
             if stance.at == goal and (passing or can_stop(mover, stance)):
                 return stance
             if (costs.of(stance.at) or 0) < distance and can_stop(mover, stance):

@@ -1,6 +1,6 @@
 """What one unit may do next in its move, and at what cost. Nothing here changes the field."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -112,10 +112,14 @@ class Mover:
     def edges(self, stance: Stance) -> dict[int, Edge]:
         return self.ground.edges(stance.at, self.unit.arm, self.on_road(stance.formation))
 
-    def onward(self, stance: Stance) -> Iterator[Stance]:
-        """Each step that it could take, with whatever turn that needs, if it had the points."""
+    def onward(self, stance: Stance, within: Callable[[Hex, int], bool]) -> Iterator[Stance]:
+        """Each step that it could take, with whatever turn that needs.
+
+        `within(hex, spent)` weeds out, before they are worked out in full, steps that must cost too much.
+        """
         for edge in self.edges(stance).values():
-            if self.bar(stance, edge) is None:
+            least = 0 if self.hazards(edge.to).foes else edge.cost or 0
+            if within(edge.to, stance.spent + least) and self.bar(stance, edge) is None:
                 yield self.advance(stance, edge)
 
     def bar(self, stance: Stance, edge: Edge) -> Cause | None:

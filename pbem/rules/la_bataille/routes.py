@@ -22,35 +22,36 @@ OVERSHOOT = 8 * MP
 
 
 def explore(
+    mover: Mover,
     starts: Iterable[Stance],
-    onward: Callable[[Stance], Iterable[Stance]],
     limit: int,
     estimate: Callable[[Hex], int | None] = lambda _: 0,
+    goes_on: Callable[[Stance], bool] = lambda _: True,
     variant: Callable[[Stance], object] = lambda _: None,
 ) -> Iterator[Stance]:
     """Every way to stand whose cost plus estimate is within the limit: the cheapest first, then the safest."""
-    frontier: list[tuple[int, int, int, Stance]] = []
+    frontier: list[tuple[int, int, int, object, Stance]] = []
     best: dict[object, tuple[int, int]] = {}
     serial = count()
 
-    def key(stance: Stance) -> object:
-        return stance.at, stance.facing, stance.formation, stance.halted, variant(stance)
+    def within(name: Hex, spent: int) -> bool:
+        remaining = estimate(name) if spent <= limit else None
+        return remaining is not None and spent + remaining <= limit
 
     def offer(stance: Stance) -> None:
-        remaining = estimate(stance.at)
-        if remaining is not None and stance.spent + remaining <= limit:
-            known = best.get(mark := key(stance))
-            if known is None or (stance.spent, stance.shots) < known:
-                best[mark] = stance.spent, stance.shots
-                heappush(frontier, (stance.spent + remaining, stance.shots, next(serial), stance))
+        key = stance.at, stance.facing, stance.formation, stance.halted, variant(stance)
+        known = best.get(key)
+        if (known is None or (stance.spent, stance.shots) < known) and within(stance.at, stance.spent):
+            best[key] = stance.spent, stance.shots
+            heappush(frontier, (stance.spent + (estimate(stance.at) or 0), stance.shots, next(serial), key, stance))
 
     for start in starts:
         offer(start)
     while frontier:
-        stance = heappop(frontier)[-1]
-        if best[key(stance)] == (stance.spent, stance.shots):
+        *_, key, stance = heappop(frontier)
+        if best[key] == (stance.spent, stance.shots):
             yield stance
-            for following in onward(stance):
+            for following in mover.onward(stance, within) if goes_on(stance) else ():
                 offer(following)
 
 
@@ -69,7 +70,7 @@ def last_legal(mover: Mover, end: Stance, absent: Collection[Unit] = ()) -> Stan
 def reach(mover: Mover, starts: Iterable[Stance]) -> dict[Hex, Stance]:
     """The cheapest way to each hex where the unit could stop."""
     found: dict[Hex, Stance] = {}
-    for stance in explore(starts, mover.onward, mover.allowance):
+    for stance in explore(mover, starts, mover.allowance):
         if stance.at not in found and can_stop(mover, end := mover.joined(stance)):
             found[stance.at] = end
     return found
@@ -81,7 +82,7 @@ def _ways_to(mover: Mover, starts: Sequence[Stance], goal: Hex) -> list[Stance]:
     costs = mover.ground.costs_to(goal, mover.unit.arm, on_road)
     cheapest = mover.allowance + OVERSHOOT
     found: list[Stance] = []
-    for stance in explore(starts, mover.onward, cheapest, costs.of):
+    for stance in explore(mover, starts, cheapest, costs.of):
         if stance.spent + (costs.of(stance.at) or 0) > cheapest + mover.turn_cost:
             break
         if stance.at == goal:

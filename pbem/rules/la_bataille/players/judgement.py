@@ -32,6 +32,7 @@ class Judgement:
         self.steady_foes = sorted({foe.hex for foe in self.foes if not foe.routed})
         self.objectives = {each.at: each for each in field.setting.victory.objectives.values()}
         self.gap = cache(self._gap)
+        self._foes_from = cache(self._rank_foes)
         self.goals = self._share_out()
 
     def where(self, unit: Unit) -> Hex:
@@ -41,9 +42,10 @@ class Judgement:
         return min((self.grid.distance(name, foe) for foe in self.steady_foes), default=_FAR)
 
     def nearest_foes(self, unit: Unit, most: int, within: int = _FAR, at: Hex | None = None) -> list[Hex]:
-        here = at or self.where(unit)
-        hexes = sorted({(self.grid.distance(here, foe.hex), foe.routed, foe.hex) for foe in self.foes})
-        return [name for distance, _, name in hexes if distance <= within][:most]
+        return [name for distance, _, name in self._foes_from(at or self.where(unit))[:most] if distance <= within]
+
+    def _rank_foes(self, here: Hex) -> list[tuple[int, bool, Hex]]:
+        return sorted({(self.grid.distance(here, foe.hex), foe.routed, foe.hex) for foe in self.foes})
 
     def menaced(self, name: Hex) -> bool:
         return any(foe.is_cavalry and not foe.routed and self.grid.distance(name, foe.hex) <= 2 for foe in self.foes)
@@ -90,6 +92,7 @@ class Judgement:
         def demerit(unit: Unit) -> float:
             led = any(other is not leader for other in self.field.leaders(unit.hex, unit.side))
             apart = 8 * (unit.command != leader.command) + 6 * led + 3 * unit.is_guns + 4 * unit.routed
+            apart += 3 * leader.rank * (self.gap(unit.hex) <= 1)  # the senior keep out of the musketry
             return apart + self.gap(unit.hex) + self.grid.distance(here, unit.hex) / 3 - 3 * unit.disordered
 
         return min(troops, key=demerit).hex if troops else here

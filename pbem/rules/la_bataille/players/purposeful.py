@@ -33,7 +33,8 @@ _WORTH_A_CHARGE = 0.3
 _WORTH_AN_ASSAULT = 0.12
 _CLOSE = {Arm.INFANTRY: 5, Arm.ARTILLERY: 8, Arm.CAVALRY: 0}
 """Within this distance of the enemy, a unit stops marching and picks its ground."""
-_CANDIDATES = 24
+_CHARGE_RANGE = 9
+_CANDIDATES = 14
 _MOVE_ORDER = (Arm.INFANTRY, Arm.ARTILLERY, Arm.CAVALRY, Arm.LEADER)
 
 
@@ -63,9 +64,12 @@ class _General:
         due = arrivals.waiting(field, view.reader.side)
         self.units = [unit for unit in field.named(view.reader.units) if unit.at or unit in due]
         self.phases = PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :]
+        self.instructed = bool(view.standing)
         self.judgement = Judgement(field, self.units, stream)
 
     def lines(self) -> Iterator[str]:
+        if not self.instructed:
+            yield "standing all square charged"
         if CHARGE in self.phases:
             yield from self.charges()
         if MOVEMENT in self.phases:
@@ -81,11 +85,13 @@ class _General:
         field, charged = self.field, set[Hex]()
         for unit in self.units:
             best: tuple[float, Hex] = (_WORTH_A_CHARGE, "")
-            for name in self.judgement.nearest_foes(unit, 4, within=unit.move) if unit.is_cavalry and unit.at else ():
+            for name in (
+                self.judgement.nearest_foes(unit, 3, within=_CHARGE_RANGE) if unit.is_cavalry and unit.at else ()
+            ):
                 with suppress(Refusal):
                     must_be_fit(field, unit)
-                    if name not in charged and not field.foes(name, unit.side)[0].in_carre:
-                        end = Charger(field, unit, name).route()
+                    open_to_it = name not in charged and not field.foes(name, unit.side)[0].in_carre
+                    if open_to_it and (end := Charger(field, unit, name).possible()):
                         best = max(best, (self.judgement.charge(unit, end, name), name))
             if target := best[1]:
                 rehearse_charge(field, Charge(units=(unit.id,), target=Target(at=target)))
@@ -165,7 +171,11 @@ class _General:
                 with suppress(Refusal):
                     for formed in mover.changes(end, formation):
                         aimed = mover.turn(formed, facing_toward(mover, formed, foes[0])) if foes else formed
-                        yield from (stance for stance in (formed, aimed) if can_stop(mover, stance))
+                        yield from (
+                            stance
+                            for stance in ([formed] if aimed is formed else [formed, aimed])
+                            if can_stop(mover, stance)
+                        )
 
     def assaults(self) -> dict[Hex, list[Unit]]:
         field, assaults = self.field, {}

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
-from pbem.engine.events import Event, Outcome
+from pbem.engine.events import Event, Outcome, PhaseBegan
 from pbem.engine.play import Play
 from pbem.engine.prose import Passage, Section
 from pbem.engine.refusals import Refusal
@@ -11,8 +11,9 @@ from pbem.engine.views import View
 from pbem.rules.la_bataille.facing import front_hexes
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.hidden import Knowledge, Sighting, imagine
+from pbem.rules.la_bataille.orders import DEFENSIVE_FIRE
 from pbem.rules.la_bataille.refusals import CAUSES
-from pbem.rules.la_bataille.units import SIDES, Arm, Unit
+from pbem.rules.la_bataille.units import SIDES, Arm, Unit, opponent
 from pbem.rules.la_bataille.wording import situation
 from pbem.rules.la_bataille.wording.options import options
 from pbem.rules.la_bataille.wording.passages import Passages
@@ -40,6 +41,10 @@ class BattleNarrator:
 
     def turn(self, number: int) -> str:
         return f"turn {number} of {self.setting.turns}, {self.setting.clock(number)}"
+
+    def phase(self, began: PhaseBegan) -> str:
+        side = opponent(began.side) if began.phase == DEFENSIVE_FIRE else began.side
+        return f"{side} {began.phase.replace('-', ' ')}".capitalize() if side else "A new turn"
 
     def label(self, unit: str) -> str:
         known = self._units[unit]

@@ -52,8 +52,9 @@ def _attacks(field: Field, unit: Unit) -> Iterator[Passage]:
             yield Passage(fire_note(field, [unit], name))
         try:
             must_be_fit(field, unit)
-            end = Charger(field, unit, name).route()
         except Refusal:
+            continue
+        if not (end := Charger(field, unit, name).possible()):
             continue
         via = f" via {' '.join(end.path())}" * bool(end.path())
         straight = ", straight" * is_straight(field, end.path())

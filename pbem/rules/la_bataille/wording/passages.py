@@ -56,7 +56,9 @@ class Passages:
     def of(self, event: Event) -> Passage:
         match event:
             case e.Moved():
-                return Passage(self._moved(event))
+                return self._moved(event)
+            case e.Charged():
+                return Passage(f"{self.label(event.unit)} charges {self.all(event.defenders)} at {event.target}.")
             case e.Fired():
                 return self._fired(event)
             case e.Assaulted():
@@ -115,18 +117,19 @@ class Passages:
                 return f"{self.label(event.unit)} is now {event.readiness}."
         raise AssertionError(f"no wording for {event.kind()}")
 
-    def _moved(self, event: e.Moved) -> str:
+    def _moved(self, event: e.Moved) -> Passage:
         path = " ".join(event.path)
-        if event.charging:
-            deed = f"charges toward {event.charging}" + f" from {event.origin} by {path}" * bool(path)
-        elif not event.origin:
+        stance = [f"now {posture(event.formation)}"] * event.changed
+        stance += [f"facing {event.facing}"] * (event.formation is not Formation.CARRE)
+        if not event.origin:
             deed = f"comes on by {path}"
+        elif path:
+            deed = f"{'rides' if event.charging else 'moves'} from {event.origin} by {path}"
         else:
-            deed = f"moves from {event.origin} by {path}" if path else f"stays at {event.origin}"
-        if not self.is_leader(event.unit):
-            deed += f", now {posture(event.formation)}" * event.changed
-            deed += f", facing {event.facing}" * (event.formation is not Formation.CARRE)
-        return f"{self.label(event.unit)} {deed}" + (f" ({mixed(event.cost)} MP)." if event.cost is not None else ".")
+            deed = f"{'forms' if event.changed else 'turns'} at {event.origin}"
+        text = ", ".join([f"{self.label(event.unit)} {deed}", *([] if self.is_leader(event.unit) else stance)])
+        cost = "" if event.cost is None else f" ({mixed(event.cost)} MP)"
+        return Passage(f"{text}{cost}.", consequence=bool(event.charging))
 
     def _shares(self, shares: Iterable[e.Share]) -> list[str]:
         return [f"{self.label(share.unit)}: {working(share)}" for share in shares]
@@ -159,8 +162,6 @@ class Passages:
         self, event: e.Checked | e.CarreTried | e.RecallTried, text: str, needs: str, follows: bool = True
     ) -> Passage:
         roll = f"roll {event.roll}" + f", {signed(event.modifiers)}" * bool(event.modifiers)
-        if event.modified is not None:
-            roll += f" = {event.modified}" * bool(event.modifiers) + f"; needs {needs}"
-        elif not isinstance(event, e.RecallTried):
-            roll += "; the rest is hidden"
+        roll += f" = {event.modified}" * bool(event.modifiers and event.modified is not None)
+        roll += "; its morale is hidden" if event.needs is None else f"; needs {needs}"
         return Passage(f"{self.label(event.unit)} {text}.", [f"{roll} [{event.rule}]"], consequence=follows)
