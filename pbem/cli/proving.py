@@ -11,30 +11,30 @@ from pbem.cli.shared import PATH
 from pbem.engine.prose import counted
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
-from pbem.judge import verifying
+from pbem.judge import verifying, witnessing
 from pbem.judge.files import read_file
 from pbem.judge.game import Game
+from pbem.ledger.records import STATE
 from pbem.ledger.sshsig import read_signers
-from pbem.ledger.store import SIGNERS, Store
+from pbem.ledger.store import SIGNERS, Store, step_folder
 
 
-def prove_game(store: Store, signers: Path | None = None, against: Sequence[Path] = (), strict: bool = False) -> None:
+def prove_game(
+    store: Store, signers: Path | None = None, against: Sequence[Path] = (), strict: bool = False, reports: bool = False
+) -> None:
     signers = signers or store.root / SIGNERS
-    verifier = verifying.Verifier(store, read_signers(read_file(signers), str(signers)))
+    verifier = verifying.Verifier(store, read_signers(read_file(signers), str(signers)), reports)
     with progress("Verifying", len(store.steps())) as advance:
         for _ in verifier.run():
             advance()
-    for path in against:
-        verifying.compare(store, path)
+    witnessing.compare(store, against, verifier.signers)
     proof = verifier.proof
-    old = proof.not_replayed
-    skipped = (
-        f"Steps {old[0]} to {old[-1]} were judged by an older version of the rules, and are not replayed."
-        if old
-        else ""
-    )
-    if skipped and strict:
-        raise PbemError(f"Verification failed at step {old[0]}: {skipped}")
+    old, skipped = proof.not_replayed, ""
+    if old:
+        which, are = (f"Steps {old[0]} to {old[-1]} were", "are") if old[1:] else (f"Step {old[0]} was", "is")
+        skipped = f"{which} judged by an older version of the rules, and {are} not replayed."
+        if strict:
+            raise verifying.Broken(old[0], f"{step_folder(old[0])}/{STATE}", f"cannot be proved. {skipped[:-1]}")
     say(
         f"Verified steps 0 to {proof.steps - 1}: signatures, links, {counted(proof.rolls, 'die', 'dice')}, "
         f"{counted(proof.views, 'view')}{'' if old else ' and a full replay'}.\nSigned by {proof.signer}."
@@ -48,7 +48,7 @@ def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
     signers = signers or next((path for path in beside if path.is_file()), None)
     if signers is None:
         raise PbemError(f"To check views, name the game's {SIGNERS} file with --signers.")
-    proof = verifying.verify_views(paths, read_signers(read_file(signers), str(signers)))
+    proof = witnessing.verify_views(paths, read_signers(read_file(signers), str(signers)))
     say(
         f"Verified {counted(proof.views, 'view')}: signatures, {counted(proof.steps, 'link')} with the dice key "
         f"promised across each, and {counted(proof.rolls, 'die', 'dice')}.\nSigned by {proof.signer}."
@@ -60,21 +60,25 @@ def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
 @click.option("--signers", type=PATH, metavar="FILE", help="Your own copy of allowed_signers, rather than the game's.")
 @click.option("--against", type=PATH, multiple=True, metavar="VIEW", help="A view.json that you were sent.")
 @click.option("--strict", is_flag=True, help="Fail if a step was judged by older rules, and cannot be replayed.")
-def verify(targets: tuple[Path, ...], signers: Path | None, against: tuple[Path, ...], strict: bool) -> None:
+@click.option("--reports", is_flag=True, help="Word each report afresh and compare. Needs the pbem that wrote them.")
+def verify(
+    targets: tuple[Path, ...], signers: Path | None, against: tuple[Path, ...], strict: bool, reports: bool
+) -> None:
     """Prove that no die, result or position was altered.
 
     For a game folder it checks every signature, link and die, replays every step, and names the first bad step
     and file. That shows a game to be consistent; --against shows that it is the game that you played.
 
     For a player's own view.json files, each with its .sig beside it, it checks the signatures, the links
-    between them, and every open roll.
+    between them, every open roll, and any report.txt beside them. Commanders may pool their views.
     """
     if all(path.is_file() for path in targets):
         _prove_views([*targets, *against], signers)
     else:
         folders = [path for path in targets if not path.is_file()]
-        for folder in folders:  # a shell pattern after --against leaves its other files here
-            prove_game(Store(folder), signers, [*against, *(path for path in targets if path not in folders)], strict)
+        views = [*against, *(path for path in targets if path not in folders)]  # a shell pattern leaves its rest here
+        for folder in folders:
+            prove_game(Store(folder), signers, views, strict, reports)
 
 
 def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str | None) -> None:

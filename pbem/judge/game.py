@@ -11,17 +11,17 @@ from msgspec.structs import replace
 
 from pbem.engine.acts import RENEW_DICE, Act, Amend, perform
 from pbem.engine.canonical import digest, encode
-from pbem.engine.dice import KeyedDice
+from pbem.engine.dice import SCHEME, KeyedDice
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import PUBLIC, UMPIRE, Seat
-from pbem.engine.step import Sheets
+from pbem.engine.step import AnyState, Sheets
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.sealing import sealed
-from pbem.judge.steps import Step, read_view
+from pbem.judge.steps import Step, read_act, read_sheets, read_view
 from pbem.ledger import sshsig
-from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, record
+from pbem.ledger.records import FORMAT, ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, record, view_head
 from pbem.ledger.secrets import Secret
 from pbem.ledger.store import SIGNERS, Store, step_folder
 from pbem.notation.text import fold
@@ -61,7 +61,7 @@ class Game:
     def _signed(self, name: str) -> bytes:
         """Nothing is read, and so nothing is built on, that the judge did not sign."""
         data, signature = self.store.read(name), self.store.read(name + SIGNATURE)
-        if not any(sshsig.is_signed(key, data, signature) for key in self._signers):
+        if not sshsig.signer_of(self._signers, data, signature):
             raise PbemError(f'{name} does not match its signature. Run "pbem verify", and restore it from a backup.')
         return data
 
@@ -88,14 +88,21 @@ class Game:
         return self._stored_view(self.seat(reader).name, step.number)
 
     def view_file(self, commander: str, number: int) -> bytes:
-        return self._signed(f"{step_folder(number)}/{commander}/{VIEW}")
+        source = f"{step_folder(number)}/{commander}/{VIEW}"
+        head = view_head(data := self._signed(source), source)
+        if (head.reader.name, head.seal.snapshot) != (commander, self.step(number).digest):
+            raise PbemError(f'{source} belongs to another commander, step or game. Run "pbem verify".')
+        return data
 
     def _read_view(self, commander: str, number: int) -> AnyView:
-        source = f"{step_folder(number)}/{commander}/{VIEW}"
-        _, view = read_view(self.view_file(commander, number), source)
-        if (view.reader.name, view.seal.snapshot) != (commander, self.step(number).digest):
-            raise PbemError(f'{source} belongs to another commander or step. Run "pbem verify".')
-        return view
+        return read_view(self.view_file(commander, number), f"{step_folder(number)}/{commander}/{VIEW}")[1]
+
+    def _recall(self, number: int) -> AnyState:
+        """An earlier state, if the last step descends from it."""
+        for earlier in range(self.number - 1, number - 1, -1):
+            if self.step(earlier + 1).snapshot.previous != self.step(earlier).digest:
+                raise PbemError(f'{self.step(earlier).source} is not of this game\'s history. Run "pbem verify".')
+        return self.step(number).state
 
     def report(self, view: AnyView) -> str:
         """A commander gets the very text that was signed for him."""
@@ -114,6 +121,9 @@ class Game:
     def add_step(self, act: Act, sheets: Sheets, blocks: Mapping[str, list[str]]) -> None:
         """Perform an act with the dice that the last step committed to, and store the result. Needs the lock."""
         last, rules, number = self.last, self.rules, self.number + 1
+        if last.snapshot.dice.scheme != SCHEME:
+            raise PbemError(f'{last.source} uses the dice scheme "{last.snapshot.dice.scheme}". Install a newer pbem.')
+        previous_views = {name: digest(self.view_file(name, last.number)) for name in last.snapshot.commanders}
         key, secret = self.store.signing_key(), self.store.secret(last.snapshot.secret)
         if (
             sshsig.fingerprint(key.public_key()) != last.snapshot.signer
@@ -122,9 +132,9 @@ class Game:
             raise PbemError(f"{self.store.root / 'private'} holds the keys of another game.")
         dice_key = secret.dice_key(number)
         dice = KeyedDice(dice_key)
-        state, events = perform(
-            rules, last.state, last.snapshot.rules_version, act, sheets, dice, lambda n: self.step(n).state
-        )
+        # Storing sorts every table. A replay has only the stored form, so that is what is performed.
+        act, sheets = read_act(encode(act), "The act"), read_sheets(rules, encode(sheets), "The orders")
+        state, events = perform(rules, last.state, last.snapshot.rules_version, act, sheets, dice, self._recall)
         made_at = last.snapshot.secret
         if isinstance(act, Amend) and act.what == RENEW_DICE:
             made_at, secret = (
@@ -139,6 +149,7 @@ class Game:
         }
         snapshot = replace(
             last.snapshot,
+            format=FORMAT,
             step=number,
             rules_version=rules.version,
             previous=last.digest,
@@ -151,6 +162,5 @@ class Game:
             state=Raw(encode(state)),
             events=Raw(encode(events)),
         )
-        previous_views = {name: digest(self.view_file(name, last.number)) for name in snapshot.commanders}
         self.store.add_step(number, sealed(snapshot, key, secret, previous_views) | texts)
         self.number = number

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbem.engine.acts import RENEW_DICE, Amend, End, Rewind
+from pbem.engine.acts import RENEW_DICE, Amend, End, Intervention, Rewind
 from pbem.engine.prose import listing
 from pbem.engine.reading import keyword
 from pbem.errors import PbemError
@@ -22,10 +22,23 @@ def _must_make_sense(game: Game, act: Amend | Rewind | End) -> None:
             raise PbemError(f"The game was over at step {act.to}. Choose an earlier one.")
         return
     game.must_be_running()
-    if isinstance(act, End) and act.winner not in (None, *game.rules.sides):
-        raise PbemError(f'"{act.winner}" is not a side. The winner may be {listing(game.rules.sides, "or")}.')
+    sides = list(dict.fromkeys(seat.side for seat in game.last.state.seats))
+    if isinstance(act, End) and act.winner not in (None, *sides):
+        raise PbemError(f'"{act.winner}" is not a side. The winner may be {listing(sides, "or")}.')
     if isinstance(act, Amend) and act.what == RENEW_DICE and (act.name or act.values):
         raise PbemError("Renewing the dice takes no name or values.")
+    for word in (act.what, act.name, *act.values, *act.values.values()) if isinstance(act, Amend) else ():
+        if not word.isprintable():
+            raise PbemError(f"{word!a} holds a character that cannot be printed.")
+
+
+def _not_yet_sent_again(game: Game) -> dict[str, list[str]]:
+    """The lines that were returned since the last adjudication. A rewind must not take them off the forms."""
+    returned: dict[str, list[str]] = {}
+    number = game.number
+    while isinstance(act := game.step(number).act, Intervention):
+        returned, number = act.returned | returned, number - 1
+    return returned
 
 
 def intervene(game: Game, act: Amend | Rewind | End) -> None:
@@ -33,7 +46,8 @@ def intervene(game: Game, act: Amend | Rewind | End) -> None:
     act = replace(act, reason=printable(act.reason))
     with game.locked():
         _must_make_sense(game, act)
-        sheets, blocks, returned = {}, {}, {}
+        sheets, blocks = {}, {}
+        returned = _not_yet_sent_again(game) if isinstance(act, Rewind) else {}
         for name, pending in pending_orders(game).items():
             due = tuple(line for line in pending.lines if line.aside and keyword(line.statement.text) in _DELIVERED)
             if due:

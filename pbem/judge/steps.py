@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from msgspec import Raw
+
 from pbem import rules as rule_sets
 from pbem.engine.acts import Act
 from pbem.engine.canonical import digest
@@ -29,7 +31,10 @@ _ACT: Any = Act
 
 
 def rules_for(name: str, version: int, source: str) -> AnyRules:
-    rules = rule_sets.load(name)
+    try:
+        rules = rule_sets.load(name)
+    except PbemError as error:
+        raise PbemError(f"{source}: {error.message} A newer pbem may have it.") from None
     if version > rules.version:
         raise PbemError(
             f"{source} uses version {version} of {name}; this pbem has {rules.version}. Install a newer pbem."
@@ -42,6 +47,15 @@ def read_view(data: bytes, source: str) -> tuple[AnyRules, AnyView]:
     head = decoded(body, ViewHead, source)
     rules = rules_for(head.rules, head.seal.rules_version, source)
     return rules, decoded(body, _VIEW[rules.knowledge_type, rules.event_union], source)
+
+
+def read_act(data: bytes | Raw, source: str) -> Act:
+    act: Act = decoded(data, _ACT, source)
+    return act
+
+
+def read_sheets(rules: AnyRules, data: bytes | Raw, source: str) -> Sheets:
+    return dict(decoded(data, _DICT[str, _SHEET[rules.order_union]], source))
 
 
 @dataclass(frozen=True)
@@ -76,12 +90,11 @@ class Step:
 
     @cached_property
     def sheets(self) -> Sheets:
-        return dict(decoded(self.snapshot.orders, _DICT[str, _SHEET[self.rules.order_union]], self.source))
+        return read_sheets(self.rules, self.snapshot.orders, self.source)
 
     @cached_property
     def act(self) -> Act:
-        act: Act = decoded(self.snapshot.act, _ACT, self.source)
-        return act
+        return read_act(self.snapshot.act, self.source)
 
     def view(self, reader: Seat, previous_view: str = "", key: str = "") -> AnyView:
         seal = self.snapshot.seal(self.digest, previous_view, key)

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
-from pbem.engine.acts import Adjudicate, Rewind, Start, perform
+from pbem.engine.acts import End, Rewind, Start, perform
 from pbem.engine.canonical import digest, encode
 from pbem.engine.dice import SCHEME, KeyedDice
 from pbem.engine.step import AnyState
 from pbem.engine.views import DiceRecord
 from pbem.errors import PbemError
-from pbem.judge.files import read_file
 from pbem.judge.steps import Step, read_view
 from pbem.ledger import sshsig
 from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, ViewHead, decoded, record
 from pbem.ledger.store import History, step_folder
+from pbem.reports.report import report_text
 
 _LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 _FROZEN = ("game", "rules", "practice", "signer", "commanders")
@@ -38,15 +37,10 @@ class Proof:
     not_replayed: list[int] = field(default_factory=list)
 
 
-def _signer(signers: Sequence[Ed25519PublicKey], data: bytes, signature: bytes) -> str:
-    """The fingerprint of the key that made a signature; empty if none did."""
-    return next((sshsig.fingerprint(key) for key in signers if sshsig.is_signed(key, data, signature)), "")
-
-
-def _dice_fault(dice: DiceRecord, promised: str | None) -> str:
+def dice_fault(dice: DiceRecord, promised: str | None) -> str:
     """`promised` is the digest that was published for this key, if it is known."""
     if dice.scheme != SCHEME:
-        return f'uses the unknown dice scheme "{dice.scheme}"'
+        return f'uses the dice scheme "{dice.scheme}", which only a newer pbem could know'
     try:
         key = bytes.fromhex(dice.key)
     except ValueError:
@@ -61,9 +55,18 @@ def _dice_fault(dice: DiceRecord, promised: str | None) -> str:
     return ""
 
 
+def _seating_fault(step: Step) -> str:
+    if step.snapshot.commanders != [seat.name for seat in step.state.seats]:
+        return "lists other commanders than the game has"
+    strangers = set(step.sheets) - set(step.snapshot.commanders)
+    return f"holds orders of {min(strangers)}, who is no commander" if strangers else ""
+
+
 class Verifier:
-    def __init__(self, history: History, signers: Sequence[Ed25519PublicKey]) -> None:
+    def __init__(self, history: History, signers: Sequence[Ed25519PublicKey], reports: bool = False) -> None:
+        """`reports` also words each report afresh, which is a fair test only under the release that wrote it."""
         self.history = history
+        self.reports = reports
         self.signers = signers
         self.proof = Proof()
         self._views: dict[str, str] = {}
@@ -81,6 +84,11 @@ class Verifier:
                 raise
             except PbemError as error:
                 raise PbemError(f"Verification failed at step {number}: {error.message}", error.details) from None
+            except OSError:
+                raise
+            except Exception as error:  # well-typed nonsense can fail anywhere in the rules
+                why = f"holds what the rules cannot work with ({type(error).__name__}: {error})"
+                raise Broken(number, f"{step_folder(number)}/{STATE}", why) from error
             self.proof.steps += 1
             yield number
 
@@ -89,7 +97,7 @@ class Verifier:
 
     def _signed(self, number: int, name: str) -> bytes:
         data, path = self._read(number, name), f"{step_folder(number)}/{name}"
-        signer = _signer(self.signers, data, self._read(number, name + SIGNATURE))
+        signer = sshsig.signer_of(self.signers, data, self._read(number, name + SIGNATURE))
         if not signer or signer != (self.proof.signer or signer):
             raise Broken(number, path, f"does not match {path}{SIGNATURE} under the umpire's key")
         self.proof.signer = signer
@@ -97,16 +105,16 @@ class Verifier:
 
     def _prove(self, number: int, before: Step | None) -> Step:
         step = Step(number, self._signed(number, STATE))
-        if why := self._link_fault(step, before) or _dice_fault(
+        current = step.snapshot.rules_version == step.rules.version
+        if why := self._link_fault(step, before) or dice_fault(
             step.snapshot.dice, before.snapshot.dice.next if before else None
         ):
             raise Broken(number, step.source, why)
         self.proof.rolls += sum(map(len, step.snapshot.dice.rolls.values()))
         self._prove_files(step)
-        current = step.snapshot.rules_version == step.rules.version
         if not current:
             self.proof.not_replayed.append(number)
-        elif before and (why := self._replay_fault(step, before)):
+        elif why := _seating_fault(step) or (self._replay_fault(step, before) if before else ""):
             raise Broken(number, step.source, why)
         for commander in step.snapshot.commanders:
             self._prove_view(step, commander, current)
@@ -121,7 +129,8 @@ class Verifier:
         if isinstance(step.act, Start) != (before is None):
             return "is not where a game starts"
         if before is None:
-            return "has a history before step 0" * bool(snapshot.previous or snapshot.dice.rolls or step.events)
+            past = (snapshot.previous, snapshot.dice.key, snapshot.dice.rolls, snapshot.order_files)
+            return "has a history before step 0" * any((*past, step.sheets, step.events))
         if snapshot.previous != before.digest:
             return f"does not follow from {before.source}"
         changed = [name for name in _FROZEN if getattr(snapshot, name) != getattr(before.snapshot, name)]
@@ -133,24 +142,26 @@ class Verifier:
         number, snapshot, folder = step.number, step.snapshot, step_folder(step.number)
         expected = {STATE, STATE + SIGNATURE, *(f"{ORDERS}/{name}" for name in snapshot.order_files)}
         expected |= {f"{name}/{file}" for name in snapshot.commanders for file in (VIEW, VIEW + SIGNATURE, REPORT)}
-        found = {name for name in self.history.files(number) if not name.endswith(_LEFT_BY_FILE_BROWSERS)}
-        for names, why in ((expected - found, "is missing"), (found - expected, "is no part of the step")):
+        found = {name for name in self.history.files(number) if name.split("/")[-1] not in _LEFT_BY_FILE_BROWSERS}
+        for names, why in ((expected - found, "is missing from"), (found - expected, "is no part of")):
             if names:
-                raise Broken(number, f"{folder}/{min(names)}", why)
+                raise Broken(number, f"{folder}/{min(names)}", f"{why} the step that {step.source} records")
         for name, promised in snapshot.order_files.items():
             if digest(self._read(number, f"{ORDERS}/{name}")) != promised:
-                raise Broken(number, f"{folder}/{ORDERS}/{name}", "is not the text that the snapshot records")
+                raise Broken(number, f"{folder}/{ORDERS}/{name}", f"is not the text that {step.source} records")
 
     def _replay_fault(self, step: Step, before: Step) -> str:
         act = step.act
-        if isinstance(act, Rewind) and not 0 <= act.to < step.number:
-            return "rewinds to a step that does not come before it"
-        if isinstance(act, Adjudicate) and before.state.outcome:
-            return "goes on after the game was over"
 
         def recall(number: int) -> AnyState:
             return Step(number, self._read(number, STATE)).state
 
+        if isinstance(act, Rewind) and not 0 <= act.to < step.number:
+            return "rewinds to a step that does not come before it"
+        if (recall(act.to) if isinstance(act, Rewind) else before.state).outcome:
+            return "goes on after the game was over"
+        if isinstance(act, End) and act.winner not in (None, *(seat.side for seat in before.state.seats)):
+            return "names a winner that is not a side"
         dice = KeyedDice(bytes.fromhex(step.snapshot.dice.key))
         try:
             state, events = perform(
@@ -179,54 +190,15 @@ class Verifier:
         dice = step.snapshot.dice
         if head.seal.dice.next != dice.next or (dice.open and head.seal.dice != dice):
             raise Broken(number, path, f"shows other dice than {step.source}")
+        report, report_path = self._read(number, f"{commander}/{REPORT}"), path.removesuffix(VIEW) + REPORT
+        if digest(report) != signed.report:
+            raise Broken(number, report_path, f"is not the report that {path} records")
         if current:
-            seat = next((seat for seat in step.state.seats if seat.name == commander), None)
-            if not seat or encode(read_view(data, path)[1]) != encode(
-                step.view(seat, head.seal.previous_view, head.seal.key)
-            ):
+            seat = next(seat for seat in step.state.seats if seat.name == commander)
+            due = step.view(seat, head.seal.previous_view, head.seal.key)
+            if encode(read_view(data, path)[1]) != encode(due):
                 raise Broken(number, path, f"shows something else than {step.source} holds")
-        if digest(self._read(number, f"{commander}/{REPORT}")) != signed.report:
-            raise Broken(number, path.removesuffix(VIEW) + REPORT, "is not the report that its view records")
+            if self.reports and report != report_text(step.rules, due).encode():
+                raise Broken(number, report_path, "is not what this pbem words from its view")
         self._views[commander] = digest(data)
         self.proof.views += 1
-
-
-def _head(data: bytes, source: str) -> ViewHead:
-    return decoded(record(data, SignedView, source).body, ViewHead, source)
-
-
-def compare(history: History, path: Path) -> None:
-    """A view that a player was sent must be, byte for byte, the one that the game holds."""
-    data = read_file(path)
-    head = _head(data, str(path))
-    number, name = head.seal.step, f"{head.reader.name}/{VIEW}"
-    if number not in history.steps() or name not in history.files(number):
-        raise Broken(number, f"{step_folder(number)}/{name}", f"is missing, though {path} shows that it was made")
-    if history.read(f"{step_folder(number)}/{name}") != data:
-        raise Broken(number, f"{step_folder(number)}/{name}", f"is not the view that was sent, {path}")
-
-
-def verify_views(paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> Proof:
-    """What a player can prove from his own files: who signed them, that they follow each other, and the open dice."""
-    proof = Proof()
-    views: dict[tuple[str, int], tuple[Path, bytes, ViewHead]] = {}
-    for path in paths:
-        data = read_file(path)
-        head = _head(data, str(path))
-        signer = _signer(signers, data, read_file(path.with_name(path.name + SIGNATURE)))
-        if signer != head.seal.signer or signer != (proof.signer or signer):
-            raise Broken(head.seal.step, str(path), f"does not match {path.name}{SIGNATURE} under the umpire's key")
-        proof.signer = signer
-        if views.setdefault((head.reader.name, head.seal.step), (path, data, head))[1] != data:
-            raise Broken(head.seal.step, str(path), "contradicts another signed view of the same step")
-    for (name, number), (path, _, head) in sorted(views.items()):
-        before = views.get((name, number - 1))
-        if before and head.seal.previous_view != digest(before[1]):
-            raise Broken(number, str(path), f"does not follow from {before[0]}")
-        dice = head.seal.dice
-        if dice.key and (why := _dice_fault(dice, before[2].seal.dice.next if before else None)):
-            raise Broken(number, str(path), why)
-        proof.views += 1
-        proof.steps += bool(before)
-        proof.rolls += sum(map(len, dice.rolls.values()))
-    return proof

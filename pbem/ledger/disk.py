@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
+from pbem.errors import PbemError
+
 PRIVATE_FOLDER = 0o700
 PRIVATE_FILE = 0o600
 
@@ -58,4 +60,10 @@ def create_folder(target: Path, files: Mapping[str, bytes | None], temporary: Pa
         temporary.rename(target)
     finally:
         shutil.rmtree(temporary, ignore_errors=True)
-    _sync_folder(target.parent)
+    try:
+        _sync_folder(target.parent)
+    except OSError as error:  # too late to undo, since a reader may have seen it
+        raise PbemError(
+            f"{target} is written, but the disk did not confirm it: {error.strerror}. "
+            "Mend that, but do not repeat the command."
+        ) from None

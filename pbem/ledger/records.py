@@ -97,3 +97,7 @@ def record(data: bytes, kind: type[R], source: str) -> R:
     if version > FORMAT:
         raise PbemError(f"{source} is in format {version}; this pbem reads up to {FORMAT}. Install a newer pbem.")
     return decoded(data, kind, source)
+
+
+def view_head(data: bytes, source: str) -> ViewHead:
+    return decoded(record(data, SignedView, source).body, ViewHead, source)

@@ -1,6 +1,7 @@
 """Ed25519 signatures in OpenSSH's SSHSIG framing, so that stock `ssh-keygen -Y verify` checks them."""
 
 from base64 import b64decode, b64encode
+from collections.abc import Iterable
 from hashlib import sha256, sha512
 
 from cryptography.exceptions import InvalidSignature
@@ -56,6 +57,11 @@ def fingerprint(public: Ed25519PublicKey) -> str:
     return "SHA256:" + b64encode(sha256(_typed(public.public_bytes_raw())).digest()).decode().rstrip("=")
 
 
+def signer_of(signers: Iterable[Ed25519PublicKey], data: bytes, armoured: bytes) -> str:
+    """The fingerprint of the key that made a signature; empty if none did."""
+    return next((fingerprint(key) for key in signers if is_signed(key, data, armoured)), "")
+
+
 def allowed_signers(public: Ed25519PublicKey) -> bytes:
     key = b64encode(_typed(public.public_bytes_raw())).decode()
     return f'{IDENTITY} namespaces="{NAMESPACE}" {_KEY_TYPE} {key}\n'.encode()
@@ -66,7 +72,7 @@ def read_signers(data: bytes, source: str) -> list[Ed25519PublicKey]:
     keys = []
     for line in data.decode("utf-8-sig", errors="replace").splitlines():
         words = line.split()
-        if _KEY_TYPE in words[1:-1] and IDENTITY in words[0].split(","):
+        if _KEY_TYPE in words[1:-1] and not words[0].startswith("#") and IDENTITY in words[0].split(","):
             try:
                 blob = b64decode(words[words.index(_KEY_TYPE) + 1], validate=True)
             except ValueError:

@@ -30,6 +30,11 @@ def _secret_text(secret: Secret) -> bytes:
     return secret.value.hex().encode() + b"\n"
 
 
+def _must_be_free(root: Path) -> None:
+    if root.exists() and (not root.is_dir() or any(root.iterdir()) or root.resolve() == Path.cwd()):
+        raise PbemError(f"{root} already exists. A game needs a folder of its own, and overwrites nothing.")
+
+
 class History(Protocol):
     """Stored steps, wherever they are kept. Names are relative and use forward slashes."""
 
@@ -61,13 +66,17 @@ class Store:
             **dict.fromkeys(("inbox", "outbox", "pending")),
             **{f"{step_folder(0)}/{name}": data for name, data in first.items()},
         }
+        _must_be_free(root)
         target = root.resolve()
-        if target.exists():
-            if not target.is_dir() or any(target.iterdir()) or target == Path.cwd():
-                raise PbemError(f"{root} already exists. A game needs a folder of its own, and overwrites nothing.")
-            target.rmdir()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        disk.create_folder(target, files, target.with_name(f".{target.name}.{os.getpid()}.partial"), private="private")
+        temporary = target.with_name(f".{target.name}.{os.getpid()}.partial")
+        try:
+            if os.name != "posix" and target.exists():  # only POSIX renames over an empty folder
+                target.rmdir()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            disk.create_folder(target, files, temporary, private="private")
+        except OSError:
+            _must_be_free(root)  # another pbem may have got there first
+            raise
         return cls(root)
 
     def steps(self) -> list[int]:
@@ -81,7 +90,8 @@ class Store:
 
     def files(self, step: int) -> set[str]:
         folder = self.root / step_folder(step)
-        return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir()}
+        paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
+        return {path.relative_to(folder).as_posix() for path in paths}
 
     def read(self, name: str) -> bytes:
         try:
@@ -124,7 +134,7 @@ class Store:
         if not (self.root / "private").is_dir():
             raise PbemError(f"{self.root} has no private/ folder. Only the umpire's copy of a game can be changed.")
         try:
-            with FileLock(self.root / "private" / "lock", timeout=_LOCK_SECONDS):
+            with FileLock(self.root / "private" / "lock", timeout=_LOCK_SECONDS, mode=disk.PRIVATE_FILE):
                 yield
         except Timeout:
             raise PbemError(f"Another pbem has been working on {self.root} for {_LOCK_SECONDS} seconds.") from None

@@ -32,7 +32,11 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
         raise PbemError(f'"{what}" cannot be amended. Choose {listing([*kinds, "dice"], "or")}.')
     if not values:
         raise PbemError("Nothing to change: give at least one FIELD=VALUE.")
-    return kinds[what](position, name, values)
+    if what == "table":  # its keys and results, such as DR, are spelt as the tables have them
+        return _table(position, name, values)
+    if not name:
+        raise PbemError(f'Name what to amend, as in "{what} NAME FIELD=VALUE".')
+    return kinds[what](position, name, {fold(key): fold(value) for key, value in values.items()})
 
 
 def _refuse(faults: list[str]) -> None:
@@ -66,8 +70,6 @@ def _change_unit(position: Position, unit: Unit, values: Values) -> list[Change]
     new = convert(msgspec.to_builtins(row), Unit, unit.name, faults, strict=False)
     _refuse(faults)
     assert new
-    if "losses" not in values and "increments" in values and "full" not in values:
-        new.losses = max(unit.losses + unit.increments - new.increments, 0) if unit.losses else 0
     if new.at != unit.at:
         new.march, new.marks = None, Marks(done=unit.marks.done)
         if "pile" not in values:
@@ -78,13 +80,19 @@ def _change_unit(position: Position, unit: Unit, values: Values) -> list[Change]
         reform(new, new.formation)
     position.units[position.units.index(unit)] = new
     _fit_to_ground(position, new)
-    seen = Sighting.__struct_fields__ if not new.expected else ()
+    return _differences(unit, new, unlisted=() if "pile" in values else ("pile",))
+
+
+def _differences(old: Unit, new: Unit, unlisted: tuple[str, ...] = ()) -> list[Change]:
+    """The enemy knows nothing of a unit that has yet to arrive: he sees it come or go, and no more."""
+    if old.expected or new.expected:
+        seen: tuple[str, ...] = ("at", "fate")
+    else:
+        seen = Sighting.__struct_fields__
     return [
-        Change(
-            f"{unit.side} {unit.name}", key, _shown(old), _shown(getattr(new, key)), "" if key in seen else unit.side
-        )
-        for key, old in asdict(unit).items()
-        if key not in (*_FIXED, "pile") and old != getattr(new, key)
+        Change(f"{old.side} {old.name}", key, _shown(was), _shown(getattr(new, key)), "" if key in seen else old.side)
+        for key, was in asdict(old).items()
+        if key not in (*_FIXED, *unlisted) and was != getattr(new, key)
     ]
 
 
@@ -135,7 +143,9 @@ def _hex(position: Position, name: str, values: Values) -> list[Change]:
     _refuse(list(map_faults(spec, TERRAINS, HEXSIDES, SIDES)))
     for unit in position.units:
         if unit.at == name:
+            before = replace(unit)
             _fit_to_ground(position, unit)
+            changes += _differences(before, unit)
     return changes
 
 
@@ -144,30 +154,45 @@ def _table(position: Position, name: str, values: Values) -> list[Change]:
     changes = []
     for key, text in values.items():
         path = f"{name}.{key}".strip(".")
-        *outer, last = path.split(".", 3)
-        holder = tables
-        if len(outer) == 3 and outer[1] == "rows" and last in tables.get(outer[0], {}).get("columns", ()):
-            last = tables[outer[0]]["columns"].index(last)  # one cell of a chart, by roll and odds
-        for depth, part in enumerate(outer):
-            if not isinstance(holder, dict) or part not in holder:
-                _refuse(unknown_keys([part], holder if isinstance(holder, dict) else (), ".".join(outer[:depth])))
-            holder = holder[part]
-        if not isinstance(holder, list if isinstance(last, int) else dict):
-            raise PbemError(f"{path}: there is no such figure.")
-        old = holder.get(last) if isinstance(holder, dict) else holder[last]
-        holder[last] = _toml_value(text)
+        holder, last = _figure(tables, path)
+        old, new = holder.get(last) if isinstance(holder, dict) else holder[last], _toml_value(text)
+        if isinstance(old, dict) or isinstance(new, dict):  # the rules count on every entry that a table has
+            raise PbemError(f"{path}: amend one figure at a time, as in morale.disordered=-4.")
+        holder[last] = new
         changes.append(Change("tables", path, _shown(old), text))
     faults: list[str] = []
-    new = convert(tables, Tables, "tables", faults)
+    amended = convert(tables, Tables, "tables", faults)
     _refuse(faults)
-    position.setting = replace(position.setting, tables=new)
+    position.setting = replace(position.setting, tables=amended)
     return changes
+
+
+def _figure(tables: dict[str, Any], path: str) -> tuple[Any, Any]:
+    """What holds a figure, and its key there."""
+    *outer, last = path.split(".", 3)  # a fourth part may be odds with a point in them
+    holder: Any = tables
+    for depth, part in enumerate(outer):
+        _refuse(unknown_keys([part], holder if isinstance(holder, dict) else (), ".".join(outer[:depth])))
+        holder = holder[part]
+    if isinstance(holder, dict):
+        if len(outer) < 2:  # deeper tables may gain an entry, such as a nation or an arm
+            _refuse(unknown_keys([last], holder, ".".join(outer)))
+        return holder, last
+    columns = tables[outer[0]].get("columns")
+    if (
+        outer[1:2] == ["rows"]
+        and isinstance(holder, list)
+        and isinstance(columns, list)
+        and last in columns[: len(holder)]
+    ):
+        return holder, columns.index(last)  # one cell of a chart, by roll and odds
+    raise PbemError(f"{path}: there is no such figure.")
 
 
 def _toml_value(text: str) -> object:
     try:
         return tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+    except (ValueError, RecursionError):
         return text
 
 
@@ -177,14 +202,14 @@ def _score(position: Position, name: str, values: Values) -> list[Change]:
     if label := objectives.get(fold(name)):
         _refuse(unknown_keys(values, ["holder"], name))
         objective = terms.objectives[label]
-        old, objective.holder = objective.holder, "" if values["holder"] == "none" else fold(values["holder"])
+        old, objective.holder = objective.holder, "" if values["holder"] == "none" else values["holder"]
         return [Change(label, "holder", old or "none", objective.holder or "none")]
-    if name not in SIDES:
+    if (side := fold(name)) not in SIDES:
         raise PbemError(f'"{name}" is not {listing([*SIDES, *terms.objectives], "or")}.')
     _refuse(unknown_keys(values, ["points"], name))
     points = _toml_value(values["points"])
     if type(points) is not int or abs(points) > 9999:
         raise PbemError("points: should be a whole number to add, such as 2 or -2.")
-    before = terms.awarded.get(name, 0)
-    terms.awarded[name] = before + points
-    return [Change(name, "points awarded", str(before), str(terms.awarded[name]))]
+    before = terms.awarded.get(side, 0)
+    terms.awarded[side] = before + points
+    return [Change(side, "points awarded", str(before), str(terms.awarded[side]))]

@@ -1,0 +1,98 @@
+"""What the views that players were sent can prove: by themselves, and against a stored game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from pbem.engine.canonical import digest
+from pbem.judge.files import read_file
+from pbem.judge.verifying import Broken, Proof, dice_fault
+from pbem.ledger import sshsig
+from pbem.ledger.records import REPORT, SIGNATURE, VIEW, SignedView, ViewHead, record, view_head
+from pbem.ledger.store import History, step_folder
+
+
+@dataclass(frozen=True)
+class _Witness:
+    path: Path
+    data: bytes
+    head: ViewHead
+
+    @property
+    def step(self) -> int:
+        return self.head.seal.step
+
+    @property
+    def signature(self) -> Path:
+        return self.path.with_name(self.path.name + SIGNATURE)
+
+    def broken(self, why: str) -> Broken:
+        return Broken(self.step, str(self.path), why)
+
+    def must_be_signed(self, signers: Sequence[Ed25519PublicKey]) -> None:
+        signer = sshsig.signer_of(signers, self.data, read_file(self.signature))
+        if not signer or signer != self.head.seal.signer:
+            raise self.broken(f"does not match {self.signature.name} under the umpire's key")
+
+
+def _in_order(paths: Sequence[Path]) -> list[_Witness]:
+    files = ((path, read_file(path)) for path in paths)
+    return sorted((_Witness(path, data, view_head(data, str(path))) for path, data in files), key=lambda w: w.step)
+
+
+def compare(history: History, paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> None:
+    """A view that a player was sent must be, byte for byte, the one that the game holds."""
+    for view in _in_order(paths):
+        name = f"{view.head.reader.name}/{VIEW}"
+        stored = f"{step_folder(view.step)}/{name}"
+        if view.step not in history.steps() or name not in history.files(view.step):
+            why = f"is missing, though {view.path} shows that it was made"
+        elif history.read(stored) != view.data:
+            why = f"is not the view that was sent, {view.path}"
+        else:
+            continue
+        # A copy that was damaged on its way is no evidence against the game. One under another key may well be.
+        if view.signature.is_file() and view.head.seal.signer in map(sshsig.fingerprint, signers):
+            view.must_be_signed(signers)
+        raise Broken(view.step, stored, why)
+
+
+def _must_match_report(view: _Witness) -> None:
+    """Only under their own names do the two plainly belong together. Mail may have changed the line ends."""
+    path = view.path.with_name(REPORT)
+    if view.path.name == VIEW and path.is_file():
+        text = read_file(path).replace(b"\r\n", b"\n")
+        if digest(text) != record(view.data, SignedView, str(view.path)).report:
+            raise Broken(view.step, str(path), f"is not the report that {view.path} records")
+
+
+def verify_views(paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> Proof:
+    """Who signed them, that they follow each other and tell one story, and the open dice."""
+    views = _in_order(paths)
+    first = views[0].head.seal
+    proof = Proof(signer=first.signer)
+    of_step: dict[int, _Witness] = {}
+    of_reader: dict[tuple[str, int], _Witness] = {}
+    for view in views:
+        view.must_be_signed(signers)
+        name, seal = view.head.reader.name, view.head.seal
+        if (seal.game, seal.signer, seal.dice.open) != (first.game, first.signer, first.dice.open):
+            raise view.broken(f"names another game, signing key or kind of dice than {views[0].path}")
+        fellow, same = of_step.setdefault(view.step, view), of_reader.setdefault((name, view.step), view)
+        if same.data != view.data or (fellow.head.seal.snapshot, fellow.head.seal.dice) != (seal.snapshot, seal.dice):
+            raise view.broken(f"contradicts {(fellow if same is view else same).path}, a signed view of the same step")
+        own, anyones = of_reader.get((name, view.step - 1)), of_step.get(view.step - 1)
+        if own and seal.previous_view != digest(own.data):
+            raise view.broken(f"does not follow from {own.path}")
+        shown = seal.dice.rolls or seal.dice.key or (seal.dice.open and view.step)
+        if shown and (why := dice_fault(seal.dice, anyones.head.seal.dice.next if anyones else None)):
+            raise view.broken(why)
+        _must_match_report(view)
+        if same is view:
+            proof.views += 1
+            proof.steps += bool(own)
+        if fellow is view:
+            proof.rolls += sum(map(len, seal.dice.rolls.values()))
+    return proof
