@@ -65,7 +65,7 @@ class _Melee:
             for unit, exhausting in charged.items():
                 tire(field, unit, 2 if exhausting else 1)
         if any(unit.in_carre for unit in self.defenders):
-            self._repulse()
+            self._repulse(list(self._posts))
         elif not self.defenders:
             self._follow_up()
         for unit in self._posts:
@@ -98,7 +98,9 @@ class _Melee:
             modifiers = pre_melee_modifiers(field, attackers, defenders, ATTACKER)
             failed = [s for s in stacks(attackers) if not morale.passes(field, s[0], Check.PRE_MELEE, rule, modifiers)]
             for stack in failed:
-                morale.give_ground(field, stack, self.target)
+                flinching = [unit for unit in stack if top.in_carre and not unit.disordered]
+                morale.give_ground(field, [unit for unit in stack if unit not in flinching], self.target)
+                self._repulse(flinching)
 
     def _roll(self) -> None:
         field, attackers, defenders = self.field, self.attackers, self.defenders
@@ -153,10 +155,10 @@ class _Melee:
                 if "*" in theirs:
                     self.routs = morale.check(field, self.defenders, Check.MELEE, rule, self.threat)
 
-    def _repulse(self) -> None:
+    def _repulse(self, units: Sequence[Unit]) -> None:
         """The carré has held (lb-30d, lb-11d-infantry)."""
         field = self.field
-        for unit in list(self._posts):
+        for unit in units:
             if unit.at != self.target:
                 continue
             retreater = Retreater(field, unit, unit.formation, self.target)

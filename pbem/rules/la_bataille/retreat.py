@@ -34,6 +34,16 @@ class _Trail(NamedTuple):
     points: tuple[Point, ...]
 
 
+class _Way(NamedTuple):
+    to: Point
+    cost: int
+    friends: bool
+    zone: bool
+    touching: frozenset[Point]
+    """Its other neighbours: a path that has been through one of them doubles back."""
+    from_threat: int
+
+
 class Retreater:
     def __init__(self, field: Field, unit: Unit, formation: Formation, threat: Hex | None) -> None:
         self.field = field
@@ -51,6 +61,7 @@ class Retreater:
             self.threat = self._threat_within()
         self.safety: Callable[[Point], int] = cache(lambda p: min((span(p, foe) for foe in foes), default=0))
         self._ways = cache(self._ways_from)
+        self.has_room = cache(self._has_room)
         wish = field.standing(unit, "retreat")
         self.wish = grid.point(wish.split()[-1]) if wish else None
 
@@ -62,44 +73,50 @@ class Retreater:
         trails = [foe.marks.trail for foe in self.field.foes(self.unit.hex, self.unit.side) if foe.marks.trail]
         return self.grid.point(trails[0][-1]) if trails else self.start
 
-    def _ways_from(self, point: Point) -> list[tuple[Point, int, bool, bool]]:
-        """Each next hex that keeps the first priority, with its cost and whether friends or a zone are there."""
+    def _ways_from(self, point: Point) -> list[_Way]:
+        """Each next hex that keeps the first priority."""
         field, side, here = self.field, self.unit.side, self.grid.hex_at(point)
         ways = []
         for hour, (dq, dr) in STEPS.items():
             onward = (point[0] + dq, point[1] + dr)
             there = self.grid.hex_at(onward)
-            if self.safety(onward) < self.safety(point):
+            if self.safety(onward) < self.safety(point) or (there and (not here or field.foes(there, side))):
                 continue
-            if there is None:
-                ways.append((onward, MP, False, False))
-            elif here and not field.foes(there, side):
-                cost = field.ground.edges(here, self.unit.arm, self.unit.formation is Formation.ROAD)[hour].cost
-                if cost is not None:
-                    zone = self.safety(onward) == 1 and bool(zone_holders(field, there, side))
-                    ways.append((onward, cost, bool(field.troops(there, side)), zone))
+            cost, friends, zone = self._entering(here, hour, there) if here and there else (MP, False, False)
+            if cost is not None:
+                touching = frozenset((onward[0] + q, onward[1] + r) for q, r in STEPS.values()) - {point}
+                ways.append(_Way(onward, cost, friends, zone, touching, crow_flight(onward, self.threat)))
         return ways
 
+    def _entering(self, here: Hex, hour: int, there: Hex) -> tuple[int | None, bool, bool]:
+        field, unit = self.field, self.unit
+        cost = field.ground.edges(here, unit.arm, unit.formation is Formation.ROAD)[hour].cost
+        zone = self.safety(self.grid.point(there)) == 1 and bool(zone_holders(field, there, unit.side))
+        return cost, bool(field.troops(there, unit.side)), zone
+
     def _layers(self, steps: int) -> Iterator[list[_Trail]]:
-        """For each length of path from none up, the best path to each hex."""
+        """For each length of path from none up, the best path to each hex from each of its neighbours.
+
+        The neighbour matters because it decides whether the next step doubles back (lb-40k).
+        """
         layer = [_Trail(0, 0, 0, 0, 0, (self.start,))]
         yield layer
         for _ in range(steps):
-            best: dict[Point, _Trail] = {}
-            for trail in layer:
-                for point, cost, friends, zone in self._ways(trail.points[-1]):
-                    rival = best.get(point)
-                    head = (trail.cost + cost, trail.friends + friends)
-                    if point in trail.points or (rival and head > rival[:2]):
+            best: dict[tuple[Point, Point], _Trail] = {}
+            bounds: dict[Point, tuple[int, int, int]] = {}
+            for cost, friends, kinks, zones, swerve, points in sorted(layer):
+                for point, price, friend, zone, touching, distance in self._ways(points[-1]):
+                    head = cost + price, friends + friend, kinks + (not touching.isdisjoint(points))
+                    if head > bounds.get(point, head) or point in points:
                         continue
-                    kink = any(span(point, earlier) == 1 for earlier in trail.points[:-1])
-                    swerve = trail.swerve - crow_flight(point, self.threat)
-                    longer = _Trail(*head, trail.kinks + kink, trail.zones + zone, swerve, (*trail.points, point))
-                    if rival is None or longer < rival:
-                        best[point] = longer
-            yield (layer := list(best.values()))
+                    bound = head[0], head[1], head[2] + 1
+                    bounds[point] = min(bound, bounds.get(point, bound))
+                    longer = _Trail(*head, zones + zone, swerve - distance, (*points, point))
+                    if longer <= best.get((points[-1], point), longer):
+                        best[points[-1], point] = longer
+            yield (layer := [trail for (_, point), trail in best.items() if trail[:3] <= bounds[point]])
 
-    def has_room(self, point: Point) -> bool:
+    def _has_room(self, point: Point) -> bool:
         name = self.grid.hex_at(point)
         if name is None:
             return True
@@ -116,8 +133,10 @@ class Retreater:
         by_rule = (trail.cost, trail.friends, -self.safety(end), trail.kinks)
         return (*by_rule, self._leaves_map(trail), trail.zones, wish, trail.swerve, trail.points)
 
-    def _chosen(self, trails: list[_Trail], first: Callable[[_Trail], object]) -> Retreat | None:
-        best = min(trails, key=lambda trail: (first(trail), self._merit(trail)), default=None)
+    def _chosen(self, trails: list[_Trail], first: Callable[[_Trail], int]) -> Retreat | None:
+        ranks = [first(trail) for trail in trails]
+        top = min(ranks, default=None)
+        best = min((t for t, rank in zip(trails, ranks, strict=True) if rank == top), key=self._merit, default=None)
         if best is None:
             return None
         hexes = [name for point in best.points[1:] if (name := self.grid.hex_at(point))]
@@ -129,14 +148,25 @@ class Retreater:
         depots = [self.grid.point(name) for name in self.field.setting.map.depots.get(self.unit.side, ())]
         full = [depot for depot in depots if not self.has_room(depot) or (depot == self.start and not may_stay)]
 
+        @cache
         def may_stop(point: Point) -> bool:
             overflow = self.grid.hex_at(point) and any(span(point, d) <= figures.depot_overflow for d in full)
             return point in depots or bool(overflow)
 
+        @cache
+        def gap(point: Point) -> int:
+            return min((span(point, depot) for depot in depots), default=0)
+
         def from_depot(trail: _Trail) -> int:
+            """A path earns nothing by circling: it must stop at a depot, or end nearer one than it began."""
+            end = trail.points[-1]
             if depots and self._leaves_map(trail):
-                return self.grid.columns + self.grid.rows
-            return min((span(trail.points[-1], depot) for depot in depots), default=0)
+                return gap(self.start) + figures.depot_overflow + 2
+            return (
+                gap(end)
+                if may_stop(end) or gap(end) < gap(self.start)
+                else gap(self.start) + figures.depot_overflow + 1
+            )
 
         trails = [
             trail
@@ -159,7 +189,7 @@ class Retreater:
         """So many hexes, or as few more as it takes to find room. Off the map only if there is no other way."""
         layers = list(self._layers(hexes + _SEEKING_ROOM))[hexes:]
         trails = [trail for layer in layers for trail in layer if self.has_room(trail.points[-1])]
-        return self._chosen(trails, lambda trail: (self._leaves_map(trail), len(trail.points)))
+        return self._chosen(trails, lambda trail: len(trail.points) + self._leaves_map(trail) * (_SEEKING_ROOM + 1))
 
     def retrace(self, hexes: int) -> Retreat | None:
         """Back the way it came, if that is long enough and still open; otherwise as any withdrawal."""
