@@ -15,6 +15,7 @@ from pbem.judge.scenarios import built_in
 from pbem.judge.starting import new_game
 from pbem.reports import rulebook
 from pbem.reports.layout import as_text
+from pbem.reports.markdown import as_markdown
 
 _SHOWN_STEP = 3
 
@@ -63,13 +64,14 @@ def scenarios() -> None:
 @click.command()
 @click.argument("ruleset")
 @click.argument("name", metavar="[ID]", required=False)
-def rules(ruleset: str, name: str | None) -> None:
+@click.option("--format", "form", type=click.Choice(["text", "markdown"]), default="text")
+def rules(ruleset: str, name: str | None, form: str) -> None:
     """Show a rule set's clauses, options and tables.
 
     ID is a table's name, or a rule's id as reports and receipts print it in [brackets].
     """
     chosen = rule_sets.load(ruleset)
-    say(as_text(rulebook.one(chosen, name) if name else rulebook.whole(chosen)))
+    say((as_text if form == "text" else as_markdown)(rulebook.one(chosen, name) if name else rulebook.whole(chosen)))
 
 
 @click.command()

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
+from pbem.engine.contingency import Contingencies
 from pbem.engine.orders import Aside, DroppedLine, Order, Pause, Sheet, UnitOrder
 from pbem.engine.play import Play
 from pbem.engine.reading import Reader, Reading
@@ -24,6 +26,8 @@ class Entry:
     orders: list[Order]
     notes: list[str]
     refusal: Refusal | None
+    doubtful: bool = False
+    """It hangs on a condition, and would lapse as things stand."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,8 @@ class Checked:
     notes: list[str]
     """What will happen without being ordered."""
     missing: list[Refusal]
+    completion: list[str]
+    """Lines that would supply what is missing."""
 
     @property
     def sound(self) -> bool:
@@ -73,8 +79,9 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
         else:
             common = [order for order in reading.orders if not isinstance(order, UnitOrder)]
             orders = common + rehearsal.accepted.get(index, [])
-            entries.append(Entry(reading.statement.line, text, orders, rehearsal.notes.get(index, []), None))
-    return Checked(entries, rehearsal.remarks, rehearsal.missing)
+            notes = rehearsal.notes.get(index, [])
+            entries.append(Entry(reading.statement.line, text, orders, notes, None, index in rehearsal.doubtful))
+    return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion)
 
 
 def _untimely(rules: AnyRules, view: AnyView, reading: Reading) -> Refusal | None:
@@ -116,15 +123,17 @@ class _Rehearsal:
     notes: dict[int, list[str]] = field(default_factory=dict)
     refused: dict[int, Refusal] = field(default_factory=dict)
     conflicts: dict[int, Refusal] = field(default_factory=dict)
+    doubtful: set[int] = field(default_factory=set)
     remarks: list[str] = field(default_factory=list)
     missing: list[Refusal] = field(default_factory=list)
-    _met: dict[int, bool] = field(default_factory=dict)
+    completion: list[str] = field(default_factory=list)
     _copies: dict[int, Any] = field(default_factory=dict)
     _uncertain: set[str] = field(default_factory=set)
     """Units whose position or freedom to act hangs on a condition."""
 
     def run(self) -> None:
         rules = self.rules
+        self._lines = Contingencies(self.view.reader.side)
         self._position, self._play = rules.imagine(self.view.known), Play.imagined(self.view)
         self._field = rules.field(self._position, self._play)
         self.conflicts = rules.conflicts(self._field, _narrowed(self.orders))
@@ -136,43 +145,43 @@ class _Rehearsal:
         for phase in rules.phases[rules.phase_index(self.view.place.phase) :]:
             self._play.place = replace(self._play.place, phase=phase.name)
             due = [order for order in orders if order.phase == phase.name and order.units]
-            self._judge_conditions(due)
+            self._judge(due)
             for order in due:
                 self._try(phase, order)
             if self.refused:
                 return
             if phase.unordered:
-                rest = phase.unordered(self._field, [o for o in orders if self._met.get(o.entry, True)])
+                rest = phase.unordered(self._field, [o for o in orders if self._lines.applies.get(o.entry, True)])
                 self.remarks += rest.notes
                 self.missing += rest.missing
+                self.completion += rest.completion
 
-    def _judge_conditions(self, orders: Sequence[UnitOrder]) -> None:
-        fresh = [(o.entry, o.condition) for o in orders if o.condition and o.entry not in self._met]
-        if fresh:
-            seen = self.rules.pieces(self.rules.know(self._position, self.view.reader), self.view.place)
-            for entry, condition in fresh:
-                met = self._met[entry] = condition.holds(seen, self.view.reader.side)
-                verdict = "holds" if met else "does not hold"
-                self.notes[entry] = [f"If no die changes things, the condition {verdict}."]
-
-    def _scratch(self, entry: int) -> Any:
-        """A copy of the field, on which a line that is not expected to run can be tried."""
-        if entry not in self._copies:
-            known = self.rules.know(self._position, self.view.reader)
-            self._copies[entry] = self.rules.field(self.rules.imagine(known), self._play)
-        return self._copies[entry]
+    def _judge(self, orders: Sequence[UnitOrder]) -> None:
+        rules, lines = self.rules, self._lines
+        known = partial(rules.know, self._position, self.view.reader)
+        for order in lines.judge(orders, lambda: rules.pieces(known(), self.view.place)):
+            applies = lines.applies[order.entry]
+            if order.entry in lines.superseded:
+                self.notes[order.entry] = ["If no die changes things, an earlier line applies instead."]
+            elif order.condition:
+                verdict = "holds" if applies else "does not hold"
+                self.notes[order.entry] = [f"If no die changes things, the condition {verdict}."]
+            if not applies:  # it is still worth trying, on a copy of the field
+                self._copies[order.entry] = rules.field(rules.imagine(known()), self._play)
 
     def _try(self, phase: Phase[Any], order: UnitOrder) -> None:
         assert phase.rehearse, f"the {phase.name} phase takes no orders"
-        certain = not order.condition and self._uncertain.isdisjoint(order.units)
-        met = self._met.get(order.entry, True)
-        scene = self._field if met else self._scratch(order.entry)
+        applies = self._lines.applies[order.entry]
+        settled = order.entry in self._lines.alternatives or self._uncertain.isdisjoint(order.units)
+        certain = applies and settled and not order.condition
         try:
-            result = phase.rehearse(scene, order)
+            result = phase.rehearse(self._copies.get(order.entry, self._field), order)
         except Refusal as refusal:
             if certain or refusal.cause.firm:
                 self.refused[order.entry] = refusal
                 return
+            if applies:
+                self.doubtful.add(order.entry)
             result = Rehearsed(order, [f"As things stand it would lapse: {refusal.reason}"])
         if order.condition:
             self._uncertain.update(order.units)

@@ -72,9 +72,10 @@ class Dropped(Event, frozen=True, kw_only=True, tag="dropped"):
 
 
 class Skipped(Event, frozen=True, kw_only=True, tag="skipped"):
-    """A conditional order whose condition did not hold."""
+    """A line whose condition did not hold, or the alternative to one whose condition did."""
 
     text: str
+    superseded: bool
 
 
 class Lapsed(Event, frozen=True, kw_only=True, tag="lapsed"):

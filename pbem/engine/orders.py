@@ -31,6 +31,11 @@ class UnitOrder(Order, frozen=True, kw_only=True):
         return self.phase
 
     @property
+    def uses(self) -> tuple[str, ...]:
+        """What it uses up of a unit's turn."""
+        return (self.slot,)
+
+    @property
     def full_text(self) -> str:
         return f"{self.condition.text} {self.text}" if self.condition else self.text
 

@@ -62,6 +62,7 @@ class Reader:
         self.rules = rules
         self.view = view
         self.names = Names(rules.pieces(view.known, view.place), view.reader)
+        self._sides = list(dict.fromkeys(seat.side for seat in view.seats))
         self.language = rules.language(view.known, self.names)
 
     def read_all(self, statements: Sequence[Statement]) -> list[Reading]:
@@ -145,7 +146,7 @@ class Reader:
         """A commander, a side, `all`, `umpire`, or whoever commands a friendly unit or formation."""
         seats = self.view.seats
         book = {ALL: [seat.name for seat in seats], UMPIRE.name: [UMPIRE.name]}
-        book |= {side: [seat.name for seat in seats if seat.side == side] for side in self.rules.sides}
+        book |= {side: [seat.name for seat in seats if seat.side == side] for side in self._sides}
         book |= {seat.name: [seat.name] for seat in seats}
         holders: dict[str, list[str]] = {}
         commanders = commander_of(seats)
@@ -162,7 +163,13 @@ class Reader:
         usage = "Write: standing UNIT " + " / ".join(topic.usage for topic in self.rules.topics)
         if not words or (words.peek() in self.language.topics and not self.names.is_subject(words.peek())):
             raise MALFORMED(what="A standing order needs a unit, a formation or all.", hint=usage)
-        subjects = self.subjects(words, self.language.topics)
+        subjects = []
+        while self.language.has_local_plans and (place := self.language.place(words.peek())):
+            subjects.append(Subject(place, (), is_group=True))
+            words.take()
+        subjects = subjects or self.subjects(words, self.language.topics)
+        if any(" " in subject.label for subject in subjects):
+            raise MALFORMED(what="A standing order goes with the units, wherever they move.", hint="Name them.")
         if words.peek() not in self.language.topics:
             word = words.take()
             what = f'"{word}" is no standing order, nor a unit of yours.' if word else "The order is missing."
@@ -186,17 +193,28 @@ class Reader:
 
     def subjects(self, words: Words, stops: Collection[str] = ()) -> list[Subject]:
         """One or more names. A unit may be named like a verb, so the first word is always a name."""
-        found = [self.names.subject(words.take())]
+        found = [self._subject(words)]
         while words.peek() not in stops and (words.accept("and") or self.names.is_subject(words.peek())):
-            found.append(self.names.subject(words.take()))
+            found.append(self._subject(words))
         return list(dict.fromkeys(found))
+
+    def _subject(self, words: Words) -> Subject:
+        """A name, which `in PLACE` may narrow to those of its units that are there."""
+        subject = self.names.subject(words.take())
+        if not (subject.is_group and words.accept("in")):
+            return subject
+        place = self.language.place(word := words.take())
+        if not place:
+            raise MALFORMED(what=f'"{word}" is no place on the map.', hint="")
+        there = tuple(piece for piece in subject.pieces if piece.at == place)
+        return Subject(f"{subject.label} in {place}", there, is_group=True)
 
     def _condition(self, words: Words) -> Condition:
         tests = {**{word: word for word in OCCUPANCY}, **self.language.states}
         hint = f'Write "if HEX-OR-UNIT [not] TEST: ORDER". The tests: {", ".join(dict.fromkeys(tests.values()))}.'
         negated = words.accept("not")
         owners = {"own": True, "my": True, "friendly": True, "enemy": False}
-        owners |= {side: side == self.view.reader.side for side in self.rules.sides}
+        owners |= {side: side == self.view.reader.side for side in self._sides}
         named_so = self.names.is_subject(words.peek()) or self.names.is_target(words.peek())
         friendly = owners[fold(words.take())] if words.peek() in owners and not named_so else None
         if not words or words.peek() == ":":

@@ -72,7 +72,8 @@ JUDGE = Chapter(
         ),
         _house(
             "order-condition",
-            "A condition is judged once, from what its commander sees as the line's first phase begins.",
+            "A condition is judged once, from what its commander sees as the line's first phase begins. A "
+            "later line for the same units and deed is its alternative, and is left out whole if the condition holds.",
         ),
         _house(
             "order-pause", "`pause before PHASE` stops the whole side there. Unrun lines come back on the next form."

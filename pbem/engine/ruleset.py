@@ -5,14 +5,14 @@ and the working object `F` that its phases act on, which wraps a position for th
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from operator import or_
 from random import Random
 from typing import Any, Generic, Protocol, TypeVar
 
-from pbem.engine.events import COMMON_EVENTS, Change, Event, Outcome, PhaseBegan
+from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event, Outcome, PhaseBegan
 from pbem.engine.names import Names
 from pbem.engine.orders import COMMON_ORDERS, Order, UnitOrder
 from pbem.engine.place import Place
@@ -46,6 +46,8 @@ class Unordered:
 
     notes: list[str] = field(default_factory=list)
     missing: list[Refusal] = field(default_factory=list)
+    completion: list[str] = field(default_factory=list)
+    """Lines that would meet those duties, to be added to the orders."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,10 @@ class Language(Protocol):
     @property
     def topics(self) -> Mapping[str, str]:
         """Likewise for the words that begin a standing order."""
+
+    @property
+    def has_local_plans(self) -> bool:
+        """Whether a standing order can be given for a place, as well as to units."""
 
     def place(self, word: str) -> str | None:
         """The hex or town that a word names; None if it does not look like one."""
@@ -123,7 +129,6 @@ class RuleSet(ABC, Generic[P, K, F]):
     name: str
     version: int
     """Raised whenever the same state, orders and dice could give another result."""
-    sides: tuple[str, ...]
     open_dice: bool
     """False if any roll is hidden from a player."""
     dice_purposes: tuple[str, ...]
@@ -155,8 +160,16 @@ class RuleSet(ABC, Generic[P, K, F]):
     # Setting up and correcting
 
     @abstractmethod
-    def start(self, document: Document) -> tuple[P, Place]:
+    def start(self, document: Document, options: Collection[str]) -> tuple[P, Place]:
         """Read a scenario, or raise a `PbemError` that lists its faults."""
+
+    @abstractmethod
+    def sides_of(self, position: P) -> Sequence[str]:
+        """In the order in which they play."""
+
+    def commands(self, options: Collection[str]) -> Mapping[str, Sequence[str]]:
+        """The formations that have commanders of their own unless the umpire says otherwise."""
+        return {}
 
     @abstractmethod
     def scenario(self, position: P, place: Place) -> Document:
@@ -184,8 +197,8 @@ class RuleSet(ABC, Generic[P, K, F]):
         """The place after the phase just run. It may settle the game through `Play.outcome`."""
 
     @abstractmethod
-    def asks(self, position: P, place: Place) -> tuple[str, ...]:
-        """The sides that must give orders before play goes on from this place."""
+    def asks(self, position: P, place: Place) -> Audience | None:
+        """Who must give orders before play goes on from this place."""
 
     @abstractmethod
     def conflicts(self, field: F, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:

@@ -18,7 +18,7 @@ def opening_state(
     commands: Mapping[str, Sequence[str]] | None = None,
     switches: Mapping[str, bool] | None = None,
 ) -> AnyState:
-    """`commands` gives formations to named commanders; `switches` turns options on and off."""
+    """`commands` gives formations to named commanders, if not as the rules do; `switches` turns options on and off."""
     chosen = scenario.get("options", [option.name for option in rules.options if option.default])
     if not (isinstance(chosen, list) and all(isinstance(name, str) for name in chosen)):
         raise PbemError("options: should be a list of names")
@@ -29,7 +29,8 @@ def opening_state(
             offer = f"Its options: {', '.join(known)}." if known else "It has none."
             raise PbemError(f'{rules.name} has no option "{name}". {offer}')
     own = {key: value for key, value in scenario.items() if key not in ("rules", "options", *CASE_KEYS)}
-    position, place = rules.start(own)
-    seats = seat_players(rules.sides, rules.pieces(rules.know(position, UMPIRE), place), commands or {})
     options = [name for name in known if wanted.get(name)]
+    position, place = rules.start(own, options)
+    pieces = rules.pieces(rules.know(position, UMPIRE), place)
+    seats = seat_players(rules.sides_of(position), pieces, rules.commands(options) if commands is None else commands)
     return copy_of(rules, State(position=position, place=place, seats=seats, options=options))

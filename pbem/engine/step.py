@@ -1,7 +1,7 @@
 """One step: `(state, orders, dice) -> (state, events)`, from the awaited orders until someone must be asked."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import msgspec
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from pbem.engine import standing
 from pbem.engine.canonical import encode
+from pbem.engine.contingency import Contingencies
 from pbem.engine.dice import Dice
 from pbem.engine.events import (
     Audience,
@@ -29,7 +30,7 @@ from pbem.engine.events import (
 from pbem.engine.orders import Dispatch, OfferDraw, Order, Pause, Protest, Resign, SetStanding, Sheet, UnitOrder
 from pbem.engine.play import Play
 from pbem.engine.ruleset import AnyRules
-from pbem.engine.seats import Seat
+from pbem.engine.seats import Piece, Seat
 from pbem.engine.state import State
 
 AnyState = State[Any]
@@ -50,8 +51,8 @@ def copy_of(rules: AnyRules, state: AnyState) -> AnyState:
 def awaited(rules: AnyRules, state: AnyState) -> list[str]:
     if state.outcome:
         return []
-    sides = (state.place.side,) if state.place.paused else rules.asks(state.position, state.place)
-    return [seat.name for seat in state.seats if seat.side in sides and not seat.resigned]
+    asked = Audience(sides=(state.place.side,)) if state.place.paused else rules.asks(state.position, state.place)
+    return [seat.name for seat in state.seats if asked and asked.includes(seat) and not seat.resigned]
 
 
 def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> tuple[AnyState, list[Event]]:
@@ -128,7 +129,7 @@ class _Turn:
             for order in sheets.get(seat.name, Sheet()).orders
             if isinstance(order, UnitOrder | Pause) and not seat.resigned
         ]
-        self.met: dict[tuple[str, int], bool] = {}
+        self.lines = {seat: Contingencies(seat.side) for seat in state.seats}
 
     def run(self) -> list[Event]:
         rules, state, play = self.rules, self.state, self.play
@@ -147,16 +148,25 @@ class _Turn:
         return play.events
 
     def _due(self, phase: str) -> list[UnitOrder]:
-        """The phase's orders whose conditions hold, as their commanders see things now."""
-        due = [(s, o) for s, o in self.unrun if o.phase == phase and isinstance(o, UnitOrder)]
+        """The phase's orders that apply, as their commanders see things now."""
+        due: list[UnitOrder] = []
+        for seat, lines in self.lines.items():
+            own = [o for s, o in self.unrun if s == seat and o.phase == phase and isinstance(o, UnitOrder)]
+            for order in lines.judge(own, partial(self._seen_by, seat)):
+                if not lines.applies[order.entry]:
+                    skipped = Skipped(
+                        rule="order-condition",
+                        audience=only(seat.name),
+                        text=order.full_text,
+                        superseded=order.entry in lines.superseded,
+                    )
+                    self.play.emit(skipped)
+            due += [order for order in own if lines.applies[order.entry]]
         self.unrun = [(seat, order) for seat, order in self.unrun if order.phase != phase]
-        seen = cache(lambda seat: self.rules.pieces(self.rules.know(self.state.position, seat), self.play.place))
-        for seat, order in due:
-            if order.condition and (seat.name, order.entry) not in self.met:
-                met = self.met[seat.name, order.entry] = order.condition.holds(seen(seat), seat.side)
-                if not met:
-                    self.play.emit(Skipped(rule="order-condition", audience=only(seat.name), text=order.full_text))
-        return [order for seat, order in due if self.met.get((seat.name, order.entry), True)]
+        return due
+
+    def _seen_by(self, seat: Seat) -> list[Piece]:
+        return self.rules.pieces(self.rules.know(self.state.position, seat), self.play.place)
 
     def _pause(self) -> bool:
         place = self.play.place
@@ -165,7 +175,7 @@ class _Turn:
         self.play.place = replace(place, paused=True)
         self.play.emit(Paused(rule="order-pause", side=place.side, phase=place.phase))
         for seat, order in self.unrun:
-            met = self.met.get((seat.name, order.entry))
+            met = self.lines[seat].applies.get(order.entry)
             if met is False or (isinstance(order, Pause) and order.phase == place.phase):
                 continue
             text = order.full_text if isinstance(order, UnitOrder) and not met else order.text

@@ -39,6 +39,7 @@ class _Refused(Struct, forbid_unknown_fields=True):
 class _Expect(Struct):
     refused: list[_Refused] = []
     events: list[Document] = []
+    absent: list[Document] = []
     units: dict[str, Document] = {}
     reach: dict[str, list[str]] = {}
 
@@ -78,7 +79,7 @@ def run_case(document: Document) -> Verdict:
     expect = convert(case.expect, _Expect, "expect", faults) if case else None
     if not (case and expect):
         return Verdict(faults)
-    before = opening_state(rules, document)
+    before = opening_state(rules, document, commands={})
     if faults := list(_unknown_names(rules, before, case, expect)):
         return Verdict(faults)
 
@@ -100,6 +101,8 @@ def run_case(document: Document) -> Verdict:
     sheets = {mover.name: moves.sheet(), other.name: asides.sheet()}
     after, events = run_step(rules, before, sheets, dice)
     failures += _event_failures(events, expect.events)
+    happened = [fields_of(event) for event in events]
+    failures += [f"there is an event {_spelled(no)}" for no in expect.absent if any(_same(no, e) for e in happened)]
     for unit, fields in expect.units.items():
         facts = rules.facts(after.position, unit)
         failures += unknown_keys(fields, facts, f"expect.units.{unit}") or [
@@ -119,11 +122,12 @@ def _unknown_names(rules: AnyRules, state: AnyState, case: _Case, expect: _Expec
         f'covers: there is no rule "{id}". {suggestion(id, clauses)}' for id in case.covers if id not in clauses
     )
     units = [piece.id for piece in rules.pieces(rules.know(state.position, UMPIRE), state.place)]
-    named = [*expect.units, *expect.reach, *(event["unit"] for event in expect.events if "unit" in event)]
+    patterns = [*expect.events, *expect.absent]
+    named = [*expect.units, *expect.reach, *(event["unit"] for event in patterns if "unit" in event)]
     yield from (
         f'expect: there is no unit "{unit}". {suggestion(str(unit), units)}' for unit in named if unit not in units
     )
-    for event in expect.events:
+    for event in patterns:
         if kind := rules.events.get(str(event.get("kind"))):
             yield from unknown_keys(event, ("kind", *kind.__struct_fields__), f"expect.events.{kind.kind()}")
         else:

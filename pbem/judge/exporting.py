@@ -50,7 +50,7 @@ def export_case(game: Game, number: int) -> tuple[str, list[str]]:
         **rules.scenario(before.position, before.place),
         "title": f"{game.name}, step {number}",
         "orders": _lines(game, number, side),
-        "standing": _lines(game, number, next(other for other in rules.sides if other != side)),
+        "standing": _lines(game, number, next(other for other in rules.sides_of(before.position) if other != side)),
         "dice": step.snapshot.dice.rolls,
         "expect": {
             "events": [_scalars(fields_of(event)) for event in own_events],

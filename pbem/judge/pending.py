@@ -95,7 +95,7 @@ def merge(reader: Reader, before: Pending, block: Block) -> Merge:
     result = Merge(kept, added, [*blocks, Sent(block.text, aside)], [], [])
     if len(kept) < len(before.lines):
         result.remarks.append('This block takes the place of your earlier one. ("add" on its first line would merge.)')
-    repeated = {fold(line.statement.text) for line in added if aside or keyword(line.statement.text) not in ASIDES}
+    repeated = {fold(line.statement.text) for line in added}
     result.kept = [line for line in kept if fold(line.statement.text) not in repeated]
     if adding and not aside:
         _merge_by_unit(reader, result, cancels)

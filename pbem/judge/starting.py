@@ -62,7 +62,7 @@ def new_game(
     document = scenarios.find(scenario)
     try:
         rules = scenarios.rules_of(document)
-        state = opening_state(rules, document, commands, options)
+        state = opening_state(rules, document, commands or None, options)
         if faults := rules.faults(state.position):
             raise PbemError("The scenario has faults:", faults)
     except PbemError as error:

@@ -39,7 +39,8 @@ def _passage(event: e.Event, narrator: Narrator) -> Passage:
         case e.Dropped():
             return Passage(f"This line was dropped. {event.reason} [{event.rule}]", quoted=event.text)
         case e.Skipped():
-            return Passage(f'"{event.text}" is not carried out: the condition does not hold.')
+            why = "an earlier line applies instead" if event.superseded else "the condition does not hold"
+            return Passage(f'"{event.text}" is not carried out: {why}.')
         case e.Lapsed():
             reason = narrator.lapse(event.cause, event.facts)
             return Passage(f'"{event.text}" lapses. {reason} [{event.rule}]')

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pbem.engine.checking import Checked, Entry
-from pbem.engine.prose import Part, Passage, Section, counted
+from pbem.engine.prose import Part, Passage, Section, Verbatim, counted, listing
 from pbem.engine.refusals import Fault, Refusal
 from pbem.engine.views import AnyView
 
@@ -45,10 +45,15 @@ def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
         (errors if entry.refusal else sound).append(_entry(entry, index < given.earlier))
     errors += [Passage("line 0: something is missing", _reasons(refusal)) for refusal in checked.missing]
     title = f"Receipt for {view.reader.name}, {view.seal.game} step {view.seal.step + 1}"
-    sections = [Section(title, [given.verdict, *map(Passage, given.remarks)])]
+    remarks = list(given.remarks)
+    if doubtful := [str(entry.line) for entry in checked.entries if entry.doubtful]:
+        remarks.append(f"Look again at line {listing(doubtful)}: as things stand it would lapse.")
+    sections = [Section(title, [given.verdict, *map(Passage, remarks)])]
     if errors:
         cut = [f"... and {len(errors) - _MOST_ERRORS} more."] * (len(errors) > _MOST_ERRORS)
         sections.append(Section(counted(len(errors), "error"), [*errors[:_MOST_ERRORS], *cut]))
+    if checked.completion:
+        sections.append(Section("Lines that would complete your orders", [Verbatim(checked.completion)]))
     if sound and not errors_only:
         sections.append(Section("The other lines, as read" if errors else "As read", sound))
     if checked.notes and not errors_only:

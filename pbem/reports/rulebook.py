@@ -22,7 +22,7 @@ def table_title(rules: AnyRules, name: str) -> str:
 
 
 def standing_orders(rules: AnyRules) -> Section:
-    topics = [Passage(topic.usage, [topic.meaning, f"Default: {topic.default}."]) for topic in rules.topics]
+    topics = [Passage(f"`{topic.usage}`", [topic.meaning, f"Default: {topic.default}."]) for topic in rules.topics]
     return Section("Standing orders", topics)
 
 

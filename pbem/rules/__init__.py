@@ -1,4 +1,4 @@
-"""The rule sets, by name. Each is imported only when a game needs it."""
+"""The rule sets: each folder with a `ruleset.py` and `scenarios/`. One is imported only when a game needs it."""
 
 from importlib import import_module
 from importlib.resources import files
@@ -8,7 +8,11 @@ from pbem.engine.ruleset import AnyRules
 from pbem.errors import PbemError
 from pbem.notation.text import fold, suggestion
 
-_PACKAGES = {"la-bataille": "la_bataille"}
+_PACKAGES = {
+    folder.name.replace("_", "-"): folder.name
+    for folder in sorted(files(__name__).iterdir(), key=lambda folder: folder.name)
+    if (folder / "ruleset.py").is_file() and (folder / "scenarios").is_dir()
+}
 NAMES = tuple(_PACKAGES)
 
 

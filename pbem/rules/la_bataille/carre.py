@@ -40,7 +40,7 @@ def _roll_modifiers(field: Field, top: Unit, charger: Unit) -> Iterator[Modifier
     elif charger.weight is Weight.LIGHT:
         yield Modifier("light cavalry", figures.light, rule)
     if top.militia:
-        yield Modifier("militia", figures.militia, rule, secret=True)
+        yield Modifier("militia", figures.militia, rule)
 
 
 def try_carre(field: Field, name: Hex, charger: Unit) -> Routs:
@@ -57,7 +57,6 @@ def try_carre(field: Field, name: Hex, charger: Unit) -> Routs:
         CarreTried(
             rule="carre-roll",
             unit=top.id,
-            side=top.side,
             distance=distance,
             roll=roll,
             modifiers=modifiers,

@@ -44,7 +44,6 @@ def recall_or_pursue(field: Field, unit: Unit, approach: Sequence[Hex], routs: M
         RecallTried(
             rule="recall",
             unit=unit.id,
-            side=unit.side,
             roll=roll,
             modifiers=modifiers,
             modified=score,

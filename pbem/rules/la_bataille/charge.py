@@ -40,6 +40,8 @@ def _chargers(field: Field, order: Charge, target: Hex, rehearsing: bool) -> lis
     regiments = [unit for unit in units if unit.is_cavalry]
     if units and not regiments:
         raise no.NOT_CAVALRY(unit=units[0].name)
+    if regiments and any(unit.marks.charging == target for unit in field.on_map(field.side)):
+        raise no.ALREADY_CHARGED(hex=target)
     _must_be_led(field, regiments)
     return regiments
 
@@ -118,11 +120,12 @@ class _Gallop:
         field, unit, target = self.field, self.unit, self.target
         while hexes := [name for name in carre.alarmed(field, unit, target) if name not in self.declined]:
             name = hexes[0]
-            self.stride.report()
             wish = field.decide(field.foes(name, unit.side)[0], "square", "always")
             if wish == "never" or (wish == "charged" and name != target):
                 self.declined.add(name)
-            elif (routs := carre.try_carre(field, name, unit)) and name == target:
+                continue
+            self.stride.report()
+            if (routs := carre.try_carre(field, name, unit)) and name == target:
                 if field.foes(target, unit.side):
                     continue  # its guns remain
                 path = self.end.path()

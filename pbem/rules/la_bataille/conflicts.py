@@ -20,20 +20,34 @@ _ON_FOOT = ("assault on", "entry into")
 
 def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
     """A conditional line claims nothing, since it may not apply; but it cannot undo an earlier claim."""
-    held: dict[Claim, UnitOrder] = {}
+    held: set[Claim] = set()
+    attacks: dict[Claim, UnitOrder] = {}
     refused: dict[int, Refusal] = {}
     for entry, line in groupby(orders, key=lambda order: order.entry):
-        own: dict[Claim, UnitOrder] = {}
+        parts = list(line)
+        own: set[Claim] = set()
         try:
-            for order in line:
+            for order in parts:
                 for claim in list(_claims(field, order)):
-                    _must_be_open(field, order, claim, own, held)
-                    own[claim] = order
+                    _must_be_open(field, claim, own, held)
+                    own.add(claim)
+            if len(parts) == 1 and not (parts[0].condition or parts[0].unnamed):
+                _must_be_first(field, parts[0], own, attacks)
         except Refusal as refusal:
             refused[entry] = refusal
         else:
-            held |= {claim: order for claim, order in own.items() if not order.condition}
+            held |= set() if parts[0].condition else own
     return refused
+
+
+def _must_be_first(field: Field, order: UnitOrder, own: set[Claim], attacks: dict[Claim, UnitOrder]) -> None:
+    """Two lines that do nothing but attack the same hex should have been one (fire-once, melee-front)."""
+    claims = sorted(claim for claim in own if claim[0] in _ATTACKED_TWICE)
+    for what, name in claims:
+        if earlier := attacks.get((what, name)):
+            names = ", ".join(dict.fromkeys(unit.name for unit in field.named(earlier.units + order.units)))
+            raise _ATTACKED_TWICE[what](hex=name, units=names)
+    attacks |= dict.fromkeys(claims, order)
 
 
 def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
@@ -58,9 +72,7 @@ def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
     yield from dict.fromkeys((attack, name) for attack, name in attacks if name and units)
 
 
-def _must_be_open(
-    field: Field, order: UnitOrder, claim: Claim, own: dict[Claim, UnitOrder], held: dict[Claim, UnitOrder]
-) -> None:
+def _must_be_open(field: Field, claim: Claim, own: set[Claim], held: set[Claim]) -> None:
     what, whose = claim
 
     def taken(*kinds: str) -> bool:
@@ -69,10 +81,6 @@ def _must_be_open(
     if what in (*_ATTACKED_TWICE, *_ON_FOOT):
         if (what == "charge on" and taken(*_ON_FOOT)) or (what in _ON_FOOT and taken("charge on")):
             raise no.MIXED_ASSAULT(hex=whose)
-        earlier = held.get(claim)
-        if earlier and what in _ATTACKED_TWICE and not (order.condition or order.unnamed or earlier.unnamed):
-            names = ", ".join(dict.fromkeys(unit.name for unit in field.named(earlier.units + order.units)))
-            raise _ATTACKED_TWICE[what](hex=whose, units=names)
         return
     unit = field.units[whose]
     moves = ("move", "form", "face")

@@ -1,7 +1,7 @@
 """What can happen in a battle, and which parts of it the enemy is not shown (hidden)."""
 
 from enum import StrEnum
-from typing import ClassVar, Self
+from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -142,26 +142,22 @@ class Charged(UnitEvent, frozen=True, kw_only=True, tag="charge"):
 
 
 class _Test(UnitEvent, frozen=True, kw_only=True):
-    """A roll that everyone sees, with modifiers that not everyone does."""
-
-    side: str
     roll: int
     modifiers: tuple[Modifier, ...]
     modified: int | None
     needs: int | None
-    hides_needs: ClassVar[bool] = False
+
+
+class Checked(_Test, frozen=True, kw_only=True, tag="morale"):
+    side: str
+    why: Check
+    passed: bool
 
     def redacted(self, reader: Seat) -> Self:
         if reader.knows_secrets_of(self.side):
             return self
         public = tuple(modifier for modifier in self.modifiers if not modifier.secret)
-        return replace(self, modifiers=public, modified=None, needs=None if self.hides_needs else self.needs)
-
-
-class Checked(_Test, frozen=True, kw_only=True, tag="morale"):
-    hides_needs: ClassVar[bool] = True
-    why: Check
-    passed: bool
+        return replace(self, modifiers=public, modified=None, needs=None)
 
 
 class CarreTried(_Test, frozen=True, kw_only=True, tag="carre"):

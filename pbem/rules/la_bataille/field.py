@@ -11,7 +11,7 @@ from pbem.rules.la_bataille.events import Displaced, Gait, Lost, Removed
 from pbem.rules.la_bataille.ground import ground_of
 from pbem.rules.la_bataille.hidden import duplicate
 from pbem.rules.la_bataille.position import Position, chain_of_command
-from pbem.rules.la_bataille.units import Fate, Unit
+from pbem.rules.la_bataille.units import Fate, Unit, opponent
 
 
 def own_side(unit: Unit) -> Audience:
@@ -63,6 +63,11 @@ class Field:
 
     def foes_beside(self, name: Hex, side: str) -> list[Unit]:
         return [foe for near in self.grid.neighbours(name).values() for foe in self.foes(near, side)]
+
+    def nearest_foe(self, name: Hex, side: str) -> Hex | None:
+        """The nearest other hex with unrouted enemy troops."""
+        hexes = {foe.hex for foe in self.on_map(opponent(side)) if not foe.routed} - {name}
+        return min(hexes, key=lambda there: (self.grid.distance(name, there), there), default=None)
 
     def leaders(self, name: Hex, side: str) -> list[Unit]:
         return [unit for unit in self._stacks.get(name, ()) if unit.side == side and unit.is_leader]

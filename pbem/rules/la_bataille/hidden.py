@@ -1,6 +1,5 @@
 """What a reader knows of a position (hidden), and a position imagined from that."""
 
-
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 

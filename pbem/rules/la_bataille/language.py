@@ -74,6 +74,8 @@ class Language:
     states: Mapping[str, str] = {**_FORMATIONS, "disordered": "disordered", "routed": "routed"}
     topics: Mapping[str, str] = {topic.name: topic.name for topic in TOPICS} | {"carre": "square", "hold": "fire"}
 
+    has_local_plans = False
+
     def __init__(self, grid: Grid, places: Mapping[str, Hex], names: Names) -> None:
         self.grid = grid
         self.names = names

@@ -12,7 +12,7 @@ from pbem.rules.la_bataille.facing import CORNER_FACING, formations_of, squared
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.ground import MP
 from pbem.rules.la_bataille.movement import Deed, Mover, Stance
-from pbem.rules.la_bataille.routes import can_stop, cheapest, explore
+from pbem.rules.la_bataille.routes import can_stop, cheapest, explore, squared_up
 from pbem.rules.la_bataille.units import Formation, March, Unit
 
 _DETOUR = 3 * MP
@@ -32,7 +32,8 @@ def spread(field: Field, units: Sequence[Unit], march: March) -> dict[str, March
         return marches
     nearest = min(troops, key=lambda unit: grid.distance(_position(unit), goal))
     origin = march.goals[-2] if len(march.goals) > 1 else _position(nearest)
-    heading = march.facing or (grid.bearing(origin, goal) if origin != goal else nearest.facing)
+    foe = field.nearest_foe(goal, nearest.side)
+    heading = march.facing or (grid.bearing(goal, foe) if foe else grid.bearing(origin, goal))
     abreast = (march.deploy or march.formation) in CORNER_FACING
 
     def is_free(name: Hex) -> bool:
@@ -146,6 +147,7 @@ def leg(mover: Mover, start: Stance, march: March) -> tuple[Stance, March | str]
         deploy = adapted(unit, march.deploy, moving=False)
         ways = _changed(mover, end, deploy, march.facing) or _changed(mover, end, None, march.facing)
         ready = cheapest(mover, ways) if ways else end
+        ready = ready if march.facing else squared_up(mover, ready)
         if can_stop(mover, ready) or ready.spent <= mover.allowance or not end.path():
             return (ready if can_stop(mover, ready) else end), "arrived"
         goals = march.goals[-1:]  # it deploys next turn

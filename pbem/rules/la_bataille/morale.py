@@ -136,7 +136,8 @@ def retreat(field: Field, unit: Unit, path: Retreat | None, gait: Gait, rule: st
         return
     origin, grid = unit.hex, field.grid
     passed = path.hexes if path.off_map else path.hexes[:-1]
-    field.displace(unit, path.hexes, gait, rule)
+    if path.hexes or not path.off_map:
+        field.displace(unit, path.hexes, gait, rule if path.hexes else "lb-40i")
     field.touched.add(origin)
     reform(unit, formation_on(unit, unit.formation, field.ground.is_rough(unit.hex)))
     if unit.routed and path.hexes:

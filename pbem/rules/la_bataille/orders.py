@@ -55,6 +55,10 @@ class _Manoeuvre(UnitOrder, frozen=True, kw_only=True):
     def slot(self) -> str:
         return MOVEMENT
 
+    @property
+    def uses(self) -> tuple[str, ...]:
+        return ("move", "form", "face") if isinstance(self, Charge) else tuple(deeds(self))
+
 
 class Move(_Manoeuvre, frozen=True, kw_only=True, tag="move"):
     """Without acts, it is `halt`."""

@@ -142,6 +142,7 @@ NO_CHARGE_ROUTE = Cause(
 CHARGED_TWICE = Cause(
     "charged-twice", "grand-charge", "An earlier line already charges {hex}.", "Write: {units} charge {hex}"
 )
+ALREADY_CHARGED = Cause("already-charged", "grand-charge", "Other cavalry has already charged {hex}.")
 NOT_TOGETHER = Cause("not-together", "grand-charge", "Regiments that charge together must start in adjoining hexes.")
 NO_CAVALRY_LEADER = Cause(
     "no-cavalry-leader", "grand-charge", "Regiments in different hexes need a cavalry leader with one of them."

@@ -148,14 +148,18 @@ def cheapest(mover: Mover, stances: Sequence[Stance]) -> Stance:
     """Of equally cheap and safe ways, the one that ends facing the nearest enemy."""
     least = min((stance.spent, stance.shots) for stance in stances)
     equals = [stance for stance in stances if (stance.spent, stance.shots) == least]
-    grid, side, here = mover.field.grid, mover.unit.side, equals[0].at
-    if len(equals) == 1:
+    foe = mover.field.nearest_foe(equals[0].at, mover.unit.side) if len(equals) > 1 else None
+    if foe is None:
         return equals[0]
-    foes = [u.at for u in mover.field.position.units if u.at and u.side != side and u.at != here]
-    if not foes:
-        return equals[0]
-    bearing = grid.bearing(here, min(foes, key=lambda name: (grid.distance(here, name), name)))
+    bearing = mover.field.grid.bearing(equals[0].at, foe)
     return min(equals, key=lambda stance: hours_apart(stance.facing, bearing))
+
+
+def squared_up(mover: Mover, end: Stance) -> Stance:
+    """Turned toward the nearest enemy, if it has the points and that draws no fire."""
+    foe = mover.field.nearest_foe(end.at, mover.unit.side)
+    turned = mover.turn(end, facing_toward(mover, end, foe)) if foe else end
+    return turned if turned.spent <= mover.allowance and turned.shots == end.shots else end
 
 
 @dataclass(frozen=True)

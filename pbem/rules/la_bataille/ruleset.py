@@ -1,12 +1,12 @@
 """La Bataille as the engine sees it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
 import msgspec
 
 from pbem.engine.dice import NoDice
-from pbem.engine.events import Change, Event
+from pbem.engine.events import Audience, Change, Event
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -46,8 +46,11 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
     own_events = EVENTS
     own_orders = ORDERS
 
-    def start(self, document: Document) -> tuple[Position, Place]:
+    def start(self, document: Document, options: Collection[str]) -> tuple[Position, Place]:
         return scenario.read_scenario(document)
+
+    def sides_of(self, position: Position) -> Sequence[str]:
+        return SIDES
 
     def scenario(self, position: Position, place: Place) -> Document:
         return scenario.write_scenario(position, place)
@@ -68,8 +71,8 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
     def after(self, field: Field) -> Place:
         return sequence.after(field)
 
-    def asks(self, position: Position, place: Place) -> tuple[str, ...]:
-        return (place.side,) if place.phase == sequence.PHASE_NAMES[0] else ()
+    def asks(self, position: Position, place: Place) -> Audience | None:
+        return Audience(sides=(place.side,)) if place.phase == sequence.PHASE_NAMES[0] else None
 
     def conflicts(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
         return conflicts.conflicts(field, orders)

@@ -24,7 +24,7 @@ from pbem.rules.la_bataille.movement import Deed, Mover, Stance
 from pbem.rules.la_bataille.moving import must_be_free
 from pbem.rules.la_bataille.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, Move, Target
 from pbem.rules.la_bataille.players.judgement import Judgement
-from pbem.rules.la_bataille.routes import can_stop, facing_toward, last_legal, reach
+from pbem.rules.la_bataille.routes import can_stop, facing_toward, last_legal, reach, squared_up
 from pbem.rules.la_bataille.sequence import PHASE_NAMES
 from pbem.rules.la_bataille.stride import pretend
 from pbem.rules.la_bataille.units import Arm, Formation, March, Readiness, Unit
@@ -120,7 +120,7 @@ class _General:
             return self.toward(mover, start, judgement.post_for(unit))
         if unit.is_cavalry:
             resting = unit.readiness is not Readiness.FRESH and judgement.gap(start.at) > 2
-            return start if resting else self.facing_foe(mover, self.toward(mover, start, judgement.station(unit)))
+            return start if resting else squared_up(mover, self.toward(mover, start, judgement.station(unit)))
         if unit.expected or judgement.gap(start.at) > _CLOSE[unit.arm] + 2 * (unit.formation is Formation.UNLIMBERED):
             return self.approach(mover, start)
         return max(self.candidates(mover, start), key=lambda end: judgement.stance(unit, end))
@@ -136,7 +136,7 @@ class _General:
         unit, judgement = mover.unit, self.judgement
         goal = judgement.goals[unit]
         if start.at == goal:
-            return self.facing_foe(mover, start)
+            return squared_up(mover, start)
         safe = judgement.gap(start.at) > 16 and self.field.ground.has_road(start.at)
         column = None if start.formation is Formation.GENERAL else Formation.COLUMN
         ways = [self.toward(mover, start, goal, formation) for formation in (column, *[Formation.ROAD] * safe)]
@@ -145,11 +145,6 @@ class _General:
         while end.before and end.before.at and end.deed is Deed.STEP and judgement.gap(end.at) < shy:
             end = last_legal(mover, end.before)
         return end
-
-    def facing_foe(self, mover: Mover, end: Stance) -> Stance:
-        foes = self.judgement.nearest_foes(mover.unit, 1, at=end.at)
-        turned = mover.turn(end, facing_toward(mover, end, foes[0])) if foes else end
-        return turned if can_stop(mover, turned) and turned.shots == end.shots else end
 
     def candidates(self, mover: Mover, start: Stance) -> Iterator[Stance]:
         """Staying, and the most promising hexes in reach, each as it would arrive and as it could deploy."""

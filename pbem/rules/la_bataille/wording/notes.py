@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import mixed
-from pbem.engine.prose import counted, listing
+from pbem.engine.prose import listing
 from pbem.rules.la_bataille.charge_routes import charge_allowance
 from pbem.rules.la_bataille.dice import ROLLS
 from pbem.rules.la_bataille.field import Field
@@ -26,7 +26,8 @@ def _course(unit: Unit, end: Stance, has: int, itemise: bool = True) -> str:
     if not unit.is_leader:
         text += f", {posture(end.formation)}" + f" facing {end.facing}" * (end.formation is not Formation.CARRE)
     text += f"; {points(end.spent)} of {points(has)} MP" + f" ({itemised(end)})" * itemise + "."
-    return text + f" It may draw opportunity fire {counted(end.shots, 'time')}." * bool(end.shots)
+    often = f" {end.shots} times" * (end.shots > 1)
+    return text + f" It may draw opportunity fire{often}." * bool(end.shots)
 
 
 def move_note(field: Field, unit: Unit, end: Stance) -> str:

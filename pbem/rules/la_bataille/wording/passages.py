@@ -93,7 +93,7 @@ class Passages:
     def _consequence(self, event: Event) -> str:
         match event:
             case e.Displaced() if not event.path:
-                staying = "rides down the stragglers" if event.gait is e.Gait.PURSUE else "gets no farther on the map"
+                staying = "rides down the stragglers" if event.gait is e.Gait.PURSUE else "stays by its depot"
                 return f"{self.label(event.unit)} {staying} [{event.rule}]."
             case e.Displaced():
                 return f"{self.label(event.unit)} {_GAITS[event.gait]} {' '.join(event.path)} [{event.rule}]."
@@ -126,7 +126,7 @@ class Passages:
         elif path:
             deed = f"{'rides' if event.charging else 'moves'} from {event.origin} by {path}"
         else:
-            deed = f"{'forms' if event.changed else 'turns'} at {event.origin}"
+            deed = f"{'changes formation' if event.changed else 'turns'} at {event.origin}"
         text = ", ".join([f"{self.label(event.unit)} {deed}", *([] if self.is_leader(event.unit) else stance)])
         cost = "" if event.cost is None else f" ({mixed(event.cost)} MP)"
         return Passage(f"{text}{cost}.", consequence=bool(event.charging))
