@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint soak
+.PHONY: demo test lint docs soak
 
 demo: $(VENV)/.run
 	$(BIN)/pbem demo
@@ -15,6 +15,11 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict pbem
 	$(BIN)/lint-imports
+
+docs: $(VENV)/.run
+	for name in $$($(BIN)/python -c 'import pbem.rules; print(*pbem.rules.NAMES)'); do \
+		$(BIN)/pbem rules $$name --format markdown > docs/rules/$$name.md; \
+	done
 
 soak: $(VENV)/.test
 	$(BIN)/python tests/soak.py 200
