@@ -1,6 +1,7 @@
 """Whole games between the computer players, checked after every step. `make soak` runs 200 of them.
 
 Usage: python tests/soak.py GAMES [SCENARIO...]
+The scenarios and both players take turns, with options drawn by lot. Name a scenario twice for twice the games.
 """
 
 import sys
@@ -8,15 +9,16 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
 from pathlib import Path
+from random import Random
 
 from helpers import verify
-from invariants import INVARIANTS
 
 from pbem.engine.drafting import STYLES
 from pbem.engine.events import Dropped
 from pbem.judge.autoplay import autoplay
-from pbem.judge.scenarios import built_in
+from pbem.judge.scenarios import built_in, find, rules_of
 from pbem.judge.starting import new_game
 
 MOST_STEPS = 1000
@@ -26,21 +28,19 @@ def happenings(event):
     """The kind of an event and, where it has one, the variety."""
     yield event.kind()
     for field in ("result", "gait", "occasion", "why", "fate", "cause"):
-        if hasattr(event, field) and "/" not in getattr(event, field):
+        if isinstance(getattr(event, field, None), str) and "/" not in getattr(event, field):
             yield f"{event.kind()}: {getattr(event, field)}"
-    if event.kind() == "order":
+    if hasattr(event, "was"):
         yield f"order: {event.was} to {event.order}"
-    if event.kind() == "move" and event.charging:
-        yield "move: charge"
 
 
-def play(folder, scenario, style, seed):
+def play(folder, scenario, style, seed, options=None):
     """Play one game to its end and verify it. Returns the winner, and a count of what happened."""
-    game, seen = new_game(folder / "soak", scenario, seed=seed), Counter()
+    game, seen = new_game(folder / "soak", scenario, seed=seed, options=options), Counter()
     for number in autoplay(game, style=style):
         assert number < MOST_STEPS, "the game does not end"
         step = game.last
-        INVARIANTS[game.rules.name](step.state)
+        import_module(f"invariants.{game.rules.name.replace('-', '_')}").hold(step.state)
         assert game.rules.faults(step.state.position) == []
         assert not any(isinstance(event, Dropped) for event in step.events)
         seen.update(name for event in step.events for name in happenings(event))
@@ -61,7 +61,12 @@ def _one(job):
 
 def main(games, scenarios):
     kinds = [(scenario, style) for scenario in scenarios for style in STYLES]
-    jobs = [(*kinds[number % len(kinds)], f"soak-{number}") for number in range(games)]
+    jobs = []
+    for number in range(games):
+        scenario, style = kinds[number % len(kinds)]
+        bits = Random(number).getrandbits(32)
+        options = {option.name: bool(bits >> bit & 1) for bit, option in enumerate(rules_of(find(scenario)).options)}
+        jobs.append((scenario, style, f"soak-{number}", options))
     winners, seen, began = {kind: Counter() for kind in kinds}, Counter(), time.monotonic()
     with ProcessPoolExecutor() as pool:
         for job, (winner, events) in zip(jobs, pool.map(_one, jobs), strict=True):

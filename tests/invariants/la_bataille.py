@@ -5,7 +5,7 @@ from collections import defaultdict
 from pbem.board.hexmap import HexMap
 
 
-def _la_bataille_stack(units, terrain):
+def _stack(units, terrain):
     guns = [unit for unit in units if unit.arm == "artillery"]
     troops = [unit for unit in units if unit.arm != "artillery"]
     total = sum(unit.increments for unit in units)
@@ -24,7 +24,7 @@ def _la_bataille_stack(units, terrain):
         assert sum(unit.increments for unit in troops) <= (12 if guns and troops[0].arm == "infantry" else 18)
 
 
-def la_bataille(state):
+def hold(state):
     ground, stacks = HexMap(state.position.setting.map), defaultdict(list)
     for unit in state.position.units:
         assert (unit.at is None) or (unit.at in ground.grid and unit.fate is None), unit
@@ -44,10 +44,7 @@ def la_bataille(state):
         stacks[unit.at, unit.side].append(unit)
     for (name, side), units in stacks.items():
         if len(units) > 1:
-            _la_bataille_stack(units, ground.terrain(name))
+            _stack(units, ground.terrain(name))
         if side == "french" and (name, "allied") in stacks:
             assert state.place.paused, f"{name} holds both sides between player turns"
             assert any(unit.formation == "carre" for unit in units + stacks[name, "allied"]), name
-
-
-INVARIANTS = {"la-bataille": la_bataille}

@@ -1,0 +1,43 @@
+import pytest
+from helpers import pbem
+from hypothesis import HealthCheck, settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+FIELD = """
+rules = "la-bataille"
+turns = 6
+
+[map]
+size = [16, 24]
+terrain.woods = ["0113..0214"]
+
+[formations]
+Foy = {}
+Jamin = { part_of = "Foy" }
+
+[units]
+"1/92" = { side = "french", command = "Jamin", at = "0512" }
+"2/92" = { side = "french", command = "Jamin", at = "0712" }
+"1/Léger" = { side = "french", command = "Foy", at = "0912" }
+Foy-Art = { side = "french", arm = "artillery", command = "Foy", at = "1112" }
+8Cuir = { side = "french", arm = "cavalry", weight = "heavy", at = "1314" }
+Gordons = { name = "1/92", side = "allied", at = "0507", facing = 6 }
+"1/42" = { side = "allied", command = "Pack", at = "1107", facing = 6 }
+"""
+
+
+@pytest.fixture
+def field(tmp_path):
+    """A scenario file with room to manoeuvre, and a 1/92 on each side."""
+    path = tmp_path / "field.toml"
+    path.write_text(FIELD, encoding="utf-8")
+    return path
+
+
+@pytest.fixture
+def game(tmp_path, field):
+    """The folder of a new practice game, `qb1`, of that scenario."""
+    pbem("new", tmp_path / "qb1", "--scenario", field, "--seed", "tests")
+    return tmp_path / "qb1"

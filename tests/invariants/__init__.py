@@ -1,0 +1,1 @@
+"""For each rule set, a module whose `hold(state)` asserts what must be true after every step."""
