@@ -155,6 +155,9 @@ class _Rehearsal:
                 self.remarks += rest.notes
                 self.missing += rest.missing
                 self.completion += rest.completion
+                self.refused |= rest.refused
+            if self.refused:
+                return
 
     def _judge(self, orders: Sequence[UnitOrder]) -> None:
         rules, lines = self.rules, self._lines

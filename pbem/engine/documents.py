@@ -4,6 +4,8 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import cache
+from importlib.resources import files
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -75,3 +77,23 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         both_tables = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         result[key] = merged(base[key], value) if both_tables else value
     return result
+
+
+def differences(value: Any, default: Any) -> Any:
+    """The reverse of `merged`, less what TOML cannot hold: the part of `value` that is neither default nor null."""
+    if not isinstance(value, dict):
+        return value
+    defaults = default if isinstance(default, dict) else {}
+    kept = {key: each for key, each in value.items() if each is not None and each != defaults.get(key)}
+    return {key: differences(each, defaults.get(key)) for key, each in kept.items()}
+
+
+def plain_data(value: object) -> Any:
+    """A typed value as tables, lists, text and numbers."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+@cache
+def packaged(package: str | None, name: str) -> dict[str, Any]:
+    """A TOML file in a rule set's `data/`. The result is shared, and must not be changed."""
+    return tomllib.loads((files(package or "") / "data" / name).read_text(encoding="utf-8"))

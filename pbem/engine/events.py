@@ -140,6 +140,13 @@ class Rewound(Event, frozen=True, kw_only=True, tag="rewound"):
     reason: str
 
 
+class Replaced(Event, frozen=True, kw_only=True, tag="replaced"):
+    """A seat has a new player, and its old keys are void."""
+
+    commander: str
+    reason: str
+
+
 class RulesChanged(Event, frozen=True, kw_only=True, tag="rules-changed"):
     old: int
     new: int
@@ -172,6 +179,7 @@ COMMON_EVENTS: tuple[type[Event], ...] = (
     Resigned,
     Amended,
     Rewound,
+    Replaced,
     RulesChanged,
     GameOver,
 )

@@ -1,13 +1,14 @@
 """What the engine lends a rule set while phases run: dice, the event list, standing orders."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from typing import Self
 
 from pbem.engine.dice import Dice, NoDice
 from pbem.engine.events import Decided, Event, Lapsed, Outcome, only
 from pbem.engine.place import Place
 from pbem.engine.refusals import Refusal
-from pbem.engine.seats import Seat, commander_of
+from pbem.engine.seats import PUBLIC, Seat, commander_of
 from pbem.engine.standing import Standing, StandingBook
 from pbem.engine.views import AnyView
 
@@ -21,13 +22,24 @@ class Play:
         self.dice = dice
         self.events: list[Event] = []
         self.outcome: Outcome | None = None
-        self.commanders = commander_of(seats)
+        self.seats = list(seats)
+        self.reader = PUBLIC
+        """Whose view the position was imagined from, if it was."""
+        self.commanders = commander_of(self.seats)
         self._book = StandingBook(standing)
 
     @classmethod
     def imagined(cls, view: AnyView) -> Self:
         """For trying things on a position that was made from a view."""
-        return cls(view.place, view.seats, view.standing, view.options, NoDice())
+        play = cls(view.place, view.seats, view.standing, view.options, NoDice())
+        play.reader = view.reader
+        return play
+
+    def muted(self) -> Self:
+        """The same play without dice, and with events that go nowhere: for a rule set to think ahead with."""
+        play = copy(self)
+        play.dice, play.events = NoDice(), []
+        return play
 
     def emit(self, event: Event) -> None:
         self.events.append(event)

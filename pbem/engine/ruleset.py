@@ -8,9 +8,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from importlib import import_module
 from operator import or_
 from random import Random
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event, Outcome, PhaseBegan
 from pbem.engine.names import Names
@@ -24,6 +25,9 @@ from pbem.engine.seats import Piece, Seat
 from pbem.engine.standing import Topic
 from pbem.engine.views import View
 from pbem.notation.words import Words
+
+if TYPE_CHECKING:
+    from pbem.engine.scene import Scene
 
 P = TypeVar("P")
 K = TypeVar("K")
@@ -48,6 +52,8 @@ class Unordered:
     missing: list[Refusal] = field(default_factory=list)
     completion: list[str] = field(default_factory=list)
     """Lines that would meet those duties, to be added to the orders."""
+    refused: dict[int, Refusal] = field(default_factory=dict)
+    """By entry, the lines that prove illegal only now that all of the phase's are known."""
 
 
 @dataclass(frozen=True)
@@ -171,6 +177,10 @@ class RuleSet(ABC, Generic[P, K, F]):
         """The formations that have commanders of their own unless the umpire says otherwise."""
         return {}
 
+    def time_limit(self, options: Collection[str]) -> int | None:
+        """The minutes that the rules allow for a move, after which orders are refused; None if they set no limit."""
+        return None
+
     @abstractmethod
     def scenario(self, position: P, place: Place) -> Document:
         """The reverse of `start`."""
@@ -231,6 +241,11 @@ class RuleSet(ABC, Generic[P, K, F]):
 
     @abstractmethod
     def narrator(self, view: View[K, Event]) -> Narrator: ...
+
+    def scene(self, view: View[K, Event]) -> "Scene":
+        """What a map of the view shows. It comes from the rule set's `picture.py`, loaded only when one is drawn."""
+        scene: Scene = import_module(".picture", type(self).__module__.rpartition(".")[0]).scene(view)
+        return scene
 
     @abstractmethod
     def draft(self, view: View[K, Event], style: str, stream: Random) -> list[str]:

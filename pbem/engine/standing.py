@@ -35,13 +35,15 @@ class Standing(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def amended(book: Iterable[Standing], commander: str, order: SetStanding) -> list[Standing]:
-    """The book after one more order. `all ... default` clears the whole topic."""
+    """The book after one more order. `all ... default` clears the whole topic, and `deploy` covers `deploy left`."""
     clearing = order.value == DEFAULT
     wholly = clearing and ALL in order.subjects
     kept = [
         entry
         for entry in book
-        if (entry.commander, entry.topic) != (commander, order.topic) or not (wholly or entry.subject in order.subjects)
+        if entry.commander != commander
+        or not f"{entry.topic} ".startswith(f"{order.topic} ")
+        or not (wholly or entry.subject in order.subjects)
     ]
     return kept + [Standing(commander, s, order.topic, order.value) for s in order.subjects if not clearing]
 

@@ -162,7 +162,7 @@ class _Turn:
                     )
                     self.play.emit(skipped)
             due += [order for order in own if lines.applies[order.entry]]
-        self.unrun = [(seat, order) for seat, order in self.unrun if order.phase != phase]
+        self.unrun = [(s, order) for s, order in self.unrun if order.phase != phase or isinstance(order, Pause)]
         return due
 
     def _seen_by(self, seat: Seat) -> list[Piece]:
@@ -170,7 +170,8 @@ class _Turn:
 
     def _pause(self) -> bool:
         place = self.play.place
-        if not any(isinstance(order, Pause) and order.phase == place.phase for _, order in self.unrun):
+        pauses = [(seat.side, order.phase) for seat, order in self.unrun if isinstance(order, Pause)]
+        if (place.side, place.phase) not in pauses:
             return False
         self.play.place = replace(place, paused=True)
         self.play.emit(Paused(rule="order-pause", side=place.side, phase=place.phase))

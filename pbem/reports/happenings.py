@@ -16,14 +16,13 @@ def result(outcome: e.Outcome, narrator: Narrator) -> str:
 
 
 def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bool] = lambda _: True) -> Iterator[Part]:
-    heading, last = "", None
+    heading, shown, last = "", "", None
     for event in view.events:
         if isinstance(event, e.PhaseBegan):
             heading = f"{narrator.phase(event)} ({narrator.turn(event.turn)})"
         elif wanted(event):
-            if heading:
-                yield heading
-                heading = ""
+            if heading != shown:
+                yield (shown := heading)
             passage = _passage(event, narrator)
             if not (isinstance(event, e.Lapsed) and passage == last):  # one line may lapse for several units
                 yield passage
@@ -63,6 +62,8 @@ def _passage(event: e.Event, narrator: Narrator) -> Passage:
             return Passage(f"The umpire {deed}.", changes, quoted=event.reason)
         case e.Rewound():
             return Passage(f"The umpire takes the game back to step {event.to}. The dice are new.", quoted=event.reason)
+        case e.Replaced():
+            return Passage(f"The umpire seats a new player as {event.commander}.", quoted=event.reason)
         case e.RulesChanged():
             return Passage(f"From this step the judge applies version {event.new} of the rules; it was {event.old}.")
         case e.GameOver():

@@ -52,7 +52,7 @@ def _proof(view: AnyView) -> Section:
         "SHA-256 of this step's snapshot:": seal.snapshot,
         "SHA-256 of your previous view:": seal.previous_view,
         "This step's dice key:": dice.key,
-        "SHA-256 of the next step's dice key:": dice.next,
+        "SHA-256 of the next step's dice key:": "" if view.outcome else dice.next,
     }
     lines = [line for label, value in entries.items() if value for line in (label, *wrapped(value, "  "))]
     return Section("Proof", [Verbatim(lines)])

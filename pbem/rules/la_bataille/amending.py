@@ -1,27 +1,21 @@
 """The umpire's corrections to a unit, hex, table, arrival or score."""
 
-import tomllib
-from collections.abc import Mapping
-from typing import Any
-
-import msgspec
 from msgspec.structs import asdict, replace
 
 from pbem.board.hexmap import CLEAR, compress, expand, map_faults
-from pbem.engine.documents import convert, unknown_keys
+from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown, toml_value
+from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
-from pbem.notation.text import fold, suggestion
+from pbem.notation.text import fold
 from pbem.rules.la_bataille.facing import formation_on, reform
 from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, ground_of
 from pbem.rules.la_bataille.hidden import Sighting
 from pbem.rules.la_bataille.position import Position, chain_of_command
 from pbem.rules.la_bataille.scenario import take_ground
-from pbem.rules.la_bataille.tables import Tables
 from pbem.rules.la_bataille.units import SIDES, Cohesion, Fate, Formation, Marks, Unit
 
-Values = Mapping[str, str]
 _FIXED = ("id", "name", "side", "arm", "command", "march", "marks")
 
 
@@ -39,37 +33,18 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
     return kinds[what](position, name, {fold(key): fold(value) for key, value in values.items()})
 
 
-def _refuse(faults: list[str]) -> None:
-    if faults:
-        raise PbemError("That cannot be amended so:", faults)
-
-
-def _find(position: Position, name: str) -> Unit:
-    side, _, bare = name.rpartition(":")
-    found = [u for u in position.units if fold(u.name) == fold(bare) and fold(side) in ("", u.side)]
-    found = found or [unit for unit in position.units if unit.id == name]
-    if len(found) > 1:
-        raise PbemError(f"Both sides have a {name}. Write {listing((f'{u.side}:{u.name}' for u in found), 'or')}.")
-    if not found:
-        raise PbemError(f'There is no unit "{name}". {suggestion(bare, (u.name for u in position.units))}'.strip())
-    return found[0]
-
-
 def _unit(position: Position, name: str, values: Values) -> list[Change]:
-    return _change_unit(position, _find(position, name), values)
+    return _change_unit(position, find_unit(position.units, name), values)
 
 
 def _change_unit(position: Position, unit: Unit, values: Values) -> list[Change]:
-    faults = unknown_keys(values, (key for key in Unit.__struct_fields__ if key not in _FIXED), unit.name)
-    _refuse(faults)
-    row: dict[str, Any] = asdict(unit) | dict(values)
+    fields = [key for key in Unit.__struct_fields__ if key not in _FIXED]
+    row: dict[str, object] = dict(values)
     if values.get("at") == "gone":
         row |= {"at": None, "fate": values.get("fate", Fate.KILLED if unit.is_leader else Fate.DESTROYED)}
     elif "at" in values:
         row |= {"fate": None, "arrives": None, "entry": None}
-    new = convert(msgspec.to_builtins(row), Unit, unit.name, faults, strict=False)
-    _refuse(faults)
-    assert new
+    new = amended_fields(unit, row, fields, unit.name)
     if new.at != unit.at:
         new.march, new.marks = None, Marks(done=unit.marks.done)
         if "pile" not in values:
@@ -90,14 +65,10 @@ def _differences(old: Unit, new: Unit, unlisted: tuple[str, ...] = ()) -> list[C
     else:
         seen = Sighting.__struct_fields__
     return [
-        Change(f"{old.side} {old.name}", key, _shown(was), _shown(getattr(new, key)), "" if key in seen else old.side)
+        Change(f"{old.side} {old.name}", key, shown(was), shown(getattr(new, key)), "" if key in seen else old.side)
         for key, was in asdict(old).items()
         if key not in (*_FIXED, *unlisted) and was != getattr(new, key)
     ]
-
-
-def _shown(value: object) -> str:
-    return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _fit_to_ground(position: Position, unit: Unit) -> None:
@@ -109,9 +80,9 @@ def _fit_to_ground(position: Position, unit: Unit) -> None:
 
 
 def _arrival(position: Position, name: str, values: Values) -> list[Change]:
-    _refuse(unknown_keys(values, ("turn", "entry"), name))
+    refuse(unknown_keys(values, ("turn", "entry"), name))
     chains = {unit: map(fold, chain_of_command(position.formations, unit)) for unit in position.units}
-    units = [unit for unit, chain in chains.items() if fold(name) in chain] or [_find(position, name)]
+    units = [unit for unit, chain in chains.items() if fold(name) in chain] or [find_unit(position.units, name)]
     if not any(unit.expected for unit in units):
         raise PbemError(f"{name} has already arrived.")
     fields = {"arrives" if key == "turn" else key: value for key, value in values.items()}
@@ -123,7 +94,7 @@ def _hex(position: Position, name: str, values: Values) -> list[Change]:
     grid, ends = ground.grid, name.split("-")
     if not all(end in grid for end in ends) or (len(ends) > 1 and (len(ends) > 2 or grid.distance(*ends) != 1)):
         raise PbemError(f'"{name}" is neither a hex ({grid.extent}) nor a hexside such as 0303-0304.')
-    _refuse(unknown_keys(values, ("terrain", "height") if len(ends) == 1 else HEXSIDES, name))
+    refuse(unknown_keys(values, ("terrain", "height") if len(ends) == 1 else HEXSIDES, name))
     changes = []
     for key, value in values.items():
         if len(ends) == 1:
@@ -140,7 +111,7 @@ def _hex(position: Position, name: str, values: Values) -> list[Change]:
         else:
             raise PbemError(f"Write {key}=yes or {key}=no.")
         changes.append(Change(name, key, old, value))
-    _refuse(list(map_faults(spec, TERRAINS, HEXSIDES, SIDES)))
+    refuse(list(map_faults(spec, TERRAINS, HEXSIDES, SIDES)))
     for unit in position.units:
         if unit.at == name:
             before = replace(unit)
@@ -150,64 +121,23 @@ def _hex(position: Position, name: str, values: Values) -> list[Change]:
 
 
 def _table(position: Position, name: str, values: Values) -> list[Change]:
-    tables = msgspec.json.decode(msgspec.json.encode(position.setting.tables))
-    changes = []
-    for key, text in values.items():
-        path = f"{name}.{key}".strip(".")
-        holder, last = _figure(tables, path)
-        old, new = holder.get(last) if isinstance(holder, dict) else holder[last], _toml_value(text)
-        if isinstance(old, dict) or isinstance(new, dict):  # the rules count on every entry that a table has
-            raise PbemError(f"{path}: amend one figure at a time, as in morale.disordered=-4.")
-        holder[last] = new
-        changes.append(Change("tables", path, _shown(old), text))
-    faults: list[str] = []
-    amended = convert(tables, Tables, "tables", faults)
-    _refuse(faults)
-    position.setting = replace(position.setting, tables=amended)
+    tables, changes = amended_tables(position.setting.tables, name, values)
+    position.setting = replace(position.setting, tables=tables)
     return changes
-
-
-def _figure(tables: dict[str, Any], path: str) -> tuple[Any, Any]:
-    """What holds a figure, and its key there."""
-    *outer, last = path.split(".", 3)  # a fourth part may be odds with a point in them
-    holder: Any = tables
-    for depth, part in enumerate(outer):
-        _refuse(unknown_keys([part], holder if isinstance(holder, dict) else (), ".".join(outer[:depth])))
-        holder = holder[part]
-    if isinstance(holder, dict):
-        if len(outer) < 2:  # deeper tables may gain an entry, such as a nation or an arm
-            _refuse(unknown_keys([last], holder, ".".join(outer)))
-        return holder, last
-    columns = tables[outer[0]].get("columns")
-    if (
-        outer[1:2] == ["rows"]
-        and isinstance(holder, list)
-        and isinstance(columns, list)
-        and last in columns[: len(holder)]
-    ):
-        return holder, columns.index(last)  # one cell of a chart, by roll and odds
-    raise PbemError(f"{path}: there is no such figure.")
-
-
-def _toml_value(text: str) -> object:
-    try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
-        return text
 
 
 def _score(position: Position, name: str, values: Values) -> list[Change]:
     terms = position.setting.victory
     objectives = {fold(label): label for label in terms.objectives}
     if label := objectives.get(fold(name)):
-        _refuse(unknown_keys(values, ["holder"], name))
+        refuse(unknown_keys(values, ["holder"], name))
         objective = terms.objectives[label]
         old, objective.holder = objective.holder, "" if values["holder"] == "none" else values["holder"]
         return [Change(label, "holder", old or "none", objective.holder or "none")]
     if (side := fold(name)) not in SIDES:
         raise PbemError(f'"{name}" is not {listing([*SIDES, *terms.objectives], "or")}.')
-    _refuse(unknown_keys(values, ["points"], name))
-    points = _toml_value(values["points"])
+    refuse(unknown_keys(values, ["points"], name))
+    points = toml_value(values["points"])
     if type(points) is not int or abs(points) > 9999:
         raise PbemError("points: should be a whole number to add, such as 2 or -2.")
     before = terms.awarded.get(side, 0)

@@ -6,6 +6,7 @@ from random import Random
 import msgspec
 
 from pbem.engine.dice import NoDice
+from pbem.engine.documents import packaged
 from pbem.engine.events import Audience, Change, Event
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
@@ -28,7 +29,6 @@ from pbem.rules.la_bataille.moving import reach_of
 from pbem.rules.la_bataille.orders import ORDERS
 from pbem.rules.la_bataille.position import Position
 from pbem.rules.la_bataille.stacking import stacking_faults
-from pbem.rules.la_bataille.tables import data_file
 from pbem.rules.la_bataille.units import SIDES
 from pbem.rules.la_bataille.wording.narrator import BattleNarrator
 
@@ -36,7 +36,6 @@ from pbem.rules.la_bataille.wording.narrator import BattleNarrator
 class LaBataille(RuleSet[Position, Knowledge, Field]):
     name = "la-bataille"
     version = 1
-    sides = SIDES
     open_dice = True
     dice_purposes = PURPOSES
     topics = TOPICS
@@ -107,7 +106,7 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
         return (random.draft if style == "random" else purposeful.draft)(view, stream)
 
     def rulebook(self) -> Rulebook:
-        return msgspec.convert(data_file("rulebook.toml"), Rulebook)
+        return msgspec.convert(packaged(__package__, "rulebook.toml"), Rulebook)
 
     def tables(self) -> dict[str, list[Table]]:
         from pbem.rules.la_bataille.wording.charts import printed_tables

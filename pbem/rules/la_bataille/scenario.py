@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from pbem.board.hexmap import MapSpec, map_faults
-from pbem.engine.documents import convert, merged
+from pbem.engine.documents import convert, differences, merged, plain_data
 from pbem.engine.names import name_fault
 from pbem.engine.place import Place
 from pbem.engine.prose import listing
@@ -174,30 +173,19 @@ def _unit_faults(ground: Ground, unit: Unit) -> Iterator[str]:
         yield f".order: a {unit.order} unit cannot be in carre"
 
 
-def _without_defaults(value: Any, default: Any) -> Any:
-    if not (isinstance(value, dict) and isinstance(default, dict)):
-        return value
-    kept = {key: each for key, each in value.items() if each is not None and each != default.get(key)}
-    return {key: _without_defaults(each, default.get(key)) for key, each in kept.items()}
-
-
-def _plain(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))
-
-
 def write_scenario(position: Position, place: Place) -> Document:
     setting = position.setting
     units = {}
     for unit in position.units:
-        row = {key: value for key, value in _plain(unit).items() if value is not None}
+        row = {key: value for key, value in plain_data(unit).items() if value is not None}
         essentials = {key: row[key] for key in ("side", "arm", "at", "fate", "formation", "increments") if key in row}
         default = convert(_with_defaults(unit.id, essentials, setting.map), Unit, "", [])
-        units[unit.id] = essentials | _without_defaults(row, _plain(default) | {"pile": None})
+        units[unit.id] = essentials | differences(row, plain_data(default) | {"pile": None})
     return {
-        **_without_defaults(_plain(setting), {"tables": standard_tables()}),
+        **differences(plain_data(setting), {"tables": standard_tables()}),
         "turn": place.turn,
         "side": place.side,
         "phase": place.phase,
-        "formations": _plain(position.formations),
+        "formations": plain_data(position.formations),
         "units": units,
     }

@@ -1,14 +1,13 @@
 """The figures of the game, typed. They live in `data/tables.toml`; a game keeps its own frozen copy."""
 
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
-from importlib.resources import files
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
+from pbem.engine.documents import packaged
 from pbem.rules.la_bataille.dice import ROLLS
 
 Count = Annotated[int, Meta(ge=0, le=999)]
@@ -184,13 +183,8 @@ class Tables(_Table, frozen=True):
         return [*self.fire_chart.faults("tables.fire_chart"), *self.melee_chart.faults("tables.melee_chart")]
 
 
-def data_file(name: str) -> dict[str, Any]:
-    return tomllib.loads((files("pbem.rules.la_bataille") / "data" / name).read_text(encoding="utf-8"))
-
-
-@cache
 def standard_tables() -> dict[str, Any]:
-    return data_file("tables.toml")
+    return packaged(__package__, "tables.toml")
 
 
 @cache

@@ -1,0 +1,5 @@
+"""What a map shows, in terms that need no rule set to draw."""
+
+
+class Scene:
+    pass
