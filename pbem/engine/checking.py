@@ -127,6 +127,8 @@ class _Rehearsal:
     remarks: list[str] = field(default_factory=list)
     missing: list[Refusal] = field(default_factory=list)
     completion: list[str] = field(default_factory=list)
+    _foreseen: set[int] = field(default_factory=set)
+    """The lines that come so early that it is already known whether they apply."""
     _copies: dict[int, Any] = field(default_factory=dict)
     _uncertain: set[str] = field(default_factory=set)
     """Units whose position or freedom to act hangs on a condition."""
@@ -142,10 +144,15 @@ class _Rehearsal:
         for order in orders:
             if not order.units:
                 self.notes[order.entry] = ["No unit is left to obey it."]
+        foreseen = True  # until a phase has run in which dice or a teammate could change things
+        teamed = len(self.view.awaited) > 1
         for phase in rules.phases[rules.phase_index(self.view.place.phase) :]:
             self._play.place = replace(self._play.place, phase=phase.name)
             due = [order for order in orders if order.phase == phase.name and order.units]
             self._judge(due)
+            if foreseen:
+                self._foreseen.update(order.entry for order in due)
+            foreseen = foreseen and not (teamed or due or phase.rehearse is None)
             for order in due:
                 self._try(phase, order)
             if self.refused:
@@ -176,7 +183,8 @@ class _Rehearsal:
         assert phase.rehearse, f"the {phase.name} phase takes no orders"
         applies = self._lines.applies[order.entry]
         settled = order.entry in self._lines.alternatives or self._uncertain.isdisjoint(order.units)
-        certain = applies and settled and not order.condition
+        foreseen = order.entry in self._foreseen
+        certain = applies and settled and (foreseen or not order.condition)
         try:
             result = phase.rehearse(self._copies.get(order.entry, self._field), order)
         except Refusal as refusal:
@@ -186,7 +194,7 @@ class _Rehearsal:
             if applies:
                 self.doubtful.add(order.entry)
             result = Rehearsed(order, [f"As things stand it would lapse: {refusal.reason}"])
-        if order.condition:
+        if order.condition and not foreseen:
             self._uncertain.update(order.units)
         # A route found for a situation that may not arise is no use: it is found again when it does.
         self.accepted.setdefault(order.entry, []).append(result.order if certain else order)

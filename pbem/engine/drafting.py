@@ -18,10 +18,15 @@ def stream_for(view: AnyView) -> Random:
 
 def draft(rules: AnyRules, view: AnyView, style: str = STYLES[0]) -> list[str]:
     """A whole, legal set of lines. Like a careful player, it reads its own receipt before sending."""
-    lines = rules.draft(view, style, stream_for(view))
-    while True:
-        entries = check(rules, view, list(statements("\n".join(lines)))).entries
-        refused = {entry.line for entry in entries if entry.refusal}
-        if not refused:
-            return lines if any(keyword(line) not in ASIDES for line in lines) else [*lines, "pass"]
-        lines = [line for number, line in enumerate(lines, start=1) if number not in refused]
+    lines, tried = rules.draft(view, style, stream_for(view)), set[str]()
+    while not (checked := check(rules, view, list(statements("\n".join(lines))))).sound:
+        if refused := {entry.line for entry in checked.entries if entry.refusal}:
+            lines = [line for number, line in enumerate(lines, start=1) if number not in refused]
+        elif not tried.issuperset(checked.completion):
+            tried.update(checked.completion)
+            lines += checked.completion
+        elif lines:  # something that it wrote stands in the way of a duty
+            lines.pop()
+        else:
+            break
+    return lines if any(keyword(line) not in ASIDES for line in lines) else [*lines, "pass"]
