@@ -1,0 +1,48 @@
+"""A map of towns joined by roads."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+
+from msgspec import Struct
+
+from pbem.board.paths import CostsTo
+
+
+class Road(Struct, frozen=True, forbid_unknown_fields=True):
+    ends: tuple[str, str]
+    major: bool
+    river: str = ""
+    """The name of the river that it crosses."""
+
+
+class Site(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    zone: str = ""
+    north: int | None = None
+    """Latitude, and below longitude, in thousandths of a degree."""
+    east: int | None = None
+
+
+class TownMap:
+    def __init__(self, towns: Iterable[str], roads: Iterable[Road]) -> None:
+        self.roads: dict[str, dict[str, Road]] = {town: {} for town in sorted(towns)}
+        for road in roads:
+            a, b = road.ends
+            self.roads[a][b] = self.roads[b][a] = road
+        self._costs = cache(lambda goal: CostsTo(goal, lambda town: ((near, 1) for near in self.roads[town])))
+
+    def neighbours(self, town: str) -> list[str]:
+        return sorted(self.roads[town])
+
+    def distance(self, a: str, b: str) -> int | None:
+        """In roads; None if there is no way."""
+        return self._costs(b).of(a)
+
+    def walks(self, start: str, longest: int, passable: Callable[[str], bool]) -> Iterator[tuple[str, ...]]:
+        """Every path from a town, shortest first, that goes through passable towns only and may end in any."""
+        frontier: list[tuple[str, ...]] = [(start,)]
+        for path in frontier:
+            for town in self.neighbours(path[-1]):
+                if town not in path:
+                    yield (*path, town)
+                    if len(path) < longest and passable(town):
+                        frontier.append((*path, town))

@@ -1,0 +1,87 @@
+"""A player for tests: it tries every kind of order, and drifts toward the enemy so that there are battles."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from pbem.engine.events import Event
+from pbem.engine.play import Play
+from pbem.engine.views import View
+from pbem.rules.napoleon.blocks import COLUMNS, Block, Post
+from pbem.rules.napoleon.field import Field
+from pbem.rules.napoleon.hidden import Knowledge, imagine
+from pbem.rules.napoleon.orders import DEPLOYMENT, MOVEMENT, SET_UP
+from pbem.rules.napoleon.sequence import PHASE_NAMES
+from pbem.rules.napoleon.setting_up import zone_of
+
+_DEEDS = ("fire",) * 6 + ("engage",) * 4 + ("withdraw", "form square", "form square", "hold", "engage centre")
+
+
+def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
+    field = Field(imagine(view.known), Play.imagined(view))
+    mine = [block for block in field.named(view.reader.units) if not block.fate]
+    by_phase = {SET_UP: _set_up, MOVEMENT: _moves, DEPLOYMENT: _deployment}
+    lines = list(by_phase.get(view.place.phase, _battle_turn)(field, mine, stream))
+    lines += _standing(field, mine, stream) if mine and stream.random() < 0.4 else ()
+    lines += [f"pause before {stream.choice(PHASE_NAMES)}"] * (stream.random() < 0.05)
+    return lines + [f"dispatch all: It is turn {view.place.turn}."] * (stream.random() < 0.05)
+
+
+def _set_up(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
+    for block in stream.sample(mine, len(mine) // 3):
+        yield f"{block.name} place {stream.choice(zone_of(field.setting, block.army))}"
+
+
+def _moves(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
+    foes = sorted({block.at for block in field.position.blocks if block.at and block.side != field.side})
+    for leader in stream.sample(mine, min(len(mine), 4)):
+        group = [block for block in mine if block.at == leader.at and (block is leader or stream.random() < 0.85)]
+        path = [leader.town]
+        for _ in range(stream.choice((1, 1, 1, 1, 2, 3))):
+            towns = field.map.neighbours(path[-1]) or path
+            path.append(
+                min(
+                    towns,
+                    key=lambda t: min((field.map.distance(t, f) or 0 for f in foes), default=0) + 2.5 * stream.random(),
+                )
+            )
+        subject = f"all in {leader.at}" if stream.random() < 0.2 else ", ".join(block.name for block in group[:6])
+        condition = f"if {path[-1]} {stream.choice(('enemy', 'not friendly'))}: " * (stream.random() < 0.1)
+        verb = "force" if len(path) > 2 and stream.random() < 0.7 else "move"
+        yield f"{condition}{subject} {verb} {' '.join(path[1:])}"
+
+
+def _deployment(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
+    for battle in field.position.battles:
+        there = [block for block in mine if block.at == battle.town]
+        for number, block in enumerate(stream.sample(there, len(there))):
+            yield f"{block.name} deploy {COLUMNS[number] if number < len(COLUMNS) else stream.choice(list(Post))}"
+
+
+def _battle_turn(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
+    for block in stream.sample(mine, len(mine)):
+        if not block.post:
+            yield from [f"{block.name} reinforce"] * (stream.random() < 0.6)
+        elif stream.random() < 0.04:
+            yield f"{block.name} retreat {stream.choice(['', *field.map.neighbours(block.town)])}"
+        elif block.post is Post.RESERVE:
+            yield f"{block.name} deploy {stream.choice(COLUMNS)}" + " then engage" * (
+                block.is_cavalry and stream.random() < 0.5
+            )
+        else:
+            yield f"{block.name} {stream.choice(_DEEDS)}"
+    yield from ["all fire"] * (stream.random() < 0.7)
+
+
+def _standing(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
+    block = stream.choice(mine)
+    town = block.at or stream.choice(sorted(field.setting.towns))
+    near = stream.choice(field.map.neighbours(town) or [town])
+    yield f"standing all battle {stream.choice(('auto', 'auto', 'ask', 'ask above 4', 'default'))}"
+    yield stream.choice(
+        (
+            f"standing {town} deploy {block.name} {stream.choice(list(Post))}",
+            f"standing {town} reinforce {stream.choice(('none', f'from {near}'))}",
+            f"standing {town} retreat to {near} below {stream.randint(3, 8)}",
+            f"standing {block.name} supply first",
+        )
+    )

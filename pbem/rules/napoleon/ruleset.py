@@ -1,0 +1,120 @@
+"""Napoleon as the engine sees it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+
+import msgspec
+
+from pbem.engine.documents import packaged, plain_data
+from pbem.engine.events import Audience, Change, Event
+from pbem.engine.names import Names
+from pbem.engine.orders import UnitOrder
+from pbem.engine.place import Place
+from pbem.engine.play import Play
+from pbem.engine.prose import Table, figures
+from pbem.engine.refusals import Refusal
+from pbem.engine.rulebook import Option, Rulebook
+from pbem.engine.ruleset import Document, Narrator, RuleSet
+from pbem.engine.seats import Piece, Seat
+from pbem.engine.views import View
+from pbem.rules.napoleon import amending, battle_turn, hidden, movement, rehearsing, scenario, sequence
+from pbem.rules.napoleon.blocks import SIDES, Army
+from pbem.rules.napoleon.events import EVENTS
+from pbem.rules.napoleon.field import Field
+from pbem.rules.napoleon.hidden import Knowledge
+from pbem.rules.napoleon.language import Language
+from pbem.rules.napoleon.orders import ORDERS
+from pbem.rules.napoleon.position import Position
+from pbem.rules.napoleon.standing import TOPICS
+from pbem.rules.napoleon.wording.narrator import CampaignNarrator
+
+THREE_PLAYERS = Option("three-players", False, "The Anglo-Dutch and the Prussians each have their own commander.")
+
+
+class Napoleon(RuleSet[Position, Knowledge, Field]):
+    name = "napoleon"
+    version = 1
+    open_dice = False
+    dice_purposes = ("fire", "march", "lot")
+    options = (THREE_PLAYERS,)
+    topics = TOPICS
+    phases = sequence.PHASES
+    position_type = Position
+    knowledge_type = Knowledge
+    own_events = EVENTS
+    own_orders = ORDERS
+
+    def start(self, document: Document, options: Collection[str]) -> tuple[Position, Place]:
+        return scenario.read_scenario(document)
+
+    def sides_of(self, position: Position) -> Sequence[str]:
+        return SIDES
+
+    def commands(self, options: Collection[str]) -> Mapping[str, Sequence[str]]:
+        allies = (Army.ANGLO_DUTCH.value, Army.PRUSSIAN.value) if THREE_PLAYERS.name in options else ()
+        return {army: [army] for army in allies}
+
+    def scenario(self, position: Position, place: Place) -> Document:
+        return scenario.write_scenario(position, place)
+
+    def faults(self, position: Position) -> list[str]:
+        return [*scenario.position_faults(position), *scenario.map_faults(position)]
+
+    def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
+        return amending.amend(position, what, name, values)
+
+    def field(self, position: Position, play: Play) -> Field:
+        return Field(position, play)
+
+    def brief(self, field: Field, orders: Sequence[UnitOrder]) -> None:
+        battle_turn.note_orders(field, orders)
+
+    def after(self, field: Field) -> Place:
+        return sequence.after(field)
+
+    def asks(self, position: Position, place: Place) -> Audience | None:
+        return sequence.asks(position, place)
+
+    def conflicts(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+        return rehearsing.conflicts(field, orders)
+
+    def know(self, position: Position, reader: Seat) -> Knowledge:
+        return hidden.know(position, reader)
+
+    def imagine(self, known: Knowledge) -> Position:
+        return hidden.imagine(known)
+
+    def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
+        return hidden.pieces(known)
+
+    def facts(self, position: Position, unit: str) -> Document:
+        facts: Document = plain_data(next(block for block in position.blocks if block.id == unit))
+        return facts | {"at": facts["at"] or "gone"}
+
+    def reach(self, field: Field, unit: str) -> list[str]:
+        occupied = {block.at for block in field.position.blocks}
+        return [town for town in movement.reach(field, field.blocks[unit], forced=False) if town not in occupied]
+
+    def language(self, known: Knowledge, names: Names) -> Language:
+        return Language(known, names)
+
+    def narrator(self, view: View[Knowledge, Event]) -> Narrator:
+        return CampaignNarrator(view)
+
+    def draft(self, view: View[Knowledge, Event], style: str, stream: Random) -> list[str]:
+        from pbem.rules.napoleon.players import purposeful, random
+
+        return (random.draft if style == "random" else purposeful.draft)(view, stream)
+
+    def rulebook(self) -> Rulebook:
+        return msgspec.convert(packaged(__package__, "rulebook.toml"), Rulebook)
+
+    def tables(self) -> dict[str, list[Table]]:
+        meanings = {"hits": "lowest die that hits: normally, against a square"}
+        return {
+            name: list(figures(table, meanings.get(name, "value")))
+            for name, table in scenario.standard_tables().items()
+        }
+
+
+RULES = Napoleon()
