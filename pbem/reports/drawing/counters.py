@@ -1,0 +1,110 @@
+"""Counters, alone and stacked."""
+
+from collections.abc import Iterator, Sequence
+
+from pbem.engine.scene import Counter, Symbol
+from pbem.reports.drawing.emblems import emblem
+from pbem.reports.drawing.lettering import fitted
+from pbem.reports.drawing.shapes import Colour, Disc, Line, Polygon, Shape, Spot, Text, box, placed
+from pbem.reports.palette import ALARM, GOLD, INK, PAPER, WHITE, Livery, livery
+
+WIDTH = 58
+LINE = 12.5
+FULL = 3
+"""The lines of a counter that shows all."""
+_STACK_LINES = 4
+_SHORT = 4
+_WEDGE = ((-8, -33), (0, -41), (8, -33))
+
+
+def symbol(kind: Symbol, at: Spot, ink: Colour, scale: float = 1) -> Iterator[Shape]:
+    corners = placed(box(-6, -4, 12, 8), at, scale)
+    if kind is Symbol.UNKNOWN:
+        yield Text(at, "?", round(12 * scale), ink)
+        return
+    yield Polygon(corners, "", ink)
+    if kind is Symbol.INFANTRY:
+        yield from (Line(corners[::2], ink), Line(corners[1::2], ink))
+    if kind is Symbol.CAVALRY:
+        yield Polygon(corners[1:], ink)
+    if kind is Symbol.HORSE_ARTILLERY:
+        yield Line(corners[1::2], ink)
+    if kind in (Symbol.ARTILLERY, Symbol.HORSE_ARTILLERY):
+        yield Disc(at, 2.2 * scale, ink)
+
+
+def plate(left: float, top: float, width: float, height: float, colours: Livery) -> Polygon:
+    edge = colours.colour if colours.pale else PAPER
+    return Polygon(box(left, top, width, height, 3.5 * colours.pale), colours.fill, edge, 1.5 if colours.pale else 0.8)
+
+
+def badge(state: str, at: Spot) -> Iterator[Shape]:
+    grave = state == "routed"
+    yield Disc(at, 5.5, ALARM if grave else GOLD, INK, 0.8)
+    yield Text(at, state[:1].upper(), 10, WHITE if grave else INK)
+
+
+def _stance(counter: Counter) -> str:
+    return f"{counter.formation[:_SHORT]} {counter.facing or ''}".strip()
+
+
+def face(counter: Counter, left: float, top: float, lines: int, colours: Livery, line: float = LINE) -> Iterator[Shape]:
+    """With fewer lines it shows less: at one, only arm and name."""
+    ink, middle, rows = colours.ink, left + WIDTH / 2, [top + line * (row + 0.5) for row in range(lines)]
+    yield plate(left, top, WIDTH, line * lines, colours)
+    if counter.symbol is Symbol.LEADER:
+        yield from emblem(counter.nation, (left - 1, rows[0]), 9)
+        yield fitted((middle + 4, rows[0]), counter.name, 11, ink, WIDTH - 12)
+        if lines > 1:
+            yield fitted((middle, rows[1]), counter.values, 11, ink, WIDTH - 6)
+    elif lines == FULL:
+        yield fitted((middle, rows[0] + 0.8), counter.name, 13, ink, WIDTH - 5)
+        stance = _stance(counter)
+        yield from symbol(counter.symbol, (left + 10 if stance else middle, rows[1]), ink, 1 if stance else 1.2)
+        yield fitted((middle + 8, rows[1]), stance, 11, ink, WIDTH - 21)
+        yield fitted((middle, rows[2]), counter.values, 11, ink, WIDTH - 6)
+    else:
+        yield from symbol(counter.symbol, (left + 8, rows[0]), ink, 0.85)
+        yield fitted((middle + 6.5, rows[0]), counter.name, 12, ink, WIDTH - 17)
+        if lines > 1:
+            yield fitted((middle, rows[1]), f"{counter.formation[:_SHORT]} {counter.values}", 10, ink, WIDTH - 4)
+    for index, state in enumerate(counter.states[: min(lines, 2)]):
+        yield from badge(state, (left + WIDTH + 3, top + line * lines / 2 + 11 * index))
+
+
+def _lines_each(stack: Sequence[Counter]) -> int:
+    """For the troops, once each leader has his one line."""
+    leaders = sum(counter.symbol is Symbol.LEADER for counter in stack)
+    return max(min((_STACK_LINES - leaders) // max(len(stack) - leaders, 1), FULL), 1)
+
+
+def is_crowded(stack: Sequence[Counter]) -> bool:
+    """Whether its hex has no room to show all of it."""
+    has_more = any(each.symbol is not Symbol.LEADER and (each.values or each.formation) for each in stack)
+    return len(stack) > _STACK_LINES or (_lines_each(stack) == 1 and has_more)
+
+
+def stack_in_hex(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -> Iterator[Shape]:
+    """The top unit comes first. The head of the hex is left for its number."""
+    shown = stack if len(stack) <= _STACK_LINES else stack[: _STACK_LINES - 1]
+    alone = len(stack) == 1
+    heights = [1 + (alone and bool(c.values)) if c.symbol is Symbol.LEADER else _lines_each(stack) for c in shown]
+    lines = sum(heights) + (len(shown) < len(stack))
+    line = LINE + 1.5 * (lines < _STACK_LINES)
+    left, top = centre[0] - WIDTH / 2, centre[1] + 5 - lines * line / 2
+    for counter in reversed(shown):
+        if counter.facing:
+            colours = livery(counter.side, sides)
+            reach = 1.06 if counter.facing % 2 or counter.facing % 6 else 1
+            yield Polygon(placed(_WEDGE, centre, reach, counter.facing), colours.colour, WHITE, 1)
+    faces = []
+    for counter, height in zip(shown, heights, strict=True):
+        faces.append(
+            (counter.symbol is Symbol.LEADER, [*face(counter, left, top, height, livery(counter.side, sides), line)])
+        )
+        top += height * line
+    if len(shown) < len(stack):
+        yield Polygon(box(left, top, WIDTH, line), PAPER, INK)
+        yield Text((centre[0], top + line / 2), f"+{len(stack) - len(shown)} more", 11, INK)
+    for _, shapes in sorted(faces, key=lambda each: each[0]):  # emblems overlap their neighbours
+        yield from shapes

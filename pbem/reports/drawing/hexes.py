@@ -1,0 +1,145 @@
+"""A hex map with its counters."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import groupby, pairwise
+
+import msgspec
+
+from pbem.board.hexmap import CLEAR, HexMap, MapSpec
+from pbem.engine.scene import Deed, Scene
+from pbem.reports.drawing import ground
+from pbem.reports.drawing.arrows import arrow
+from pbem.reports.drawing.counters import is_crowded, stack_in_hex
+from pbem.reports.drawing.lettering import fitted
+from pbem.reports.drawing.margin import MARGIN, Board, Sample, flag
+from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, box, midway, mix, placed, towards
+from pbem.reports.framing import Frame, half_rows, stacks
+from pbem.reports.palette import EARTH, FAINT, INK, PAPER, REACH, livery
+
+_ACROSS, _HALF_DOWN = 66, 38
+"""Whole pixels, so that the pattern repeats exactly and the PNG stays small."""
+_RADIUS = 44
+_GRID = "#b9b29a"
+_NUMBER = -26
+
+
+def _centres(hexmap: HexMap, hexes: Sequence[str], top: int) -> dict[str, Spot]:
+    """Of all hexes, with those to be shown at the top left of the picture."""
+    cells = {name: half_rows(hexmap.grid, name) for name in hexmap.grid}
+    west, north = (min(cells[name][axis] for name in hexes) for axis in (0, 1))
+    left, head = MARGIN + _RADIUS, top + _HALF_DOWN
+    return {name: (left + (x - west) * _ACROSS, head + (y - north) * _HALF_DOWN) for name, (x, y) in cells.items()}
+
+
+def _edge(a: Spot, b: Spot) -> tuple[Spot, Spot]:
+    middle = midway(a, b)
+    return towards(middle, b, 0, -_RADIUS / 2), towards(middle, b, 0, _RADIUS / 2)
+
+
+def _features(hexmap: HexMap, centres: dict[str, Spot], shown: set[str]) -> Iterator[Shape]:
+    for name in sorted(shown) if hexmap.spec.heights else ():
+        for near in hexmap.grid.neighbours(name).values():
+            if hexmap.height(near) < hexmap.height(name):
+                yield Line(_edge(centres[name], centres[near]), "#b08a55", 2)
+    for road in hexmap.spec.roads:
+        for inside, steps in groupby(pairwise(road), lambda step: not shown.isdisjoint(step)):
+            if inside:
+                pairs = list(steps)
+                spots = [centres[pairs[0][0]], *(centres[name] for _, name in pairs)]
+                for end, next_in, name in ((0, 1, pairs[0][0]), (-1, -2, pairs[-1][1])):
+                    if name not in shown:
+                        spots[end] = midway(spots[end], spots[next_in])
+                yield from ground.road(tuple(spots))
+    for kind in sorted(hexmap.spec.hexsides, key=lambda kind: (kind in ground.CROSSINGS, kind)):
+        for a, b in (entry.split("-") for entry in hexmap.spec.hexsides[kind]):
+            if a in shown or b in shown:
+                yield from ground.hexside(kind, *_edge(centres[a], centres[b]))
+
+
+@lru_cache(maxsize=2)
+def _ground(
+    spec: bytes, hexes: tuple[str, ...], reach: frozenset[str], top: int
+) -> tuple[Group, Group, dict[str, Spot]]:
+    """The ground, the hex numbers and the centres: the same for every step of a replay."""
+    hexmap = HexMap(msgspec.json.decode(spec, type=MapSpec))
+    centres = _centres(hexmap, hexes, top)
+    shapes: list[Shape] = []
+    for name in hexes:
+        kind, at = hexmap.terrain(name), centres[name]
+        colour = mix(ground.hex_colour(kind, hexmap.height(name)), REACH, 0.6 * (name in reach))
+        shapes += [Polygon(placed(ground.CORNERS, at), colour, _GRID), *ground.pattern(kind, at)]
+    shapes += _features(hexmap, centres, set(hexes))
+    shapes += [reach_mark(centres[name]) for name in hexes if name in reach]
+    busy = {name for name in hexes if hexmap.has_road(name) or hexmap.terrain(name) == "redoubt"}
+    numbers = (_number(name, centres[name], FAINT, PAPER * (name in busy)) for name in hexes)
+    return tuple(shapes), tuple(numbers), centres
+
+
+def _number(name: str, centre: Spot, fill: str, halo: str = "") -> Text:
+    return Text((centre[0], centre[1] + _NUMBER), name, 12, fill, halo=halo)
+
+
+def reach_mark(at: Spot) -> Disc:
+    return Disc(at, 6, REACH, INK, 1.5)
+
+
+def _plain_number(name: str, centre: Spot) -> Group:
+    """In an occupied hex nothing may cross the number, since orders are written from it."""
+    width = 3.2 * len(name) + 1
+    return Polygon(box(centre[0] - width, centre[1] + _NUMBER - 6, 2 * width, 12), PAPER), _number(name, centre, INK)
+
+
+def _landmarks(scene: Scene, spec: MapSpec, centres: dict[str, Spot], shown: set[str], right: float) -> Iterator[Shape]:
+    occupied = {counter.at for counter in scene.counters}
+    names = {at: f"{side.title()} depot" for side, depots in spec.depots.items() for at in depots}
+    names |= {at: name for name, at in sorted(spec.places.items())}
+    names |= {objective.at: objective.name for objective in scene.objectives if objective.name}
+    for objective in scene.objectives:
+        if objective.at in shown:
+            x, y = centres[objective.at]
+            yield from flag(objective.holder, scene.sides, (x + 21, y - 26))
+    for at, name in sorted(names.items()):
+        if at in shown:
+            x, y = centres[at]
+            yield fitted(
+                (x, y + (37 if at in occupied else 29)), name, 13, "#5a2d0c", 2 * min(x, right - x, 60), halo=PAPER
+            )
+
+
+def _samples(hexmap: HexMap) -> Iterator[Sample]:
+    def tile(kind: str, height: int, at: Spot) -> Iterator[Shape]:
+        yield Polygon(placed(ground.CORNERS, at, 0.4), ground.hex_colour(kind, height), EARTH if height else _GRID)
+        yield from (shape for shape in ground.pattern(kind, at, 0.4) if not isinstance(shape, Text))
+
+    def edge(kind: str, at: Spot) -> Iterator[Shape]:
+        return ground.hexside(kind, (at[0] - 16, at[1]), (at[0] + 16, at[1]))
+
+    spec = hexmap.spec
+    yield from ((kind, partial(tile, kind, 0)) for kind in sorted(spec.terrain) if spec.terrain[kind])
+    yield from ((f"height {level}", partial(tile, CLEAR, int(level))) for level in sorted(spec.heights))
+    yield from ((kind, partial(edge, kind)) for kind in sorted(spec.hexsides) if spec.hexsides[kind])
+    if spec.roads:
+        yield "road", lambda at: ground.road(placed(((-16, 0), (16, 0)), at))
+
+
+def hex_board(scene: Scene, spec: MapSpec, frame: Frame, top: int) -> Board:
+    shapes, numbers, centres = _ground(msgspec.json.encode(spec), frame.places, frame.reach, top)
+    shown = set(frame.places)
+    piles = {at: stack for at, stack in stacks(scene).items() if at in shown}
+    right, bottom = (max(centres[name][axis] for name in shown) for axis in (0, 1))
+
+    def arrows(*deeds: Deed) -> Iterator[Group]:
+        for each in dict.fromkeys(scene.arrows):
+            for inside, names in groupby(each.path, shown.__contains__) if each.deed in deeds else ():
+                if inside and len(path := list(names)) > 1:
+                    clearance = 33 if path[-1] in piles or each.deed is Deed.ATTACK else 6
+                    spots = [centres[name] for name in path]
+                    yield tuple(arrow(each.deed, spots, livery(each.side, scene.sides), clearance))
+
+    groups = [shapes, *arrows(Deed.MOVE, Deed.RETREAT, Deed.FIRE), numbers]
+    groups += [tuple(stack_in_hex(stack, centres[at], scene.sides)) for at, stack in piles.items()]
+    groups += [tuple(_landmarks(scene, spec, centres, shown, right + _RADIUS + MARGIN)), *arrows(Deed.ATTACK)]
+    groups += [_plain_number(at, centres[at]) for at in piles]
+    trays = {at: stack for at, stack in piles.items() if is_crowded(stack)}
+    return Board(groups, int(right + _RADIUS + MARGIN), int(bottom + _HALF_DOWN), trays, list(_samples(HexMap(spec))))

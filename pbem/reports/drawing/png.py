@@ -1,0 +1,78 @@
+"""Shapes as PNG: drawn at twice the size and reduced, since Pillow draws no smooth edges."""
+
+from functools import cache
+from io import BytesIO
+from math import sqrt
+
+from PIL import Image, ImageDraw
+
+from pbem.notation.text import printable
+from pbem.reports.drawing.lettering import CAPITALS, advance, font, width_of
+from pbem.reports.drawing.shapes import Disc, Drawing, Line, Polygon, Shape, Spot, Text
+
+_OVERSAMPLING = 2
+_MOST_PIXELS = 16_000_000
+_HALO = 1.5
+
+
+@cache
+def _glyph(letter: str, size: float, halo: int) -> tuple[Image.Image, int, int]:
+    """A letter's mask and its offset from the pen. Setting each hex number afresh would take most of a second."""
+    left, top, right, bottom = map(int, font(size).getbbox(letter, anchor="ls", stroke_width=halo))
+    mask = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
+    ImageDraw.Draw(mask).text((-left, -top), letter, 255, font(size), "ls", stroke_width=halo)
+    return mask, left, top
+
+
+class _Canvas:
+    def __init__(self, drawing: Drawing) -> None:
+        shrink = min(1, sqrt(_MOST_PIXELS / (drawing.width * drawing.height)))
+        self.scale = _OVERSAMPLING * shrink
+        self.image = Image.new("RGB", self.pixel((drawing.width, drawing.height)), None)
+        self.pen = ImageDraw.Draw(self.image)
+
+    def pixel(self, spot: Spot) -> tuple[int, int]:
+        return round(spot[0] * self.scale), round(spot[1] * self.scale)
+
+    def thickness(self, width: float) -> int:
+        return max(round(width * self.scale), 1)
+
+    def draw(self, shape: Shape) -> None:
+        match shape:
+            case Polygon():
+                points = [*map(self.pixel, shape.points)]
+                if shape.fill:
+                    self.pen.polygon(points, shape.fill)
+                if shape.stroke:
+                    self.pen.line([*points, points[0]], shape.stroke, self.thickness(shape.width))
+            case Line():
+                self.pen.line([*map(self.pixel, shape.points)], shape.stroke, self.thickness(shape.width))
+                for joint in shape.points if shape.width > 2 else ():
+                    self.draw(Disc(joint, shape.width / 2 - 0.3, shape.stroke))
+            case Disc():
+                (x, y), r = shape.centre, shape.radius + shape.width / 2 * bool(shape.stroke)
+                corners = [self.pixel((x - r, y - r)), self.pixel((x + r, y + r))]
+                self.pen.ellipse(corners, shape.fill or None, shape.stroke or None, self.thickness(shape.width))
+            case Text():
+                if shape.halo:
+                    self.write(shape, shape.halo, self.thickness(_HALO))
+                self.write(shape, shape.fill, 0)
+
+    def write(self, shape: Text, colour: str, halo: int) -> None:
+        text, (x, y) = printable(shape.text), shape.at
+        x -= width_of(text, shape.size) / 2 * (shape.anchor == "middle")
+        for letter in text:
+            mask, left, top = _glyph(letter, max(shape.size * self.scale, 1), halo)
+            pen_x, pen_y = self.pixel((x, y + shape.size * CAPITALS / 2))
+            self.pen.bitmap((pen_x + left, pen_y + top), mask, colour)
+            x += advance(letter) * shape.size
+
+
+def as_png(drawing: Drawing) -> bytes:
+    canvas = _Canvas(drawing)
+    for group in drawing.groups:
+        for shape in group:
+            canvas.draw(shape)
+    file = BytesIO()
+    canvas.image.reduce(_OVERSAMPLING).quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    return file.getvalue()

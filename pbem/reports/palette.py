@@ -1,0 +1,56 @@
+"""The colours of sides and ground, for pictures and the terminal alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from zlib import crc32
+
+PAPER = "#faf7ec"
+WHITE = "#ffffff"
+INK = "#1d1b17"
+FAINT = "#6b6555"
+WATER = "#3d86c6"
+EARTH = "#7a4a21"
+GOLD = "#f2c230"
+ALARM = "#e8590c"
+REACH = "#ffe14a"
+
+_UNIFORMS = {"french": "#1f3f94", "russian": "#17622f", "prussian": "#25252d"}
+_OTHER_UNIFORMS = ("#5b2a86", "#b3202a")
+_GROUND = {
+    "clear": "#f3eed9",
+    "woods": "#a9cb8e",
+    "forest": "#a9cb8e",
+    "crops": "#efe0a0",
+    "marsh": "#bfdcd5",
+    "farm": "#dfc3a5",
+    "village": "#d9bfb2",
+    "town": "#d9bfb2",
+    "redoubt": "#d2b98c",
+}
+_OTHER_GROUND = ("#d9c8e6", "#c5d5ec", "#f0c9c9", "#cfe3b4", "#d4d4cc", "#f3cfa0", "#b9e0e6")
+
+
+@dataclass(frozen=True)
+class Livery:
+    """The first side's counters are dark and square, the second's pale with cut corners: colour alone is not enough."""
+
+    colour: str
+    pale: bool
+
+    @property
+    def fill(self) -> str:
+        return WHITE if self.pale else self.colour
+
+    @property
+    def ink(self) -> str:
+        return self.colour if self.pale else WHITE
+
+
+def livery(side: str, sides: Sequence[str]) -> Livery:
+    pale = side != sides[0]
+    return Livery(_UNIFORMS.get(side, _OTHER_UNIFORMS[pale]), pale)
+
+
+def ground_colour(kind: str) -> str:
+    """A kind that a scenario makes up keeps its colour from one picture to the next."""
+    return _GROUND.get(kind) or _OTHER_GROUND[crc32(kind.encode()) % len(_OTHER_GROUND)]

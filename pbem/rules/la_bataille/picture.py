@@ -1,0 +1,99 @@
+"""A battle as the map shows it."""
+
+from collections.abc import Iterator, Mapping
+
+from pbem.engine.events import Event
+from pbem.engine.scene import Counter, Deed, Objective, Scene, Symbol, Throw
+from pbem.engine.views import View
+from pbem.rules.la_bataille import events as e
+from pbem.rules.la_bataille.hidden import Knowledge, Sighting
+from pbem.rules.la_bataille.units import SIDES, Arm, Cohesion, Formation, Readiness, Unit
+from pbem.rules.tracks import Tracks
+
+_KEY = (
+    "A counter shows its name; arm, formation and facing (a clock hour); and increments, melee and morale, with fire "
+    "for melee on guns. An enemy shows only his losses, and a leader his bonus. Formations: column, line, carre, "
+    "general order, skirmish, road march, limbered, unlimbered."
+)
+_FORWARD = (e.Gait.ADVANCE, e.Gait.PURSUE, e.Gait.MAKE_ROOM, e.Gait.RETURN)
+Seen = Unit | Sighting
+
+
+def _values(unit: Seen) -> str:
+    if isinstance(unit, Sighting):
+        return f"lost {unit.losses}" * bool(unit.losses)
+    if unit.is_leader:
+        return f"+{unit.bonus}"
+    power = (unit.fire if unit.is_guns else unit.melee) * unit.increments / unit.full
+    return f"{unit.increments}-{power:.0f}-{unit.morale}"
+
+
+def _nation(unit: Seen) -> str:
+    """The enemy does not see a unit's nation. An Allied leader without one bears Wellington's crown."""
+    nation = unit.nation if isinstance(unit, Unit) else unit.side
+    return "british" if nation == "allied" else nation
+
+
+def _counter(unit: Seen) -> Counter:
+    troops = unit.arm is not Arm.LEADER
+    states = [unit.order.value] * (unit.order is not Cohesion.GOOD)
+    if isinstance(unit, Unit) and unit.readiness is not Readiness.FRESH:
+        states.append(unit.readiness.value)
+    return Counter(
+        at=unit.at or "",
+        side=unit.side,
+        name=unit.name,
+        symbol=Symbol.HORSE_ARTILLERY if unit.horse and unit.arm is Arm.ARTILLERY else Symbol(unit.arm),
+        values=_values(unit),
+        formation=unit.formation.value * troops,
+        facing=unit.facing if troops and unit.formation is not Formation.CARRE else None,
+        states=tuple(states),
+        nation=_nation(unit),
+    )
+
+
+def _tracks(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Tracks:
+    tracks = Tracks({unit.id: (unit.side, unit.at) for unit in units.values()})
+    for event in view.events:
+        match event:
+            case e.Moved():
+                tracks.went(event.unit, Deed.MOVE, (*filter(None, [event.origin]), *event.path))
+            case e.Displaced() if event.gait is not e.Gait.ESCORT:
+                tracks.entered(event.unit, Deed.MOVE if event.gait in _FORWARD else Deed.RETREAT, event.path)
+            case e.Charged():
+                tracks.stood(event.defenders, event.target)
+            case e.Fired() | e.Fought() | e.Assaulted():
+                tracks.stood(event.defenders, event.target)
+                tracks.struck(event.units, Deed.FIRE if isinstance(event, e.Fired) else Deed.ATTACK, event.target)
+    return tracks
+
+
+def _throws(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Iterator[Throw]:
+    def throw(purpose: str, unit: str, rolls: tuple[int, ...], more: str = "") -> Throw:
+        faces = tuple(int(digit) for roll in rolls for digit in str(roll))
+        return Throw(purpose, units[unit].side, faces, units[unit].name + more)
+
+    for event in view.events:
+        match event:
+            case e.Fired() | e.Fought():
+                yield throw(event.kind(), event.units[0], (event.roll,), f" against {event.target}")
+            case e.Checked() | e.CarreTried() | e.RecallTried():
+                yield throw(event.kind(), event.unit, (event.roll,))
+            case e.LeaderHit():
+                yield throw("leader", event.unit, event.rolls)
+
+
+def scene(view: View[Knowledge, Event]) -> Scene:
+    known = view.known
+    seen: list[Seen] = [*known.units, *known.sightings]
+    units = {unit.id: unit for unit in seen}
+    stacked = sorted(seen, key=lambda unit: (unit.arm is Arm.LEADER, unit.arm is Arm.ARTILLERY, unit.pile, unit.name))
+    return Scene(
+        board=known.setting.map,
+        sides=SIDES,
+        counters=[_counter(unit) for unit in stacked if unit.at],
+        key=_KEY,
+        arrows=_tracks(view, units).arrows(),
+        objectives=[Objective(name, each.at, each.holder) for name, each in known.setting.victory.objectives.items()],
+        throws=list(_throws(view, units)),
+    )

@@ -1,0 +1,104 @@
+"""A campaign as the map shows it. Enemy blocks come only as counts and faces, which have no ids (fog)."""
+
+from collections.abc import Iterator
+
+from pbem.engine.events import Event
+from pbem.engine.prose import counted
+from pbem.engine.scene import Arrow, BattleBoard, Counter, Deed, Objective, Rank, Scene, Symbol, Throw, TownBoard
+from pbem.engine.views import View
+from pbem.rules.napoleon import events as e
+from pbem.rules.napoleon.blocks import COLUMNS, SIDES, Army, Face, Post, Town, opponent
+from pbem.rules.napoleon.hidden import Force, Knowledge
+from pbem.rules.napoleon.position import Battle
+
+_KEY = (
+    "The figure over a town counts an army's blocks. A block shows its name, arm and strength. On a battle board, "
+    "blocks that have engaged stand in their enemy's column. Flags mark the Allies' supply towns."
+)
+_NATIONS = {Army.FRENCH: "french", Army.ANGLO_DUTCH: "british", Army.PRUSSIAN: "prussian"}
+Posted = tuple[Counter, str, bool]
+"""A counter, its post in a battle, and whether it has gone forward."""
+
+
+def _face_up(town: Town, name: str, face: Face) -> Posted:
+    counter = Counter(
+        at=town,
+        side=face.army.side,
+        name=name,
+        symbol=Symbol[face.arm.name],
+        values=str(face.strength),
+        states=("square",) * face.square,
+        nation=_NATIONS[face.army],
+    )
+    return counter, face.post or "", face.forward
+
+
+def _face_down(force: Force) -> Posted:
+    side, nation, name = force.army.side, _NATIONS[force.army], counted(force.count, "block")
+    counter = Counter(at=force.town, side=side, name=name, symbol=Symbol.UNKNOWN, nation=nation, count=force.count)
+    return counter, force.where, False
+
+
+def _blocks(known: Knowledge) -> list[Posted]:
+    return [
+        *(_face_up(block.at or "", block.name, block.face) for block in known.blocks if not block.fate),
+        *(_face_up(shown.town, shown.face.army.title(), shown.face) for shown in known.shown),
+        *(_face_down(force) for force in known.forces if force.town),
+    ]
+
+
+def _board(battle: Battle, blocks: list[Posted], near: str) -> BattleBoard:
+    """The reader's side sits at the bottom."""
+    here = [each for each in blocks if each[0].at == battle.town]
+
+    def reserve(side: str) -> Rank:
+        label = f"{side.title()} reserve" if side in battle.deployed else f"{side.title()}, to deploy"
+        return Rank(label, [[counter for counter, post, _ in here if counter.side == side and post not in COLUMNS]])
+
+    def cell(side: str, column: Post) -> list[Counter]:
+        found = [counter for counter, post, forward in here if post == column and (counter.side == side) != forward]
+        return sorted(found, key=lambda counter: counter.side == near)
+
+    def line(side: str) -> Rank:
+        return Rank(f"{side.title()} line", [cell(side, column) for column in COLUMNS])
+
+    far, joined = opponent(near), len(battle.deployed) == len(SIDES)
+    title = f"The battle of {battle.town}: the {battle.attacker.title()} side attacks"
+    ranks = [reserve(far), line(far), line(near), reserve(near)]
+    return BattleBoard(battle.town, title + f", round {battle.round}" * joined, COLUMNS, ranks)
+
+
+def _arrows(events: list[Event]) -> Iterator[Arrow]:
+    for event in events:
+        match event:
+            case e.Moved() | e.Reinforced() if event.origin != event.town:
+                yield Arrow(Deed.MOVE, event.side, (event.origin, event.town))
+            case e.Retreated():
+                yield Arrow(Deed.RETREAT, event.side, (event.town, event.to))
+            case e.Attacked():
+                yield from (Arrow(Deed.ATTACK, event.side, (origin, event.town)) for origin in event.approaches)
+
+
+def _throws(events: list[Event]) -> Iterator[Throw]:
+    for event in events:
+        match event:
+            case e.Fired():
+                faces = tuple(shot.roll for shot in event.shots)
+                yield Throw("fire", event.side, faces, f"{event.face.arm} at {event.town}")
+            case e.ForcedMarch():
+                yield Throw("march", event.side, (event.roll,), "a forced march")
+
+
+def scene(view: View[Knowledge, Event]) -> Scene:
+    known, blocks = view.known, _blocks(view.known)
+    french = {counter.at for counter, _, _ in blocks if counter.side == Army.FRENCH.side}
+    return Scene(
+        board=TownBoard(known.setting.towns, known.setting.roads),
+        sides=SIDES,
+        counters=[counter for counter, _, _ in blocks],
+        key=_KEY,
+        arrows=list(_arrows(view.events)),
+        objectives=[Objective("", town, SIDES[town not in french]) for town in known.setting.supply],
+        battles=[_board(battle, blocks, view.reader.side or SIDES[0]) for battle in known.battles],
+        throws=list(_throws(view.events)),
+    )
