@@ -1,0 +1,1 @@
+"""Borodino: the odds-table system, with Rob Gibson's charges, squares and long-range guns."""

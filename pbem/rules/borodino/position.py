@@ -1,0 +1,98 @@
+"""What Borodino adds to a position: Gibson's tables, and the charges of the player turn."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+
+from pbem.board.hexes import Hex
+from pbem.engine.refusals import Refusal
+from pbem.rules.odds_table import field, position, tables
+from pbem.rules.odds_table.orders import NO_WISHES, Wishes
+from pbem.rules.odds_table.tables import Figure, Figures, Odds, Result, chart_faults
+from pbem.rules.odds_table.units import Positive
+
+CHARGES = "charges"
+LONG_RANGE = "long-range"
+
+
+class ChargeFigures(Figures, kw_only=True):
+    factor: Figure
+    weak: Positive
+    square_weak: Positive
+    square_strong: Positive
+    round_up: list[str]
+    canister: Odds
+
+
+class CombinedTable(Figures, kw_only=True):
+    columns: list[Result]
+    rows: dict[Result, list[Result]]
+
+    def result(self, first: Result, second: Result) -> Result:
+        """A result that the table lacks, as an owner's combat table may have, leaves the other as it is."""
+        first, second = (Result.EX if each is Result.LOWER_EX else each for each in (first, second))
+        if first in self.columns and second in self.rows:
+            return self.rows[second][self.columns.index(first)]
+        return first if first in self.columns else second
+
+
+class LongRange(Figures, kw_only=True):
+    range: Positive
+    factor: Figure
+
+
+class Tables(tables.Tables, kw_only=True):
+    charges: ChargeFigures
+    combined: CombinedTable
+    long_range: LongRange
+
+    def faults(self) -> Iterator[str]:
+        yield from super().faults()
+        rows = {str(key): row for key, row in self.combined.rows.items()}
+        yield from chart_faults("combined", self.combined.columns, rows, self.combined.columns)
+        if self.charges.canister not in self.combat.columns:
+            yield "tables.charges.canister: should be a column of the combat table"
+
+
+class Setting(position.Setting, kw_only=True):
+    tables: Tables
+
+
+class Charge(Figures, kw_only=True):
+    """A charge that has been ridden, and is yet to be fought."""
+
+    target: Hex
+    chargers: tuple[str, ...] = ()
+    """None is left after the guns have thrown them back."""
+    wishes: Wishes = NO_WISHES
+    met: bool = False
+    """The defender has had his throw."""
+    square: bool = False
+    canister: Result | None = None
+
+
+class Position(position.Position, kw_only=True):
+    setting: Setting
+    charges: list[Charge] = []
+
+
+class Knowledge(position.Knowledge, frozen=True, kw_only=True):
+    position: Position
+
+
+class Field(field.Field):
+    position: Position
+    tables: Tables
+
+    def charge_on(self, name: Hex) -> Charge | None:
+        return next((charge for charge in self.position.charges if charge.target == name), None)
+
+    @contextmanager
+    def keeping_charges(self) -> Iterator[None]:
+        """Take back what a line adds to the charges, if it turns out to be refused."""
+        before = list(map(copy, self.position.charges))
+        try:
+            yield
+        except Refusal:
+            self.position.charges = before
+            raise

@@ -1,0 +1,81 @@
+"""Borodino as the engine sees it."""
+
+from copy import copy
+
+from pbem.board.hexes import Hex
+from pbem.engine.events import Event
+from pbem.engine.play import Play
+from pbem.engine.rulebook import Option
+from pbem.engine.ruleset import Phase
+from pbem.engine.seats import Seat
+from pbem.engine.views import View
+from pbem.rules.borodino import events, language, position
+from pbem.rules.borodino.charges import BorodinoMovement
+from pbem.rules.borodino.combat import BorodinoAttacks, BorodinoCombat
+from pbem.rules.borodino.language import ChargeOrder
+from pbem.rules.borodino.narrator import BorodinoNarrator
+from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field, Knowledge, Position
+from pbem.rules.odds_table.events import EVENTS
+from pbem.rules.odds_table.orders import NO_WISHES, ORDERS
+from pbem.rules.odds_table.players.staff import Staff
+from pbem.rules.odds_table.routes import Trail
+from pbem.rules.odds_table.scenario import Format
+from pbem.rules.odds_table.system import OddsTableGame, combat_phase, copied, movement_phase
+from pbem.rules.odds_table.units import Arm, Unit
+
+
+class _Staff(Staff):
+    standing_orders = (*Staff.standing_orders, "square never", "square always", "canister never", "canister always")
+
+    def charge(self, unit: Unit, target: Hex, via: Trail | None = None) -> bool:
+        path = via.path if via else ()
+        line = f"{unit.name} charge {target}" + f" via {' '.join(path)}" * bool(path)
+        return unit.arm is Arm.CAVALRY and self.give(ChargeOrder(units=(unit.id,), target=target, via=path), line)
+
+
+class Borodino(OddsTableGame[Position, Knowledge, Field]):
+    name = "borodino"
+    version = 1
+    open_dice = True
+    dice_purposes = ("combat", "square", "canister")
+    options = (
+        Option(CHARGES, True, "Cavalry charges, squares, canister and supports (gibson-1 to gibson-2.5)."),
+        Option(LONG_RANGE, True, "Guns bombard at 3 or 4 hexes at half strength (gibson-c1)."),
+    )
+    topics = language.TOPICS
+    phases: tuple[Phase[Field], ...] = (movement_phase(BorodinoMovement), combat_phase(BorodinoCombat))
+    position_type = Position
+    knowledge_type = Knowledge
+    own_events = (*EVENTS, *events.EVENTS)
+    own_orders = (*ORDERS, ChargeOrder)
+    format = Format("pbem.rules.borodino", Position, position.Setting, position.Tables, Unit)
+    language_type = language.Language
+
+    def field(self, position: Position, play: Play) -> Field:
+        return Field(position, play)
+
+    def know(self, position: Position, reader: Seat) -> Knowledge:
+        """All is in plain sight but what the enemy intends (hidden)."""
+        seen = copied(position, position.units)
+        for unit in seen.units:
+            unit.march = unit.march if reader.knows_secrets_of(unit.side) else ()
+        seen.charges = list(map(copy, position.charges))
+        for charge in seen.charges:
+            his = any(unit.id in charge.chargers and reader.knows_secrets_of(unit.side) for unit in seen.units)
+            charge.wishes = charge.wishes if his else NO_WISHES
+        return Knowledge(position=seen)
+
+    def imagine(self, known: Knowledge) -> Position:
+        position = copied(known.position, known.position.units)
+        position.charges = list(map(copy, position.charges))
+        return position
+
+    def narrator(self, view: View[Knowledge, Event]) -> BorodinoNarrator:
+        return BorodinoNarrator(view, BorodinoAttacks(self.imagined(view)))
+
+    def staff(self, view: View[Knowledge, Event]) -> Staff:
+        field = self.imagined(view)
+        return _Staff(view, BorodinoMovement(field), BorodinoAttacks(field))
+
+
+RULES = Borodino()

@@ -1,0 +1,47 @@
+"""What charges, squares and long range do to strengths (gibson-1, gibson-1.4, gibson-1.5, gibson-c1)."""
+
+from pbem.board.hexes import Hex
+from pbem.rules.borodino.position import Field
+from pbem.rules.odds_table.events import Share
+from pbem.rules.odds_table.field import Attack
+from pbem.rules.odds_table.odds import Odds
+from pbem.rules.odds_table.units import Arm, Unit
+
+
+class Strengths(Odds):
+    field: Field
+
+    def __init__(self, field: Field, square: bool | None = None) -> None:
+        """`square` supposes how charged infantry will stand, before it has thrown."""
+        super().__init__(field)
+        self._square = square
+
+    def attacker(self, unit: Unit, attack: Attack) -> Share:
+        field, tables = self.field, self.field.tables
+        share = Share((unit.id,), unit.strength, unit.strength)
+        if attack.charge:
+            share = share.times(tables.charges.factor, "charging", "gibson-1")
+        elif min(field.grid.distance(unit.hex, name) for name in attack.targets) > tables.combat.gun_range:
+            share = share.times(tables.long_range.factor, "long range", "gibson-c1")
+        return self.crossing(share, unit, attack)
+
+    def defender(self, name: Hex, attack: Attack) -> Share:
+        share, charge = super().defender(name, attack), self.field.charge_on(name)
+        unit = self.field.troops(name)[0]
+        if not charge or unit.arm is not Arm.INFANTRY:
+            return share
+        up = unit.side in self.field.tables.charges.round_up
+        if not (charge.square if self._square is None else self._square):
+            return share.times("1/2", "in line", "gibson-1.5", up) if attack.charge else share
+        if attack.charge:
+            return share.times(2, "in square", "gibson-1.4")
+        arms = {each.arm for each in attack.units}
+        if Arm.INFANTRY in arms or arms == {Arm.ARTILLERY}:
+            return share.times("1/2", "in square", "gibson-1.4", up and Arm.INFANTRY in arms)
+        return share
+
+
+def square_needs(field: Field, infantry: Unit) -> int:
+    """The least die that forms a square (gibson-1.3)."""
+    figures = field.tables.charges
+    return figures.square_weak if infantry.strength <= figures.weak else figures.square_strong

@@ -1,0 +1,83 @@
+"""Command and initiative (command, initiative)."""
+
+from collections.abc import Sequence
+
+from pbem.engine.events import Audience
+from pbem.engine.orders import UnitOrder
+from pbem.engine.ruleset import Unordered
+from pbem.rules.campaign_1806.events import Commanded, Initiative
+from pbem.rules.campaign_1806.position import Field, Unit
+from pbem.rules.campaign_1806.refusals import NO_INITIATIVE
+from pbem.rules.odds_table import units
+from pbem.rules.odds_table.movement import Movement
+from pbem.rules.odds_table.routes import Mover, Trail
+from pbem.rules.odds_table.tables import FACES
+
+COMMAND = "command"
+_PRIORITY = {"first": 0, None: 1, "last": 2}
+
+
+def chosen_officers(field: Field, side: str) -> dict[Unit, list[Unit]]:
+    """Each commander, with the officers that he puts in command."""
+    leaders = [unit for unit in field.position.units if unit.side == side and unit.at and unit.is_leader]
+    free = [leader for leader in leaders if not leader.rating]
+    chosen = {}
+    for commander in (leader for leader in leaders if leader.rating):
+        distances = {officer: field.grid.distance(commander.hex, officer.hex) for officer in free}
+        near = [officer for officer in free if distances[officer] <= field.tables.command.commander_range]
+        near.sort(key=lambda officer: (_PRIORITY[field.standing(officer, COMMAND)], distances[officer]))
+        chosen[commander] = near[: commander.rating]
+        free = [officer for officer in free if officer not in chosen[commander]]
+    return chosen
+
+
+def mark_command(field: Field, side: str) -> None:
+    chosen, span = chosen_officers(field, side), field.tables.command.officer_range
+    leaders = [*chosen, *(officer for officers in chosen.values() for officer in officers)]
+    for unit in (unit for unit in field.position.units if unit.side == side and not unit.fate):
+        own = [leader for leader in leaders if unit.command and leader.command == unit.command and not unit.is_leader]
+        unit.in_command = (
+            not unit.at or unit in leaders or any(field.grid.distance(unit.hex, leader.hex) <= span for leader in own)
+        )
+
+
+def command_phase(field: Field, orders: Sequence[UnitOrder]) -> None:
+    mark_command(field, field.side)
+    own = Audience(sides=(field.side,))
+    for commander, officers in chosen_officers(field, field.side).items():
+        field.emit(Commanded(rule=COMMAND, audience=own, unit=commander.id, officers=units.ids(officers)))
+
+
+def rehearse_command(field: Field, orders: Sequence[UnitOrder]) -> Unordered:
+    mark_command(field, field.side)
+    return Unordered()
+
+
+def initiative_of(field: Field, unit: Unit) -> int:
+    return unit.initiative + field.tables.command.demoralised_initiative * field.is_demoralised(unit)
+
+
+class CampaignMovement(Movement):
+    field: Field
+
+    def set_out(self, unit: units.Unit) -> None:
+        field, counter = self.field, self.field.counter(unit)
+        if counter.in_command or not unit.at:
+            return
+        needs = initiative_of(field, counter)
+        if field.imagined:
+            chance = sum(face <= needs for face in FACES) / len(FACES)
+            warning = f"{unit.name} is out of command, and moves on a die of {needs} or less ({chance:.0%})."
+            self.notes += [warning] * (chance < 1 and field.is_readers(unit))
+            return
+        roll, own = field.play.dice.roll("initiative"), Audience(sides=(unit.side,))
+        field.emit(
+            Initiative(rule="initiative", audience=own, unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)
+        )
+        if roll > needs:
+            raise NO_INITIATIVE(unit=unit.name)
+
+    def go(self, mover: Mover, trail: Trail, leaving: bool = False, sequel: str = "") -> None:
+        if trail.path or leaving:
+            self.field.counter(mover.unit).revealed = False
+        super().go(mover, trail, leaving, sequel)

@@ -1,0 +1,137 @@
+"""What 1806 adds to a position: its counters, its tables, and a field with hidden stacks."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import pairwise
+from typing import Annotated
+
+from msgspec import Meta
+
+from pbem.board.hexes import Hex
+from pbem.engine.events import Audience
+from pbem.engine.play import Play
+from pbem.rules.odds_table import field, position, tables, units
+from pbem.rules.odds_table.tables import FACES, Figures, Odds, Shift, chart_faults
+from pbem.rules.odds_table.units import Count
+
+MUST_ADVANCE = "must-advance"
+PARTIAL_LOSSES = "partial-losses"
+ARTILLERY_TABLE = "artillery-table"
+STEADY_GUNS = "steady-guns"
+GRAND_BATTERIES = "grand-batteries"
+IMPETUS = "impetus"
+
+_Band = Annotated[str, Meta(pattern=r"^[0-9]{1,3}(-[0-9]{1,3}|\+)?$")]
+
+
+class Unit(units.Unit, kw_only=True):
+    initiative: Annotated[int, Meta(ge=0, le=6)] = 6
+    rating: Count = 0
+    """A leader with a rating is a commander."""
+    in_command: bool = False
+    revealed: bool = False
+    shed: Count = 0
+    """The strength that it gave up to reorganise."""
+    reorganised: bool = False
+    stand_in: bool = False
+    """It is only imagined, in the place of a hidden stack."""
+
+
+class Hit(StrEnum):
+    NONE = "-"
+    LIGHT = "L"
+    HEAVY = "*"
+
+
+class BombardTable(Figures, kw_only=True):
+    columns: Annotated[list[_Band], Meta(min_length=1)]
+    rows: dict[str, list[Hit]]
+
+    @property
+    def least(self) -> list[int]:
+        """The strength at which each column begins."""
+        return [int(band.rstrip("+").partition("-")[0]) for band in self.columns]
+
+    def column(self, strength: int, shift: int) -> str | None:
+        """None to the left of the first (theissen-shifts)."""
+        index = sum(strength >= least for least in self.least) - 1 + shift
+        return self.columns[min(index, len(self.columns) - 1)] if index >= 0 else None
+
+    def result(self, column: str, die: int) -> Hit:
+        return self.rows[str(die)][self.columns.index(column)]
+
+
+class Shifts(Figures, kw_only=True):
+    combined_arms: Shift
+    bombarded: dict[str, Shift]
+    massed: Shift
+    massed_from: Count
+    steady: Shift
+
+
+class CommandFigures(Figures, kw_only=True):
+    commander_range: Count
+    officer_range: Count
+    reorganise_distance: Count
+    demoralised_initiative: Shift
+
+
+class AdvanceFigures(Figures, kw_only=True):
+    must_from: Odds
+    must_on: list[int]
+    impetus_nobody: list[int]
+    impetus_must: list[int]
+
+
+class Tables(tables.Tables, kw_only=True):
+    bombard: BombardTable
+    shifts: Shifts
+    command: CommandFigures
+    advance: AdvanceFigures
+
+    def faults(self) -> Iterator[str]:
+        yield from super().faults()
+        yield from chart_faults("bombard", self.bombard.columns, self.bombard.rows, [str(face) for face in FACES])
+        if any(left >= right for left, right in pairwise(self.bombard.least)):
+            yield "tables.bombard.columns: the strengths should rise from left to right"
+
+
+class Setting(position.Setting, kw_only=True):
+    tables: Tables
+
+
+class Position(position.Position, kw_only=True):
+    setting: Setting
+    units: Sequence[Unit]
+
+
+class Knowledge(position.Knowledge, frozen=True, kw_only=True):
+    position: Position
+
+
+class Field(field.Field):
+    position: Position
+    tables: Tables
+
+    def __init__(self, position: Position, play: Play) -> None:
+        super().__init__(position, play)
+        self._counters = {unit.id: unit for unit in position.units}
+        self.shown: set[str] = set()
+        """The units that this step's report has named to their enemy."""
+
+    def counter(self, unit: units.Unit) -> Unit:
+        """The same unit, with the fields that only this game has."""
+        return self._counters[unit.id]
+
+    def is_hidden(self, name: Hex) -> bool:
+        return any(self.counter(unit).stand_in for unit in self.stack(name))
+
+    def witnesses(self, unit: units.Unit) -> Audience | None:
+        return None if self.counter(unit).revealed else Audience(sides=(unit.side,))
+
+    def is_demoralised(self, unit: units.Unit) -> bool:
+        """Whether its corps has lost half its strength (corps-morale)."""
+        corps = [u for u in self.position.units if unit.command and (u.side, u.command) == (unit.side, unit.command)]
+        full = sum(each.strength + each.shed for each in corps)
+        lost = sum(each.shed + each.strength * (each.fate is units.Fate.LOST) for each in corps)
+        return 0 < full <= 2 * lost

@@ -1,0 +1,36 @@
+"""The umpire's corrections to a hex map."""
+
+from collections.abc import Collection
+
+from pbem.board.hexmap import CLEAR, HexMap, MapSpec, compress, expand, map_faults
+from pbem.engine.amending import Values, refuse
+from pbem.engine.documents import unknown_keys
+from pbem.engine.events import Change
+from pbem.errors import PbemError
+
+
+def amend_map(
+    spec: MapSpec, name: str, values: Values, terrains: Collection[str], hexsides: Collection[str]
+) -> list[Change]:
+    """Change the terrain of a hex, or what lies along a hexside, in place."""
+    before = HexMap(spec)
+    grid, ends = before.grid, name.split("-")
+    changes = []
+    if name in grid:
+        refuse(unknown_keys(values, ["terrain"], name))
+        for kind, entries in spec.terrain.items():
+            spec.terrain[kind] = compress(grid, (each for each in expand(grid, entries) if each != name))
+        if values["terrain"] != CLEAR:
+            spec.terrain.setdefault(values["terrain"], []).append(name)
+        changes.append(Change(name, "terrain", before.terrain(name), values["terrain"]))
+    elif len(ends) == 2 and ends[0] in grid and ends[1] in grid.neighbours(ends[0]).values():
+        refuse(unknown_keys(values, hexsides, name))
+        refuse([f"write {kind}=yes or {kind}=no" for kind, value in values.items() if value not in ("yes", "no")])
+        for kind, value in values.items():
+            others = [entry for entry in spec.hexsides.get(kind, []) if sorted(entry.split("-")) != sorted(ends)]
+            spec.hexsides[kind] = [*others, name] if value == "yes" else others
+            changes.append(Change(name, kind, "yes" if before.between(kind, *ends) else "no", value))
+    else:
+        raise PbemError(f'"{name}" is neither a hex ({grid.extent}) nor a hexside such as 0303-0304.')
+    refuse(list(map_faults(spec, terrains, hexsides, spec.depots)))
+    return changes

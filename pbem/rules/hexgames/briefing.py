@@ -1,0 +1,32 @@
+"""A hex map in words, for the first report."""
+
+from pbem.board.facing import COMPASS
+from pbem.board.hexes import Grid
+from pbem.board.hexmap import MapSpec, compress, expand
+from pbem.engine.prose import Table, listing
+
+
+def bearings(spec: MapSpec) -> str:
+    """How hexes are named, with one hex's neighbours as an example."""
+    grid = Grid(*spec.size, spec.low)
+    middle = grid.name((grid.columns + 1) // 2, (grid.rows + 1) // 2)
+    around = grid.neighbours(middle)
+    touching = [f"{around[hour]} ({point.upper()})" for point, hour in COMPASS.items() if hour in around]
+    return (
+        f"Hexes are named by column and row from the north-west, {grid.extent}. {spec.low.capitalize()} columns "
+        f"sit half a hex lower, so {middle} touches {listing(touching) or 'nothing'}."
+    )
+
+
+def features(spec: MapSpec) -> Table:
+    """All that is not clear and level ground."""
+    grid = Grid(*spec.size, spec.low)
+    areas = [*spec.terrain.items(), *((f"height {level}", hexes) for level, hexes in spec.heights.items())]
+    rows = [
+        *((kind, compress(grid, expand(grid, hexes))) for kind, hexes in areas),
+        *spec.hexsides.items(),
+        *(("road", road) for road in spec.roads),
+        *((f"{side} depot", depots) for side, depots in spec.depots.items()),
+    ]
+    places = [("places", ", ".join(f"{name} {at}" for name, at in spec.places.items()))] * bool(spec.places)
+    return Table((), [(label, " ".join(entries)) for label, entries in rows if entries] + places)
