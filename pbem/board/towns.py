@@ -1,6 +1,6 @@
 """A map of towns joined by roads."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -37,12 +37,12 @@ class TownMap:
         """In roads; None if there is no way."""
         return self._costs(b).of(a)
 
-    def walks(self, start: str, longest: int, passable: Callable[[str], bool]) -> Iterator[tuple[str, ...]]:
-        """Every path from a town, shortest first, that goes through passable towns only and may end in any."""
+    def walks(self, start: str, longest: int) -> Iterator[tuple[str, ...]]:
+        """Every path of up to `longest` roads from a town that visits no town twice, shortest first."""
         frontier: list[tuple[str, ...]] = [(start,)]
         for path in frontier:
             for town in self.neighbours(path[-1]):
                 if town not in path:
                     yield (*path, town)
-                    if len(path) < longest and passable(town):
+                    if len(path) < longest:
                         frontier.append((*path, town))

@@ -1,6 +1,10 @@
 """What one block may do on the battle board. Each deed refuses, or else changes the field."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
 from pbem.engine.prose import listing
+from pbem.engine.refusals import Refusal
 from pbem.rules.napoleon import refusals as no
 from pbem.rules.napoleon.blocks import COLUMNS, SIDES, Arm, Block, Post, Town, opponent, strongest_first
 from pbem.rules.napoleon.events import Fired, Manoeuvred, Reinforced, Shot
@@ -86,6 +90,34 @@ def manoeuvre(field: Field, block: Block, deed: Deed) -> None:
     loosen(field, battle)
 
 
+def must_be_able(field: Field, block: Block, deeds: Sequence[Deed]) -> None:
+    """Refuse a chain of deeds before it is begun, so that no block is left half way."""
+    joined_battle_of(field, block)
+    if len(deeds) > 1:
+        trial = field.as_seen()
+        for deed in deeds:
+            pretend(trial, trial.blocks[block.id], deed)
+
+
+def deeds_open(field: Field, block: Block) -> list[Deed]:
+    """What a block could do next, if it has not yet acted."""
+    if block.fired or block.moves:
+        return []
+    found = []
+    for deed in (Deed.FIRE, Deed.ENGAGE, Deed.SQUARE, Deed.WITHDRAW, *map(Deed, COLUMNS)):
+        with suppress(Refusal):
+            if deed is Deed.FIRE:
+                targets_of(field, block)
+            elif deed is Deed.SQUARE:
+                _must_suit_square(field, block)
+            elif block.square or deed.value == block.post:
+                continue
+            else:
+                _destination(field, block, deed)
+            found.append(deed)
+    return found
+
+
 def _must_suit_square(field: Field, block: Block) -> None:
     faults = {
         "it is not infantry": block.arm is not Arm.INFANTRY,
@@ -113,9 +145,11 @@ def targets_of(field: Field, block: Block) -> list[Block]:
 def way_of_firing(field: Field, block: Block) -> tuple[str, Needs]:
     """Its row in the table of hits."""
     if block.is_guns:
-        way = "guns_engaged" + "_first" * (not block.blooded) if field.engaged_with(block) else "guns_at_range"
+        way = "guns_engaged" if field.engaged_with(block) else "guns_at_range"
     else:
-        way = "cavalry" + "_first" * (not block.blooded) if block.is_cavalry else "infantry"
+        way = "cavalry" if block.is_cavalry else "infantry"
+    if way in ("guns_engaged", "cavalry") and not block.blooded:
+        way += "_first"
     return way, getattr(field.tables.hits, way)
 
 

@@ -12,7 +12,7 @@ from pbem.engine.refusals import Refusal
 from pbem.rules.napoleon import battle as board
 from pbem.rules.napoleon import plans
 from pbem.rules.napoleon import refusals as no
-from pbem.rules.napoleon.blocks import SIDES, Block, Post, Town
+from pbem.rules.napoleon.blocks import SIDES, Block, Post, Town, strongest_first, town_by_town
 from pbem.rules.napoleon.events import Deployed, Planned, Revealed
 from pbem.rules.napoleon.field import Field
 from pbem.rules.napoleon.orders import Deed, Deploy, Fight, Reinforce, Retreat
@@ -46,13 +46,20 @@ def planned(field: Field, battle: Battle, plan: Plan[AnOrder], blocks: Sequence[
     seen = field.as_seen()
     as_known = seen.battle_at(battle.town)
     assert as_known
-    return list(plan(seen, as_known, seen.named(block.id for block in blocks)))
+    orders = plan(seen, as_known, seen.named(block.id for block in blocks))
+    return [replace(order, unnamed=order.units) for order in orders]  # nobody wrote them, so none lapses aloud
+
+
+def acting(field: Field, order: UnitOrder) -> list[Block]:
+    """Blocks act as named. Those of a group have no order of their own that the enemy could learn (fog)."""
+    named = field.named(unit for unit in order.units if unit not in order.unnamed)
+    return named + town_by_town(field.named(unit for unit in order.units if unit in order.unnamed))
 
 
 def _carry_out(field: Field, orders: Iterable[AnOrder], deed: Callable[[Block, AnOrder], object]) -> None:
     """An order lapses aloud only if its block was named, and is still in a battle or bound for one."""
     for order in orders:
-        for block in field.named(order.units):
+        for block in acting(field, order):
             try:
                 deed(block, order)
             except Refusal as refusal:
@@ -77,15 +84,15 @@ def deployment_phase(field: Field, orders: Sequence[Deploy]) -> None:
 
     _carry_out(field, orders, deploy)
     for battle in _battles(field):
-        blocks, auto = field.at(battle.town, field.side), left_to_plan(field, battle, [battle.town])
-        for commander in dict.fromkeys(map(field.commander, auto)):
+        blocks, auto = strongest_first(field.at(battle.town, field.side)), left_to_plan(field, battle, [battle.town])
+        for commander in sorted(set(map(field.commander, auto))):
             field.emit(Planned(rule="battle-plan", audience=only(commander), town=battle.town))
         _carry_out(field, planned(field, battle, plans.deployment, auto), deploy)
         for block in blocks:
             block.post = block.post or Post.RESERVE
         while column := empty_column(field, battle, field.side):  # what a forced step or allies at odds left out
             spare = (b for b in blocks if b.post is Post.RESERVE or sum(o.post is b.post for o in blocks) > 1)
-            min(spare, key=lambda block: (block.post is not Post.RESERVE, -block.strength)).post = column
+            min(spare, key=lambda block: block.post is not Post.RESERVE).post = column
         battle.deployed.append(field.side)
         counts = {post: len(field.posted(battle.town, field.side, post)) for post in Post}
         field.emit(Deployed(rule="nap-deploy", town=battle.town, side=field.side, counts=counts))
@@ -123,6 +130,7 @@ def retreat_phase(field: Field, orders: Sequence[Retreat]) -> None:
 
 def combat_phase(field: Field, orders: Sequence[Fight]) -> None:
     def fight(block: Block, order: Fight) -> None:
+        board.must_be_able(field, block, order.deeds)
         for deed in order.deeds:
             if deed is Deed.FIRE:
                 board.fire(field, block)
@@ -164,3 +172,5 @@ def _close_turn(field: Field) -> None:
             battle.stirred = battle.pressed = False
             if battle.lull >= field.tables.battle.lull:
                 rout(field, battle, battle.attacker, "lull")
+            elif battle.round > field.tables.battle.rounds:
+                rout(field, battle, battle.attacker, "stalemate")

@@ -124,6 +124,16 @@ def strength(blocks: Iterable[Block]) -> int:
 
 
 def strongest_first(blocks: Iterable[Block]) -> list[Block]:
-    """By what shows on their faces, so that the order in which they act gives nothing away (fog)."""
-    arms = list(Arm)
-    return sorted(blocks, key=lambda b: (-b.strength, b.square, arms.index(b.arm), b.army, b.blooded, b.forward))
+    """By what they show and where they stand, never by who they are, so that their order gives nothing away (fog)."""
+    arms, posts = list(Arm), [*Post, None]
+
+    def rank(b: Block) -> tuple[int | str, ...]:
+        place = (b.at or "", posts.index(b.post), b.forward)
+        return -b.strength, b.square, arms.index(b.arm), b.army, b.blooded, *place, b.stood
+
+    return sorted(blocks, key=rank)
+
+
+def town_by_town(blocks: Iterable[Block]) -> list[Block]:
+    """The strongest first in each town. Which town has the strongest is not for the enemy to know."""
+    return sorted(strongest_first(blocks), key=lambda block: block.at or "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pbem.engine.events import Outcome
-from pbem.rules.napoleon.blocks import ALLIED, FRENCH, Army, Block, Fate
+from pbem.rules.napoleon.blocks import ALLIED, FRENCH, Army, Block, Fate, town_by_town
 from pbem.rules.napoleon.events import Beaten, CutOff
 from pbem.rules.napoleon.field import Field
 
@@ -19,14 +19,21 @@ def is_beaten(blocks: Iterable[Block], army: Army) -> bool:
     return 2 * lost >= of
 
 
+def _starving(field: Field, members: Sequence[Block]) -> Block:
+    """By lot among equals: any fixed choice would tell the enemy which block stood in that town (fog)."""
+    offered = [block for block in members if field.standing(block, "supply")] or members
+    least = min(block.strength for block in offered)
+    return field.by_lot(town_by_town(block for block in offered if block.strength == least))[0]
+
+
 def supply_phase(field: Field, _: Sequence[object]) -> None:
     blocks = field.position.blocks
-    for town, armies in sorted(field.setting.supply.items()) if field.side == ALLIED else ():
-        for army in armies if field.at(town, FRENCH) else ():
+    taken = [town for town in sorted(field.setting.supply) if field.side == ALLIED and field.at(town, FRENCH)]
+    for town in taken:
+        for army in field.setting.supply[town]:
             if members := [block for block in blocks if block.army is army and block.at]:
                 field.emit(CutOff(rule="nap-supply", town=town, army=army))
-                lost = min(members, key=lambda block: (not field.standing(block, "supply"), block.strength))
-                field.eliminate([lost], "nap-supply")
+                field.eliminate([_starving(field, members)], "nap-supply")
     for army in Army:
         if is_beaten(blocks, army) and army in field.in_play:
             lost_blocks, of = losses(blocks, army)

@@ -38,6 +38,8 @@ class Field:
         self.tables = position.setting.tables
         self.map = roads or TownMap(self.setting.towns, self.setting.roads)
         self.blocks = {block.id: block for block in position.blocks}
+        self.began = play.place
+        """Where the step began."""
         self.in_play = {block.army for block in position.blocks if not block.fate}
         """The armies that had not been beaten when the step began."""
         self.ordered: set[tuple[str, Town]] = set()
@@ -77,6 +79,10 @@ class Field:
         """A block's own order first; then the plan for the town; then its formations'."""
         names = (block.name, town or block.at or "", *hidden.groups_of(block))
         return self.play.standing(block.id, names, topic)
+
+    def by_lot(self, blocks: Iterable[Block]) -> list[Block]:
+        """Shuffled by the sealed dice. Six each make ties too rare to matter."""
+        return sorted(blocks, key=lambda _: [self.play.dice.roll("lot") for _ in range(6)])
 
     def eliminate(self, blocks: Sequence[Block], rule: str) -> None:
         for army, lot in by_army(blocks, lambda block: (block.town,)):

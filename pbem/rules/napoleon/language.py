@@ -17,13 +17,13 @@ from pbem.rules.napoleon.standing import TOPICS
 
 _POSTS = {post.value: post for post in Post} | {"center": Post.CENTRE}
 _VERBS = ("place", "move", "force", "deploy", "engage", "withdraw", "fire", "form", "hold", "retreat", "reinforce")
-_SYNONYMS = {"march": "move", "attack": "move", "forced": "force", "halt": "hold", "disengage": "withdraw"}
+_SYNONYMS = {"march": "move", "forced": "force", "halt": "hold", "disengage": "withdraw", "charge": "engage"}
+_TOWARD = ("to", "in", "into", "on", "at")
 _LONGEST_NAME = 3
 """In words, so that Braine le Comte can be typed without its dashes."""
 
 
 class Language:
-    verbs: Mapping[str, str] = {verb: verb for verb in _VERBS} | _SYNONYMS
     states: Mapping[str, str] = {state: state for state in STATES} | {"carre": "square"}
     topics: Mapping[str, str] = {topic.name: topic.name for topic in TOPICS}
     has_local_plans = True
@@ -32,6 +32,8 @@ class Language:
         self.names = names
         self._towns = {fold(town): town for town in known.setting.towns}
         self._in_battle = bool(known.battles)
+        onward = "engage" if known.battles else "move"
+        self.verbs = {verb: verb for verb in _VERBS} | _SYNONYMS | {"attack": onward, "advance": onward}
         self._deploying = any(len(battle.deployed) < len(SIDES) for battle in known.battles) or not known.battles
 
     def place(self, word: str) -> Town | None:
@@ -56,7 +58,7 @@ class Language:
         return towns
 
     def _post(self, words: Words) -> Post:
-        words.accept("to", "in")
+        words.accept(*_TOWARD)
         words.accept("the")
         word = words.take()
         if fold(word) not in _POSTS:
@@ -81,16 +83,18 @@ class Language:
         return parts
 
     def _order(self, verb: str, words: Words) -> UnitOrder:
-        to_post = words.peek(words.peek() == "to") in _POSTS
+        to_post = any(words.peek(ahead) in _POSTS for ahead in range(3))
         if verb in ("move", "force") and not to_post:
             return self._march(verb, words)
+        if verb == "deploy" and not (to_post or self._in_battle) and words:
+            verb = "place"
         match verb:
             case "place":
-                words.accept("in", "at")
+                words.accept(*_TOWARD)
                 town = self._town(words)
                 return Place(text=f"place {town}", town=town)
             case "retreat" | "reinforce":
-                words.accept("to")
+                words.accept(*_TOWARD)
                 goal = self._town(words) if words else None
                 text = f"{verb} {goal or ''}".strip()
                 return Retreat(text=text, to=goal) if verb == "retreat" else Reinforce(text=text, town=goal)
@@ -99,6 +103,14 @@ class Language:
                 return Deploy(text=f"deploy {post}", post=post) if self._deploying else Fight(deeds=(Deed(post),))
             case "engage":
                 return Fight(deeds=(Deed(self._post(words)), Deed.ENGAGE) if words else (Deed.ENGAGE,))
+            case "withdraw" if words:
+                if not to_post:
+                    raise MALFORMED(
+                        what="A block withdraws on the battle board.", hint="To leave it, write: retreat TOWN"
+                    )
+                return Fight(deeds=(Deed(self._post(words)),))
+            case "fire" if words:
+                raise MALFORMED(what="Fire takes no target: hits fall on the strongest enemy.", hint="Write: fire")
             case "form":
                 if not words.accept("square", "carre"):
                     raise MALFORMED(what="Only a square can be formed.", hint="Write: form square")
@@ -129,10 +141,12 @@ class Language:
             value = f"ask above {_number(words)}" if choice == "ask" and words.accept("above") else choice
         elif topic == "reinforce" and words.peek() in ("all", "none", "never"):
             value = "all" if fold(words.take()) == "all" else "none"
-        elif topic == "reinforce" and words.accept("from"):
+        elif topic == "reinforce" and words:
+            words.accept("from")
             value = " ".join(["from", *self._some_towns(words)])
         elif topic == "retreat":
-            towns = ["to", *self._some_towns(words, "below")] if words.accept("to", "toward") else []
+            words.accept("to", "toward")
+            towns = ["to", *self._some_towns(words, "below")] if words and words.peek() != "below" else []
             value = " ".join([*towns, *(["below", str(_number(words))] if words.accept("below") else [])])
         elif topic == "supply" and words.accept("first"):
             value = "first"
@@ -145,12 +159,15 @@ class Language:
         """The post may come before the blocks or after."""
         post = self._post(words) if words.peek() in _POSTS else None
         blocks: list[str] = []
-        while words and (post or len(words) > 1) and words.peek() not in ("to", "in"):
+        while words and words.peek() not in (*_TOWARD, *_POSTS):
             if not words.accept("and"):
                 blocks += [piece.name for piece in self.names.subject(words.take()).pieces]
         if not blocks:
             raise MALFORMED(what="No block is named.", hint="Write: standing TOWN deploy BLOCK, BLOCK left")
-        return f"deploy {post or self._post(words)}", " ".join(blocks)
+        post = post or self._post(words)
+        if words:
+            raise MALFORMED(what="A line deploys to one post.", hint="Write a line for each.")
+        return f"deploy {post}", " ".join(blocks)
 
 
 def _move(towns: Sequence[Town], forced: bool) -> Move:

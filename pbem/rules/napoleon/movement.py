@@ -12,7 +12,7 @@ from pbem.rules.napoleon import refusals as no
 from pbem.rules.napoleon.blocks import COLUMNS, Block, Town, ids
 from pbem.rules.napoleon.events import ForcedMarch, Moved
 from pbem.rules.napoleon.field import Field, by_army, own_side
-from pbem.rules.napoleon.orders import Move
+from pbem.rules.napoleon.orders import SET_UP, Move
 from pbem.rules.napoleon.position import is_night
 from pbem.rules.napoleon.routing import begin_attacks
 
@@ -31,7 +31,8 @@ def road_limit(field: Field, a: Town, b: Town, side: str) -> int:
 
 
 def road_use(field: Field, a: Town, b: Town) -> int:
-    return sum({a, b} == set(leg) for block in field.position.blocks for leg in pairwise(block.trail))
+    trails = [block.trail for block in field.position.blocks if block.trail]
+    return sum(leg in ((a, b), (b, a)) for trail in trails for leg in pairwise(trail))
 
 
 def must_be_in_a_group(field: Field, block: Block) -> None:
@@ -74,7 +75,7 @@ def _paths(field: Field, path: Path, towns: Sequence[Town], longest: int) -> Ite
     elif towns[0] in field.map.roads[path[-1]]:
         yield from _paths(field, (*path, towns[0]), towns[1:], longest)
     else:
-        walks = [walk for walk in field.map.walks(path[-1], longest, lambda _: True) if walk[-1] == towns[0]]
+        walks = [walk for walk in field.map.walks(path[-1], longest) if walk[-1] == towns[0]]
         if not walks:
             raise no.NO_ROAD(origin=path[-1], town=towns[0], near=listing(field.map.neighbours(path[-1])))
         for walk in walks:
@@ -84,10 +85,8 @@ def _paths(field: Field, path: Path, towns: Sequence[Town], longest: int) -> Ite
 def route(field: Field, block: Block, order: Move) -> Path:
     """The shortest legal path; if there is none, what is wrong with the shortest."""
     must_be_in_a_group(field, block)
-    refusals = []
-    for path in sorted(
-        _paths(field, (block.town,), order.towns, max(field.tables.movement.towns.values()) + 1), key=len
-    ):
+    refusals, longest = [], max(field.tables.movement.towns.values()) + 1
+    for path in sorted(_paths(field, (block.town,), order.towns, longest), key=len):
         try:
             must_be_open(field, block, path, order.forced)
             return path
@@ -101,7 +100,7 @@ def reach(field: Field, block: Block, forced: bool) -> dict[Town, Path]:
     found: dict[Town, Path] = {}
     with suppress(Refusal):
         must_be_in_a_group(field, block)
-        for path in field.map.walks(block.town, range_of(field, block) + forced, lambda _: True):
+        for path in field.map.walks(block.town, range_of(field, block) + forced):
             with suppress(Refusal):
                 must_be_open(field, block, path, forced)
                 found.setdefault(path[-1], path)
@@ -110,8 +109,7 @@ def reach(field: Field, block: Block, forced: bool) -> dict[Town, Path]:
 
 def _obeying(field: Field, order: Move) -> list[Block]:
     """Blocks that are already there stay."""
-    blocks = field.named(order.units)
-    return [block for block in blocks if order.towns and (block.at,) * len(order.towns) != order.towns]
+    return [block for block in field.named(order.units) if any(town != block.at for town in order.towns)]
 
 
 def go(block: Block, path: Path) -> None:
@@ -169,6 +167,8 @@ def _stop_short(field: Field, movers: Sequence[Block]) -> None:
 
 
 def rehearse_move(field: Field, order: Move) -> Rehearsed:
+    if field.began.phase == SET_UP:
+        raise no.NOT_SET_UP()
     blocks = _obeying(field, order)
     with field.undone_if_refused():
         for block in blocks:

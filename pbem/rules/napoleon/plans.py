@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from pbem.engine.refusals import Refusal
 from pbem.rules.napoleon import battle as board
-from pbem.rules.napoleon.blocks import COLUMNS, Arm, Block, Post, opponent, strength, strongest_first
+from pbem.rules.napoleon.blocks import COLUMNS, Arm, Block, Post, opponent, strength, strongest_first, town_by_town
 from pbem.rules.napoleon.field import Field
 from pbem.rules.napoleon.orders import Deed, Deploy, Fight, Reinforce, Retreat
 from pbem.rules.napoleon.position import Battle
@@ -132,14 +132,9 @@ class _Tactician:
         field = self.field
 
         def turn(block: Block) -> tuple[int, int]:
-            fires = field.engaged_with(block) or (block.is_guns and block.post in COLUMNS)
-            return (
-                (0, 0)
-                if fires
-                else (1, 0)
-                if block.post is Post.RESERVE
-                else (2, -self.margin(block.post or Post.LEFT))
-            )
+            if field.engaged_with(block) or (block.is_guns and block.post in COLUMNS):
+                return 0, 0
+            return (2, -self.margin(block.post)) if block.post in COLUMNS and block.post else (1, 0)
 
         done: dict[Block, list[Deed]] = {}
         ordered = sorted(strongest_first(blocks), key=turn)
@@ -163,7 +158,7 @@ def fighting(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[
 
 
 def reinforcements(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Reinforce]:
-    for block in sorted(strongest_first(blocks), key=lambda block: block.town):
+    for block in town_by_town(blocks):
         if may_reinforce(field, block, battle.town) and not gives_up(field, battle, block):
             with suppress(Refusal):
                 board.reinforce(field, block, battle.town)

@@ -3,7 +3,7 @@
 from pbem.engine.refusals import Cause
 
 # Set-up
-NOT_SET_UP = Cause("not-set-up", "set-up", "The armies are not set up yet.", "Write: BLOCK place TOWN, or pass.")
+NOT_SET_UP = Cause("not-set-up", "set-up", "The armies are not set up yet.", "Place blocks now; move in your turn.")
 PLACED = Cause("placed", "set-up", "{unit} is already on the map.")
 FRENCH_ZONE = Cause("french-zone", "nap-setup", "{town} is not in the {army} zone.", "It has: {towns}.")
 ALLIED_ZONE = Cause("allied-zone", "set-up", FRENCH_ZONE.reason, FRENCH_ZONE.mend)
@@ -37,16 +37,29 @@ STOPPED_SHORT = Cause("stopped-short", "attack-size", "Too few are left to attac
 
 # Battle
 NOT_IN_BATTLE = Cause("not-in-battle", "board", "{unit} is not in a battle.")
+BEFORE_BATTLE = Cause(
+    "before-battle",
+    "nap-deploy",
+    "{unit} is not in a battle yet.",
+    'If you attack, you are asked afterwards or your plan fights: see "standing TOWN deploy BLOCK left".',
+)
 NOT_YET = Cause("not-yet", "nap-sequence", "It is not your battle turn at {town}.")
 MUST_STAND = Cause("must-stand", "nap-stand", "There is no retreat from {town} before the battle begins.", "Deploy.")
 DEFENDER_FIRST = Cause("defender-first", "nap-deploy", "The defender of {town} deploys first.")
 DEPLOYED = Cause("deployed", "board", "{unit} is already deployed.")
-EMPTY_COLUMN = Cause("empty-column", "board", "Your {column} column at {town} has no block.")
+EMPTY_COLUMN = Cause(
+    "empty-column", "board", "Your {column} column at {town} has no block.", "Write: BLOCK deploy {column}"
+)
 WOULD_ROUT = Cause(
     "would-rout", "rout", "These moves empty your {column} column at {town}.", "To give up the battle, retreat."
 )
 ACTED = Cause("acted", "battle-move", "{unit} moves or fires once in a battle turn; only cavalry may move twice.")
-ONE_ORDER = Cause("one-order", "battle-move", "{unit} already has an order in this battle turn.")
+ONE_ORDER = Cause(
+    "one-order",
+    "battle-move",
+    "{unit} already has an order in this battle turn.",
+    'Join two moves of cavalry with "then".',
+)
 RETREATING = Cause("retreating", "nap-retreat-1", "{unit} cannot both retreat and move or fire.")
 NO_SIDESTEP = Cause("no-sidestep", "battle-move", "{unit} can reach the {post} only by way of {via}.")
 IN_RESERVE = Cause("in-reserve", "battle-move", "{unit} is in the reserve.", "Deploy it to a column first.")
@@ -54,7 +67,9 @@ ALREADY_ENGAGED = Cause("already-engaged", "nap-arrows", "{unit} is already enga
 GUNS_ENGAGE = Cause("guns-engage", "battle-move", "{unit} is artillery, and never engages.")
 IN_SQUARE = Cause("in-square", "nap-square", "{unit} is in square until no enemy is engaged in its column.")
 NO_SQUARE = Cause("no-square", "nap-square", "{unit} cannot form square: {why}.")
-NOT_ENGAGED = Cause("not-engaged", "battle-fire", "{unit} fires only when engaged.")
+NOT_ENGAGED = Cause(
+    "not-engaged", "battle-fire", "{unit} fires only when engaged.", "Engage now, and fire in your next battle turn."
+)
 MASKED = Cause("masked", "battle-fire", "{unit} cannot fire: friends are in the enemy's {column} column.")
 MUST_PRESS = Cause("must-press", "lull", "After a quiet round at {town} you must engage or retreat.")
 

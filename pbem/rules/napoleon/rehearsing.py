@@ -9,12 +9,12 @@ from pbem.engine.ruleset import Rehearsed, Unordered
 from pbem.rules.napoleon import battle as board
 from pbem.rules.napoleon import plans
 from pbem.rules.napoleon import refusals as no
-from pbem.rules.napoleon.battle_turn import Plan, claim_retreat, left_to_plan, planned
+from pbem.rules.napoleon.battle_turn import Plan, acting, claim_retreat, left_to_plan, planned
 from pbem.rules.napoleon.blocks import COLUMNS, SIDES, Block, Town
 from pbem.rules.napoleon.field import Field
-from pbem.rules.napoleon.orders import COMBAT, Deed, Deploy, Fight, Reinforce, Retreat
+from pbem.rules.napoleon.orders import COMBAT, MOVEMENT, SET_UP, Deed, Deploy, Fight, Reinforce, Retreat
 from pbem.rules.napoleon.position import Battle
-from pbem.rules.napoleon.routing import attrition, empty_column, loosen
+from pbem.rules.napoleon.routing import attrition, empty_column, loosen, retreats_open
 
 
 def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
@@ -33,10 +33,12 @@ def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
 
 
 def _rehearsed(field: Field, order: UnitOrder, deed: Callable[[Block], str]) -> Rehearsed:
-    """A block that came with its formation and cannot obey is left out, unless none can."""
-    notes, excuses = [], []
+    """A block that came with its formation and cannot obey in full is left out, unless none can."""
+    blocks, notes, excuses = acting(field, order), [], []
+    if field.began.phase in (SET_UP, MOVEMENT):
+        raise no.BEFORE_BATTLE(unit=blocks[0].name)
     with field.undone_if_refused():
-        for block in field.named(order.units):
+        for block in blocks:
             try:
                 notes.append(deed(block))
             except Refusal as refusal:
@@ -69,7 +71,7 @@ def rehearse_retreat(field: Field, order: Retreat) -> Rehearsed:
 
 def rehearse_fight(field: Field, order: Fight) -> Rehearsed:
     def deed(block: Block) -> str:
-        board.joined_battle_of(field, block)
+        board.must_be_able(field, block, order.deeds)
         for each in order.deeds:
             board.pretend(field, block, each)
         if Deed.FIRE not in order.deeds:
@@ -140,6 +142,13 @@ def after_retreats(field: Field, _: Sequence[UnitOrder]) -> Unordered:
     return result
 
 
+def _ways_to_press(field: Field, battle: Battle, idle: Sequence[Block]) -> list[str]:
+    """Lines that would meet the attacker's duty after a lull."""
+    fights = planned(field, battle, plans.fighting, idle)
+    pressing = [o for o in fights if Deed.ENGAGE in o.deeds or field.engaged_with(field.blocks[o.units[0]])]
+    return [order.text for order in (*pressing, *planned(field, battle, plans.retreats, idle))]
+
+
 def after_combat(field: Field, _: Sequence[UnitOrder]) -> Unordered:
     result = Unordered()
     for battle, mine in _his_battles(field, deploying=False):
@@ -150,15 +159,10 @@ def after_combat(field: Field, _: Sequence[UnitOrder]) -> Unordered:
         if column := empty_column(field, battle, field.side):
             result.missing.append(no.WOULD_ROUT(column=column, town=battle.town))
         elif plans.must_press(field, battle):
-            ways = [
-                o
-                for o in planned(field, battle, plans.fighting, idle)
-                if Deed.ENGAGE in o.deeds or field.engaged_with(field.blocks[o.units[0]])
-            ]
-            ways_out = planned(field, battle, plans.retreats, idle)
-            if ways or ways_out or len(idle) < len(mine):
+            ways = _ways_to_press(field, battle, idle)
+            if ways or retreats_open(field, battle, field.side):
                 result.missing.append(no.MUST_PRESS(town=battle.town))
-                result.completion.extend(order.text for order in (ways or ways_out)[:1])
+                result.completion.extend(ways[:1])
         if idle:
             result.notes.append(f"Doing nothing at {battle.town}: {listing(block.name for block in idle)}.")
     return result

@@ -50,8 +50,8 @@ def _why_not(field: Field, battle: Battle, side: str, town: Town) -> str:
     if field.foes(town, side):
         return "the enemy holds it"
     if side == battle.attacker:
-        return "you did not attack or reinforce from there" * (town not in battle.approaches)
-    return "the attacker came from there" * (town in battle.approaches)
+        return "" if town in battle.approaches else "you did not attack or reinforce from there"
+    return "the attacker came from there" if town in battle.approaches else ""
 
 
 def retreats_open(field: Field, battle: Battle, side: str) -> list[Town]:

@@ -122,10 +122,10 @@ def _begun(top: _Scenario, position: Position) -> tuple[Position, Place]:
     by_turn = SIDES[((top.turn or 1) - 1) % 2]
     position.mover = battles[0].attacker if battles else by_turn if top.phase == SET_UP else top.side or by_turn
     turn = top.turn or (2 if position.mover == ALLIED else 1)
+    if not battles and top.phase == SUPPLY:
+        return position, Place(turn, position.mover, SUPPLY, paused=True)
     if not battles:
-        return position, Place(turn, position.mover, SUPPLY, paused=True) if top.phase == SUPPLY else opening(
-            position, turn
-        )
+        return position, opening(position, turn)
     side = top.side or (battles[0].defender if top.phase == DEPLOYMENT else position.mover)
     for battle in battles:
         if top.phase == DEPLOYMENT and side == battle.attacker:
@@ -140,6 +140,8 @@ def _place_faults(position: Position, place: Place) -> Iterator[str]:
     if position.battles and place.phase in (SET_UP, MOVEMENT, SUPPLY):
         yield f"phase: there can be no battle in the {place.phase} phase"
     for battle in position.battles:
+        if place.phase != DEPLOYMENT and sorted(battle.deployed) != sorted(SIDES):
+            yield f"battles.{battle.town}.deployed: both sides have deployed by the {place.phase} phase"
         if battle.attacker != position.mover or battle.attacker not in SIDES:
             yield f"battles.{battle.town}.attacker: should be {listing(SIDES, 'or')}, and the same in every battle"
 

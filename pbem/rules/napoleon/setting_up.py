@@ -51,11 +51,6 @@ def free_places(field: Field, army: Army) -> list[Town]:
     return [town for *_, town in sorted(wanted)]
 
 
-def _by_lot(field: Field, blocks: Sequence[Block]) -> list[Block]:
-    """Six dice each make ties too rare to matter."""
-    return sorted(blocks, key=lambda _: [field.play.dice.roll("lot") for _ in range(6)])
-
-
 def set_up_phase(field: Field, orders: Sequence[Place]) -> None:
     waiting = unplaced(field, field.side)
     for order in orders:
@@ -65,7 +60,7 @@ def set_up_phase(field: Field, orders: Sequence[Place]) -> None:
             except Refusal as refusal:
                 field.play.lapse(order.text, [block.id], refusal)
     for army, lot in by_army(unplaced(field, field.side), lambda _: ()):
-        for block, town in zip(_by_lot(field, lot), free_places(field, army), strict=False):
+        for block, town in zip(field.by_lot(lot), free_places(field, army), strict=False):
             block.at = town
     for army, lot in by_army((block for block in waiting if block.at), lambda block: (block.town,)):
         field.emit(Placed(rule="set-up", side=army.side, army=army, count=len(lot), town=lot[0].town, units=ids(lot)))

@@ -19,7 +19,8 @@ TOPICS = (
         "deploy",
         "deploy BLOCK... POST",
         "infantry and guns spread evenly, cavalry in reserve",
-        "Where the plan puts these blocks: `left`, `centre`, `right` or `reserve`. Give one line for each.",
+        "Where the plan puts these blocks: `left`, `centre`, `right` or `reserve`. Give one line for each post; "
+        "a new line for a post replaces the old.",
     ),
     Topic(
         "reinforce",
@@ -46,7 +47,12 @@ def wants_asking(field: Field, block: Block, town: Town) -> bool:
 
 
 def post_of(field: Field, block: Block) -> Post | None:
-    return next((post for post in Post if block.name in (field.standing(block, f"deploy {post}") or "").split()), None)
+    """The plan for its town wins over the plan for all."""
+    posts = [post for post in Post if block.name in (field.standing(block, f"deploy {post}") or "").split()]
+    general = [
+        post for post in posts if block.name in (field.play.standing(block.id, (), f"deploy {post}") or "").split()
+    ]
+    return min(posts, key=lambda post: post in general, default=None)
 
 
 def may_reinforce(field: Field, block: Block, town: Town) -> bool:

@@ -35,6 +35,7 @@ class Fighting(_Table, frozen=True):
     retreats: Positive
     cavalry_moves: Positive
     lull: Positive
+    rounds: Positive
 
 
 class Hits(_Table, frozen=True):

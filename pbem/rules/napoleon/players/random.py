@@ -6,14 +6,15 @@ from random import Random
 from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.views import View
-from pbem.rules.napoleon.blocks import COLUMNS, Block, Post
+from pbem.rules.napoleon.battle import deeds_open
+from pbem.rules.napoleon.blocks import COLUMNS, Block, Post, Town
 from pbem.rules.napoleon.field import Field
 from pbem.rules.napoleon.hidden import Knowledge, imagine
-from pbem.rules.napoleon.orders import DEPLOYMENT, MOVEMENT, SET_UP
+from pbem.rules.napoleon.orders import DEPLOYMENT, MOVEMENT, SET_UP, Deed
 from pbem.rules.napoleon.sequence import PHASE_NAMES
 from pbem.rules.napoleon.setting_up import zone_of
 
-_DEEDS = ("fire",) * 6 + ("engage",) * 4 + ("withdraw", "form square", "form square", "hold", "engage centre")
+_DEEDS = ("fire",) * 6 + ("engage",) * 4 + ("withdraw", "form square", "hold", "engage centre")
 
 
 def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
@@ -27,24 +28,26 @@ def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
 
 
 def _set_up(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
-    for block in stream.sample(mine, len(mine) // 3):
+    for block in stream.sample(mine, len(mine) // 6):
         yield f"{block.name} place {stream.choice(zone_of(field.setting, block.army))}"
+
+
+def _how_far(field: Field, town: Town, foes: Sequence[Town]) -> int:
+    return min((field.map.distance(town, foe) or 0 for foe in foes), default=0)
 
 
 def _moves(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
     foes = sorted({block.at for block in field.position.blocks if block.at and block.side != field.side})
-    for leader in stream.sample(mine, min(len(mine), 4)):
+    crowds = sorted(mine, key=lambda block: -stream.random() * len(field.at(block.town, block.side)) ** 2)
+    for leader in crowds[:2] + stream.sample(mine, min(len(mine), 2)):
         group = [block for block in mine if block.at == leader.at and (block is leader or stream.random() < 0.85)]
         path = [leader.town]
-        for _ in range(stream.choice((1, 1, 1, 1, 2, 3))):
+        for _ in range(stream.choice((1, 1, 1, 1, 2, 2, 3))):
             towns = field.map.neighbours(path[-1]) or path
-            path.append(
-                min(
-                    towns,
-                    key=lambda t: min((field.map.distance(t, f) or 0 for f in foes), default=0) + 2.5 * stream.random(),
-                )
-            )
-        subject = f"all in {leader.at}" if stream.random() < 0.2 else ", ".join(block.name for block in group[:6])
+            path.append(min(towns, key=lambda town: _how_far(field, town, foes) + 2.5 * stream.random()))
+        if len(path) > 2 and stream.random() < 0.5:
+            group = [block for block in group if block.is_cavalry] or group
+        subject = f"all in {leader.at}" if stream.random() < 0.2 else ", ".join(block.name for block in group[:10])
         condition = f"if {path[-1]} {stream.choice(('enemy', 'not friendly'))}: " * (stream.random() < 0.1)
         verb = "force" if len(path) > 2 and stream.random() < 0.7 else "move"
         yield f"{condition}{subject} {verb} {' '.join(path[1:])}"
@@ -64,9 +67,10 @@ def _battle_turn(field: Field, mine: Sequence[Block], stream: Random) -> Iterato
         elif stream.random() < 0.04:
             yield f"{block.name} retreat {stream.choice(['', *field.map.neighbours(block.town)])}"
         elif block.post is Post.RESERVE:
-            yield f"{block.name} deploy {stream.choice(COLUMNS)}" + " then engage" * (
-                block.is_cavalry and stream.random() < 0.5
-            )
+            charge = " then engage" if block.is_cavalry and stream.random() < 0.5 else ""
+            yield f"{block.name} deploy {stream.choice(COLUMNS)}{charge}"
+        elif Deed.SQUARE in deeds_open(field, block) and stream.random() < 0.4:
+            yield f"{block.name} form square"
         else:
             yield f"{block.name} {stream.choice(_DEEDS)}"
     yield from ["all fire"] * (stream.random() < 0.7)
@@ -76,7 +80,7 @@ def _standing(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[s
     block = stream.choice(mine)
     town = block.at or stream.choice(sorted(field.setting.towns))
     near = stream.choice(field.map.neighbours(town) or [town])
-    yield f"standing all battle {stream.choice(('auto', 'auto', 'ask', 'ask above 4', 'default'))}"
+    yield f"standing all battle {stream.choice(('auto', 'ask', 'ask', 'ask', 'ask above 4', 'default'))}"
     yield stream.choice(
         (
             f"standing {town} deploy {block.name} {stream.choice(list(Post))}",

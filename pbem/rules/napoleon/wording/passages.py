@@ -14,6 +14,7 @@ _WHY_LOST = {
     "nap-supply": "for want of supply, at",
     "rout-attrition": "in getting away from",
 }
+_WHY_ROUTED = {"lull": "it has not pressed its attack", "stalemate": "its attack has run out of time"}
 
 
 def brief(block: Block | Face) -> str:
@@ -61,7 +62,7 @@ class Passages:
             case e.Fired():
                 return self._fired(event)
             case e.Routed():
-                why = f"its {event.column} column is empty" if event.column else "it has not pressed its attack"
+                why = f"its {event.column} column is empty" if event.column else _WHY_ROUTED[event.rule]
                 return Passage(f"{event.town}: the {event.side.title()} side routs, for {why} [{event.rule}].")
             case e.Won():
                 return Passage(f"The {event.side.title()} side holds {event.town}.", consequence=True)
