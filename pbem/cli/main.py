@@ -15,9 +15,9 @@ _CHAPTERS = {
     "Getting started": {"demo": "starting", "scenarios": "starting", "rules": "starting", "new": "starting"},
     "Writing orders": {"form": "ordering", "draft": "ordering", "moves": "ordering", "check": "ordering"},
     "Running a game": {"status": "running", "submit": "running", "adjudicate": "running", "autoplay": "running"},
-    "Reading a game": {"report": "reading", "log": "reading"},
+    "Reading a game": {"report": "reading", "map": "showing", "log": "reading", "replay": "showing"},
     "Stepping in": {"amend": "umpiring", "rewind": "umpiring", "end": "umpiring"},
-    "Proof": {"verify": "proving", "case": "proving"},
+    "Proof": {"dice": "reading", "archive": "showing", "verify": "proving", "case": "proving"},
 }
 _MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}
 

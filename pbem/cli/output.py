@@ -1,13 +1,16 @@
 """Printing: coloured on a terminal, plain in a pipe. Nothing printed is ever read as markup."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
+from pbem.errors import PbemError
 from pbem.notation.text import printable
 
 _MOST_DETAILS = 100
@@ -44,6 +47,31 @@ def say(text: str) -> None:
         for match in re.finditer(pattern, text):
             styled.stylize(style, *match.span())
     Console(soft_wrap=True).print(styled)
+
+
+def say_styled(rows: Iterable[Iterable[tuple[str, str]]]) -> None:
+    """Lines made of pieces of text, each with the name of its style."""
+    lines = [[(_harmless(text), style) for text, style in row] for row in rows]
+    if not sys.stdout.isatty():
+        click.echo("\n".join("".join(text for text, _ in line).rstrip() for line in lines))
+        return
+    from rich.console import Console
+    from rich.text import Text
+
+    Console(soft_wrap=True).print(Text("\n").join(Text.assemble(*line) for line in lines))
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """An older file of that name stays whole until the new one is."""
+    temporary = path.with_name(f".{os.getpid()}.partial")
+    try:
+        try:
+            temporary.write_bytes(data)
+            temporary.replace(path)
+        finally:
+            temporary.unlink(missing_ok=True)
+    except OSError as error:
+        raise PbemError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def complain(message: str, details: Iterable[str] = ()) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from pbem.cli.output import complain, progress, say
 from pbem.cli.shared import PATH
@@ -12,22 +13,42 @@ from pbem.engine.prose import counted
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
 from pbem.judge import verifying, witnessing
+from pbem.judge.archiving import open_archive
 from pbem.judge.files import read_file
 from pbem.judge.game import Game
+from pbem.ledger.archive import Archive, is_archive
 from pbem.ledger.records import STATE
 from pbem.ledger.sshsig import read_signers
 from pbem.ledger.store import SIGNERS, Store, step_folder
 
 
+def _keys(path: Path) -> list[Ed25519PublicKey]:
+    return read_signers(read_file(path), str(path))
+
+
+def _say_agreed(against: Sequence[Path]) -> None:
+    if against:
+        say(f"It agrees with the {counted(len(against), 'view')} given.")
+
+
 def prove_game(
-    store: Store, signers: Path | None = None, against: Sequence[Path] = (), strict: bool = False, reports: bool = False
+    store: Store | Archive,
+    signers: Path | None = None,
+    against: Sequence[Path] = (),
+    strict: bool = False,
+    reports: bool = False,
 ) -> None:
-    signers = signers or store.root / SIGNERS
-    verifier = verifying.Verifier(store, read_signers(read_file(signers), str(signers)), reports)
+    keys = _keys(signers) if signers else store.signers() if isinstance(store, Archive) else _keys(store.root / SIGNERS)
+    if isinstance(store, Archive) and store.owner:
+        _prove_share(store, keys, against, strict, reports)
+        return
+    verifier = verifying.Verifier(store, keys, reports)
     with progress("Verifying", len(store.steps())) as advance:
         for _ in verifier.run():
             advance()
-    witnessing.compare(store, against, verifier.signers)
+    witnessing.compare(store, against, keys)
+    if isinstance(store, Archive):
+        store.must_match_manifest(keys)
     proof = verifier.proof
     old, skipped = proof.not_replayed, ""
     if old:
@@ -39,8 +60,25 @@ def prove_game(
         f"Verified steps 0 to {proof.steps - 1}: signatures, links, {counted(proof.rolls, 'die', 'dice')}, "
         f"{counted(proof.views, 'view')}{'' if old else ' and a full replay'}.\nSigned by {proof.signer}."
     )
-    for line in filter(None, (skipped, f"It agrees with the {counted(len(against), 'view')} given." * bool(against))):
-        say(line)
+    if skipped:
+        say(skipped)
+    _say_agreed(against)
+
+
+def _prove_share(
+    archive: Archive, keys: Sequence[Ed25519PublicKey], against: Sequence[Path], strict: bool, reports: bool
+) -> None:
+    proof = witnessing.verify_share(archive, keys, reports)
+    witnessing.compare(archive, against, keys, archive.owner)
+    archive.must_match_manifest(keys)
+    unreplayed = "A share holds no snapshots, so no step is replayed."
+    if strict:
+        raise PbemError(f"{archive.source} is sound, but cannot pass --strict. {unreplayed}")
+    say(
+        f"Verified the share of {archive.owner}, steps 0 to {proof.views - 1}: signatures, links and "
+        f"{counted(proof.rolls, 'die', 'dice')}.\n{unreplayed}\nSigned by {proof.signer}."
+    )
+    _say_agreed(against)
 
 
 def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
@@ -48,7 +86,7 @@ def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
     signers = signers or next((path for path in beside if path.is_file()), None)
     if signers is None:
         raise PbemError(f"To check views, name the game's {SIGNERS} file with --signers.")
-    proof = witnessing.verify_views(paths, read_signers(read_file(signers), str(signers)))
+    proof = witnessing.verify_views(paths, _keys(signers))
     say(
         f"Verified {counted(proof.views, 'view')}: signatures, {counted(proof.steps, 'link')} with the dice key "
         f"promised across each, and {counted(proof.rolls, 'die', 'dice')}.\nSigned by {proof.signer}."
@@ -56,7 +94,7 @@ def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
 
 
 @click.command()
-@click.argument("targets", metavar="GAME-OR-VIEW...", nargs=-1, required=True, type=PATH)
+@click.argument("targets", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH)
 @click.option("--signers", type=PATH, metavar="FILE", help="Your own copy of allowed_signers, rather than the game's.")
 @click.option("--against", type=PATH, multiple=True, metavar="VIEW", help="A view.json that you were sent.")
 @click.option("--strict", is_flag=True, help="Fail if a step was judged by older rules, and cannot be replayed.")
@@ -66,19 +104,18 @@ def verify(
 ) -> None:
     """Prove that no die, result or position was altered.
 
-    For a game folder it checks every signature, link and die, replays every step, and names the first bad step
+    For a game folder or archive it checks every signature, link and die, replays every step, and names the first bad step
     and file. That shows a game to be consistent; --against shows that it is the game that you played.
 
     For a player's own view.json files, each with its .sig beside it, it checks the signatures, the links
     between them, every open roll, and any report.txt beside them. Commanders may pool their views.
     """
-    if all(path.is_file() for path in targets):
-        _prove_views([*targets, *against], signers)
-    else:
-        folders = [path for path in targets if not path.is_file()]
-        views = [*against, *(path for path in targets if path not in folders)]  # a shell pattern leaves its rest here
-        for folder in folders:
-            prove_game(Store(folder), signers, views, strict, reports)
+    games = [path for path in targets if is_archive(path) or not path.is_file()]
+    views = [*(path for path in targets if path not in games), *against]  # a shell pattern leaves its rest in targets
+    if not games:
+        _prove_views(views, signers)
+    for path in games:
+        prove_game(open_archive(path) if is_archive(path) else Store(path), signers, views, strict, reports)
 
 
 def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str | None) -> None:

@@ -1,4 +1,4 @@
-"""Commands for reading a game: report, log."""
+"""Commands for reading a game: report, log, dice."""
 
 from pathlib import Path
 
@@ -8,23 +8,44 @@ import msgspec
 from pbem.cli.output import progress, say
 from pbem.cli.shared import commander_option, game_argument
 from pbem.engine.canonical import encode
+from pbem.engine.seats import UMPIRE
+from pbem.engine.views import AnyView
 from pbem.judge.game import Game
 from pbem.reports.layout import as_text
 from pbem.reports.log import log as turn_log
 from pbem.reports.log import units_called
 
 
+def _views(game: Game, reader: str | None, steps: tuple[int, ...]) -> list[AnyView]:
+    numbers, views = sorted(set(steps)) or range(game.number + 1), []
+    with progress("Reading", len(numbers)) as advance:
+        for number in numbers:
+            views.append(game.view(reader, number))
+            advance()
+    return views
+
+
 @click.command()
 @game_argument
 @commander_option
 @click.option("--step", type=int, metavar="N", help="By default, the last.")
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="json is his whole view.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "html", "json"]),
+    default="text",
+    help="html has the map in it; json is his whole view.",
+)
 def report(folder: Path, commander: str, step: int | None, form: str) -> None:
     """Print a commander's turn report. --as umpire shows everything."""
     game = Game(folder)
     view = game.view(commander, step)
     if form == "json":
         click.echo(msgspec.json.format(encode(view)).decode())
+    elif form == "html":
+        from pbem.reports.html import report_html
+
+        click.echo(report_html(game.rules, view), nl=False)
     else:
         say(game.report(view))
 
@@ -43,11 +64,21 @@ def log(
     Without --as it shows only what every commander knows. Each filter may be repeated.
     """
     game = Game(folder)
-    numbers = sorted(set(steps)) or range(game.number + 1)
     ids = units_called(game.rules, game.view(commander), units)
-    views = []
-    with progress("Reading", len(numbers)) as advance:
-        for number in numbers:
-            views.append(game.view(commander, number))
-            advance()
-    say(as_text(turn_log(game.rules, views, ids, kinds)))
+    say(as_text(turn_log(game.rules, _views(game, commander, steps), ids, kinds)))
+
+
+@click.command()
+@game_argument
+@click.option("--as", "commander", metavar="COMMANDER", help="Add the rolls that he alone saw; umpire shows all.")
+@click.option("--step", "steps", type=int, multiple=True, metavar="N", help="Only this step. May be repeated.")
+def dice(folder: Path, commander: str | None, steps: tuple[int, ...]) -> None:
+    """Print every roll, and each side's luck against chance.
+
+    Where the rules hide any roll, the hidden ones are left out until the game is over.
+    """
+    from pbem.reports.dice import dice as dice_report
+
+    game = Game(folder)
+    reader = UMPIRE.name if game.view(commander).outcome else commander
+    say(as_text(dice_report(game.rules, _views(game, reader, steps))))

@@ -27,6 +27,7 @@ class Counter:
     symbol: Symbol
     values: str = ""
     formation: str = ""
+    """In five letters or fewer."""
     facing: int | None = None
     """A clock hour."""
     states: tuple[str, ...] = ()

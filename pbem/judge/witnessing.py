@@ -1,76 +1,114 @@
-"""What the views that players were sent can prove: by themselves, and against a stored game."""
+"""What the views that players were sent can prove: by themselves, and against a stored game or a share of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from pbem.engine.canonical import digest
 from pbem.judge.files import read_file
+from pbem.judge.steps import read_view
 from pbem.judge.verifying import Broken, Proof, dice_fault
 from pbem.ledger import sshsig
+from pbem.ledger.archive import Archive
 from pbem.ledger.records import REPORT, SIGNATURE, VIEW, SignedView, ViewHead, record, view_head
 from pbem.ledger.store import History, step_folder
+from pbem.reports.report import report_text
 
 
 @dataclass(frozen=True)
 class _Witness:
-    path: Path
+    path: PurePath
     data: bytes
     head: ViewHead
+    read: Callable[[str], bytes]
+    """Reads a file that lies beside it."""
+    has: Callable[[str], bool]
 
     @property
     def step(self) -> int:
         return self.head.seal.step
 
     @property
-    def signature(self) -> Path:
-        return self.path.with_name(self.path.name + SIGNATURE)
+    def signature(self) -> str:
+        return self.path.name + SIGNATURE
 
     def broken(self, why: str) -> Broken:
         return Broken(self.step, str(self.path), why)
 
     def must_be_signed(self, signers: Sequence[Ed25519PublicKey]) -> None:
-        signer = sshsig.signer_of(signers, self.data, read_file(self.signature))
+        signer = sshsig.signer_of(signers, self.data, self.read(self.signature))
         if not signer or signer != self.head.seal.signer:
-            raise self.broken(f"does not match {self.signature.name} under the umpire's key")
+            raise self.broken(f"does not match {self.signature} under the umpire's key")
+
+
+def _on_disk(path: Path) -> _Witness:
+    data, beside = read_file(path), path.with_name
+    head = view_head(data, str(path))
+    return _Witness(path, data, head, lambda name: read_file(beside(name)), lambda name: beside(name).is_file())
+
+
+def _archived(archive: Archive, name: str) -> _Witness:
+    path, data = PurePosixPath(name), archive.read(name)
+    return _Witness(path, data, view_head(data, name), lambda file: archive.read(f"{path.parent}/{file}"), bool)
 
 
 def _in_order(paths: Sequence[Path]) -> list[_Witness]:
-    files = ((path, read_file(path)) for path in paths)
-    return sorted((_Witness(path, data, view_head(data, str(path))) for path, data in files), key=lambda w: w.step)
+    return sorted(map(_on_disk, paths), key=lambda view: view.step)
 
 
-def compare(history: History, paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> None:
-    """A view that a player was sent must be, byte for byte, the one that the game holds."""
+def compare(history: History, paths: Sequence[Path], signers: Sequence[Ed25519PublicKey], owner: str = "") -> None:
+    """A view that a player was sent must be, byte for byte, the one that the game holds.
+
+    The share of one `owner` holds nobody else's views. Theirs must be of the same snapshots as his.
+    """
     for view in _in_order(paths):
-        name = f"{view.head.reader.name}/{VIEW}"
+        name = f"{owner or view.head.reader.name}/{VIEW}"
         stored = f"{step_folder(view.step)}/{name}"
         if view.step not in history.steps() or name not in history.files(view.step):
             why = f"is missing, though {view.path} shows that it was made"
+        elif owner not in ("", view.head.reader.name):
+            if view_head(history.read(stored), stored).seal.snapshot == view.head.seal.snapshot:
+                continue
+            why = f"was not made from the same snapshot as {view.path}"
         elif history.read(stored) != view.data:
             why = f"is not the view that was sent, {view.path}"
         else:
             continue
         # A copy that was damaged on its way is no evidence against the game. One under another key may well be.
-        if view.signature.is_file() and view.head.seal.signer in map(sshsig.fingerprint, signers):
+        if view.has(view.signature) and view.head.seal.signer in map(sshsig.fingerprint, signers):
             view.must_be_signed(signers)
         raise Broken(view.step, stored, why)
 
 
 def _must_match_report(view: _Witness) -> None:
     """Only under their own names do the two plainly belong together. Mail may have changed the line ends."""
-    path = view.path.with_name(REPORT)
-    if view.path.name == VIEW and path.is_file():
-        text = read_file(path).replace(b"\r\n", b"\n")
+    if view.path.name == VIEW and view.has(REPORT):
+        text = view.read(REPORT).replace(b"\r\n", b"\n")
         if digest(text) != record(view.data, SignedView, str(view.path)).report:
-            raise Broken(view.step, str(path), f"is not the report that {view.path} records")
+            raise Broken(view.step, str(view.path.with_name(REPORT)), f"is not the report that {view.path} records")
 
 
 def verify_views(paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> Proof:
-    """Who signed them, that they follow each other and tell one story, and the open dice."""
-    views = _in_order(paths)
+    return _tell_one_story(_in_order(paths), signers)
+
+
+def verify_share(archive: Archive, signers: Sequence[Ed25519PublicKey], reports: bool = False) -> Proof:
+    """One commander's views, from step 0 without a gap. `reports` also words each report afresh."""
+    views = [_archived(archive, name) for name in archive.view_names(archive.owner)]
+    for number, view in enumerate(views):
+        if (view.head.reader.name, view.step) != (archive.owner, number):
+            raise Broken(number, str(view.path), f"is the view of {view.head.reader.name} at step {view.step}")
+    proof = _tell_one_story(views, signers)
+    for view in views if reports else ():
+        if view.read(REPORT) != report_text(*read_view(view.data, str(view.path))).encode():
+            raise Broken(view.step, str(view.path.with_name(REPORT)), "is not what this pbem words from its view")
+    return proof
+
+
+def _tell_one_story(views: Sequence[_Witness], signers: Sequence[Ed25519PublicKey]) -> Proof:
+    """Who signed them, that they follow each other and agree, and the open dice."""
     first = views[0].head.seal
     proof = Proof(signer=first.signer)
     of_step: dict[int, _Witness] = {}

@@ -14,6 +14,7 @@ GOLD = "#f2c230"
 ALARM = "#e8590c"
 REACH = "#ffe14a"
 
+_HEIGHT = "#b98a4e"
 _UNIFORMS = {"french": "#1f3f94", "russian": "#17622f", "prussian": "#25252d"}
 _OTHER_UNIFORMS = ("#5b2a86", "#b3202a")
 _GROUND = {
@@ -54,3 +55,12 @@ def livery(side: str, sides: Sequence[str]) -> Livery:
 def ground_colour(kind: str) -> str:
     """A kind that a scenario makes up keeps its colour from one picture to the next."""
     return _GROUND.get(kind) or _OTHER_GROUND[crc32(kind.encode()) % len(_OTHER_GROUND)]
+
+
+def mix(base: str, tint: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(base[1:]), bytes.fromhex(tint[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def hex_colour(kind: str, height: int) -> str:
+    return mix(ground_colour(kind), _HEIGHT, min(0.2 * height, 0.7))

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from math import dist
 
 from pbem.engine.scene import Deed
-from pbem.reports.drawing.shapes import Colour, Disc, Line, Polygon, Shape, Spot, dashed, mix, towards
-from pbem.reports.palette import ALARM, INK, PAPER, WHITE, Livery
+from pbem.reports.drawing.shapes import Colour, Disc, Line, Polygon, Shape, Spot, dashed, towards
+from pbem.reports.palette import ALARM, INK, PAPER, WHITE, Livery, mix
 
 
 def _head(tail: Spot, tip: Spot, size: float, fill: Colour, stroke: Colour) -> Polygon:
@@ -13,8 +13,8 @@ def _head(tail: Spot, tip: Spot, size: float, fill: Colour, stroke: Colour) -> P
 
 
 def _blow(tail: Spot, tip: Spot) -> Polygon:
-    neck = dist(tail, tip) - 12
-    side = ((0, 3), (neck, 3), (neck, 8))
+    neck = dist(tail, tip) - 11
+    side = ((0, 3), (neck, 3), (neck, 7))
     outline = (*(towards(tail, tip, *each) for each in side), tip)
     return Polygon((*outline, *(towards(tail, tip, ahead, -aside) for ahead, aside in reversed(side))), ALARM, INK, 1)
 
@@ -24,8 +24,8 @@ def arrow(deed: Deed, path: Sequence[Spot], colours: Livery, clearance: float) -
     before, goal = path[-2:]
     if deed is Deed.ATTACK:
         # Each keeps to its right, clear of hex numbers, facing marks and a blow struck in return.
-        near = dist(before, goal) - clearance + 12
-        yield _blow(towards(before, goal, max(near - 26, 0), 19), towards(before, goal, near, 19))
+        near = dist(before, goal) - clearance + 6
+        yield _blow(towards(before, goal, max(near - 22, 0), 15), towards(before, goal, near, 15))
         return
     tip = towards(goal, before, clearance)
     shaft = (*path[:-1], towards(tip, before, 8))

@@ -13,7 +13,6 @@ LINE = 12.5
 FULL = 3
 """The lines of a counter that shows all."""
 _STACK_LINES = 4
-_SHORT = 4
 _WEDGE = ((-8, -33), (0, -41), (8, -33))
 
 
@@ -45,7 +44,7 @@ def badge(state: str, at: Spot) -> Iterator[Shape]:
 
 
 def _stance(counter: Counter) -> str:
-    return f"{counter.formation[:_SHORT]} {counter.facing or ''}".strip()
+    return f"{counter.formation} {counter.facing or ''}".strip()
 
 
 def face(counter: Counter, left: float, top: float, lines: int, colours: Livery, line: float = LINE) -> Iterator[Shape]:
@@ -67,9 +66,9 @@ def face(counter: Counter, left: float, top: float, lines: int, colours: Livery,
         yield from symbol(counter.symbol, (left + 8, rows[0]), ink, 0.85)
         yield fitted((middle + 6.5, rows[0]), counter.name, 12, ink, WIDTH - 17)
         if lines > 1:
-            yield fitted((middle, rows[1]), f"{counter.formation[:_SHORT]} {counter.values}", 10, ink, WIDTH - 4)
+            yield fitted((middle, rows[1]), f"{counter.formation} {counter.values}", 10, ink, WIDTH - 4)
     for index, state in enumerate(counter.states[: min(lines, 2)]):
-        yield from badge(state, (left + WIDTH + 3, top + line * lines / 2 + 11 * index))
+        yield from badge(state, (left + WIDTH + 4.5, top + line * lines / 2 + 11 * index))
 
 
 def _lines_each(stack: Sequence[Counter]) -> int:

@@ -36,6 +36,7 @@ _EMBLEMS: dict[str, tuple[str, str, list[Outline]]] = {
         [*_both(_CROWN), box(-5.4, 3.6, 10.8, 2.4), box(-0.7, -8.6, 1.4, 5), box(-2, -7.5, 4, 1.3)],
     ),
 }
+_EMBLEMS |= dict.fromkeys(("allied", "anglo-dutch"), _EMBLEMS["british"])  # the armies that Wellington led
 
 
 def emblem(nation: str, at: Spot, radius: float) -> Iterator[Shape]:

@@ -5,23 +5,17 @@ from math import dist
 
 from pbem.board.hexmap import CLEAR
 from pbem.reports.drawing.lettering import fitted
-from pbem.reports.drawing.shapes import Disc, Line, Polygon, Shape, Spot, box, dashed, midway, mix, placed, towards
-from pbem.reports.palette import EARTH, FAINT, INK, PAPER, WATER, WHITE, ground_colour
+from pbem.reports.drawing.shapes import Disc, Line, Polygon, Shape, Spot, box, dashed, midway, placed, towards
+from pbem.reports.palette import EARTH, FAINT, INK, PAPER, WATER, WHITE, ground_colour, mix
 
 CORNERS: tuple[Spot, ...] = ((-44, 0), (-22, -38), (22, -38), (44, 0), (22, 38), (-22, 38))
 CROSSINGS = ("bridge", "pontoon", "ford")
-_HEIGHT = "#b98a4e"
 _HOUSES = (box(-24, -10, 13, 9), box(9, -13, 10, 13), box(-17, 8, 10, 12), box(6, 10, 15, 9))
 _WORK = ((-20, 16), (-24, -4), (0, -14), (24, -4), (20, 16))
 
 
-def hex_colour(kind: str, height: int) -> str:
-    return mix(ground_colour(kind), _HEIGHT, min(0.2 * height, 0.7))
-
-
 def pattern(kind: str, at: Spot, scale: float = 1) -> Iterator[Shape]:
     """Ground differs by more than its colour."""
-    shade = mix(ground_colour(kind), INK, 0.3)
     if kind in ("woods", "forest"):
         yield from (Disc(tree, 7 * scale, "#7fae66") for tree in placed(((-17, 0), (15, -3), (0, 18)), at, scale))
     elif kind == "crops":
@@ -38,7 +32,7 @@ def pattern(kind: str, at: Spot, scale: float = 1) -> Iterator[Shape]:
         yield Line(placed(_WORK, at, scale), EARTH, 5 * scale)
         yield Polygon(placed(CORNERS, at, 0.93 * scale), "", EARTH, 2.5 * scale)
     elif kind != CLEAR:
-        yield fitted(at, kind, 13, mix(shade, INK, 0.4), 64 * scale)
+        yield fitted(at, kind, 13, mix(ground_colour(kind), INK, 0.6), 64 * scale)
 
 
 def road(points: tuple[Spot, ...], major: bool = True) -> Iterator[Shape]:

@@ -13,15 +13,16 @@ from pbem.reports.drawing.arrows import arrow
 from pbem.reports.drawing.counters import is_crowded, stack_in_hex
 from pbem.reports.drawing.lettering import fitted
 from pbem.reports.drawing.margin import MARGIN, Board, Sample, flag
-from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, box, midway, mix, placed, towards
+from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, box, midway, placed, towards
 from pbem.reports.framing import Frame, half_rows, stacks
-from pbem.reports.palette import EARTH, FAINT, INK, PAPER, REACH, livery
+from pbem.reports.palette import EARTH, FAINT, INK, PAPER, REACH, hex_colour, livery, mix
 
 _ACROSS, _HALF_DOWN = 66, 38
 """Whole pixels, so that the pattern repeats exactly and the PNG stays small."""
 _RADIUS = 44
 _GRID = "#b9b29a"
 _NUMBER = -26
+_BRIDGED_BY_ROADS = {"stream"}
 
 
 def _centres(hexmap: HexMap, hexes: Sequence[str], top: int) -> dict[str, Spot]:
@@ -37,11 +38,19 @@ def _edge(a: Spot, b: Spot) -> tuple[Spot, Spot]:
     return towards(middle, b, 0, -_RADIUS / 2), towards(middle, b, 0, _RADIUS / 2)
 
 
+def _hexsides(hexmap: HexMap, kinds: set[str], centres: dict[str, Spot], shown: set[str]) -> Iterator[Shape]:
+    for kind in sorted(kinds, key=lambda kind: (kind in ground.CROSSINGS, kind)):
+        for a, b in (entry.split("-") for entry in hexmap.spec.hexsides[kind]):
+            if a in shown or b in shown:
+                yield from ground.hexside(kind, *_edge(centres[a], centres[b]))
+
+
 def _features(hexmap: HexMap, centres: dict[str, Spot], shown: set[str]) -> Iterator[Shape]:
     for name in sorted(shown) if hexmap.spec.heights else ():
         for near in hexmap.grid.neighbours(name).values():
             if hexmap.height(near) < hexmap.height(name):
                 yield Line(_edge(centres[name], centres[near]), "#b08a55", 2)
+    yield from _hexsides(hexmap, hexmap.spec.hexsides.keys() & _BRIDGED_BY_ROADS, centres, shown)
     for road in hexmap.spec.roads:
         for inside, steps in groupby(pairwise(road), lambda step: not shown.isdisjoint(step)):
             if inside:
@@ -51,10 +60,7 @@ def _features(hexmap: HexMap, centres: dict[str, Spot], shown: set[str]) -> Iter
                     if name not in shown:
                         spots[end] = midway(spots[end], spots[next_in])
                 yield from ground.road(tuple(spots))
-    for kind in sorted(hexmap.spec.hexsides, key=lambda kind: (kind in ground.CROSSINGS, kind)):
-        for a, b in (entry.split("-") for entry in hexmap.spec.hexsides[kind]):
-            if a in shown or b in shown:
-                yield from ground.hexside(kind, *_edge(centres[a], centres[b]))
+    yield from _hexsides(hexmap, hexmap.spec.hexsides.keys() - _BRIDGED_BY_ROADS, centres, shown)
 
 
 @lru_cache(maxsize=2)
@@ -65,14 +71,14 @@ def _ground(
     hexmap = HexMap(msgspec.json.decode(spec, type=MapSpec))
     centres = _centres(hexmap, hexes, top)
     shapes: list[Shape] = []
+    numbers = []
     for name in hexes:
         kind, at = hexmap.terrain(name), centres[name]
-        colour = mix(ground.hex_colour(kind, hexmap.height(name)), REACH, 0.6 * (name in reach))
+        colour = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.6 * (name in reach))
         shapes += [Polygon(placed(ground.CORNERS, at), colour, _GRID), *ground.pattern(kind, at)]
+        numbers.append(_number(name, at, FAINT, colour))
     shapes += _features(hexmap, centres, set(hexes))
     shapes += [reach_mark(centres[name]) for name in hexes if name in reach]
-    busy = {name for name in hexes if hexmap.has_road(name) or hexmap.terrain(name) == "redoubt"}
-    numbers = (_number(name, centres[name], FAINT, PAPER * (name in busy)) for name in hexes)
     return tuple(shapes), tuple(numbers), centres
 
 
@@ -109,7 +115,7 @@ def _landmarks(scene: Scene, spec: MapSpec, centres: dict[str, Spot], shown: set
 
 def _samples(hexmap: HexMap) -> Iterator[Sample]:
     def tile(kind: str, height: int, at: Spot) -> Iterator[Shape]:
-        yield Polygon(placed(ground.CORNERS, at, 0.4), ground.hex_colour(kind, height), EARTH if height else _GRID)
+        yield Polygon(placed(ground.CORNERS, at, 0.4), hex_colour(kind, height), EARTH if height else _GRID)
         yield from (shape for shape in ground.pattern(kind, at, 0.4) if not isinstance(shape, Text))
 
     def edge(kind: str, at: Spot) -> Iterator[Shape]:

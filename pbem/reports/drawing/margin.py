@@ -9,8 +9,8 @@ from pbem.reports.drawing import counters
 from pbem.reports.drawing.arrows import arrow
 from pbem.reports.drawing.emblems import emblem
 from pbem.reports.drawing.lettering import fitted, lines_of, width_of
-from pbem.reports.drawing.shapes import Group, Line, Polygon, Shape, Spot, Text, box, mix, placed
-from pbem.reports.palette import FAINT, GOLD, INK, PAPER, WHITE, livery
+from pbem.reports.drawing.shapes import Group, Line, Polygon, Shape, Spot, Text, box, placed
+from pbem.reports.palette import FAINT, GOLD, INK, PAPER, WHITE, livery, mix
 
 MARGIN = 14
 _PITCH, _ROW = counters.WIDTH + 12, 48
@@ -41,7 +41,7 @@ def _samples(scene: Scene) -> Iterator[Sample]:
         yield counters.plate(at[0] - 14, at[1] - 10, 28, 20, livery(name, scene.sides))
 
     def deed(kind: Deed, at: Spot) -> Iterator[Shape]:
-        path = ((-16, -19), (4, -19)) if kind is Deed.ATTACK else ((-16, 0), (18, 0))
+        path = ((-16, -15), (6, -15)) if kind is Deed.ATTACK else ((-16, 0), (18, 0))
         return arrow(kind, placed(path, at), livery(scene.sides[0], scene.sides), 0)
 
     pieces = [*scene.counters, *(c for b in scene.battles for rank in b.ranks for cell in rank.cells for c in cell)]

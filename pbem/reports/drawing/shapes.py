@@ -89,8 +89,3 @@ def dashed(points: Sequence[Spot], stroke: Colour, width: float, dash: float, ga
         for index in range(int(length / (dash + gap)) + 1):
             start = index * (dash + gap)
             yield Line((towards(a, b, start), towards(a, b, min(start + dash, length))), stroke, width)
-
-
-def mix(base: Colour, tint: Colour, share: float) -> Colour:
-    pairs = zip(bytes.fromhex(base[1:]), bytes.fromhex(tint[1:]), strict=True)
-    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()

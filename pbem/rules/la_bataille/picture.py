@@ -15,6 +15,13 @@ _KEY = (
     "for melee on guns. An enemy shows only his losses, and a leader his bonus. Formations: column, line, carre, "
     "general order, skirmish, road march, limbered, unlimbered."
 )
+_SHORT = {
+    Formation.COLUMN: "col",
+    Formation.GENERAL: "gen",
+    Formation.SKIRMISH: "skirm",
+    Formation.LIMBERED: "limb",
+    Formation.UNLIMBERED: "unlim",
+}
 _FORWARD = (e.Gait.ADVANCE, e.Gait.PURSUE, e.Gait.MAKE_ROOM, e.Gait.RETURN)
 Seen = Unit | Sighting
 
@@ -28,12 +35,6 @@ def _values(unit: Seen) -> str:
     return f"{unit.increments}-{power:.0f}-{unit.morale}"
 
 
-def _nation(unit: Seen) -> str:
-    """The enemy does not see a unit's nation. An Allied leader without one bears Wellington's crown."""
-    nation = unit.nation if isinstance(unit, Unit) else unit.side
-    return "british" if nation == "allied" else nation
-
-
 def _counter(unit: Seen) -> Counter:
     troops = unit.arm is not Arm.LEADER
     states = [unit.order.value] * (unit.order is not Cohesion.GOOD)
@@ -45,10 +46,10 @@ def _counter(unit: Seen) -> Counter:
         name=unit.name,
         symbol=Symbol.HORSE_ARTILLERY if unit.horse and unit.arm is Arm.ARTILLERY else Symbol(unit.arm),
         values=_values(unit),
-        formation=unit.formation.value * troops,
+        formation=_SHORT.get(unit.formation, unit.formation.value) * troops,
         facing=unit.facing if troops and unit.formation is not Formation.CARRE else None,
         states=tuple(states),
-        nation=_nation(unit),
+        nation=unit.nation if isinstance(unit, Unit) else unit.side,
     )
 
 

@@ -15,7 +15,6 @@ _KEY = (
     "The figure over a town counts an army's blocks. A block shows its name, arm and strength. On a battle board, "
     "blocks that have engaged stand in their enemy's column. Flags mark the Allies' supply towns."
 )
-_NATIONS = {Army.FRENCH: "french", Army.ANGLO_DUTCH: "british", Army.PRUSSIAN: "prussian"}
 Posted = tuple[Counter, str, bool]
 """A counter, its post in a battle, and whether it has gone forward."""
 
@@ -28,13 +27,13 @@ def _face_up(town: Town, name: str, face: Face) -> Posted:
         symbol=Symbol[face.arm.name],
         values=str(face.strength),
         states=("square",) * face.square,
-        nation=_NATIONS[face.army],
+        nation=face.army.value,
     )
     return counter, face.post or "", face.forward
 
 
 def _face_down(force: Force) -> Posted:
-    side, nation, name = force.army.side, _NATIONS[force.army], counted(force.count, "block")
+    side, nation, name = force.army.side, force.army.value, counted(force.count, "block")
     counter = Counter(at=force.town, side=side, name=name, symbol=Symbol.UNKNOWN, nation=nation, count=force.count)
     return counter, force.where, False
 

@@ -1,0 +1,141 @@
+"""A scene in letters, for a terminal. Styles travel beside the text, so nothing in it is ever read as markup."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from pbem.board.hexmap import CLEAR, HexMap, MapSpec
+from pbem.engine.scene import BattleBoard, Counter, Deed, Scene, Symbol, TownBoard
+from pbem.notation.text import printable
+from pbem.reports.framing import Frame, half_rows, stacks
+from pbem.reports.palette import FAINT, INK, REACH, hex_colour, livery, mix
+
+_CELL = 8
+_SIGNS = "#@"
+"""Of the first side and the second."""
+_ROAD, _HEXSIDE, _IN_REACH = "=", "~", "*"
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    style: str = ""
+
+
+Row = list[Span]
+
+
+def _sign(side: str, scene: Scene) -> str:
+    return _SIGNS[livery(side, scene.sides).pale]
+
+
+def _in_livery(text: str, side: str, scene: Scene) -> Span:
+    colours = livery(side, scene.sides)
+    return Span(text, f"bold {colours.ink} on {colours.fill}")
+
+
+def _described(counter: Counter, scene: Scene) -> Row:
+    arm = counter.nation if counter.symbol is Symbol.UNKNOWN else counter.symbol
+    facts = (arm, counter.formation, str(counter.facing or ""), counter.values, *counter.states)
+    name = _in_livery(_sign(counter.side, scene) + printable(counter.name), counter.side, scene)
+    return [name, Span(" " + printable(" ".join(facts)))]
+
+
+def _flowed(label: str, items: Sequence[Row], width: int, between: str = ", ") -> Iterator[Row]:
+    """As many items to a line as fit."""
+    row, used = [Span(f"{printable(label)} ", "bold")], len(label) + 1
+    for index, item in enumerate(items):
+        item = [*item, *[Span(between)] * (index < len(items) - 1)]
+        length = sum(len(span.text) for span in item)
+        if used + length > width and index:
+            yield row
+            row, used = [Span(" " * 5)], 5
+        row, used = row + item, used + length
+    yield row
+
+
+def _words(label: str, text: str, width: int) -> Iterator[Row]:
+    return _flowed(label, [[Span(word)] for word in printable(text).split()], width, " ")
+
+
+def _letters(spec: MapSpec) -> dict[str, str]:
+    """A letter for each kind of ground: its initial, unless that is taken."""
+    letters = {CLEAR: ""}
+    for kind in sorted(spec.terrain.keys() - {CLEAR}):
+        choices = (letter for letter in kind + kind.upper() if letter.isalpha() and letter not in letters.values())
+        letters[kind] = next(choices, "?")
+    return letters
+
+
+def _hex_rows(scene: Scene, spec: MapSpec, frame: Frame, width: int) -> Iterator[Row]:
+    hexmap, piles, letters = HexMap(spec), stacks(scene), _letters(spec)
+    edged = {name for entries in spec.hexsides.values() for entry in entries for name in entry.split("-")}
+    cells: dict[tuple[int, int], Span] = {}
+    for name in frame.places:
+        (x, y), kind = half_rows(hexmap.grid, name), hexmap.terrain(name)
+        paper = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.7 * (name in frame.reach))
+        marks = letters[kind] + _ROAD * hexmap.has_road(name) + _HEXSIDE * (name in edged)
+        cells[x, y] = Span((name + marks)[:_CELL].ljust(_CELL), f"{INK if name in piles else FAINT} on {paper}")
+        cells[x, y + 1] = Span((" " + _IN_REACH * (name in frame.reach)).ljust(_CELL), f"{INK} on {paper}")
+        if stack := piles.get(name):
+            top, more = stack[0], "+" * (len(stack) > 1)
+            text = (_sign(top.side, scene) + printable(top.name))[: _CELL - 1 - len(more)] + more
+            cells[x, y + 1] = _in_livery(text.ljust(_CELL - 1), top.side, scene)
+    xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
+    abreast = max(width // _CELL, 1)
+    for start in range(0, len(xs), abreast):  # a map wider than the terminal comes in strips, from the west
+        for y in ys:
+            found = (cells.get((x, y), Span(" " * _CELL)) for x in xs[start : start + abreast])
+            yield [span for cell in found for span in (cell, Span(" " * (_CELL - len(cell.text))))]
+        yield []
+    legend = [f"{letter} {kind}" for kind, letter in letters.items() if letter]
+    legend += [f"{_ROAD} road"] * bool(spec.roads) + [f"{_HEXSIDE} has a hexside listed below"] * bool(edged)
+    yield from _words("Ground:", ", ".join(legend), width) if legend else ()
+    shown = set(frame.places)
+    for kind, entries in sorted(spec.hexsides.items()):
+        if near := [entry for entry in entries if not shown.isdisjoint(entry.split("-"))]:
+            yield from _words(f"{kind}:", " ".join(near), width)
+    places = spec.places | {objective.name: objective.at for objective in scene.objectives if objective.name}
+    if named := [f"{name} {at}" for name, at in sorted(places.items()) if at in shown]:
+        yield from _words("Places:", ", ".join(named), width)
+
+
+def _town_rows(board: TownBoard, frame: Frame, width: int) -> Iterator[Row]:
+    for town in frame.places:
+        roads = ((road.ends[road.ends[0] == town], road) for road in board.roads if town in road.ends)
+        ways = sorted(near + _ROAD * road.major + _HEXSIDE * bool(road.river) for near, road in roads)
+        yield from _words(f"{town}{_IN_REACH * (town in frame.reach)}:", " ".join(ways), width)
+    yield []
+    yield from _words("Roads:", f"{_ROAD} major, {_HEXSIDE} crosses a river", width)
+
+
+def _battle_rows(battle: BattleBoard, scene: Scene, width: int) -> Iterator[Row]:
+    yield from ([], [Span(printable(battle.title), "bold underline")])
+    for rank in battle.ranks:
+        for column, cell in zip(battle.columns, rank.cells, strict=False):
+            label = f"{rank.label}, {column}:" if len(rank.cells) > 1 else f"{rank.label}:"
+            yield from _flowed(label, [_described(counter, scene) for counter in cell] or [[Span("-")]], width)
+
+
+def terminal_map(scene: Scene, frame: Frame, width: int) -> Iterator[Row]:
+    yield from ([Span(printable(frame.title), "bold")], *_words("Map of", frame.subtitle, width), [])
+    if isinstance(scene.board, TownBoard):
+        yield from _town_rows(scene.board, frame, width)
+    else:
+        yield from _hex_rows(scene, scene.board, frame, width)
+    sides = [[_in_livery(_sign(side, scene) + printable(side), side, scene)] for side in scene.sides]
+    reach = [[Span(f"{_IN_REACH} {printable(frame.mover)} can move here")]] * bool(frame.mover)
+    yield from (*_flowed("Signs:", sides + reach, width), [])
+    shown = {"", *frame.places}
+    for at, stack in stacks(scene).items():
+        if at in shown:
+            yield from _flowed(at or "To be placed", [_described(counter, scene) for counter in stack], width)
+    yield from _words("Key:", scene.key, width)
+    arrows = sorted(
+        (a for a in dict.fromkeys(scene.arrows) if a.path[-1] in shown), key=lambda a: [*Deed].index(a.deed)
+    )
+    for deed, group in groupby(arrows, lambda arrow: arrow.deed):
+        paths = [[Span(printable(f"{_sign(a.side, scene)}{a.path[0]}>{a.path[-1]}"))] for a in group]
+        yield from _flowed(f"{deed.capitalize()}:", paths, width, " ")
+    for battle in scene.battles:
+        yield from _battle_rows(battle, scene, width) if battle.at in shown else ()
