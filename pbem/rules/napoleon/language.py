@@ -18,6 +18,7 @@ from pbem.rules.napoleon.standing import TOPICS
 _POSTS = {post.value: post for post in Post} | {"center": Post.CENTRE}
 _VERBS = ("place", "move", "force", "deploy", "engage", "withdraw", "fire", "form", "hold", "retreat", "reinforce")
 _SYNONYMS = {"march": "move", "forced": "force", "halt": "hold", "disengage": "withdraw", "charge": "engage"}
+_SYNONYMS |= {"square": "form", "carre": "form"}
 _TOWARD = ("to", "in", "into", "on", "at")
 _LONGEST_NAME = 3
 """In words, so that Braine le Comte can be typed without its dashes."""
@@ -112,7 +113,7 @@ class Language:
             case "fire" if words:
                 raise MALFORMED(what="Fire takes no target: hits fall on the strongest enemy.", hint="Write: fire")
             case "form":
-                if not words.accept("square", "carre"):
+                if words and not words.accept("square", "carre"):
                     raise MALFORMED(what="Only a square can be formed.", hint="Write: form square")
                 return Fight(deeds=(Deed.SQUARE,))
             case "hold":

@@ -13,10 +13,10 @@ _HIDDEN_BLOCK = 2.6
 """The strength that a hidden block is taken to have."""
 _HELP = 0.35
 """What a block in an adjacent town is worth to a battle."""
-_GOOD_ODDS = 1.15
+_GOOD_ODDS = 1.3
 _STRAGGLING = 0.7
 """The cost of a forced march, for each block."""
-_RAIDERS = 2
+_RAIDERS = 3
 _FAR = 20
 
 

@@ -57,7 +57,7 @@ def board(field: Field, battle: Battle, near: str) -> Section:
     if any(block.forward for block in field.position.blocks if block.at == battle.town):
         parts.append(Passage(f"Engaged in the enemy's column: ^ {near.title()}, v {far.title()}."))
     retreats = listing(retreats_open(field, battle, near), "or") or "nowhere"
-    parts.append(Passage(f"The {near.title()} side may retreat to: {retreats}."))
+    parts.append(Passage(f"The {near.title()} line of retreat: {retreats}."))
     if battle.lull:
         parts.append(Passage(f"{counted(battle.lull, 'quiet round')}: the attacker must engage or retreat."))
     title = f"The battle of {battle.town}: the {battle.attacker.title()} side attacks"

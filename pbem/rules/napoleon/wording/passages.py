@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
+from msgspec.structs import replace
+
 from pbem.engine.events import Event
 from pbem.engine.prose import Passage, counted, listing
 from pbem.rules.napoleon import events as e
@@ -58,7 +60,8 @@ class Passages:
             case e.Planned():
                 return Passage(f"{event.town}: your battle plan deploys for you [{event.rule}].")
             case e.Manoeuvred():
-                return Passage(f"{event.town}: {self._one(event.face, event.units)} {_deed(event)}.")
+                who = self._one(replace(event.face, square=False), event.units)
+                return Passage(f"{event.town}: {who} {_deed(event)}.")
             case e.Fired():
                 return self._fired(event)
             case e.Routed():
