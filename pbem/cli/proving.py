@@ -104,8 +104,9 @@ def verify(
 ) -> None:
     """Prove that no die, result or position was altered.
 
-    For a game folder or archive it checks every signature, link and die, replays every step, and names the first bad step
-    and file. That shows a game to be consistent; --against shows that it is the game that you played.
+    For a game folder or archive it checks every signature, link and die, replays every step, and names the first
+    bad step and file. That shows a game to be consistent; --against shows that it is the game that you
+    played.
 
     For a player's own view.json files, each with its .sig beside it, it checks the signatures, the links
     between them, every open roll, and any report.txt beside them. Commanders may pool their views.

@@ -93,7 +93,7 @@ def _located(scene: Scene, pieces: Iterable[Piece], side: str, word: str) -> lis
 
 def _action(scene: Scene) -> set[str]:
     """The fighting, if there was any; else wherever there are troops."""
-    fighting = {place for arrow in scene.arrows if arrow.deed is not Deed.MOVE for place in arrow.path}
+    fighting = {place for arrow in scene.arrows if arrow.deed in (Deed.FIRE, Deed.ATTACK) for place in arrow.path}
     return fighting | {battle.at for battle in scene.battles} or {c.at for c in scene.counters if c.at}
 
 

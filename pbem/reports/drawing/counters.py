@@ -51,11 +51,13 @@ def face(counter: Counter, left: float, top: float, lines: int, colours: Livery,
     """With fewer lines it shows less: at one, only arm and name."""
     ink, middle, rows = colours.ink, left + WIDTH / 2, [top + line * (row + 0.5) for row in range(lines)]
     yield plate(left, top, WIDTH, line * lines, colours)
-    if counter.symbol is Symbol.LEADER:
-        yield from emblem(counter.nation, (left - 1, rows[0]), 9)
-        yield fitted((middle + 4, rows[0]), counter.name, 11, ink, WIDTH - 12)
-        if lines > 1:
-            yield fitted((middle, rows[1]), counter.values, 11, ink, WIDTH - 6)
+    if counter.symbol is Symbol.LEADER and lines == FULL:
+        yield fitted((middle, rows[0] + 0.8), counter.name, 13, ink, WIDTH - 5)
+        yield from emblem(counter.nation, (middle - 13 * bool(counter.values), top + 2 * line - 1), 11)
+        yield fitted((middle + 13, top + 2 * line - 1), counter.values, 12, ink, WIDTH / 2 - 4)
+    elif counter.symbol is Symbol.LEADER:
+        yield from emblem(counter.nation, (left - 3.5, rows[0]), 8.5)
+        yield fitted((middle + 2, rows[0]), counter.name, 11, ink, WIDTH - 8)
     elif lines == FULL:
         yield fitted((middle, rows[0] + 0.8), counter.name, 13, ink, WIDTH - 5)
         stance = _stance(counter)
@@ -86,15 +88,14 @@ def is_crowded(stack: Sequence[Counter]) -> bool:
 def stack_in_hex(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -> Iterator[Shape]:
     """The top unit comes first. The head of the hex is left for its number."""
     shown = stack if len(stack) <= _STACK_LINES else stack[: _STACK_LINES - 1]
-    alone = len(stack) == 1
-    heights = [1 + (alone and bool(c.values)) if c.symbol is Symbol.LEADER else _lines_each(stack) for c in shown]
+    heights = [1 if c.symbol is Symbol.LEADER and stack[1:] else _lines_each(stack) for c in shown]
     lines = sum(heights) + (len(shown) < len(stack))
     line = LINE + 1.5 * (lines < _STACK_LINES)
     left, top = centre[0] - WIDTH / 2, centre[1] + 5 - lines * line / 2
     for counter in reversed(shown):
         if counter.facing:
             colours = livery(counter.side, sides)
-            reach = 1.06 if counter.facing % 2 or counter.facing % 6 else 1
+            reach = 1.06 if counter.facing % 6 else 1  # clear of the counter's corners
             yield Polygon(placed(_WEDGE, centre, reach, counter.facing), colours.colour, WHITE, 1)
     faces = []
     for counter, height in zip(shown, heights, strict=True):

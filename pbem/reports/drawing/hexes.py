@@ -132,7 +132,7 @@ def _samples(hexmap: HexMap) -> Iterator[Sample]:
 def hex_board(scene: Scene, spec: MapSpec, frame: Frame, top: int) -> Board:
     shapes, numbers, centres = _ground(msgspec.json.encode(spec), frame.places, frame.reach, top)
     shown = set(frame.places)
-    piles = {at: stack for at, stack in stacks(scene).items() if at in shown}
+    piles = {at: stack for at, stack in stacks(scene).items() if at}
     right, bottom = (max(centres[name][axis] for name in shown) for axis in (0, 1))
 
     def arrows(*deeds: Deed) -> Iterator[Group]:

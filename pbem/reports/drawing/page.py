@@ -1,5 +1,7 @@
 """The whole picture: a caption, the board, and the margin below it."""
 
+from dataclasses import replace
+
 from pbem.engine.scene import Scene, TownBoard
 from pbem.reports.drawing.hexes import hex_board, reach_mark
 from pbem.reports.drawing.lettering import fitted
@@ -14,6 +16,12 @@ _CAPTION = 64
 
 
 def draw(scene: Scene, frame: Frame) -> Drawing:
+    shown = {"", *frame.places}
+    scene = replace(
+        scene,
+        counters=[counter for counter in scene.counters if counter.at in shown],
+        battles=[battle for battle in scene.battles if battle.at in shown],
+    )
     if isinstance(scene.board, TownBoard):
         board, trays = town_board(scene, scene.board, frame, _CAPTION), "The blocks in each town"
     else:
@@ -21,8 +29,7 @@ def draw(scene: Scene, frame: Frame) -> Drawing:
     width = max(board.right, _NARROWEST)
     margin = Margin(scene, width, board.bottom)
     for battle in scene.battles:
-        if battle.at in frame.places:
-            margin.battle(battle)
+        margin.battle(battle)
     if board.trays:
         margin.trays(trays, board.trays)
     if waiting := stacks(scene).get(""):

@@ -1,7 +1,9 @@
 """Shapes as PNG: drawn at twice the size and reduced, since Pillow draws no smooth edges."""
 
+from collections.abc import Iterable
 from functools import cache
 from io import BytesIO
+from itertools import chain
 from math import sqrt
 
 from PIL import Image, ImageDraw
@@ -12,6 +14,7 @@ from pbem.reports.drawing.shapes import Disc, Drawing, Line, Polygon, Shape, Spo
 
 _OVERSAMPLING = 2
 _MOST_PIXELS = 16_000_000
+_BAND = 400
 _HALO = 1.5
 
 
@@ -25,14 +28,20 @@ def _glyph(letter: str, size: float, halo: int) -> tuple[Image.Image, int, int]:
 
 
 class _Canvas:
-    def __init__(self, drawing: Drawing) -> None:
-        shrink = min(1, sqrt(_MOST_PIXELS / (drawing.width * drawing.height)))
+    def __init__(self, width: int, shrink: float) -> None:
         self.scale = _OVERSAMPLING * shrink
-        self.image = Image.new("RGB", self.pixel((drawing.width, drawing.height)), None)
+        self.image = Image.new("RGB", (_OVERSAMPLING * width, _OVERSAMPLING * _BAND))
         self.pen = ImageDraw.Draw(self.image)
+        self.top = 0
+
+    def band(self, top: int, shapes: Iterable[Shape]) -> Image.Image:
+        self.top = _OVERSAMPLING * top
+        for shape in shapes:
+            self.draw(shape)
+        return self.image.reduce(_OVERSAMPLING)
 
     def pixel(self, spot: Spot) -> tuple[int, int]:
-        return round(spot[0] * self.scale), round(spot[1] * self.scale)
+        return round(spot[0] * self.scale), round(spot[1] * self.scale) - self.top
 
     def thickness(self, width: float) -> int:
         return max(round(width * self.scale), 1)
@@ -68,11 +77,30 @@ class _Canvas:
             x += advance(letter) * shape.size
 
 
+def _extent(shape: Shape) -> tuple[float, float]:
+    """From above its top to below its foot."""
+    match shape:
+        case Polygon() | Line():
+            heights = [y for _, y in shape.points]
+            return min(heights) - shape.width, max(heights) + shape.width
+        case Disc():
+            return shape.centre[1] - shape.radius - shape.width, shape.centre[1] + shape.radius + shape.width
+        case Text():
+            return shape.at[1] - shape.size, shape.at[1] + shape.size
+
+
 def as_png(drawing: Drawing) -> bytes:
-    canvas = _Canvas(drawing)
-    for group in drawing.groups:
-        for shape in group:
-            canvas.draw(shape)
+    """Band by band: a whole large map at twice its size would take a hundred megabytes, and twice the time."""
+    shrink = min(1, sqrt(_MOST_PIXELS / (drawing.width * drawing.height)))
+    picture = Image.new("RGB", (round(drawing.width * shrink), round(drawing.height * shrink)), None)
+    bands: list[list[Shape]] = [[] for _ in range(0, picture.height, _BAND)]
+    for shape in chain.from_iterable(drawing.groups):
+        first, last = (int(y * shrink // _BAND) for y in _extent(shape))
+        for band in bands[max(first, 0) : max(last + 1, 0)]:
+            band.append(shape)
+    canvas = _Canvas(picture.width, shrink)
+    for index, band in enumerate(bands):
+        picture.paste(canvas.band(index * _BAND, band), (0, index * _BAND))
     file = BytesIO()
-    canvas.image.reduce(_OVERSAMPLING).quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG")
     return file.getvalue()

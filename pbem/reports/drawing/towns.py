@@ -91,7 +91,7 @@ def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
     west, north = (min(spots[town][axis] for town in frame.places) for axis in (0, 1))
     spots = {town: (round(x - west) + _BORDER, round(y - north) + top + 50) for town, (x, y) in spots.items()}
     shown = set(frame.places)
-    piles = {at: stack for at, stack in stacks(scene).items() if at in shown}
+    piles = {at: stack for at, stack in stacks(scene).items() if at}
     zones = {z: _ZONES[n % len(_ZONES)] for n, z in enumerate(sorted({s.zone for s in board.towns.values()} - {""}))}
     roads: list[Shape] = []
     for road in board.roads:
@@ -103,7 +103,7 @@ def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
         for a, b in ((spots[a], spots[b]) for a, b in pairwise(each.path) if a in shown and b in shown):
             path = (a, b) if each.deed is Deed.ATTACK else (towards(a, b, 16, 8), towards(b, a, 0, -8))
             groups.append(tuple(arrow(each.deed, path, livery(each.side, scene.sides), 46)))
-    groups.append(tuple(Polygon(placed(_STAR, spots[b.at]), ALARM) for b in scene.battles if b.at in shown))
+    groups.append(tuple(Polygon(placed(_STAR, spots[b.at]), ALARM) for b in scene.battles))
     groups.append(tuple(Disc(spots[town], 22, REACH, INK, 1.5) for town in frame.places if town in frame.reach))
     towns: list[Shape] = []
     for town in frame.places:

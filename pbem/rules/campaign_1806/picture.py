@@ -1,0 +1,46 @@
+"""1806 as the map shows it. A leader bears his nation's emblem (theissen-emblems)."""
+
+from collections.abc import Iterator
+
+from pbem.engine.events import Event
+from pbem.engine.scene import Arrow, Counter, Deed, Scene, Throw
+from pbem.engine.views import View
+from pbem.rules.campaign_1806.events import Bombarded, Impetus, Initiative, Revealed
+from pbem.rules.campaign_1806.position import Unit
+from pbem.rules.odds_table import units
+from pbem.rules.odds_table.events import Fought
+from pbem.rules.odds_table.picture import KEY, combat_throw, counter, scene_of, with_movers
+from pbem.rules.odds_table.position import Knowledge
+
+_KEY = f"{KEY} A commander shows his rating. A hidden stack shows only its top leader, and may be a mere vedette."
+
+
+def _counter(unit: units.Unit) -> Counter:
+    assert isinstance(unit, Unit)
+    return counter(unit, ("reorganised",) * unit.reorganised, str(unit.rating or ""))
+
+
+def _throws(view: View[Knowledge, Event]) -> Iterator[Throw]:
+    names = {unit.id: unit.name for unit in view.known.position.units}
+    for event, mover in with_movers(view.events):
+        match event:
+            case Fought():
+                yield combat_throw(event, mover)
+            case Bombarded(roll=int(roll)):
+                yield Throw("bombard", mover, (roll,), f"{event.strength} against {event.target}")
+            case Initiative():
+                yield Throw("initiative", mover, (event.roll,), names[event.unit])
+            case Impetus():
+                yield Throw("impetus", mover, (event.roll,), "")
+
+
+def scene(view: View[Knowledge, Event]) -> Scene:
+    counters = [_counter(unit) for unit in view.known.position.units if unit.at]
+    shots = [
+        Arrow(Deed.FIRE, mover, (origin, event.target))
+        for event, mover in with_movers(view.events)
+        if isinstance(event, Bombarded)
+        for origin in event.origins
+    ]
+    glimpsed = {seen.id: event.side for event in view.events if isinstance(event, Revealed) for seen in event.units}
+    return scene_of(view.known, view.events, counters, _throws(view), _KEY, shots, glimpsed)
