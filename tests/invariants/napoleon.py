@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-MOST_ROUNDS = 60
+MOST_ROUNDS = 40
 
 
 def hold(state):
@@ -17,7 +17,7 @@ def hold(state):
     for town in {block.at for block in position.blocks if block.at}:
         assert (len({block.side for block in position.blocks if block.at == town}) == 2) == (town in battles), town
     for town, battle in battles.items():
-        assert state.place.turn % 3 and battle.round < MOST_ROUNDS, battle
+        assert state.place.turn % 3 and battle.round <= MOST_ROUNDS, battle
         for side in battle.deployed:
             posts = {block.post for block in position.blocks if (block.at, block.side) == (town, side)}
             assert posts >= {"left", "centre", "right"} and None not in posts, battle

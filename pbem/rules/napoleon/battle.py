@@ -215,6 +215,14 @@ def battle_to_reinforce(field: Field, block: Block, town: Town | None) -> Battle
     return near[0]
 
 
+def may_join(field: Field, block: Block, battle: Battle) -> bool:
+    """Whether it could reinforce this battle in the present round."""
+    with suppress(Refusal):
+        battle_to_reinforce(field, block, battle.town)
+        return block.side == battle.attacker or battle.round > 1
+    return False
+
+
 def reinforce(field: Field, block: Block, town: Town | None) -> Battle:
     battle, origin = battle_to_reinforce(field, block, town), block.town
     if len(battle.deployed) < len(SIDES) or block.side != field.side:

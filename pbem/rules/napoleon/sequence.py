@@ -4,6 +4,7 @@ from pbem.engine.events import Audience
 from pbem.engine.place import Place
 from pbem.engine.ruleset import Phase
 from pbem.rules.napoleon import battle_turn, campaign, movement, rehearsing, setting_up
+from pbem.rules.napoleon.battle import may_join
 from pbem.rules.napoleon.blocks import ALLIED, FRENCH, Block, opponent
 from pbem.rules.napoleon.field import Field
 from pbem.rules.napoleon.orders import COMBAT, DEPLOYMENT, MOVEMENT, REINFORCEMENT, RETREAT, SET_UP, SUPPLY
@@ -57,7 +58,10 @@ def _next(field: Field) -> Place:
 
 def _needs_orders(field: Field, block: Block, phase: str) -> bool:
     if phase in (DEPLOYMENT, RETREAT):
-        return bool(field.battle_at(block.at)) and wants_asking(field, block, block.town)
+        near = (
+            b for b in field.position.battles if b.town == block.at or (phase == RETREAT and may_join(field, block, b))
+        )
+        return any(wants_asking(field, block, battle.town) for battle in near)
     return block.unplaced if phase == SET_UP else phase == MOVEMENT and bool(block.at)
 
 

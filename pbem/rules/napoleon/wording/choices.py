@@ -1,13 +1,11 @@
 """What a commander may do now: the advice in his report, the notes on his form, and `moves`."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import pairwise
 
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
-from pbem.engine.refusals import Refusal
 from pbem.rules.napoleon import movement
-from pbem.rules.napoleon.battle import battle_to_reinforce, deeds_open
+from pbem.rules.napoleon.battle import deeds_open, may_join
 from pbem.rules.napoleon.blocks import Block, Post, Town, strongest_first
 from pbem.rules.napoleon.field import Field
 from pbem.rules.napoleon.orders import COMBAT, DEPLOYMENT, MOVEMENT, REINFORCEMENT, RETREAT, SET_UP, SUPPLY
@@ -19,7 +17,9 @@ from pbem.rules.napoleon.wording.passages import brief
 from pbem.rules.napoleon.wording.situation import ROAD_KEY, lots, roads_from
 
 Note = tuple[str, str]
-_BY_PLAN = 'Your plan acts in a battle for which you give no order; "standing all battle auto" leaves it all of them.'
+_BY_PLAN = (
+    'Your plan acts in a battle for which you give no order; to be asked no more, add "standing all battle auto".'
+)
 _FIGHT = (
     'Each block does one thing: "fire", "engage", "withdraw", "form square" or "deploy left". Cavalry may move '
     'twice: "deploy left then engage". "all fire" covers the blocks that have no line of their own.'
@@ -92,12 +92,7 @@ def _in_battle(field: Field, block: Block) -> str:
 
 
 def _may_reinforce(field: Field, block: Block, battle: Battle) -> bool:
-    if field.play.place.phase in (RETREAT, COMBAT, REINFORCEMENT) and (
-        block.side == battle.attacker or battle.round > 1
-    ):
-        with suppress(Refusal):
-            return battle_to_reinforce(field, block, battle.town) is battle
-    return False
+    return field.play.place.phase in (RETREAT, COMBAT, REINFORCEMENT) and may_join(field, block, battle)
 
 
 def moves(field: Field, block: Block) -> list[Section]:
