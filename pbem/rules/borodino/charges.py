@@ -1,6 +1,6 @@
 """Riding a charge, and the defender's throw (gibson-1 to gibson-1.6)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from pbem.engine.orders import UnitOrder
 from pbem.engine.ruleset import Rehearsed
@@ -8,9 +8,10 @@ from pbem.rules.borodino import refusals as never
 from pbem.rules.borodino.combat import BorodinoAttacks, charge_attack
 from pbem.rules.borodino.events import Canister, Charged, Square
 from pbem.rules.borodino.language import ChargeOrder
-from pbem.rules.borodino.position import CHARGES, Charge, Field
+from pbem.rules.borodino.position import CHARGES, Charge, Field, Position
 from pbem.rules.borodino.strengths import square_needs
 from pbem.rules.odds_table import refusals as no
+from pbem.rules.odds_table.ground import ground_of
 from pbem.rules.odds_table.movement import Movement
 from pbem.rules.odds_table.orders import NO_WISHES, Go
 from pbem.rules.odds_table.retreat import Retreat
@@ -44,6 +45,16 @@ def charge_route(field: Field, unit: Unit, order: ChargeOrder) -> Trail:
     if not ends:
         raise never.NO_CHARGE_ROUTE(unit=unit.name, hex=order.target)
     return ends[0]
+
+
+def charge_faults(position: Position) -> Iterator[str]:
+    """Charges that could not be fought, as after a correction while play is paused."""
+    units, ground = {unit.id: unit for unit in position.units}, ground_of(position.setting)
+    for charge in (charge for charge in position.charges if charge.chargers):
+        target = next((unit for unit in position.units if unit.at == charge.target), None)
+        chargers = [units.get(name) for name in charge.chargers]
+        if not (target and all(u and u.side != target.side and u.at in ground.touching(target.hex) for u in chargers)):
+            yield f"charges: the charge on {charge.target} needs its target there, and its chargers next to it"
 
 
 class BorodinoMovement(Movement):

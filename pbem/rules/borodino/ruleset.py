@@ -10,7 +10,7 @@ from pbem.engine.ruleset import Phase
 from pbem.engine.seats import Seat
 from pbem.engine.views import View
 from pbem.rules.borodino import events, language, position
-from pbem.rules.borodino.charges import BorodinoMovement
+from pbem.rules.borodino.charges import BorodinoMovement, charge_faults
 from pbem.rules.borodino.combat import BorodinoAttacks, BorodinoCombat
 from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.narrator import BorodinoNarrator
@@ -53,6 +53,9 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
 
     def field(self, position: Position, play: Play) -> Field:
         return Field(position, play)
+
+    def faults(self, position: Position) -> list[str]:
+        return super().faults(position) or list(charge_faults(position))
 
     def know(self, position: Position, reader: Seat) -> Knowledge:
         """All is in plain sight but what the enemy intends (hidden)."""

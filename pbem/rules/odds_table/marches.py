@@ -41,7 +41,8 @@ def leg(mover: Mover, goals: tuple[Hex, ...]) -> tuple[Trail, tuple[Hex, ...] | 
         return trail, MarchEnd.ARRIVED
     trail = mover.last_stop(trail)
     left = field.ground.costs_to(goals[0], unit).of(trail.at) if trail.at else None
-    if left is not None and len(goals) == 1 and trail.spent + left <= mover.allowance:
+    crowded = trail.at and field.grid.distance(trail.at, goals[0]) <= 1 and not field.has_room(goals[0], unit)
+    if left is not None and len(goals) == 1 and (crowded or trail.spent + left <= mover.allowance):
         return trail, MarchEnd.BLOCKED if goals[0] in mover.zones else MarchEnd.ARRIVED
     return trail, goals
 

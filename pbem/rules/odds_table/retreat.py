@@ -17,7 +17,7 @@ class Retreat:
     def __init__(self, field: Field, winners: Sequence[Unit], push: Sequence[Hex] = ()) -> None:
         self.field = field
         self.winners = winners
-        self.push = push
+        self.push = push if field.tables.combat.retreats == "winner" else ()
         self._threats = [field.grid.point(unit.hex) for unit in winners]
 
     def of(self, units: Iterable[Unit], gait: Gait = Gait.RETREAT) -> None:

@@ -16,6 +16,8 @@ from pbem.rules.odds_table.victory import is_met, terms_of
 
 _ENOUGH = 4
 """Odds at which no more units are called up."""
+_STURDY = 4
+"""The strength below which a unit keeps behind the others."""
 _WATCH = 3
 """How near an enemy must be for a side that is winning to go and meet him."""
 
@@ -36,10 +38,11 @@ class _Plan:
         needed = {name for term in terms for name in term.holds}
         self.held = [each.at for _, each in objectives if each.holder == side]
         self.wanted = [each.at for name, each in objectives if each.holder != side and name in needed]
-        self.winning = any(term.holds and is_met(term, field.position) for term in terms) and not self.wanted
+        self.winning = any(term.holds and is_met(term, field.position) for term in terms)
         leaving = any(term.exited or term.exited_units for term in terms)
         self.exits = stretch(field.grid, field.setting.exits.get(side, [])) if leaving else []
         self.reach = {unit: staff.reach(unit) for unit in staff.units}
+        self.threatened = {name for foe in self.foes for name in field.grid.within(foe, _WATCH)}
         self.attacks: list[Attack] = []
         self.busy: set[Unit] = set()
 
@@ -141,6 +144,16 @@ class _Plan:
             return nearest(self.held)
         return nearest(self.wanted) or nearest(self.exits) or foe
 
+    def _exposure(self, unit: Unit, at: Hex) -> int:
+        """What it is worth to keep out of the enemy's reach, unless friends stand beside it."""
+        field = self.field
+        if at in self.wanted + self.held or at not in self.threatened:
+            return 0
+        around = field.grid.neighbours(at).values()
+        friends = sum(any(u.side == self.side and u is not unit for u in field.troops(name)) for name in around)
+        weak = unit.is_guns or unit.strength < _STURDY
+        return MP * (3 if weak else 1) * max(2 - friends, 0)
+
     def _manoeuvre(self, unit: Unit) -> None:
         field, staff, reach = self.field, self.staff, self.reach[unit]
         goal = self._goal(unit) if reach else None
@@ -157,7 +170,12 @@ class _Plan:
         def cost(trail: Trail) -> float:
             left = costs.of(trail.at)
             cover = MP * (field.ground.effects(trail.at).defence != 1 and not unit.is_leader) / 2
-            return (99 * MP if left is None else left) - cover + self.stream.random() * MP / 3
+            return (
+                (99 * MP if left is None else left)
+                - cover
+                + self._exposure(unit, trail.at)
+                + self.stream.random() * MP / 3
+            )
 
         if stops and (best := min(stops, key=cost)).path:
             staff.move(unit, best)

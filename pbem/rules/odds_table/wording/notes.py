@@ -108,5 +108,5 @@ def _against_hidden(odds: Odds, attack: Attack, reckoning: Reckoning) -> list[st
     for name, run in groupby(range(2, _MOST_HIDDEN + 1), column):
         defences = list(run)
         span = str(defences[0]) + f"-{defences[-1]}" * (len(defences) > 1)
-        said.append(f"If that comes to {span}, {name}: {spelled(odds.chances(name))}.")
+        said.append(f"If his defence is {span}, {name}: {spelled(odds.chances(name))}.")
     return said

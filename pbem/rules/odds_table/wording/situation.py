@@ -30,7 +30,8 @@ def conditions(term: Term) -> str:
 
 def _terms(setting: Setting) -> Iterator[Part]:
     nights = f" Night turns: {listing(map(str, setting.nights))}." * bool(setting.nights)
-    yield f"The game lasts {counted(setting.turns, 'turn')}.{nights} The highest rank met wins; equals draw."
+    length = counted(setting.turns, "turn")
+    yield f"The game lasts {length}.{nights} If both sides meet their terms, the higher rank wins."
     for term in terms_of(setting):
         when = "at once if" if term.sudden else "if"
         yield Passage(f"{term.side.capitalize()} {term.level} victory (rank {term.rank}) {when} {conditions(term)}.")
@@ -51,7 +52,8 @@ def _effects(ground: Terrain | Hexside) -> str:
         said = [f"{mixed(ground.cost)} MP", *(f"{arm} {mixed(cost)}" for arm, cost in ground.costs.items())]
         said += ["only by road"] * ground.road_only + ["blocks guns"] * ground.blocks
         return ", ".join(said + [f"defence x {mixed(ground.defence)}"] * (ground.defence != 1))
-    said = [f"+{mixed(ground.cost)} MP", *(f"closed to the {side.capitalize()}" for side in ground.closed_to)]
+    said = [f"+{mixed(ground.cost)} MP" if ground.cost else "no extra MP"]
+    said += [f"closed to the {side.capitalize()}" for side in ground.closed_to]
     said += [f"attack x {mixed(ground.attack)}"] * (ground.attack != 1)
     whose = f"{listing(side.capitalize() for side in ground.shelters)} " * bool(ground.shelters)
     return ", ".join(said + [f"{whose}defence x {mixed(ground.defence)}"] * (ground.defence != 1))
@@ -82,7 +84,7 @@ def arrivals(units: Iterable[Unit]) -> list[Section]:
     for unit in units:
         if unit.expected:
             groups.setdefault((unit.arrives, unit.side, unit.entry), []).append(
-                f"{unit.name} {unit.strength}-{unit.move}"
+                unit.name + f" {unit.strength}-{unit.move}" * bool(unit.strength)
             )
     parts = [
         Passage(f"Turn {turn}, {side.capitalize()}, by {entry}: {listing(names)}.")
