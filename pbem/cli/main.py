@@ -16,7 +16,7 @@ _CHAPTERS = {
     "Writing orders": {"form": "ordering", "draft": "ordering", "moves": "ordering", "check": "ordering"},
     "Running a game": {"status": "running", "submit": "running", "adjudicate": "running", "autoplay": "running"},
     "Reading a game": {"report": "reading", "map": "showing", "log": "reading", "replay": "showing"},
-    "Stepping in": {"amend": "umpiring", "rewind": "umpiring", "end": "umpiring"},
+    "Stepping in": {"amend": "umpiring", "rewind": "umpiring", "replace": "umpiring", "end": "umpiring"},
     "Proof": {"dice": "reading", "archive": "showing", "verify": "proving", "case": "proving"},
 }
 _MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}

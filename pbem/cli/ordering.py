@@ -11,7 +11,7 @@ from pbem.engine.names import Names
 from pbem.engine.refusals import Refusal
 from pbem.errors import PbemError
 from pbem.judge.autoplay import drafted
-from pbem.judge.files import read_file
+from pbem.judge.files import is_mail, read_file
 from pbem.judge.game import Game
 from pbem.judge.steps import read_view
 from pbem.judge.submitting import check_on_view, submit
@@ -68,9 +68,12 @@ def check(source: Path, file: Path) -> None:
     It shows each line as read, with its cost, odds and chances, and every error. No die is rolled. A player
     without the game folder can name his own view.json instead. FILE may be - for standard input.
     """
-    if source.is_file():
-        submission = check_on_view(*read_view(read_file(source), str(source)), order_file(file))
-    else:
-        submission = submit(Game(source), order_file(file), store=False)
+    judge = read_view(read_file(source), str(source)) if source.is_file() else Game(source)
+    given = order_file(file)
+    if is_mail(given.name, given.data):
+        from pbem.mail.finding import to_check
+
+        given = to_check(given, judge)
+    submission = submit(judge, given, store=False) if isinstance(judge, Game) else check_on_view(*judge, given)
     show(submission)
     sys.exit(0 if submission.sound else 1)

@@ -8,12 +8,13 @@ from pathlib import Path
 import click
 
 from pbem.cli.output import complain, progress, say
-from pbem.cli.shared import PATH, announce, game_argument, order_file, show, style_option, summary
+from pbem.cli.shared import PATH, announce, game_argument, order_file, show, show_mail, style_option, summary
 from pbem.engine.events import Protested
 from pbem.engine.prose import counted, listing
-from pbem.judge import adjudicating, submitting
+from pbem.judge import adjudicating
 from pbem.judge.autoplay import autoplay as play
 from pbem.judge.game import Game
+from pbem.mail import desk
 
 
 def _protests(game: Game) -> str:
@@ -57,15 +58,16 @@ def status(folder: Path, as_json: bool) -> None:
 def submit(folder: Path, files: tuple[Path, ...]) -> None:
     """Check and store order files, and print their receipts.
 
-    FILE may be - for standard input. A new block replaces a commander's earlier one, unless it has errors and
-    the earlier one has none.
+    FILE is text or a mail message (.eml), or - for standard input. A new block replaces a commander's earlier
+    one, unless it has errors and the earlier one has none.
     """
     game, given = Game(folder), [order_file(path) for path in files]
-    with game.locked():
-        submissions = [submitting.submit(game, file) for file in given]
+    with desk.opened(game) as office:
+        submissions = [desk.hand_in(office, file) for file in given]
     for submission in submissions:
         show(submission)
     say(summary(game))
+    show_mail(office)
     sys.exit(0 if all(submission.sound for submission in submissions) else 1)
 
 
@@ -81,13 +83,17 @@ def adjudicate(folder: Path, files: tuple[Path, ...], force: bool, step: int | N
     listed, and no die is rolled. Files from the inbox move to inbox/accepted/ or inbox/refused/.
     """
     game = Game(folder)
-    ruling = adjudicating.adjudicate(game, [order_file(path) for path in files], force, step)
+    given, step = [order_file(path) for path in files], game.number + 1 if step is None else step
+    with desk.opened(game) as office:
+        ruling = desk.adjudicate_by_hand(office, given, force, step)
     for submission in ruling.submissions:
         show(submission, errors_only=True)
     if ruling.obstacle:
+        show_mail(office)
         complain(ruling.obstacle)
         sys.exit(1)
     announce(game)
+    show_mail(office)
     if protests := _protests(game):
         say(protests.strip())
 
@@ -105,7 +111,8 @@ def autoplay(folder: Path, steps: int | None, seats: tuple[str, ...], style: str
     """
     game = Game(folder)
     first = game.number
-    with progress("Playing", steps) as advance:
+    with desk.opened(game) as office, progress("Playing", steps) as advance:
         for _ in islice(play(game, seats, style), steps):
             advance()
     say(f"Played {counted(game.number - first, 'step')}; {game.name} stands at step {game.number}.\n{summary(game)}")
+    show_mail(office)

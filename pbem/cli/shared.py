@@ -8,11 +8,12 @@ import click
 
 from pbem.cli.output import complain, say
 from pbem.engine.drafting import STYLES
-from pbem.engine.prose import listing
+from pbem.engine.prose import counted, listing
 from pbem.judge.adjudicating import waiting
-from pbem.judge.files import read_stream
+from pbem.judge.files import FILE_LIMIT, read_stream
 from pbem.judge.game import Game
-from pbem.judge.submitting import ORDERS_LIMIT, OrderFile, Submission
+from pbem.judge.submitting import OrderFile, Submission
+from pbem.mail.office import Office
 from pbem.reports.layout import as_text
 from pbem.reports.receipt import receipt
 from pbem.reports.report import standing_of_play
@@ -39,7 +40,7 @@ def pairs(values: Iterable[str], what: str) -> dict[str, str]:
 
 def order_file(path: Path) -> OrderFile:
     if str(path) == "-":
-        return OrderFile("standard input", read_stream(sys.stdin.buffer, "Standard input", ORDERS_LIMIT))
+        return OrderFile("standard input", read_stream(sys.stdin.buffer, "Standard input", FILE_LIMIT))
     return OrderFile.at(path)
 
 
@@ -51,6 +52,17 @@ def show(submission: Submission, errors_only: bool = False) -> None:
             say(f"{submission.source}: accepted for {each.view.reader.name}.")
         else:
             say(f"{submission.source}\n{as_text(receipt(each, errors_only))}\n")
+    for note in submission.notes:
+        say(f"{submission.source}: {note}")
+
+
+def show_mail(office: Office) -> None:
+    """What a command has done about the mail."""
+    for line in office.news:
+        say(line)
+    if written := len(set(office.written)):
+        how = '"pbem mail" sends' if office.settings.account.smtp else "Send, and then delete,"
+        say(f"Wrote {counted(written, 'message')}. {how} what is in {office.outbox.folder}.")
 
 
 def summary(game: Game) -> str:

@@ -8,11 +8,13 @@ import click
 from pbem import rules as rule_sets
 from pbem.cli.output import progress, say
 from pbem.cli.proving import prove_game
-from pbem.cli.shared import PATH, announce, game_argument, pairs, summary
+from pbem.cli.shared import PATH, announce, game_argument, pairs, show_mail, summary
 from pbem.engine.prose import Passage, Section
 from pbem.judge import demo as example
 from pbem.judge.scenarios import built_in
 from pbem.judge.starting import new_game
+from pbem.mail import desk
+from pbem.mail.office import Office
 from pbem.reports import rulebook
 from pbem.reports.layout import as_text
 from pbem.reports.markdown import as_markdown
@@ -84,7 +86,10 @@ def rules(ruleset: str, name: str | None, form: str) -> None:
     metavar="NAME=FORMATION,...",
     help="Give formations a commander of their own. The rest stay with one named as the side.",
 )
-@click.option("--player", "players", multiple=True, metavar="COMMANDER=ADDRESS", help="Note an address in game.toml.")
+@click.option(
+    "--player", "players", multiple=True, metavar="COMMANDER=ADDRESS", help='Where his mail goes; or "computer".'
+)
+@click.option("--address", default="", metavar="ADDRESS", help="The judge's own, which players write to.")
 @click.option("--option", "on", multiple=True, metavar="NAME", help="Turn an optional rule on.")
 @click.option("--no-option", "off", multiple=True, metavar="NAME", help="Turn an optional rule off.")
 @click.option("--seed", metavar="TEXT", help="Make a practice game, whose dice and keys follow from TEXT.")
@@ -93,6 +98,7 @@ def new(
     scenario: str,
     commands: tuple[str, ...],
     players: tuple[str, ...],
+    address: str,
     on: tuple[str, ...],
     off: tuple[str, ...],
     seed: str | None,
@@ -108,4 +114,10 @@ def new(
     }
     options = dict.fromkeys(on, True) | dict.fromkeys(off, False)
     addresses = pairs(players, "COMMANDER=ADDRESS")
-    announce(new_game(folder, scenario, commands=formations, players=addresses, options=options, seed=seed))
+    game = new_game(
+        folder, scenario, commands=formations, players=addresses, options=options, seed=seed, address=address
+    )
+    announce(game)
+    if Office(game).is_needed:
+        with desk.opened(game) as office:
+            show_mail(office)

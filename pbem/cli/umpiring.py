@@ -1,22 +1,33 @@
-"""Commands for stepping in: amend, rewind, end."""
+"""Commands for stepping in: amend, rewind, end, replace."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
 
-from pbem.cli.shared import announce, game_argument, pairs
+from pbem.cli.output import say
+from pbem.cli.shared import announce, game_argument, pairs, show_mail
 from pbem.engine.acts import Amend, End, Rewind
+from pbem.engine.prose import Section
 from pbem.judge.game import Game
-from pbem.judge.intervening import intervene
+from pbem.judge.intervening import intervene, replace_player
+from pbem.mail import desk
 from pbem.notation.text import fold
+from pbem.reports.happenings import happenings
+from pbem.reports.layout import as_text
 
 reason_option = click.option("--reason", required=True, metavar="TEXT", help="Every commander is told this.")
 
 
-def _step_in(folder: Path, act: Amend | Rewind | End) -> None:
+def _step_in(folder: Path, deed: Callable[[Game], None]) -> None:
     game = Game(folder)
-    intervene(game, act)
+    with desk.opened(game) as office:
+        deed(game)
+    view = game.view(None)
+    say(as_text([Section("", list(happenings(view, game.rules.narrator(view))))]))
     announce(game)
+    show_mail(office)
 
 
 @click.command()
@@ -45,7 +56,8 @@ def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
     dice     dice     (after restoring a backup, so that no known roll recurs)
     """
     name = words[0] if words and "=" not in words[0] else ""
-    _step_in(folder, Amend(what=fold(what), name=name, values=pairs(words[bool(name) :], "FIELD=VALUE"), reason=reason))
+    act = Amend(what=fold(what), name=name, values=pairs(words[bool(name) :], "FIELD=VALUE"), reason=reason)
+    _step_in(folder, partial(intervene, act=act))
 
 
 @click.command()
@@ -57,7 +69,8 @@ def rewind(folder: Path, to: int, reason: str) -> None:
 
     Nothing is deleted: the rewind is a new step, and the steps between stay in the record.
     """
-    _step_in(folder, Rewind(to=to, reason=reason))
+    act = Rewind(to=to, reason=reason)
+    _step_in(folder, partial(intervene, act=act))
 
 
 @click.command()
@@ -66,4 +79,21 @@ def rewind(folder: Path, to: int, reason: str) -> None:
 @reason_option
 def end(folder: Path, winner: str | None, reason: str) -> None:
     """Close a game before its time."""
-    _step_in(folder, End(winner=winner and fold(winner), reason=reason))
+    act = End(winner=winner and fold(winner), reason=reason)
+    _step_in(folder, partial(intervene, act=act))
+
+
+@click.command()
+@game_argument
+@click.argument("commander")
+@click.argument("address", required=False)
+@reason_option
+def replace(folder: Path, commander: str, address: str | None, reason: str) -> None:
+    """Seat a new player, and void the old keys.
+
+    ADDRESS may be "computer". Without it the player stays, and only his keys change. The new player gets the
+    latest report, with any pending orders on its form. Mail that is still queued for the old address is withdrawn.
+    """
+    if address is None and "=" in commander:
+        commander, address = commander.split("=", maxsplit=1)
+    _step_in(folder, partial(replace_player, commander=commander, player=address, reason=reason))

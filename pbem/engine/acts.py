@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from pbem.engine.dice import Dice
-from pbem.engine.events import Amended, Change, Event, GameOver, Outcome, Rewound, RulesChanged
+from pbem.engine.events import Amended, Change, Event, GameOver, Outcome, Replaced, Rewound, RulesChanged
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.step import AnyState, Sheets, copy_of, run_step, take_asides
 from pbem.errors import PbemError
@@ -45,7 +45,13 @@ class End(Intervention, frozen=True, kw_only=True, tag="end"):
     winner: str | None = None
 
 
-Act = Start | Adjudicate | Amend | Rewind | End
+class Replace(Intervention, frozen=True, kw_only=True, tag="replace"):
+    """A new player takes a seat. The keys of its earlier forms are void from this step on."""
+
+    commander: str
+
+
+Act = Start | Adjudicate | Amend | Rewind | End | Replace
 
 
 def perform(
@@ -68,6 +74,8 @@ def perform(
     match act:
         case Rewind():
             events.append(Rewound(rule="umpire", to=act.to, reason=act.reason))
+        case Replace():
+            events.append(Replaced(rule="umpire", commander=act.commander, reason=act.reason))
         case Amend():
             changes: list[Change] = []
             if act.what != RENEW_DICE:

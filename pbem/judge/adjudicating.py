@@ -1,7 +1,8 @@
 """Running the next step, once the orders for it are in."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from pbem.errors import PbemError
 from pbem.judge.game import Game
 from pbem.judge.pending import Pending, PendingFolder
 from pbem.judge.submitting import OrderFile, Submission, submit
+
+HandIn = Callable[[OrderFile], Submission]
 
 
 @dataclass(frozen=True)
@@ -66,31 +69,49 @@ def _file_away(path: Path, step: int, sound: bool) -> None:
     path.rename(next(name for name in names if not name.exists()))
 
 
-def _submit_inbox(game: Game, named: Sequence[OrderFile]) -> list[Submission]:
+def submit_inbox(game: Game, hand_in: HandIn, named: Sequence[OrderFile] = ()) -> list[Submission]:
     submissions = []
     for path in _inbox(game):
         try:
-            submission = submit(game, OrderFile.at(path))
+            file = replace(OrderFile.at(path), written=path.stat().st_mtime)
         except PbemError as error:
             submission = Submission(str(path), rejections=[error.message])
+        else:
+            submission = hand_in(file)
         _file_away(path, game.number + 1, submission.sound)
-        if not any(Path(file.name).resolve() == path.resolve() for file in named):
+        if not any(Path(each.name).resolve() == path.resolve() for each in named):
             submissions.append(submission)
     return submissions
 
 
-def adjudicate(game: Game, files: Sequence[OrderFile], force: bool = False, step: int | None = None) -> Ruling:
-    """`step` is the step that the caller means to make; by default, the next as of opening the game."""
+def adjudicate(
+    game: Game,
+    files: Sequence[OrderFile],
+    force: bool = False,
+    step: int | None = None,
+    hand_in: HandIn | None = None,
+    time_is_up: Callable[[], bool] = lambda: False,
+) -> Ruling:
+    """`step` is the step that the caller means to make; by default, the next as of opening the game.
+
+    `hand_in` takes the place of `submit`. If `time_is_up` once the files are in, nothing stops the step.
+    """
     step = game.number + 1 if step is None else step
+    hand_in = hand_in or partial(submit, game)
     with game.locked():
-        if step != game.number + 1:
-            done = "has already been adjudicated" if step <= game.number else "is not the next"
-            raise PbemError(f"Step {step} {done}: the game stands at step {game.number}. Nothing was done.")
-        game.must_be_running()
-        submissions = _submit_inbox(game, files) + [submit(game, file) for file in files]
-        if any(each.rejections for each in submissions) or not (force or all(each.sound for each in submissions)):
-            return Ruling(submissions, "Some orders were refused, so no step was run and no die was rolled.")
-        if not force and (late := waiting(game)):
-            return Ruling(submissions, f"Step {step} is still waiting for error-free orders from {listing(late)}.")
+        must_be_next(game, step)
+        submissions = submit_inbox(game, hand_in, files) + [hand_in(file) for file in files]
+        if not time_is_up():
+            if any(each.rejections for each in submissions) or not (force or all(each.sound for each in submissions)):
+                return Ruling(submissions, "Some orders were refused, so no step was run and no die was rolled.")
+            if not force and (late := waiting(game)):
+                return Ruling(submissions, f"Step {step} is still waiting for error-free orders from {listing(late)}.")
         run_next_step(game)
     return Ruling(submissions)
+
+
+def must_be_next(game: Game, step: int) -> None:
+    if step != game.number + 1:
+        done = "has already been adjudicated" if step <= game.number else "is not the next"
+        raise PbemError(f"Step {step} {done}: the game stands at step {game.number}. Nothing was done.")
+    game.must_be_running()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from pbem.engine.drafting import STYLES, draft
+from pbem.engine.reading import ASIDES, keyword
 from pbem.errors import PbemError
 from pbem.judge.adjudicating import run_next_step, waiting
 from pbem.judge.game import Game
@@ -18,6 +19,15 @@ def drafted(game: Game, commander: str, style: str = STYLES[0]) -> str:
     return "\n".join(block(view, draft(game.rules, view, style))) + "\n"
 
 
+def move_for(game: Game, commander: str, style: str = STYLES[0], standing_in: bool = False) -> None:
+    """Submit the computer's orders. A stand-in leaves the player's standing orders as they are. Needs the lock."""
+    lines = [
+        line for line in drafted(game, commander, style).split("\n") if not standing_in or keyword(line) not in ASIDES
+    ]
+    if not submit(game, OrderFile("draft", "\n".join(lines).encode())).sound:
+        raise PbemError(f'The computer\'s orders for {commander} were refused. "pbem draft" shows them.')
+
+
 def autoplay(game: Game, seats: Collection[str] = (), style: str = STYLES[0]) -> Iterator[int]:
     """Yields each step made, until the game ends or waits for someone else. A player's sound move is kept."""
     names = {game.seat(name).name for name in seats} or set(game.last.snapshot.commanders)
@@ -26,8 +36,7 @@ def autoplay(game: Game, seats: Collection[str] = (), style: str = STYLES[0]) ->
             if game.last.state.outcome:
                 return
             for name in (name for name in waiting(game) if name in names):
-                if not submit(game, OrderFile("draft", drafted(game, name, style).encode())).sound:
-                    raise PbemError(f'The computer\'s orders for {name} were refused. "pbem draft" shows them.')
+                move_for(game, name, style)
             if waiting(game):
                 return
             run_next_step(game)

@@ -33,6 +33,7 @@ class Game:
         self.store = Store(root)
         self.number = self.store.last_step()
         """The last step written, as of opening or locking."""
+        self._has_lock = False
         self.step = lru_cache(maxsize=4)(self._step)
         self._stored_view = lru_cache(maxsize=8)(self._read_view)
 
@@ -50,9 +51,16 @@ class Game:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        with self.store.locked():
-            self.number = self.store.last_step()
+        """May be nested."""
+        if self._has_lock:
             yield
+            return
+        with self.store.locked():
+            self.number, self._has_lock = self.store.last_step(), True
+            try:
+                yield
+            finally:
+                self._has_lock = False
 
     @cached_property
     def _signers(self) -> list[Ed25519PublicKey]:

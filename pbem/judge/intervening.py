@@ -2,19 +2,21 @@
 
 from msgspec.structs import replace
 
-from pbem.engine.acts import RENEW_DICE, Amend, End, Intervention, Rewind
+from pbem.engine.acts import RENEW_DICE, Amend, End, Intervention, Replace, Rewind
 from pbem.engine.prose import listing
 from pbem.engine.reading import keyword
 from pbem.errors import PbemError
 from pbem.judge.adjudicating import pending_orders, sheet_of
 from pbem.judge.game import Game
 from pbem.judge.pending import Pending, PendingFolder
+from pbem.judge.seating import seat_player
+from pbem.judge.settings import player_in
 from pbem.notation.text import printable
 
 _DELIVERED = ("standing", "dispatch", "protest")
 
 
-def _must_make_sense(game: Game, act: Amend | Rewind | End) -> None:
+def _must_make_sense(game: Game, act: Amend | Rewind | End | Replace) -> None:
     if not act.reason:
         raise PbemError("--reason is empty. Every commander is told why.")
     if isinstance(act, Rewind):
@@ -22,6 +24,8 @@ def _must_make_sense(game: Game, act: Amend | Rewind | End) -> None:
             raise PbemError(f"The game was over at step {act.to}. Choose an earlier one.")
         return
     game.must_be_running()
+    if isinstance(act, Replace) and game.seat(act.commander).resigned:
+        raise PbemError(f"{act.commander} has resigned, so there is no seat to fill.")
     sides = list(dict.fromkeys(seat.side for seat in game.last.state.seats))
     if isinstance(act, End) and act.winner not in (None, *sides):
         raise PbemError(f'"{act.winner}" is not a side. The winner may be {listing(sides, "or")}.')
@@ -41,7 +45,7 @@ def _not_yet_sent_again(game: Game) -> dict[str, list[str]]:
     return returned
 
 
-def intervene(game: Game, act: Amend | Rewind | End) -> None:
+def intervene(game: Game, act: Amend | Rewind | End | Replace) -> None:
     """Pending moves come back on the new forms. What was sent apart from a move takes effect now."""
     act = replace(act, reason=printable(act.reason))
     with game.locked():
@@ -57,3 +61,13 @@ def intervene(game: Game, act: Amend | Rewind | End) -> None:
                 returned[name] = rest
         game.add_step(replace(act, returned=returned), sheets, blocks)
         PendingFolder(game.store, game.number + 1).sweep()
+
+
+def replace_player(game: Game, commander: str, player: str | None, reason: str) -> None:
+    """With no `player`, only the keys change. The address comes first, or a crash could send the leaver new keys."""
+    act = Replace(commander=game.seat(commander).name, reason=printable(reason))
+    with game.locked():
+        _must_make_sense(game, act)
+        if player is not None:
+            seat_player(game.store.root, act.commander, player_in(player))
+        intervene(game, act)

@@ -1,6 +1,7 @@
 """A commander's orders for the coming step, and how a new block changes them."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from msgspec import Struct
@@ -31,11 +32,22 @@ class Sent(Struct, frozen=True, forbid_unknown_fields=True):
     aside: bool
 
 
+class Version(Struct, frozen=True, forbid_unknown_fields=True):
+    """A block as it came."""
+
+    block: Block
+    written: float
+    mark: str
+    """Names the message that brought it, if one did."""
+
+
 class Pending(Struct, frozen=True, forbid_unknown_fields=True):
     lines: tuple[Line, ...] = ()
     blocks: tuple[Sent, ...] = ()
     sound: bool = True
     is_move: bool = False
+    versions: tuple[Version, ...] = ()
+    """All that led to these lines, in the order written, so that a delayed message can take its proper place."""
 
     @property
     def statements(self) -> list[Statement]:
@@ -63,10 +75,11 @@ class PendingFolder:
         disk.replace_file(self.folder / f"{self.prefix}{commander}.json", encode(pending), disk.PRIVATE_FILE)
 
     def sweep(self) -> None:
-        """Remove what belonged to earlier steps."""
-        for path in self.folder.glob("[0-9]*-*.json"):
-            if not path.name.startswith(self.prefix):
-                path.unlink()
+        """Remove what belonged to earlier steps. The step is written by now, so a failure here is none."""
+        with suppress(OSError):
+            for path in self.folder.glob("[0-9]*-*.json"):
+                if not path.name.startswith(self.prefix):
+                    path.unlink()
 
 
 def is_aside(block: Block) -> bool:

@@ -4,27 +4,24 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import tomli_w
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from msgspec import Raw
 
 from pbem.engine.acts import Start
 from pbem.engine.canonical import encode
 from pbem.engine.dice import SCHEME
-from pbem.engine.prose import listing
 from pbem.engine.setup import opening_state
 from pbem.engine.views import DiceRecord
 from pbem.errors import PbemError
 from pbem.judge import scenarios
 from pbem.judge.game import Game
 from pbem.judge.sealing import sealed
+from pbem.judge.seating import first_settings
 from pbem.ledger.records import FORMAT, Snapshot
 from pbem.ledger.secrets import Secret
 from pbem.ledger.sshsig import fingerprint
 from pbem.ledger.store import Store
-from pbem.notation.text import fold, plain
-
-_ADDRESS = re.compile(r"[^\s@<>,;\"]+@[^\s@<>,;\"]+")
+from pbem.notation.text import plain
 
 
 def game_name(root: Path) -> str:
@@ -36,19 +33,6 @@ def game_name(root: Path) -> str:
     return name
 
 
-def _settings(commanders: Sequence[str], players: Mapping[str, str]) -> bytes:
-    addresses = dict.fromkeys(commanders, "")
-    for name, address in players.items():
-        seat = next((commander for commander in commanders if fold(commander) == fold(name)), None)
-        if seat is None:
-            raise PbemError(f'--player: there is no commander "{name}". The game has {listing(commanders)}.')
-        if not (_ADDRESS.fullmatch(address) and address.isprintable()):
-            raise PbemError(f'--player: "{address}" is not a mail address.')
-        addresses[seat] = address
-    comment = "# The umpire's own settings. They are not signed, and are no part of the game's history.\n\n"
-    return (comment + tomli_w.dumps({"players": addresses})).encode()
-
-
 def new_game(
     root: Path,
     scenario: str,
@@ -58,6 +42,7 @@ def new_game(
     options: Mapping[str, bool] | None = None,
     seed: str | None = None,
     name: str | None = None,
+    address: str = "",
 ) -> Game:
     document = scenarios.find(scenario)
     try:
@@ -91,5 +76,6 @@ def new_game(
         state=Raw(encode(state)),
         events=Raw(encode([])),
     )
-    Store.create(root, _settings(commanders, players or {}), key, secret, sealed(snapshot, key, secret, {}))
+    settings = first_settings(commanders, players or {}, address, rules.time_limit(state.options))
+    Store.create(root, settings, key, secret, sealed(snapshot, key, secret, {}))
     return Game(root)

@@ -1,24 +1,29 @@
 """Checking and storing blocks of orders."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import msgspec
+
+from pbem.engine.acts import Replace
 from pbem.engine.checking import Entry, check
 from pbem.engine.prose import listing
 from pbem.engine.reading import Reader
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
-from pbem.judge.files import MEGABYTE, read_file
+from pbem.judge.files import MEGABYTE, is_mail, read_file
 from pbem.judge.game import Game
-from pbem.judge.pending import Pending, PendingFolder, is_aside, merge
+from pbem.judge.pending import Pending, PendingFolder, Version, is_aside, merge
 from pbem.notation.blocks import Block, Header, find_blocks, near_miss, same_key
 from pbem.notation.text import decode, fold
 from pbem.reports.form import header
 from pbem.reports.receipt import Receipt
 
 ORDERS_LIMIT = MEGABYTE
+TIMING = ("go", "wait")
+"""Lines that tell `pbem mail` when to run the orders, and are no orders themselves."""
 _MOST_STATEMENTS = 10_000
 _PATTERN = "orders GAME COMMANDER step N key KEY"
 
@@ -27,10 +32,16 @@ _PATTERN = "orders GAME COMMANDER step N key KEY"
 class OrderFile:
     name: str
     data: bytes
+    written: float = 0
+    """When, in seconds since 1970. With no time, it counts as the latest."""
+    blocks: Sequence[Block] | None = None
+    """Those that were found in a message, whose `data` is then not read."""
+    mark: str = ""
+    """Names that message, so that storing it a second time changes nothing."""
 
     @classmethod
     def at(cls, path: Path) -> "OrderFile":
-        return cls(str(path), read_file(path, ORDERS_LIMIT))
+        return cls(str(path), read_file(path))
 
 
 @dataclass
@@ -41,6 +52,8 @@ class Submission:
     receipts: list[Receipt] = field(default_factory=list)
     rejections: list[str] = field(default_factory=list)
     """Why the file, or a block in it, was refused whole."""
+    notes: list[str] = field(default_factory=list)
+    """What else the umpire should know of it."""
 
     @property
     def sound(self) -> bool:
@@ -48,10 +61,16 @@ class Submission:
 
 
 def _blocks(file: OrderFile) -> list[Block]:
-    if file.name.lower().endswith(".eml"):
-        raise PbemError("This version does not read mail files. Save the message's text, and hand that in.")
+    if file.blocks is not None:
+        return list(file.blocks)
+    if is_mail(file.name, file.data):
+        raise PbemError("It is a mail message, and only the text of orders is read here.")
+    if len(file.data) > ORDERS_LIMIT:
+        raise PbemError(f"It is over the limit of {ORDERS_LIMIT // MEGABYTE} MB.")
     text = decode(file.data, "It")
     blocks = find_blocks(text)
+    for block in blocks:
+        block.statements = [statement for statement in block.statements if fold(statement.text) not in TIMING]
     if not blocks:
         miss = near_miss(text)
         found = f"Line {miss.line} is not the first line of a block" if miss else "It holds no block of orders"
@@ -113,6 +132,25 @@ def _weigh(rules: AnyRules, view: AnyView, before: Pending, block: Block, store:
     return Receipt(view, checked, len(merged.kept), verdict, remarks, standing), after
 
 
+def _weigh_in_turn(
+    rules: AnyRules, view: AnyView, before: Pending, new: Version, store: bool
+) -> tuple[Receipt, Pending]:
+    """Blocks take effect in the order in which they were written, whatever the order in which they came."""
+    others = [each for each in before.versions if not (new.mark and each.mark == new.mark)]
+    earlier = [each for each in others if each.written <= new.written]
+    later = others[len(earlier) :]
+    if len(earlier) < len(before.versions):
+        before = Pending()
+        for version in earlier:
+            _, before = _weigh(rules, view, before, version.block, store)
+    receipt, after = _weigh(rules, view, before, new.block, store)
+    for version in later:
+        last, after = _weigh(rules, view, after, version.block, store)
+        remark = "This message was overtaken by one that you wrote later. Here is what comes of the later one."
+        receipt = replace(last, remarks=[remark, *last.remarks])
+    return receipt, msgspec.structs.replace(after, versions=(*earlier, new, *later))
+
+
 def _rejection(block: Block, error: PbemError) -> str:
     return f"Line {block.line} [order-block]: {error.message}"
 
@@ -139,19 +177,31 @@ def _each_block(file: OrderFile, result: Submission) -> list[Block]:
 
 
 def _forms_since_awaited(game: Game, view: AnyView) -> Iterator[AnyView]:
-    """A commander who is not awaited may use any form that he has had since he last was."""
+    """A commander who is not awaited may use any form that he has had since he last was, or since he was seated."""
     name = view.reader.name
     for number in range(game.number - 1, -1, -1) if name not in view.awaited else ():
-        if name in (older := game.view(name, number)).awaited:
+        act = game.step(number + 1).act
+        if (isinstance(act, Replace) and act.commander == name) or name in (older := game.view(name, number)).awaited:
             return
         yield older
 
 
-def submit(game: Game, file: OrderFile, store: bool = True) -> Submission:
-    """Orders are on disk before their receipt exists. Storing needs the lock."""
+def is_key_of(game: Game, commander: str, key: str) -> bool:
+    """Whether a key is one that he may use now."""
+    view = game.view(commander)
+    return same_key(key, view.seal.key) or any(same_key(key, v.seal.key) for v in _forms_since_awaited(game, view))
+
+
+def submit(
+    game: Game, file: OrderFile, store: bool = True, admit: Callable[[str, Block], None] | None = None
+) -> Submission:
+    """Orders are on disk before their receipt exists. Storing needs the lock.
+
+    `admit` may refuse a commander's block by raising a `PbemError`.
+    """
     result, folder = Submission(file.name), PendingFolder(game.store, game.number + 1)
     standing: dict[str, Pending] = {}
-    for block in _each_block(file, result):
+    for index, block in enumerate(_each_block(file, result)):
         try:
             given = _header_of(block)
             if given.game != fold(game.name):
@@ -159,12 +209,16 @@ def submit(game: Game, file: OrderFile, store: bool = True) -> Submission:
                 raise PbemError(f'These orders are for the game "{given.game}". A block here begins {forms}.')
             view = game.view(game.seat(given.commander).name)
             _must_fit(block, view, list(_forms_since_awaited(game, view)))
+            if admit:
+                admit(view.reader.name, block)
         except PbemError as error:
             result.rejections.append(_rejection(block, error))
             continue
         name = view.reader.name
         before = standing.get(name) or folder.of(name)
-        receipt, standing[name] = _weigh(game.rules, view, before, block, store)
+        written = file.written or max((each.written for each in before.versions), default=0)
+        version = Version(block, written, file.mark and f"{file.mark}-{index}")
+        receipt, standing[name] = _weigh_in_turn(game.rules, view, before, version, store)
         if store and standing[name] != before:
             folder.keep(name, standing[name])
         result.receipts.append(receipt)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from pbem.notation.text import fold, printable
 from pbem.notation.words import split
@@ -81,6 +82,15 @@ def _header(words: str) -> Header | None:
 def _meant_as_header(words: str) -> bool:
     """Prose may begin with "Orders" too, so it takes a step number in its place or a key to count."""
     return bool(re.match(r"orders (\S+ \S+ step [0-9]|(\S+ ){1,5}key \w{4}-\w{4})", words))
+
+
+def is_header(line: str) -> bool:
+    """Whether a line begins a block."""
+    return any(_meant_as_header(_folded(statement)) for statement in islice(statements(line), 1))
+
+
+def is_end(line: str) -> bool:
+    return any(_folded(statement) == "end" for statement in statements(line))
 
 
 def find_blocks(text: str) -> list[Block]:

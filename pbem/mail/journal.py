@@ -1,0 +1,94 @@
+"""What the judge remembers about a game's mail. It is no part of the game's history."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from pbem.ledger import disk
+from pbem.ledger.records import decoded
+
+
+class Thread(Struct):
+    """One commander's correspondence."""
+
+    address: str = ""
+    reported: int | None = None
+    """The last step whose report was written for this address."""
+    welcomed: int = -1
+    """The step whose report was the first."""
+    ids: list[str] = []
+    """The Message-IDs of the first report and of the last two."""
+
+
+class Hold(Struct):
+    since: float
+    receipt: str = ""
+    """The message whose sending starts the hold, if the judge sends it."""
+    to_deadline: bool = False
+
+
+class Turn(Struct):
+    """All that begins afresh with each step."""
+
+    step: int = -1
+    """The last step written. The other fields are about the wait for the next."""
+    opened: float = 0
+    awaited: list[str] = []
+    over: bool = False
+    posted: dict[str, float | None] = {}
+    """When each message that starts a clock left the outbox; None while it is there."""
+    extension: int = 0
+    reminders: dict[str, str] = {}
+    holds: dict[str, Hold] = {}
+    protests: dict[str, bool] = {}
+    """By commander and text, whether the umpire has acted on it."""
+
+
+class Notice(Struct):
+    at: float
+    text: str
+
+
+class Journal(Struct):
+    game: str = ""
+    token: str = ""
+    """In every Message-ID, so that a bounce can be traced to its game."""
+    began: float = 0
+    settings: str = ""
+    """The digest of the settings that reports mention."""
+    threads: dict[str, Thread] = {}
+    turn: Turn = field(default_factory=Turn)
+    missed: dict[str, tuple[int, str]] = {}
+    """By commander, a step for which he missed the deadline, and what was done about it."""
+    received: list[str] = []
+    """The prints of blocks that have come by mail."""
+    answered: dict[str, list[float]] = {}
+    """When replies were written in the last day, by commander and kind."""
+    last_letter: str = ""
+    """It has been acted on, though a crash may have kept it from being filed as read."""
+    notices: list[Notice] = []
+
+
+def mail_folder(root: Path) -> Path:
+    return root / "private" / "mail"
+
+
+def keep_private(root: Path, name: str, data: bytes) -> None:
+    """Write a file under private/mail/. Needs the lock."""
+    path = mail_folder(root) / name
+    for folder in (mail_folder(root), path.parent):
+        folder.mkdir(mode=disk.PRIVATE_FOLDER, exist_ok=True)
+    disk.replace_file(path, data, disk.PRIVATE_FILE)
+
+
+def read_journal(root: Path) -> Journal:
+    path = mail_folder(root) / "journal.json"
+    try:
+        return decoded(path.read_bytes(), Journal, f"{path} (delete it, and the latest reports are sent again)")
+    except FileNotFoundError:
+        return Journal()
+
+
+def keep_journal(root: Path, journal: Journal) -> None:
+    keep_private(root, "journal.json", msgspec.json.encode(journal))

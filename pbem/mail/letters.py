@@ -1,0 +1,186 @@
+"""A message that has come in: who sent it and when, whether a machine did, and its texts."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC
+from email import message_from_bytes, policy
+from email.message import Message
+from email.utils import getaddresses, parsedate_to_datetime
+from enum import StrEnum
+
+from pbem.engine.canonical import digest
+from pbem.errors import PbemError
+from pbem.judge.submitting import ORDERS_LIMIT
+from pbem.mail.markup import text_of
+from pbem.mail.outbox import SEAT_HEADER
+from pbem.notation.text import decode, printable
+
+_DAEMON = re.compile(r"(mailer-?daemon|post_?master|no-?reply|do-?not-?reply)(@|$)")
+_AWAY = re.compile(
+    r"(?i)\W*(auto(matic|mated)?[ -]?(reply|response)|auto:|out of (the )?office|r.ponse automatique"
+    r"|automatische antwort|abwesenheit)"
+)
+_MESSAGE_ID = re.compile(r"<(?![^>]*=\?)[!-;=?-~]{3,250}>")
+_LONGEST_HEADER = 4000
+
+
+class Machine(StrEnum):
+    JUDGE = "a message of the judge's own"
+    BOUNCE = "a bounce"
+    AUTOMATIC = "an automatic reply"
+    LIST = "list mail"
+
+
+@dataclass
+class Letter:
+    sender: str = ""
+    subject: str = ""
+    date: float | None = None
+    message_id: str = ""
+    references: list[str] = field(default_factory=list)
+    machine: Machine | None = None
+    bodies: list[str] = field(default_factory=list)
+    """The same words in each of their forms, plain text first."""
+    attachments: list[str] = field(default_factory=list)
+    enclosed: str = ""
+    """Of a bounce: all of it, the returned message included."""
+    faults: list[str] = field(default_factory=list)
+    """Why parts of it could not be read."""
+
+    @property
+    def id(self) -> str:
+        """The same for every copy of a message, whatever the servers on its way have added."""
+        parts = (self.sender, self.subject, self.date, self.message_id, self.bodies, self.attachments, self.enclosed)
+        return digest(ascii(parts).encode())[:20]
+
+
+def read_letter(data: bytes) -> Letter:
+    """Never fails: what cannot be read is named in `faults`."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = data.decode("utf-16", "replace").encode()
+    letter = Letter()
+    try:
+        # The newer policies parse each header as it is touched, and fail on some real ones. Here that is done apart.
+        message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=policy.compat32)
+        _read_headers(letter, message)
+        _read_parts(letter, message)
+    except Exception as error:  # the standard library fails on malformed mail in many ways, none documented
+        letter.faults.append(f"The message is damaged, and could not be read to its end ({type(error).__name__}).")
+    return letter
+
+
+def _header(message: Message, name: str) -> str:
+    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
+    return " ".join(_decoded(str(raw).encode("utf-8", "surrogateescape"), "utf-8").split())[:_LONGEST_HEADER]
+
+
+def _read_headers(letter: Letter, message: Message) -> None:
+    senders = [address for _, address in getaddresses([_header(message, "from")]) if address]
+    letter.sender = printable(next((each for each in senders if "@" in each), "".join(senders[:1]))).lower()[:254]
+    letter.subject = printable(str(policy.default.header_factory("subject", _header(message, "subject"))))
+    letter.message_id = "".join(_MESSAGE_ID.findall(_header(message, "message-id"))[:1])
+    letter.references = _MESSAGE_ID.findall(_header(message, "references") + _header(message, "in-reply-to"))
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(_header(message, "date"))
+        letter.date = date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+    letter.machine = _machine(letter, message)
+
+
+def _machine(letter: Letter, message: Message) -> Machine | None:
+    precedence = _header(message, "precedence").lower()
+    is_report = message.get_content_type() == "multipart/report"
+    if SEAT_HEADER in message:
+        return Machine.JUDGE
+    if is_report and "disposition-notification" in _header(message, "content-type").lower():
+        return Machine.AUTOMATIC
+    if is_report or _DAEMON.match(letter.sender) or "x-failed-recipients" in message:
+        return Machine.BOUNCE
+    if (
+        not re.match(r"no\b|$", _header(message, "auto-submitted").lower())
+        or re.fullmatch(r"< ?>|<?mailer-daemon.*", _header(message, "return-path").lower())
+        or any(name in message for name in ("x-autoreply", "x-autorespond"))
+        or precedence in ("auto_reply", "junk")
+        or _AWAY.match(letter.subject)
+    ):
+        return Machine.AUTOMATIC
+    if precedence in ("bulk", "list") or any(name in message for name in ("list-id", "list-post", "list-unsubscribe")):
+        return Machine.LIST
+    return None
+
+
+def _leaves(part: Message) -> Iterator[Message]:
+    """An enclosed message is not the sender's own words, so it is not entered."""
+    if not part.is_multipart():
+        yield part
+    elif part.get_content_maintype() == "multipart":
+        for each in part.get_payload():
+            yield from _leaves(each) if isinstance(each, Message) else ()
+
+
+def _payload(part: Message) -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _decoded(data: bytes, charset: str | None) -> str:
+    """Mail that says Latin-1 is often Windows-1252, which only adds to it."""
+    declared = "cp1252" if charset in ("iso-8859-1", "latin1") else charset
+    for name in filter(None, (declared, "utf-8")):
+        with suppress(LookupError, ValueError):
+            return data.decode(name)
+    return data.decode("cp1252", "replace")
+
+
+def _read_parts(letter: Letter, message: Message) -> None:
+    if letter.machine:
+        texts = (f"{part.items()} {_decoded(_payload(part), None)}" for part in message.walk())
+        letter.enclosed = "\n".join(texts) if letter.machine is Machine.BOUNCE else ""
+        return
+    plain, html = [], []
+    for part in _leaves(message):
+        data, kind, name = _payload(part), part.get_content_type(), printable(part.get_filename() or "")[:80]
+        if name or part.get_content_disposition() == "attachment":
+            _read_attachment(letter, part, name)
+        elif kind.startswith(("text/", "multipart/")):
+            text = re.sub(r"\r*\n|\r", "\n", _decoded(data, part.get_content_charset()))
+            if len(text) > ORDERS_LIMIT * (5 if kind == "text/html" else 1):
+                letter.faults.append("The message's text is too long to be read. Leave out what it quotes.")
+            elif kind == "text/html":
+                html.append(text_of(text))
+            elif str(part.get_param("format")).lower() == "flowed":
+                plain.append(_unflowed(text, str(part.get_param("delsp")).lower() == "yes"))
+            else:
+                plain.append(text)
+    letter.bodies = ["\n".join(texts) for texts in (plain, html) if texts]
+
+
+def _read_attachment(letter: Letter, part: Message, name: str) -> None:
+    data, charset = _payload(part), part.get_content_charset()
+    if part.get_content_maintype() not in ("text", "application") or len(data) > ORDERS_LIMIT:
+        return
+    if name.lower().endswith((".json", ".sig", ".p7s", ".asc", ".vcf", ".html", ".htm")):
+        return
+    try:
+        text = decode(data, f'The attachment "{name}"')
+        letter.attachments.append(
+            text if data.isascii() or not charset else decode(_decoded(data, charset).encode(), name)
+        )
+    except PbemError as error:
+        letter.faults.append(error.message)
+
+
+def _unflowed(text: str, delete_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
+    lines: list[tuple[int, list[str]]] = []
+    goes_on = False
+    for line in text.split("\n"):
+        depth = len(line) - len(line.lstrip(">"))
+        line = line[depth:].removeprefix(" ")
+        if not (goes_on and depth == lines[-1][0] and line != "-- "):
+            lines.append((depth, []))
+        goes_on = line.endswith(" ") and line != "-- "
+        lines[-1][1].append(line[:-1] if goes_on and delete_space else line)
+    return "\n".join(">" * depth + " " * bool(depth) + "".join(pieces) for depth, pieces in lines)

@@ -1,0 +1,57 @@
+"""The queue of messages to send. A message has gone out once its file has left the folder."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import unquote
+
+from pbem.ledger import disk
+
+SEAT_HEADER = "X-Pbem-Seat"
+UNSENT_HEADER = "X-Unsent"
+"""Makes a mail program open the file as a draft."""
+
+
+@dataclass(frozen=True)
+class Queued:
+    path: Path
+    data: bytes
+
+    def header(self, name: str) -> str:
+        """One that the judge writes on one line, in ASCII."""
+        head = re.split(rb"\r?\n\r?\n", self.data, maxsplit=1)[0].decode("ascii", "replace")
+        match = re.search(rf"(?mi)^{name}: *(.*?)\r?$", head)
+        return match[1] if match else ""
+
+    @property
+    def seat(self) -> str:
+        return unquote(self.header(SEAT_HEADER))
+
+
+class Outbox:
+    def __init__(self, root: Path) -> None:
+        self.folder = root / "outbox"
+
+    def put(self, name: str, data: bytes) -> None:
+        disk.replace_file(self.folder / name, data, disk.PRIVATE_FILE)
+
+    def has(self, name: str) -> bool:
+        return (self.folder / name).exists()
+
+    def paths(self) -> list[Path]:
+        """Oldest first."""
+        return sorted(self.folder.glob("*.eml"), key=lambda path: (path.stat().st_mtime_ns, path.name))
+
+    def queued(self) -> list[Queued]:
+        return [Queued(path, path.read_bytes()) for path in self.paths()]
+
+    def withdraw(self, name: str) -> None:
+        (self.folder / name).unlink(missing_ok=True)
+
+    def file_as_sent(self, path: Path) -> None:
+        (self.folder / "sent").mkdir(mode=disk.PRIVATE_FOLDER, exist_ok=True)
+        path.replace(self.folder / "sent" / path.name)
+
+
+def report_name(step: int, commander: str) -> str:
+    return f"{step:04}-{commander}-report.eml"

@@ -1,0 +1,73 @@
+"""Joining the lines that a mail program broke. What cannot be told from two orders is left to the receipt."""
+
+import re
+from collections.abc import Sequence
+
+from pbem.engine.reading import ASIDES, Reader, keyword
+from pbem.engine.refusals import Fault
+from pbem.mail.quoting import Line
+from pbem.mail.requests import is_request
+from pbem.notation.blocks import statements
+from pbem.notation.words import Words, split
+from pbem.reports.form import form
+
+_NARROWEST, _WIDEST = 60, 80
+_KEYWORDS = (*ASIDES, "pause", "pass", "cancel", "if")
+
+
+def was_full(line: Line, following: Line) -> bool:
+    """Whether the next word would not have fitted."""
+    word = following.text.partition(" ")[0]
+    return bool(word) and line.width <= _WIDEST and line.width + 1 + len(word) > _NARROWEST
+
+
+def has_free_text(text: str) -> bool:
+    return "#" in text or any(keyword(each.text) in ("dispatch", "protest") for each in statements(text))
+
+
+def reads(reader: Reader, text: str) -> bool:
+    """Whether a line can be understood, legal or not."""
+    refusals = [reader.read(statement).refusal for statement in statements(text)]
+    return all(not refusal or refusal.cause.fault is Fault.ILLEGAL for refusal in refusals)
+
+
+class Joiner:
+    def __init__(self, reader: Reader) -> None:
+        self._reader = reader
+        self._form = [" ".join(line.split()) for line in form(reader.view, reader.rules.narrator(reader.view))]
+        self.remarks: list[str] = []
+
+    def joined(self, lines: Sequence[Line]) -> list[str]:
+        texts: list[str] = []
+        for index, line in enumerate(lines):
+            if index and (whole := self._whole(texts[-1], lines[index - 1], line)):
+                texts[-1] = whole
+            else:
+                texts.append(line.text)
+        return texts
+
+    def _whole(self, head: str, before: Line, line: Line) -> str:
+        """The two as one line; empty if they are two."""
+        tail = line.text
+        whole = head + " " * (not re.search(r"[^\W\d]-$", head)) + tail
+        if head.startswith("#") and head in self._form:
+            return ""
+        if head.startswith("#") and tail and any(each.startswith(whole) for each in self._form):
+            return whole
+        if not was_full(before, line) or tail.startswith("#") or is_request(tail):
+            return ""
+        if has_free_text(head):
+            if self._stands_alone(tail):
+                return ""
+            self.remarks += [f'"{tail[:80]}" was read as the rest of the comment before it.'] * ("#" in head)
+            return whole
+        if reads(self._reader, tail):
+            return whole if not reads(self._reader, head) and reads(self._reader, whole) else ""
+        return whole if reads(self._reader, whole) or not self._stands_alone(tail) else ""
+
+    def _stands_alone(self, text: str) -> bool:
+        """Whether it is an order, or an attempt at one: prose seldom has both a verb in second place and a number."""
+        words = Words(split(next((statement.text for statement in statements(text)), "")))
+        is_subject, has_verb = self._reader.names.is_subject(words.peek()), words.peek(1) in self._reader.language.verbs
+        signs = (is_subject or words.peek() in _KEYWORDS, has_verb, bool(re.search(r"\b\d{4}\b", text)))
+        return reads(self._reader, text) or sum(signs) > 1 or words.peek() in ("standing", "dispatch", "protest")
