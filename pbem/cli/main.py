@@ -14,9 +14,21 @@ from pbem.errors import PbemError
 _CHAPTERS = {
     "Getting started": {"demo": "starting", "scenarios": "starting", "rules": "starting", "new": "starting"},
     "Writing orders": {"form": "ordering", "draft": "ordering", "moves": "ordering", "check": "ordering"},
-    "Running a game": {"status": "running", "submit": "running", "adjudicate": "running", "autoplay": "running"},
+    "Running a game": {
+        "status": "running",
+        "submit": "running",
+        "adjudicate": "running",
+        "autoplay": "running",
+        "mail": "mailing",
+    },
     "Reading a game": {"report": "reading", "map": "showing", "log": "reading", "replay": "showing"},
-    "Stepping in": {"amend": "umpiring", "rewind": "umpiring", "replace": "umpiring", "end": "umpiring"},
+    "Stepping in": {
+        "extend": "mailing",
+        "amend": "umpiring",
+        "rewind": "umpiring",
+        "replace": "umpiring",
+        "end": "umpiring",
+    },
     "Proof": {"dice": "reading", "archive": "showing", "verify": "proving", "case": "proving"},
 }
 _MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}

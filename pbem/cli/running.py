@@ -2,19 +2,32 @@
 
 import json
 import sys
+from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
 import click
 
 from pbem.cli.output import complain, progress, say
-from pbem.cli.shared import PATH, announce, game_argument, order_file, show, show_mail, style_option, summary
+from pbem.cli.shared import (
+    PATH,
+    announce,
+    game_argument,
+    games_argument,
+    order_file,
+    show,
+    show_mail,
+    style_option,
+    summary,
+)
 from pbem.engine.events import Protested
 from pbem.engine.prose import counted, listing
+from pbem.errors import PbemError
 from pbem.judge import adjudicating
 from pbem.judge.autoplay import autoplay as play
 from pbem.judge.game import Game
-from pbem.mail import desk
+from pbem.mail import desk, standing
+from pbem.mail.office import Office
 
 
 def _protests(game: Game) -> str:
@@ -24,32 +37,60 @@ def _protests(game: Game) -> str:
     return text + f'\n{listing(made)} protested at this step: see "pbem log --as umpire".' * bool(made)
 
 
-@click.command()
-@game_argument
-@click.option("--json", "as_json", is_flag=True, help="For scripts.")
-def status(folder: Path, as_json: bool) -> None:
-    """Show where a game stands, and whose orders are awaited."""
-    game = Game(folder)
-    snapshot, state = game.last.snapshot, game.last.state
-    if not as_json:
-        practice = ", a practice game" * snapshot.practice
-        title = game.rules.narrator(game.view(None)).title()
-        say(f"{game.name}: {title} ({snapshot.rules}{practice}), after step {game.number}.")
-        say(f"Commanders: {listing(snapshot.commanders)}.\n{summary(game)}{_protests(game)}")
-        return
-    facts = {
+def _status_text(office: Office) -> str:
+    game, snapshot = office.game, office.game.last.snapshot
+    practice = ", a practice game" * snapshot.practice
+    title = game.rules.narrator(game.view(None)).title()
+    lines = [
+        f"{game.name}: {title} ({snapshot.rules}{practice}), after step {game.number}.",
+        f"Commanders: {listing(snapshot.commanders)}.",
+        summary(game) + _protests(game),
+        *standing.deadline_lines(office, adjudicating.waiting(game)),
+        *standing.hold_lines(office),
+        *standing.umpire_lines(office),
+    ]
+    return "\n".join(lines)
+
+
+def _status_facts(office: Office) -> dict[str, object]:
+    game, snapshot, state = office.game, office.game.last.snapshot, office.game.last.state
+    waiting = adjudicating.waiting(game)
+    due = max(filter(None, map(office.timetable.due, waiting)), default=None)
+    return {
         "game": game.name,
         "rules": snapshot.rules,
         "step": game.number,
         "over": state.outcome is not None,
         "winner": state.outcome and state.outcome.winner,
         "commanders": snapshot.commanders,
-        "waiting": adjudicating.waiting(game),
+        "waiting": waiting,
         "turn": state.place.turn,
         "phase": state.place.phase,
         "practice": snapshot.practice,
+        "deadline": due and datetime.fromtimestamp(round(due), office.settings.calendar.zone).isoformat(),
+        "protests": standing.protesters(office),
+        "unsent": len(office.outbox.paths()),
     }
-    click.echo(json.dumps(facts, indent=2))
+
+
+@click.command()
+@games_argument
+@click.option("--json", "as_json", is_flag=True, help="For scripts: an object, or for several games a list of them.")
+def status(folders: tuple[Path, ...], as_json: bool) -> None:
+    """Show where games stand: who is awaited, and until when."""
+    found = []
+    for folder in folders:
+        try:
+            found.append((_status_facts if as_json else _status_text)(Office(Game(folder))))
+        except (PbemError, OSError) as error:
+            if len(folders) == 1:
+                raise
+            complain(f"{folder}: {error}")
+    if as_json:
+        click.echo(json.dumps(found if len(folders) > 1 else found[0], indent=2))
+    else:
+        say("\n\n".join(map(str, found)))
+    sys.exit(0 if len(found) == len(folders) else 1)
 
 
 @click.command()

@@ -20,6 +20,7 @@ from pbem.reports.report import standing_of_play
 
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 game_argument = click.argument("folder", metavar="GAME", type=PATH)
+games_argument = click.argument("folders", metavar="GAME...", nargs=-1, required=True, type=PATH)
 commander_option = click.option("--as", "commander", required=True, metavar="COMMANDER", help="Whose eyes to use.")
 style_option = click.option(
     "--style", type=click.Choice(STYLES), default=STYLES[0], help="The random player is for testing."

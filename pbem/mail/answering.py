@@ -1,6 +1,5 @@
 """Acting on one message. Doing so again after a crash stores the same orders and writes the same files."""
 
-import re
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -16,6 +15,7 @@ from pbem.mail.office import Office
 from pbem.mail.questions import answer
 from pbem.mail.reporting import report_message
 from pbem.mail.requests import CHECK, GO, WAIT, Request
+from pbem.mail.routing import bounced_seats
 from pbem.mail.subjects import subject, tag_in
 from pbem.mail.tray import Unread
 from pbem.notation.blocks import Block, same_key
@@ -38,16 +38,6 @@ class _Reply:
     """The message had his key."""
     outcome: Submission = field(default_factory=lambda: Submission(""))
     remarks: list[str] = field(default_factory=list)
-
-
-def bounced_seats(office: Office, letter: Letter) -> list[str]:
-    """A bounce returns the Message-ID of what failed, or at least names the address."""
-    names = list(office.players)
-    if places := re.findall(r"pbem\.([0-9a-f]{12})\.(\w{1,3})\.", letter.enclosed):
-        ours = [int(place) for token, place in places if token == office.journal.token and place.isdecimal()]
-        return [name for place, name in enumerate(names) if place in ours]
-    text = letter.enclosed.lower()
-    return [name for name in names if office.address(name) and office.address(name).lower() in text]
 
 
 class Answering:

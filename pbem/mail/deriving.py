@@ -13,8 +13,7 @@ def catch_up(office: Office) -> None:
     journal, settings = office.journal, office.settings
     if journal.turn.step != office.game.number:
         _begin_turn(office)
-    posted = journal.turn.posted
-    posted |= {name: clock.now() for name, at in posted.items() if at is None and not office.outbox.has(name)}
+    note_departures(office)
     holidays = sorted(map(str, settings.calendar.holidays))
     mentioned = (settings.account.address, settings.deadline, settings.hold, str(settings.calendar.zone), holidays)
     mark = digest(repr(mentioned).encode())[:16]
@@ -22,6 +21,12 @@ def catch_up(office: Office) -> None:
         _follow_address(office, name)
         _write_reports(office, name, again=mark != journal.settings)
     journal.settings = mark
+    office.save()
+
+
+def note_departures(office: Office) -> None:
+    posted = office.journal.turn.posted
+    posted |= {name: clock.now() for name, at in posted.items() if at is None and not office.outbox.has(name)}
     office.save()
 
 
@@ -64,3 +69,4 @@ def _write_reports(office: Office, commander: str, again: bool) -> None:
         thread.reported, thread.ids = number, ids[:1] + ids[1:][-2:]
         if number == last:
             office.watch(name)
+        office.save()

@@ -44,6 +44,10 @@ class Office:
         return self.journal.game or self.game.name
 
     @property
+    def began(self) -> float:
+        return self.journal.began or min(clock.now(), (self.root / step_folder(0)).stat().st_mtime)
+
+    @property
     def timetable(self) -> Timetable:
         turn = self.journal.turn
         return Timetable(self.settings, turn if turn.step == self.game.number else Turn())
@@ -70,9 +74,8 @@ class Office:
 
     def open_journal(self) -> None:
         if not self.journal.token:
-            began = min(clock.now(), (self.root / step_folder(0)).stat().st_mtime)
             threads = {name: Thread() for name in self.players}
-            self.journal = Journal(self.game.name, os.urandom(6).hex(), began, threads=threads)
+            self.journal = Journal(self.game.name, os.urandom(6).hex(), self.began, threads=threads)
             self.save()
 
     def watch(self, name: str) -> None:

@@ -48,6 +48,11 @@ class Outbox:
     def withdraw(self, name: str) -> None:
         (self.folder / name).unlink(missing_ok=True)
 
+    def was_sent(self, message: Queued) -> bool:
+        """Whether it has gone already, and was written again only because something was broken off."""
+        path = self.folder / "sent" / message.path.name
+        return path.exists() and Queued(path, path.read_bytes()).header("Message-ID") == message.header("Message-ID")
+
     def file_as_sent(self, path: Path) -> None:
         (self.folder / "sent").mkdir(mode=disk.PRIVATE_FOLDER, exist_ok=True)
         path.replace(self.folder / "sent" / path.name)

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 
 from pbem.engine.canonical import digest
-from pbem.engine.prose import listing
+from pbem.engine.prose import counted, listing
 from pbem.engine.reading import keyword
 from pbem.judge.adjudicating import waiting
 from pbem.judge.settings import COMPUTER
 from pbem.mail import clock
 from pbem.mail.office import Office
+from pbem.notation.durations import DAY
+
+_NOTICES_SHOWN_FOR = 14 * DAY
 
 
 def protests(office: Office) -> dict[str, tuple[str, str]]:
@@ -59,3 +62,8 @@ def hold_lines(office: Office) -> Iterator[str]:
 def umpire_lines(office: Office) -> Iterator[str]:
     if names := protesters(office):
         yield f'A protest from {listing(names)} holds "pbem mail" until you adjudicate, step in or extend.'
+    if queued := office.outbox.paths():
+        yield f"{counted(len(queued), 'message')} in {office.outbox.folder} {'has' if len(queued) == 1 else 'have'} not gone out."
+    for notice in office.journal.notices:
+        if notice.at > clock.now() - _NOTICES_SHOWN_FOR:
+            yield f"{office.settings.calendar.spelled(notice.at)}: {notice.text}"

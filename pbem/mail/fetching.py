@@ -1,0 +1,64 @@
+"""From a mailbox to the games that share it. Each game keeps its own place, so one that is left out misses nothing."""
+
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+
+import msgspec
+from msgspec import Struct
+
+from pbem.judge.settings import Account
+from pbem.mail.journal import keep_private, mail_folder
+from pbem.mail.letters import read_letter
+from pbem.mail.mailboxes import Fetched, Mailbox, open_mailbox
+from pbem.mail.office import Office
+from pbem.mail.routing import addressed, likeliest
+from pbem.mail.tray import Tray
+from pbem.notation.durations import HOUR
+
+_BOOKMARK = "bookmark.json"
+Guard = Callable[[Office], AbstractContextManager[None]]
+"""Keeps one game's failure from the others."""
+
+
+class _Bookmark(Struct):
+    edition: str
+    position: int
+
+
+def _position(office: Office, mailbox: Mailbox) -> int | None:
+    """Without one, all mail since the game began is fetched again. That is slow, but harmless."""
+    try:
+        bookmark = msgspec.json.decode((mail_folder(office.root) / _BOOKMARK).read_bytes(), type=_Bookmark)
+    except (OSError, ValueError, msgspec.DecodeError):
+        return None
+    return bookmark.position if bookmark.edition == mailbox.edition else None
+
+
+def fetch(account: Account, offices: Sequence[Office], guard: Guard) -> list[Office]:
+    """Store each game's new mail in its tray. Returns the games that now have all of theirs."""
+    with open_mailbox(account) as mailbox:
+        positions = {office: _position(office, mailbox) for office in offices}
+        began = {office: office.began - HOUR for office in offices if positions[office] is None}
+        known = [position for position in positions.values() if position is not None]
+        served, any_came = set(offices), False
+
+        def is_new(office: Office, message: Fetched) -> bool:
+            position = positions[office]
+            return message.arrival >= began[office] if position is None else message.position > position
+
+        for message in mailbox.fetch(min(known, default=None), min(began.values(), default=None)):
+            letter, any_came = read_letter(message.data), True
+            named = addressed(letter, offices)
+            games = [office for office in named or likeliest(letter, offices) if is_new(office, message)]
+            for office in served.intersection(games):
+                served.remove(office)
+                with guard(office), office.game.locked():
+                    Tray(office.root).store(letter.id, message.data, message.arrival)
+                    served.add(office)
+            if named and games and served.issuperset(games) and not letter.machine:
+                mailbox.mark_read(message)
+        for office in served:
+            if any_came or office in began:
+                with guard(office), office.game.locked():
+                    keep_private(office.root, _BOOKMARK, msgspec.json.encode(_Bookmark(mailbox.edition, mailbox.end)))
+    return [office for office in offices if office in served]
