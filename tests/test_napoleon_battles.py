@@ -285,6 +285,27 @@ def test_the_umpire_corrects_a_block_unseen_by_the_enemy(battle):
     assert fight_out(battle) == {"french", "allied"}
 
 
+def test_a_block_has_no_post_until_its_side_deploys(game):
+    move(game, ASK, ATTACK)
+    assert "not deployed for any battle at Ligny" in amend(game, "unit", "f1", "post=left", status=1)
+
+
+@pytest.mark.parametrize(
+    ("row", "fault"),
+    [
+        ('x = { at = "Thuin", trail = ["Fosses", "Thuin"] }', "nothing has moved yet"),
+        ('x = { at = "Thuin", post = "left" }', "not deployed for any battle"),
+        ('x = { at = "Ligny" }', "holds both sides, but no battle"),
+        ('x = { side = "french", army = "prussian", at = "Hal" }', "is on the allied side"),
+        ('x = { at = "Thuinn" }', "is it misspelt?"),
+        ("[battles.Hal]", "the french side needs a block for each column"),
+    ],
+)
+def test_a_faulty_scenario_is_refused(tmp_path, row, fault):
+    (tmp_path / "bad.toml").write_text(SCENARIO + UNITS + row, encoding="utf-8")
+    assert fault in flat(pbem("new", tmp_path / "g", "--scenario", tmp_path / "bad.toml", status=1))
+
+
 def test_the_umpire_corrects_roads_and_tables(game):
     amend(game, "table", "movement.major=11")
     send(game, "all in Charleroi move Ligny", command="check")

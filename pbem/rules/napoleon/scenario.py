@@ -139,6 +139,8 @@ def _begun(top: _Scenario, position: Position) -> tuple[Position, Place]:
 def _place_faults(position: Position, place: Place) -> Iterator[str]:
     if position.battles and place.phase in (SET_UP, MOVEMENT, SUPPLY):
         yield f"phase: there can be no battle in the {place.phase} phase"
+    if place.phase in (SET_UP, MOVEMENT):
+        yield from (f"units.{block.id}.trail: nothing has moved yet" for block in position.blocks if block.trail)
     for battle in position.battles:
         if place.phase != DEPLOYMENT and sorted(battle.deployed) != sorted(SIDES):
             yield f"battles.{battle.town}.deployed: both sides have deployed by the {place.phase} phase"
@@ -185,8 +187,9 @@ def _block_faults(position: Position, block: Block) -> Iterator[str]:
         yield f".strength: should be from 1 to its full strength of {block.full}"
     if block.at and (block.fate or block.at not in position.setting.towns):
         yield ": is on the map and has a fate" if block.fate else f".at: {block.at} is not on the map"
-    if block.post and not any(battle.town == block.at for battle in position.battles):
-        yield f".post: there is no battle at {block.at}"
+    deployed = any(battle.town == block.at and block.side in battle.deployed for battle in position.battles)
+    if bool(block.post) != deployed:
+        yield f".post: its side has {'deployed' if deployed else 'not deployed for any battle'} at {block.at}"
     if block.forward and (block.is_guns or block.post not in COLUMNS):
         yield ".forward: only infantry and cavalry in a column can be"
     if block.square and (block.arm is not Arm.INFANTRY or block.post not in COLUMNS):
