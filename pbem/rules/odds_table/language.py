@@ -162,7 +162,7 @@ class Language(HexWords):
             words.accept("toward", "towards", "to")
             return topic, f"toward {self.hex(words)}"
         word = words.take()
-        choice = _SYNONYMS.get(fold(word), fold(word))
+        choice = _SYNONYMS.get(fold(word), fold(word)) or "always"
         if choice not in usage.split()[-1].split("|"):
             what = f'"{word}" is no choice for {topic}.' if word else "The choice is missing."
             raise MALFORMED(what=what, hint=f"Write: standing UNIT {usage}")
