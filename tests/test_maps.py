@@ -306,3 +306,34 @@ def test_hidden_facts_change_no_map(tmp_path, name, pieces, scramble):
 
     assert maps(changed, reader) == maps(last.state, reader)
     assert maps(changed, UMPIRE)[0] != maps(last.state, UMPIRE)[0]
+
+
+BATTLE = """
+rules = "napoleon"
+map.roads = [["Charleroi", "Ligny", "major"], ["Ligny", "Namur", "major"], ["Namur", "Huy", "minor"]]
+battles.Ligny = { attacker = "french", approaches = ["Charleroi"] }
+
+[units]
+Gerard = { side = "french", strength = 4, at = "Ligny", post = "left", forward = true }
+Pajol = { side = "french", arm = "cavalry", strength = 2, at = "Ligny", post = "centre" }
+Lobau = { side = "french", at = "Ligny", post = "right" }
+Jagow = { side = "allied", at = "Ligny", post = "left" }
+Hacke = { side = "allied", at = "Ligny", post = "centre" }
+Borcke = { side = "allied", at = "Ligny", post = "right" }
+Hobe = { side = "allied", at = "Ligny", post = "reserve" }
+Roeder = { side = "allied", at = "Ligny", post = "reserve" }
+Bulow = { side = "allied", at = "Huy" }
+"""
+
+
+def test_the_battle_board_shows_the_enemys_columns_but_only_the_size_of_his_reserve(tmp_path):
+    game = Game(folder := started(tmp_path, BATTLE))
+    drawing = map_drawing(game.rules, game.view("french"), Wish())
+    gerard, pajol, lobau, reserve = (spot(drawing, word) for word in ("Gerard", "Pajol", "Lobau", "2 blocks"))
+    assert gerard[0] < pajol[0] < lobau[0]
+    assert reserve[1] < gerard[1] < pajol[1] == lobau[1], "a block that has engaged stands in the enemy's line"
+    letters = pbem("map", folder, "--as", "french")
+    assert "Allied reserve: @2 blocks" in letters
+    assert not any(name in [*words(drawing), *re.findall(r"\w+", letters)] for name in ("Jagow", "Hobe", "Bulow"))
+    near = svg_words(folder, "--around", "huy", "--radius", 1)
+    assert [town for town in ("Charleroi", "Ligny", "Namur", "Huy") if town in near] == ["Namur", "Huy"]

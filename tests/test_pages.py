@@ -1,5 +1,8 @@
 """The HTML report and the replay, as a browser shows them."""
 
+import re
+from pathlib import Path
+
 import pytest
 from browser import ask
 from helpers import pbem
@@ -9,6 +12,7 @@ from pbem.engine.prose import Passage, Section, Table, Verbatim
 from pbem.judge.game import Game
 from pbem.reports.html import report_html, sections_html
 
+ROOT = Path(__file__).parent.parent
 TAGS = "</script><img src=x onerror=window.hacked=1><b>bold</b> &amp; <!--"
 LOOK = """
 const look = () => ({count: $("#count").textContent, log: $("#log").innerText,
@@ -118,3 +122,14 @@ def test_a_share_replays_as_its_owner_saw_the_game_and_for_nobody_else(game, tmp
     assert replay(share, tmp_path).read_bytes() == replay(game, tmp_path, "--as", "allied").read_bytes()
     for other in ("french", "umpire"):
         assert "It holds what allied saw" in pbem("replay", share, "-o", tmp_path / "x.html", "--as", other, status=1)
+
+
+def test_the_commands_in_the_manual_run_and_the_readme_quotes_the_demo(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pages = [(ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("maps.md", "archive.md")]
+    lines = dict.fromkeys(line for page in pages for line in re.findall(r"(?m)^pbem ([^#>\n]+)", page))
+    assert len(lines) > 5
+    for line in lines:
+        pbem(*line.split())
+    quoted = re.search(r"map\.png\)\s+```text\n(.+?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[1]
+    assert quoted in pbem("report", "demo", "--as", "french", "--step", 6)

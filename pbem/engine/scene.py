@@ -33,7 +33,7 @@ class Counter:
     states: tuple[str, ...] = ()
     """Such as "routed", the gravest first."""
     nation: str = ""
-    """Whose emblem it bears."""
+    """Whose emblem it bears: for leaders, and for blocks that belong to one of several armies."""
     count: int = 1
     """How many hidden pieces it stands for."""
 

@@ -129,7 +129,7 @@ def terminal_map(scene: Scene, frame: Frame, width: int) -> Iterator[Row]:
     shown = {"", *frame.places}
     for at, stack in stacks(scene).items():
         if at in shown:
-            yield from _flowed(at or "To be placed", [_described(counter, scene) for counter in stack], width)
+            yield from _flowed(at or "To come on:", [_described(counter, scene) for counter in stack], width)
     yield from _words("Key:", scene.key, width)
     arrows = sorted(
         (a for a in dict.fromkeys(scene.arrows) if a.path[-1] in shown), key=lambda a: [*Deed].index(a.deed)

@@ -64,6 +64,7 @@ def face(counter: Counter, left: float, top: float, lines: int, colours: Livery,
         yield from symbol(counter.symbol, (left + 10 if stance else middle, rows[1]), ink, 1 if stance else 1.2)
         yield fitted((middle + 8, rows[1]), stance, 11, ink, WIDTH - 21)
         yield fitted((middle, rows[2]), counter.values, 11, ink, WIDTH - 6)
+        yield from emblem(counter.nation, (left + 11, top + 2 * line), 7.5) if counter.nation else ()
     else:
         yield from symbol(counter.symbol, (left + 8, rows[0]), ink, 0.85)
         yield fitted((middle + 6.5, rows[0]), counter.name, 12, ink, WIDTH - 17)

@@ -76,7 +76,7 @@ def _ground(
         kind, at = hexmap.terrain(name), centres[name]
         colour = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.6 * (name in reach))
         shapes += [Polygon(placed(ground.CORNERS, at), colour, _GRID), *ground.pattern(kind, at)]
-        numbers.append(_number(name, at, FAINT, colour))
+        numbers.append(_number(name, at, FAINT, colour * (hexmap.has_road(name) or kind == "redoubt")))
     shapes += _features(hexmap, centres, set(hexes))
     shapes += [reach_mark(centres[name]) for name in hexes if name in reach]
     return tuple(shapes), tuple(numbers), centres
@@ -113,7 +113,7 @@ def _landmarks(scene: Scene, spec: MapSpec, centres: dict[str, Spot], shown: set
             )
 
 
-def _samples(hexmap: HexMap) -> Iterator[Sample]:
+def _samples(hexmap: HexMap, shown: set[str]) -> Iterator[Sample]:
     def tile(kind: str, height: int, at: Spot) -> Iterator[Shape]:
         yield Polygon(placed(ground.CORNERS, at, 0.4), hex_colour(kind, height), EARTH if height else _GRID)
         yield from (shape for shape in ground.pattern(kind, at, 0.4) if not isinstance(shape, Text))
@@ -122,8 +122,10 @@ def _samples(hexmap: HexMap) -> Iterator[Sample]:
         return ground.hexside(kind, (at[0] - 16, at[1]), (at[0] + 16, at[1]))
 
     spec = hexmap.spec
-    yield from ((kind, partial(tile, kind, 0)) for kind in sorted(spec.terrain) if spec.terrain[kind])
-    yield from ((f"height {level}", partial(tile, CLEAR, int(level))) for level in sorted(spec.heights))
+    yield from ((kind, partial(tile, kind, 0)) for kind in sorted({*map(hexmap.terrain, shown)} - {CLEAR}))
+    yield from (
+        (f"height {level}", partial(tile, CLEAR, level)) for level in sorted({*map(hexmap.height, shown)} - {0})
+    )
     yield from ((kind, partial(edge, kind)) for kind in sorted(spec.hexsides) if spec.hexsides[kind])
     if spec.roads:
         yield "road", lambda at: ground.road(placed(((-16, 0), (16, 0)), at))
@@ -144,8 +146,12 @@ def hex_board(scene: Scene, spec: MapSpec, frame: Frame, top: int) -> Board:
                     yield tuple(arrow(each.deed, spots, livery(each.side, scene.sides), clearance))
 
     groups = [shapes, *arrows(Deed.MOVE, Deed.RETREAT, Deed.FIRE), numbers]
+    crossed = {name for each in scene.arrows for name in each.path if name in shown and name not in piles}
+    groups += [(_number(name, centres[name], FAINT, PAPER),) for name in sorted(crossed)]
     groups += [tuple(stack_in_hex(stack, centres[at], scene.sides)) for at, stack in piles.items()]
     groups += [tuple(_landmarks(scene, spec, centres, shown, right + _RADIUS + MARGIN)), *arrows(Deed.ATTACK)]
     groups += [_plain_number(at, centres[at]) for at in piles]
     trays = {at: stack for at, stack in piles.items() if is_crowded(stack)}
-    return Board(groups, int(right + _RADIUS + MARGIN), int(bottom + _HALF_DOWN), trays, list(_samples(HexMap(spec))))
+    return Board(
+        groups, int(right + _RADIUS + MARGIN), int(bottom + _HALF_DOWN), trays, list(_samples(HexMap(spec), shown))
+    )

@@ -33,7 +33,7 @@ def draw(scene: Scene, frame: Frame) -> Drawing:
     if board.trays:
         margin.trays(trays, board.trays)
     if waiting := stacks(scene).get(""):
-        margin.trays("Beside the board", {"To be placed": waiting})
+        margin.trays("Beside the board", {"To come on": waiting})
     reach = [(f"{frame.mover} can move here", lambda at: [reach_mark(at)])] * bool(frame.mover)
     margin.legend([*board.samples, *reach])
     height, room = int(margin.y), width - 2 * MARGIN

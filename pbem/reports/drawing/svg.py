@@ -16,7 +16,8 @@ def style_sheet() -> str:
     return (
         f"@font-face{{font-family:pbem-map;font-weight:600;src:{source}}}"
         "svg text{font-family:pbem-map,'Roboto Condensed','Arial Narrow',sans-serif;font-weight:600;"
-        "paint-order:stroke;stroke-width:3px;stroke-linejoin:round;text-rendering:geometricPrecision}"
+        "paint-order:stroke;stroke-width:3px;stroke-linejoin:round;text-rendering:geometricPrecision;"
+        "text-anchor:middle}svg text.start{text-anchor:start}"
         "svg polyline{fill:none;stroke-linecap:round;stroke-linejoin:round}"
     )
 
@@ -49,7 +50,7 @@ def _element(shape: Shape) -> str:
             return f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{shape.fill or "none"}"{_stroke(shape)}/>'
         case Text():
             x, y, size = map(_number, (shape.at[0], shape.at[1] + shape.size * CAPITALS / 2, shape.size))
-            extras = ' text-anchor="middle"' * (shape.anchor == "middle") + f' stroke="{shape.halo}"' * bool(shape.halo)
+            extras = ' class="start"' * (shape.anchor == "start") + f' stroke="{shape.halo}"' * bool(shape.halo)
             return f'<text x="{x}" y="{y}" font-size="{size}" fill="{shape.fill}"{extras}>{_words(shape.text)}</text>'
 
 

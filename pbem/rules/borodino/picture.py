@@ -7,7 +7,7 @@ from pbem.engine.scene import Arrow, Deed, Scene, Throw
 from pbem.engine.views import View
 from pbem.rules.borodino.events import Canister, Charged, Square
 from pbem.rules.odds_table.events import Fought
-from pbem.rules.odds_table.picture import combat_throw, counter, scene_of, with_movers
+from pbem.rules.odds_table.picture import combat_throw, counter, in_play, scene_of, with_movers
 from pbem.rules.odds_table.position import Knowledge
 
 
@@ -22,7 +22,7 @@ def _throws(view: View[Knowledge, Event]) -> Iterator[Throw]:
 
 
 def scene(view: View[Knowledge, Event]) -> Scene:
-    counters = [counter(unit) for unit in view.known.position.units if unit.at]
+    counters = [counter(unit) for unit in in_play(view)]
     charges = [
         Arrow(Deed.ATTACK, mover, (event.origin, event.target))
         for event, mover in with_movers(view.events)

@@ -9,7 +9,7 @@ from pbem.rules.campaign_1806.events import Bombarded, Impetus, Initiative, Reve
 from pbem.rules.campaign_1806.position import Unit
 from pbem.rules.odds_table import units
 from pbem.rules.odds_table.events import Fought
-from pbem.rules.odds_table.picture import KEY, combat_throw, counter, scene_of, with_movers
+from pbem.rules.odds_table.picture import KEY, combat_throw, counter, in_play, scene_of, with_movers
 from pbem.rules.odds_table.position import Knowledge
 
 _KEY = f"{KEY} A commander shows his rating. A hidden stack shows only its top leader, and may be a mere vedette."
@@ -35,7 +35,7 @@ def _throws(view: View[Knowledge, Event]) -> Iterator[Throw]:
 
 
 def scene(view: View[Knowledge, Event]) -> Scene:
-    counters = [_counter(unit) for unit in view.known.position.units if unit.at]
+    counters = [_counter(unit) for unit in in_play(view)]
     shots = [
         Arrow(Deed.FIRE, mover, (origin, event.target))
         for event, mover in with_movers(view.events)

@@ -47,9 +47,9 @@ def _counter(unit: Seen) -> Counter:
         symbol=Symbol.HORSE_ARTILLERY if unit.horse and unit.arm is Arm.ARTILLERY else Symbol(unit.arm),
         values=_values(unit),
         formation=_SHORT.get(unit.formation, unit.formation.value) * troops,
-        facing=unit.facing if troops and unit.formation is not Formation.CARRE else None,
+        facing=unit.facing if troops and unit.at and unit.formation is not Formation.CARRE else None,
         states=tuple(states),
-        nation=unit.nation if isinstance(unit, Unit) else unit.side,
+        nation="" if troops else unit.nation if isinstance(unit, Unit) else unit.side,
     )
 
 
@@ -89,10 +89,11 @@ def scene(view: View[Knowledge, Event]) -> Scene:
     seen: list[Seen] = [*known.units, *known.sightings]
     units = {unit.id: unit for unit in seen}
     stacked = sorted(seen, key=lambda unit: (unit.arm is Arm.LEADER, unit.arm is Arm.ARTILLERY, unit.pile, unit.name))
+    due = {unit.id for unit in known.units if unit.expected and (unit.arrives or 0) <= view.place.turn}
     return Scene(
         board=known.setting.map,
         sides=SIDES,
-        counters=[_counter(unit) for unit in stacked if unit.at],
+        counters=[_counter(unit) for unit in stacked if unit.at or unit.id in due],
         key=_KEY,
         arrows=_tracks(view, units).arrows(),
         objectives=[Objective(name, each.at, each.holder) for name, each in known.setting.victory.objectives.items()],

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event, PhaseBegan
 from pbem.engine.scene import Arrow, Counter, Deed, Objective, Scene, Symbol, Throw
+from pbem.engine.views import View
 from pbem.rules.odds_table import events as e
 from pbem.rules.odds_table.ground import ground_of
 from pbem.rules.odds_table.position import Knowledge, Stack
@@ -13,11 +14,26 @@ from pbem.rules.odds_table.units import Unit
 KEY = "A counter shows its name, its arm, and its strength and movement."
 
 
+def in_play(view: View[Knowledge, Event]) -> list[Unit]:
+    """The units on the map, and the reader's own that are due to come on."""
+
+    def is_due(unit: Unit) -> bool:
+        return unit.expected and unit.arrives <= view.place.turn and view.reader.knows_secrets_of(unit.side)
+
+    return [unit for unit in view.known.position.units if unit.at or is_due(unit)]
+
+
 def counter(unit: Unit, states: tuple[str, ...] = (), rating: str = "") -> Counter:
     values = rating if unit.is_leader else f"{unit.strength}-{unit.move}"
     symbol = Symbol(unit.arm)
     return Counter(
-        at=unit.hex, side=unit.side, name=unit.name, symbol=symbol, values=values, states=states, nation=unit.nation
+        at=unit.at or "",
+        side=unit.side,
+        name=unit.name,
+        symbol=symbol,
+        values=values,
+        states=states,
+        nation=unit.nation * unit.is_leader,
     )
 
 
