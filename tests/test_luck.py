@@ -49,7 +49,9 @@ def test_a_roll_belongs_to_the_side_that_fired_whoever_is_moving(game):
     assert "too few dice to judge" in text
 
 
-@pytest.mark.parametrize(("scenario", "steps"), [("gemioncourt", 5), ("shevardino", 5), ("jena-auerstedt", 3)])
+@pytest.mark.parametrize(
+    ("scenario", "steps"), [("gemioncourt", 5), ("shevardino", 5), ("jena-auerstedt", 3), ("raevsky", 5)]
+)
 def test_every_die_is_listed_once_and_has_a_side(tmp_path, scenario, steps):
     pbem("new", game := tmp_path / "g", "--scenario", scenario, "--seed", "luck")
     pbem("autoplay", game, "--steps", steps)

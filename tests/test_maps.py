@@ -35,6 +35,7 @@ from pbem.reports.drawing.svg import as_svg
 from pbem.reports.framing import Frame, Wish, frame
 from pbem.reports.maps import map_drawing, map_png
 from pbem.reports.terminal import terminal_map
+from pbem.rules.tracks import Tracks
 
 SIDES = ("french", "russian")
 
@@ -180,7 +181,7 @@ def test_theissen_emblems_each_leader_bears_his_nations_own(tmp_path):
     assert symmetric == [False, True, False, True], "one head looks aside; two heads and a crown are symmetric"
 
 
-def test_the_last_steps_moves_fire_and_attacks_are_arrows(game):
+def test_the_last_steps_moves_and_fire_are_arrows(game):
     move(game, "1/92 move 0511 0510 0509 0508 then fire 0507", "8Cuir charge 1/42")
     opened = Game(game)
     arrows = opened.rules.scene(opened.view("allied")).arrows
@@ -189,6 +190,23 @@ def test_the_last_steps_moves_fire_and_attacks_are_arrows(game):
     assert any(arrow.deed is Deed.MOVE and arrow.path[0] == "1314" for arrow in arrows)
     assert {"move", "fire"} <= set(svg_words(game))
     assert "move" not in svg_words(game, "--step", 0)
+
+
+def test_a_blow_starts_where_the_unit_stood_and_a_rout_where_it_was_struck():
+    tracks = Tracks({"horse": ("french", "0203"), "foot": ("allied", "0205")})
+    tracks.went("horse", Deed.MOVE, ["0101", "0201"])
+    tracks.went("horse", Deed.MOVE, ["0201", "0202"])
+    tracks.stood(["foot"], "0203")
+    tracks.struck(["foot"], Deed.FIRE, "0202")
+    tracks.struck(["horse", "unseen"], Deed.ATTACK, "0203")
+    tracks.entered("foot", Deed.RETREAT, ["0204", "0205"])
+    tracks.entered("horse", Deed.MOVE, ["0203"])
+    assert tracks.arrows() == [
+        Arrow(Deed.MOVE, "french", ("0101", "0201", "0202", "0203")),
+        Arrow(Deed.FIRE, "allied", ("0203", "0202")),
+        Arrow(Deed.ATTACK, "french", ("0202", "0203")),
+        Arrow(Deed.RETREAT, "allied", ("0203", "0204", "0205")),
+    ]
 
 
 def test_cropping_and_reach(game):
@@ -285,6 +303,7 @@ def _scramble_blocks(blocks, random):
     ("name", "pieces", "scramble"),
     [
         ("gemioncourt", "units", _scramble_values),
+        ("raevsky", "units", _scramble_values),
         ("jena-auerstedt", "units", _scramble_stacks),
         ("waterloo-1815", "blocks", _scramble_blocks),
     ],

@@ -88,6 +88,7 @@ class Throw:
     purpose: str
     side: str
     faces: tuple[int, ...]
+    """Empty if he was told only their total."""
     about: str
 
 

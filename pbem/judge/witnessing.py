@@ -50,8 +50,11 @@ def _on_disk(path: Path) -> _Witness:
 
 
 def _archived(archive: Archive, name: str) -> _Witness:
+    """An archive must have every file, so one that is missing is refused when it is read."""
     path, data = PurePosixPath(name), archive.read(name)
-    return _Witness(path, data, view_head(data, name), lambda file: archive.read(f"{path.parent}/{file}"), bool)
+    return _Witness(
+        path, data, view_head(data, name), lambda file: archive.read(f"{path.parent}/{file}"), lambda _: True
+    )
 
 
 def _in_order(paths: Sequence[Path]) -> list[_Witness]:

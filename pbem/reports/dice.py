@@ -58,13 +58,17 @@ def _fairness(thrown: Sequence[Throw]) -> Iterator[Part]:
     yield from (_verdict(label, row) for label, row in counts.items())
 
 
+def _row(throw: Throw) -> tuple[str, str, str]:
+    return throw.purpose, throw.side, ": ".join(filter(None, [" ".join(map(str, throw.faces)), throw.about]))
+
+
 def dice(rules: AnyRules, views: Iterable[AnyView]) -> list[Section]:
     sections, thrown, sealed = [], [], False
     for view in views:
         sealed |= not (view.seal.dice.open or view.seal.dice.key or view.seal.step == 0)
         if found := throws(rules, view):
-            rows = [(t.purpose, t.side, " ".join(map(str, t.faces)) + f": {t.about}" * bool(t.about)) for t in found]
-            sections.append(Section(f"Step {view.seal.step}", [Table((), rows)]))
+            sections.append(Section(f"Step {view.seal.step}", [Table((), [*map(_row, found)])]))
             thrown += found
-    summary: list[Part] = list(_fairness(thrown)) if thrown else ["There are no rolls to show."]
+    nothing = "Only totals are known, and they cannot be counted by face." if thrown else "There are no rolls to show."
+    summary: list[Part] = list(_fairness(thrown)) if any(throw.faces for throw in thrown) else [nothing]
     return [*sections, Section("Against chance", [*summary, *[_SEALED] * sealed])]

@@ -83,7 +83,8 @@ def _lines_each(stack: Sequence[Counter]) -> int:
 def is_crowded(stack: Sequence[Counter]) -> bool:
     """Whether its hex has no room to show all of it."""
     has_more = any(each.symbol is not Symbol.LEADER and (each.values or each.formation) for each in stack)
-    return len(stack) > _STACK_LINES or (_lines_each(stack) == 1 and has_more)
+    facings = {each.facing for each in stack} - {None}
+    return len(stack) > _STACK_LINES or len(facings) > 1 or (_lines_each(stack) == 1 and has_more)
 
 
 def stack_in_hex(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -> Iterator[Shape]:
