@@ -81,9 +81,9 @@ def _advice(error: Exception, server: Server) -> str:
 
 
 @contextmanager
-def explained(server: Server, *failures: type[Exception]) -> Iterator[None]:
+def explained(server: Server, failure: type[Exception] = OSError) -> Iterator[None]:
     """Turn the failures of a connection into a message."""
     try:
         yield
-    except (OSError, UnicodeError, *failures) as error:
+    except (OSError, UnicodeError, failure) as error:
         raise PbemError(f"{server} could not be used: {said(error)}", [_advice(error, server)]) from None

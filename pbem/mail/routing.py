@@ -49,6 +49,9 @@ def _is_namesakes(letter: Letter, office: Office, games: Sequence[Office]) -> bo
 
 def likeliest(letter: Letter, offices: Sequence[Office]) -> list[Office]:
     """For a player's message that names no game: one of his, so that he hears that it held no orders."""
+    tag = tag_in(letter.subject)
+    if letter.machine or (tag and tag.key) or any(contents.drafts for contents in contents_of(letter)):
+        return []  # it may be for a game that is broken, or left out of this pass
     words = re.findall(r"[\w-]+(?:\.[\w-]+)*", fold(letter.subject))
 
     def rank(office: Office) -> tuple[bool, bool]:
@@ -56,4 +59,4 @@ def likeliest(letter: Letter, offices: Sequence[Office]) -> list[Office]:
         return fold(office.name) not in words, not awaited
 
     his = [office for office in offices if office.seats_of(letter.sender) and not office.journal.turn.over]
-    return [] if letter.machine else sorted(his, key=rank)[:1]
+    return sorted(his, key=rank)[:1]

@@ -63,7 +63,7 @@ def umpire_lines(office: Office) -> Iterator[str]:
     if names := protesters(office):
         yield f'A protest from {listing(names)} holds "pbem mail" until you adjudicate, step in or extend.'
     if queued := office.outbox.paths():
-        yield f"{counted(len(queued), 'message')} in {office.outbox.folder} {'has' if len(queued) == 1 else 'have'} not gone out."
+        yield f"Not yet gone out: {counted(len(queued), 'message')} in {office.outbox.folder}."
     for notice in office.journal.notices:
         if notice.at > clock.now() - _NOTICES_SHOWN_FOR:
             yield f"{office.settings.calendar.spelled(notice.at)}: {notice.text}"

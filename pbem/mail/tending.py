@@ -100,11 +100,10 @@ def extend(office: Office, length: int) -> None:
     turn = office.journal.turn
     turn.protests = dict.fromkeys(standing.protests(office), True)
     office.news += [f"The protest of {name} no longer holds the game." for name in protesters]
-    if not (office.settings.deadline and length):
-        return
     turn.extension += length
-    stale = []
-    for name in filter(office.address, turn.awaited):
+    # A player may well have waited for the ruling, so he is reminded afresh.
+    stale = [turn.reminders.pop(name) for name in list(turn.reminders) if protesters]
+    for name in filter(office.address, turn.awaited if office.settings.deadline and length else ()):
         due, reminder = office.timetable.due(name), office.timetable.reminder_due(name)
         if name in turn.reminders and reminder and reminder > clock.now():
             stale.append(turn.reminders.pop(name))

@@ -12,6 +12,7 @@ from pbem.notation.words import Words, split
 from pbem.reports.form import form
 
 _NARROWEST, _WIDEST = 60, 80
+_LONGEST = 4000
 _KEYWORDS = (*ASIDES, "pause", "pass", "cancel", "if")
 
 
@@ -54,7 +55,7 @@ class Joiner:
             return ""
         if head.startswith("#") and tail and any(each.startswith(whole) for each in self._form):
             return whole
-        if not was_full(before, line) or tail.startswith("#") or is_request(tail):
+        if len(head) > _LONGEST or not was_full(before, line) or tail.startswith("#") or is_request(tail):
             return ""
         if has_free_text(head):
             if self._stands_alone(tail):
