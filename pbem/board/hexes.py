@@ -1,7 +1,10 @@
-"""A grid of flat-topped hexes, named CCRR from 0101 in the north-west."""
+"""A grid of flat-topped hexes, by default named CCRR from 0101 in the north-west."""
 
 from collections.abc import Iterator
 from math import atan2, pi, sqrt
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
 
 from pbem.board.facing import HEXSIDES, turned
 
@@ -28,12 +31,23 @@ def _alignment(step: Point, dq: int, dr: int) -> int:
     return step[0] * dq + step[1] * dr + (step[0] + step[1]) * (dq + dr)
 
 
+class Numbering(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """How a printed map names its hexes."""
+
+    first: Literal["column", "row"] = "column"
+    rows_from: Annotated[int, Meta(ge=0, le=500)] = 1
+    rows_run: Literal["south", "north"] = "south"
+
+
 class Grid:
-    def __init__(self, columns: int, rows: int, low: str = "even") -> None:
+    """Columns and rows are counted from 1 in the north-west, whatever the hexes are called."""
+
+    def __init__(self, columns: int, rows: int, low: str = "even", numbering: Numbering | None = None) -> None:
+        self.numbering = numbering = numbering or Numbering()
         self.columns = columns
         self.rows = rows
         self._stagger = 1 if low == "even" else 0
-        self._digits = 2 if max(columns, rows) < 100 else 3
+        self._digits = 2 if max(columns, numbering.rows_from + rows - 1) < 100 else 3
         self._points = {
             self.name(column, row): (column, row - (column - self._stagger) // 2)
             for column in range(1, columns + 1)
@@ -50,13 +64,17 @@ class Grid:
 
     @property
     def extent(self) -> str:
-        return f"{self.name(1, 1)} to {self.name(self.columns, self.rows)}"
+        return f"{min(self._points)} to {max(self._points)}"
 
     def name(self, column: int, row: int) -> Hex:
-        return f"{column:0{self._digits}}{row:0{self._digits}}"
+        numbering = self.numbering
+        printed = numbering.rows_from + (row - 1 if numbering.rows_run == "south" else self.rows - row)
+        parts = (column, printed) if numbering.first == "column" else (printed, column)
+        return "".join(f"{part:0{self._digits}}" for part in parts)
 
     def column_and_row(self, name: Hex) -> tuple[int, int]:
-        return int(name[: self._digits]), int(name[self._digits :])
+        q, r = self._points[name]
+        return q, r + (q - self._stagger) // 2
 
     def point(self, name: Hex) -> Point:
         return self._points[name]

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from pbem.board.hexes import Grid, Hex
+from pbem.board.hexes import Grid, Hex, Numbering
 
 CLEAR = "clear"
 _Length = Annotated[int, Meta(ge=1, le=200)]
@@ -17,12 +17,16 @@ class MapSpec(Struct, kw_only=True, forbid_unknown_fields=True):
 
     size: tuple[_Length, _Length] = (9, 12)
     low: Literal["even", "odd"] = "even"
+    numbering: Numbering = Numbering()
     terrain: dict[str, list[str]] = {}
     heights: dict[str, list[str]] = {}
     hexsides: dict[str, list[str]] = {}
     roads: list[list[Hex]] = []
     places: dict[str, Hex] = {}
     depots: dict[str, list[Hex]] = {}
+
+    def grid(self) -> Grid:
+        return Grid(*self.size, self.low, self.numbering)
 
 
 def expand(grid: Grid, entries: Iterable[str]) -> Iterator[Hex]:
@@ -37,7 +41,7 @@ def expand(grid: Grid, entries: Iterable[str]) -> Iterator[Hex]:
 def compress(grid: Grid, hexes: Iterable[Hex]) -> list[str]:
     """The reverse of `expand`: three or more hexes in a column become one entry."""
     runs: list[list[Hex]] = []
-    for name in sorted(hexes):
+    for name in sorted(hexes, key=grid.column_and_row):
         if runs and grid.neighbours(runs[-1][-1]).get(6) == name:
             runs[-1].append(name)
         else:
@@ -49,7 +53,7 @@ def map_faults(
     spec: MapSpec, terrains: Collection[str], hexsides: Collection[str], sides: Collection[str]
 ) -> Iterator[str]:
     """Everything wrong with a map, given the kinds of ground that the rule set knows."""
-    grid = Grid(*spec.size, spec.low)
+    grid = spec.grid()
 
     def off_map(place: str, names: Iterable[str]) -> list[str]:
         return [f"map.{place}: {name} is not on the map ({grid.extent})" for name in names if name not in grid]
@@ -90,7 +94,7 @@ def map_faults(
 class HexMap:
     def __init__(self, spec: MapSpec) -> None:
         self.spec = spec
-        self.grid = grid = Grid(*spec.size, spec.low)
+        self.grid = grid = spec.grid()
         self._terrain = {name: kind for kind, entries in spec.terrain.items() for name in expand(grid, entries)}
         self._heights = {name: int(level) for level, entries in spec.heights.items() for name in expand(grid, entries)}
         self._hexsides = {(kind, *entry.split("-")) for kind, entries in spec.hexsides.items() for entry in entries}

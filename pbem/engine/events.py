@@ -100,6 +100,10 @@ class Dispatched(Event, frozen=True, kw_only=True, tag="dispatch"):
     sender: str
     to: str
     text: str
+    sent: int | None = None
+    """The turn in which it was written, if a courier has brought it."""
+    riding: bool = False
+    """It has only set out: this is the sender's copy."""
 
 
 class Protested(Event, frozen=True, kw_only=True, tag="protest"):
@@ -123,6 +127,13 @@ class Change(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     new: str
     secret_of: str = ""
     """The side that alone may know of this change."""
+    unit: str = ""
+    """If given, only the commander of this unit may."""
+
+    def known_to(self, reader: Seat) -> bool:
+        if self.unit:
+            return reader.commands(self.unit)
+        return not self.secret_of or reader.knows_secrets_of(self.secret_of)
 
 
 class Amended(Event, frozen=True, kw_only=True, tag="amended"):
@@ -131,8 +142,7 @@ class Amended(Event, frozen=True, kw_only=True, tag="amended"):
     changes: tuple[Change, ...]
 
     def redacted(self, reader: Seat) -> Self:
-        seen = (c for c in self.changes if not c.secret_of or reader.knows_secrets_of(c.secret_of))
-        return replace(self, changes=tuple(seen))
+        return replace(self, changes=tuple(change for change in self.changes if change.known_to(reader)))
 
 
 class Rewound(Event, frozen=True, kw_only=True, tag="rewound"):

@@ -1,13 +1,16 @@
 """Numbers that explain themselves: totals are computed from the lists that reports print."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 Number = int | str
 """An exact number as the state holds it: whole, or a fraction such as "9/2"."""
+Ratio = Annotated[int, Meta(ge=1, le=999)] | Annotated[str, Meta(pattern=r"^[1-9][0-9]?/[1-9][0-9]?$")]
+"""A multiplier in a table."""
 
 
 def exact(value: Fraction | int) -> Number:
@@ -40,3 +43,11 @@ def total(modifiers: Iterable[Modifier]) -> int:
 
 def product(factors: Iterable[Factor]) -> Fraction:
     return prod((Fraction(factor.value) for factor in factors), start=Fraction(1))
+
+
+def working(factors: Sequence[Factor]) -> str:
+    """As in "melee 15 x 2/3 (strength) x 2 (flank) = 20"."""
+    first, *rest = factors
+    text = f"{first.reason} {first.value}"
+    text += "".join(f" x {factor.value} ({factor.reason})" for factor in rest)
+    return f"{text} = {mixed(product(factors))}" if rest else text

@@ -71,7 +71,8 @@ class Names:
         """Those of its pieces that can take orders now."""
         present = tuple(piece for piece in subject.pieces if not piece.absence)
         if not present and subject.label != ALL:
-            absence = "has no unit in play" if subject.is_group else subject.pieces[0].absence
+            reasons = {piece.absence for piece in subject.pieces}
+            absence = reasons.pop() if len(reasons) == 1 else "has no unit in play"
             raise ABSENT(unit=subject.label, absence=absence)
         return present
 
@@ -94,8 +95,9 @@ class Names:
             raise AMBIGUOUS(what=f"Both sides have a {word}.", hint=f'Write "own {word}" or "enemy {word}".')
         if found := friend or enemy:
             return found
-        hint = suggestion(word, self._names(self.pieces))
-        raise UNKNOWN_NAME(what=f'You see no unit "{word}".', hint=hint)
+        whose = "" if friendly is None else "friendly " if friendly else "enemy "
+        hint = suggestion(word, self._names(p for p in self.pieces if friendly in (None, p.side == self.side)))
+        raise UNKNOWN_NAME(what=f'You see no {whose}unit "{word}".', hint=hint)
 
     @staticmethod
     def _names(pieces: Iterable[Piece]) -> list[str]:

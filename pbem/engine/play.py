@@ -35,6 +35,10 @@ class Play:
         play.reader = view.reader
         return play
 
+    @property
+    def rehearsing(self) -> bool:
+        return isinstance(self.dice, NoDice)
+
     def muted(self) -> Self:
         """The same play without dice, and with events that go nowhere: for a rule set to think ahead with."""
         play = copy(self)

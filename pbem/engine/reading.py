@@ -237,6 +237,8 @@ class Reader:
     def _unit_orders(self, words: Words, reading: Reading) -> None:
         verbs = self.language.verbs
         condition = self._condition(words) if words.accept("if") else None
+        if words.peek() in self.rules.bare_verbs and not self.names.is_subject(words.peek()):
+            words = Words([ALL, *words.rest()])
         first = words.peek()
         if not self.names.is_subject(first):
             if condition and (not first or first in _KEYWORDS):

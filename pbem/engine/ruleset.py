@@ -140,6 +140,8 @@ class RuleSet(ABC, Generic[P, K, F]):
     dice_purposes: tuple[str, ...]
     options: tuple[Option, ...] = ()
     topics: tuple[Topic, ...]
+    bare_verbs: tuple[str, ...] = ()
+    """The verbs that need no subject, and then mean `all`."""
     phases: tuple[Phase[F], ...]
     """Those of one player turn, in order."""
     position_type: type[P]
@@ -176,6 +178,13 @@ class RuleSet(ABC, Generic[P, K, F]):
     def commands(self, options: Collection[str]) -> Mapping[str, Sequence[str]]:
         """The formations that have commanders of their own unless the umpire says otherwise."""
         return {}
+
+    def ride(self, position: P, options: Collection[str], sender: Seat, recipient: Seat) -> int:
+        """The turns that a dispatch takes between two commanders; 0 if it goes with the next report."""
+        return 0
+
+    def dice_are_open(self, options: Collection[str]) -> bool:
+        return self.open_dice
 
     def time_limit(self, options: Collection[str]) -> int | None:
         """The minutes that the rules allow for a move, after which orders are refused; None if they set no limit."""

@@ -20,6 +20,10 @@ class Seat(Struct, frozen=True, forbid_unknown_fields=True):
     def knows_secrets_of(self, side: str) -> bool:
         return self.side == side or self.name == UMPIRE.name
 
+    def commands(self, unit: str) -> bool:
+        """The umpire counts as commanding all."""
+        return unit in self.units or self.name == UMPIRE.name
+
 
 UMPIRE = Seat("umpire")
 PUBLIC = Seat("")

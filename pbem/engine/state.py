@@ -12,6 +12,17 @@ from pbem.engine.standing import Standing
 P = TypeVar("P")
 
 
+class Courier(Struct, frozen=True, forbid_unknown_fields=True):
+    """A dispatch on the road."""
+
+    sender: str
+    recipient: str
+    to: str
+    text: str
+    sent: int
+    due: int
+
+
 class State(Struct, Generic[P], kw_only=True, forbid_unknown_fields=True):
     position: P
     """The rule set's own part: map, tables and units."""
@@ -21,5 +32,6 @@ class State(Struct, Generic[P], kw_only=True, forbid_unknown_fields=True):
     standing: list[Standing] = []
     carried: dict[str, list[str]] = {}
     """By commander, the unrun lines that come back on his form."""
+    couriers: list[Courier] = []
     draw_offers: list[str] = []
     outcome: Outcome | None = None

@@ -7,13 +7,12 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from pbem.engine import standing
+from pbem.engine import couriers, standing
 from pbem.engine.canonical import encode
 from pbem.engine.contingency import Contingencies
 from pbem.engine.dice import Dice
 from pbem.engine.events import (
     Audience,
-    Dispatched,
     DrawOffered,
     Dropped,
     Event,
@@ -60,7 +59,7 @@ def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> t
     movers = awaited(rules, state)
     for name in (*movers, *sheets):
         state.carried.pop(name, None)
-    events = take_asides(state, sheets)
+    events = take_asides(state, sheets, rules)
     if not state.outcome:
         silent = [name for name in awaited(rules, state) if not sheets.get(name, Sheet()).is_move]
         events += [NoOrders(rule="order-turn", commander=name) for name in silent]
@@ -70,7 +69,7 @@ def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> t
     return state, events
 
 
-def take_asides(state: AnyState, sheets: Sheets) -> list[Event]:
+def take_asides(state: AnyState, sheets: Sheets, rules: AnyRules | None = None) -> list[Event]:
     """Apply all that is not a move. It comes first, so that a new standing order governs this very step."""
     events: list[Event] = []
     for name in [seat.name for seat in state.seats if seat.name in sheets]:
@@ -79,20 +78,19 @@ def take_asides(state: AnyState, sheets: Sheets) -> list[Event]:
             state.draw_offers.remove(name)
         events += [Dropped(rule=d.rule, audience=only(name), text=d.text, reason=d.reason) for d in sheet.dropped]
         for order in sheet.orders:
-            events += _take_aside(state, name, order)
+            events += _take_aside(rules, state, name, order)
     playing = [seat.name for seat in state.seats if not seat.resigned]
     if not state.outcome and set(playing) <= set(state.draw_offers):
         state.outcome = Outcome(None, "agreement")
     return events
 
 
-def _take_aside(state: AnyState, name: str, order: Order) -> Iterator[Event]:
+def _take_aside(rules: AnyRules | None, state: AnyState, name: str, order: Order) -> Iterator[Event]:
     match order:
         case SetStanding():
             state.standing = standing.amended(state.standing, name, order)
         case Dispatch():
-            readers = Audience(commanders=(name, *order.recipients))
-            yield Dispatched(rule="dispatch", audience=readers, sender=name, to=order.to, text=order.message)
+            yield couriers.send(rules, state, name, order)
         case Protest():
             yield Protested(rule="umpire", audience=only(name), commander=name, text=order.message)
         case OfferDraw() if name not in state.draw_offers:
@@ -143,6 +141,7 @@ class _Turn:
             if play.outcome or rules.asks(state.position, play.place) or self._pause():
                 break
         state.place, state.outcome = play.place, play.outcome
+        play.events += couriers.deliver(state)
         if play.outcome:
             play.emit(GameOver(rule="victory", outcome=play.outcome))
         return play.events

@@ -1,26 +1,27 @@
 """A hex map in words, for the first report."""
 
 from pbem.board.facing import COMPASS
-from pbem.board.hexes import Grid
 from pbem.board.hexmap import MapSpec, compress, expand
 from pbem.engine.prose import Table, listing
 
 
 def bearings(spec: MapSpec) -> str:
     """How hexes are named, with one hex's neighbours as an example."""
-    grid = Grid(*spec.size, spec.low)
+    grid = spec.grid()
     middle = grid.name((grid.columns + 1) // 2, (grid.rows + 1) // 2)
     around = grid.neighbours(middle)
     touching = [f"{around[hour]} ({point.upper()})" for point, hour in COMPASS.items() if hour in around]
+    order = "column and row" if grid.numbering.first == "column" else "row and column"
+    corner = "north-west" if grid.numbering.rows_run == "south" else "south-west"
     return (
-        f"Hexes are named by column and row from the north-west, {grid.extent}. {spec.low.capitalize()} columns "
+        f"Hexes are named by {order} from the {corner}, {grid.extent}. {spec.low.capitalize()} columns "
         f"sit half a hex lower, so {middle} touches {listing(touching) or 'nothing'}."
     )
 
 
 def features(spec: MapSpec) -> Table:
     """All that is not clear and level ground."""
-    grid = Grid(*spec.size, spec.low)
+    grid = spec.grid()
     areas = [*spec.terrain.items(), *((f"height {level}", hexes) for level, hexes in spec.heights.items())]
     rows = [
         *((kind, compress(grid, expand(grid, hexes))) for kind, hexes in areas),

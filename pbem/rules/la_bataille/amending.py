@@ -3,7 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from pbem.board.hexmap import CLEAR, compress, expand, map_faults
-from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown, toml_value
+from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
@@ -16,7 +16,7 @@ from pbem.rules.la_bataille.position import Position, chain_of_command
 from pbem.rules.la_bataille.scenario import take_ground
 from pbem.rules.la_bataille.units import SIDES, Cohesion, Fate, Formation, Marks, Unit
 
-_FIXED = ("id", "name", "side", "arm", "command", "march", "marks")
+_FIXED = ("id", "name", "side", "arm", "command", "march", "follows", "marks")
 
 
 def amend(position: Position, what: str, name: str, values: Values) -> list[Change]:
@@ -127,19 +127,4 @@ def _table(position: Position, name: str, values: Values) -> list[Change]:
 
 
 def _score(position: Position, name: str, values: Values) -> list[Change]:
-    terms = position.setting.victory
-    objectives = {fold(label): label for label in terms.objectives}
-    if label := objectives.get(fold(name)):
-        refuse(unknown_keys(values, ["holder"], name))
-        objective = terms.objectives[label]
-        old, objective.holder = objective.holder, "" if values["holder"] == "none" else values["holder"]
-        return [Change(label, "holder", old or "none", objective.holder or "none")]
-    if (side := fold(name)) not in SIDES:
-        raise PbemError(f'"{name}" is not {listing([*SIDES, *terms.objectives], "or")}.')
-    refuse(unknown_keys(values, ["points"], name))
-    points = toml_value(values["points"])
-    if type(points) is not int or abs(points) > 9999:
-        raise PbemError("points: should be a whole number to add, such as 2 or -2.")
-    before = terms.awarded.get(side, 0)
-    terms.awarded[side] = before + points
-    return [Change(side, "points awarded", str(before), str(terms.awarded[side]))]
+    return position.setting.victory.amend(name, values, SIDES)

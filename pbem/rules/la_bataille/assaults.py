@@ -6,12 +6,13 @@ from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.drill.obeying import obeying
+from pbem.rules.drill.orders import Assault
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import faces, front_hexes
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.melee import fight
-from pbem.rules.la_bataille.orders import Assault
-from pbem.rules.la_bataille.targets import must_be_steady, must_not_repeat, obeying, target_hex
+from pbem.rules.la_bataille.targets import must_be_steady, must_not_repeat, target_hex
 from pbem.rules.la_bataille.tidying import tidy
 from pbem.rules.la_bataille.units import Unit
 from pbem.rules.la_bataille.wording.notes import melee_note
@@ -64,10 +65,10 @@ def _own_choice(field: Field, unit: Unit) -> Hex | None:
     )
 
 
-def _assign(field: Field, order: Assault, rehearsing: bool) -> Melees:
+def _assign(field: Field, order: Assault) -> Melees:
     melees: Melees = {}
     for unit in field.named(order.units):
-        if rehearsing and unit.id not in order.unnamed:
+        if field.play.rehearsing and unit.id not in order.unnamed:
             _must_be_infantry(unit)
     if order.target:
         name = target_hex(field, order.target)
@@ -76,7 +77,7 @@ def _assign(field: Field, order: Assault, rehearsing: bool) -> Melees:
             must_reach(field, unit, name)
             must_not_repeat(unit, ["assault"])
 
-        if able := obeying(field, order, test, rehearsing):
+        if able := obeying(field.play, order, field.named(order.units), test):
             melees[name] = able
     else:
         for unit in field.named(order.units):
@@ -116,7 +117,7 @@ def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
     melees = _compulsory(field)
     for order in orders:
         try:
-            for name, units in _assign(field, order, rehearsing=False).items():
+            for name, units in _assign(field, order).items():
                 melees[name] = list(dict.fromkeys([*melees.get(name, ()), *units]))
         except Refusal as refusal:
             field.play.lapse(order.text, order.units, refusal)
@@ -135,7 +136,7 @@ def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
 
 
 def rehearse_assault(field: Field, order: Assault) -> Rehearsed:
-    hexes = _assign(field, order, rehearsing=True)
+    hexes = _assign(field, order)
     together = {name: [u for u in field.on_map(field.side) if u.marks.assaulting == name] for name in hexes}
     notes = [melee_note(field, units, name) for name, units in together.items()]
     return Rehearsed(order, notes or ["As things stand there is no target."])

@@ -5,8 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from pbem.board.hexes import Hex
+from pbem.engine.prose import listing
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed
+from pbem.rules.drill.obeying import obeying
+from pbem.rules.drill.orders import Charge
 from pbem.rules.la_bataille import carre, morale
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.cavalry import recall_or_pursue
@@ -17,16 +20,15 @@ from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.firefight import defensive_fire
 from pbem.rules.la_bataille.melee import fight
 from pbem.rules.la_bataille.movement import Stance
-from pbem.rules.la_bataille.orders import Charge
 from pbem.rules.la_bataille.stacking import crowding, fits
 from pbem.rules.la_bataille.stride import Stride, pretend
-from pbem.rules.la_bataille.targets import must_not_repeat, obeying, target_hex
+from pbem.rules.la_bataille.targets import must_not_repeat, target_hex
 from pbem.rules.la_bataille.tidying import tidy
 from pbem.rules.la_bataille.units import Readiness, Unit, ids
 from pbem.rules.la_bataille.wording.notes import charge_note, melee_note
 
 
-def _chargers(field: Field, order: Charge, target: Hex, rehearsing: bool) -> list[Unit]:
+def _chargers(field: Field, order: Charge, target: Hex) -> list[Unit]:
     def test(unit: Unit) -> None:
         if unit.is_leader and not any(u.is_cavalry and u.at == unit.at for u in field.named(order.units)):
             raise no.LEADER_APART(unit=unit.name)
@@ -36,7 +38,7 @@ def _chargers(field: Field, order: Charge, target: Hex, rehearsing: bool) -> lis
         if unit.is_cavalry and unit.id in order.unnamed:
             Charger(field, unit, target).route(order.via)
 
-    units = obeying(field, order, test, rehearsing)
+    units = obeying(field.play, order, field.named(order.units), test)
     regiments = [unit for unit in units if unit.is_cavalry]
     if units and not regiments:
         raise no.NOT_CAVALRY(unit=units[0].name)
@@ -55,7 +57,7 @@ def _must_be_led(field: Field, regiments: Sequence[Unit]) -> None:
     for name in linked:
         linked += [near for near in field.grid.neighbours(name).values() if near in hexes and near not in linked]
     if len(linked) < len(hexes):
-        raise no.NOT_TOGETHER()
+        raise no.NOT_TOGETHER(units=listing(unit.name for unit in regiments))
     if not any(leader.leads_cavalry for name in hexes for leader in field.leaders(name, regiments[0].side)):
         raise no.NO_CAVALRY_LEADER()
 
@@ -74,7 +76,7 @@ def _set_off(field: Field, unit: Unit, target: Hex, end: Stance) -> list[Unit]:
 
 def rehearse_charge(field: Field, order: Charge) -> Rehearsed:
     target = target_hex(field, order.target)
-    waiting = _chargers(field, order, target, rehearsing=True)
+    waiting = _chargers(field, order, target)
     chargers, notes = list(waiting), []
     leaders = [leader for unit in chargers for leader in field.leaders(unit.hex, unit.side)]
     with field.undone_if_refused([*chargers, *dict.fromkeys(leaders)]):
@@ -176,7 +178,7 @@ def charge_phase(field: Field, orders: Sequence[Charge]) -> None:
     for order in orders:
         try:
             target = target_hex(field, order.target)
-            waiting = _chargers(field, order, target, rehearsing=False)
+            waiting = _chargers(field, order, target)
         except Refusal as refusal:
             field.play.lapse(order.text, order.units, refusal)
             continue

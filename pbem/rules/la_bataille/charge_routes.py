@@ -8,12 +8,12 @@ from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Cause
+from pbem.rules.drill.orders import Go
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import CORNER_FACING
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.ground import MP, Costs, Edge, points
 from pbem.rules.la_bataille.movement import Deed, Mover, Stance, allowance, itemised
-from pbem.rules.la_bataille.orders import Go
 from pbem.rules.la_bataille.routes import OVERSHOOT, explore, go
 from pbem.rules.la_bataille.stacking import crowding, fits
 from pbem.rules.la_bataille.units import Formation, Readiness, Unit

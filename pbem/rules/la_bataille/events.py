@@ -10,6 +10,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Modifier, Number
 from pbem.engine.seats import Seat
+from pbem.rules.drill.scoring import ObjectiveTaken
 from pbem.rules.la_bataille.units import Cohesion, Fate, Formation, Readiness
 
 
@@ -209,11 +210,6 @@ class LevelChanged(Event, frozen=True, kw_only=True, tag="morale-level"):
     formation: str
     level: int
     lost: int
-
-
-class ObjectiveTaken(Event, frozen=True, kw_only=True, tag="objective"):
-    name: str
-    side: str
 
 
 EVENTS: tuple[type[Event], ...] = (

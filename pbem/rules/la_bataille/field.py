@@ -7,6 +7,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
+from pbem.rules.drill.orders import Target
 from pbem.rules.la_bataille.events import Displaced, Gait, Lost, Removed
 from pbem.rules.la_bataille.ground import ground_of
 from pbem.rules.la_bataille.hidden import duplicate
@@ -33,6 +34,8 @@ class Field:
         """Hexes whose stacks have changed since they were last put in order."""
         self.moving: set[str] = set()
         """The units that have a move or march among this step's orders."""
+        self.assaulting: dict[str, Target] = {}
+        """What each unit is ordered to assault in this step."""
         self._stacks: dict[Hex, list[Unit]] = {}
         for unit in position.units:
             self._list(unit)

@@ -8,8 +8,12 @@ from pbem.engine.modifiers import product
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed
+from pbem.rules.drill.language import priority_of
+from pbem.rules.drill.obeying import obeying
+from pbem.rules.drill.orders import Fire
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.events import Occasion
+from pbem.rules.la_bataille.facing import front_hexes
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.fire import (
     bears,
@@ -21,8 +25,7 @@ from pbem.rules.la_bataille.fire import (
     share_of,
     volley,
 )
-from pbem.rules.la_bataille.orders import Fire
-from pbem.rules.la_bataille.targets import must_not_repeat, obeying, target_hex
+from pbem.rules.la_bataille.targets import must_not_repeat, place_of, target_hex
 from pbem.rules.la_bataille.tidying import tidy
 from pbem.rules.la_bataille.units import Unit, opponent
 from pbem.rules.la_bataille.wording.notes import fire_note
@@ -51,8 +54,7 @@ def best_targets(field: Field, unit: Unit, reach: int) -> list[Hex]:
         near = [unit.hex, *grid.neighbours(unit.hex).values()]
     else:
         near = [foe.hex for foe in field.on_map(opponent(unit.side)) if grid.distance(foe.hex, unit.hex) <= reach]
-    wish = (field.standing(unit, "fire") or "").split()
-    priority = wish[1:] if wish[:1] == ["priority"] else []
+    priority = priority_of(field.standing(unit, "fire"))
 
     def merit(name: Hex) -> tuple[object, ...]:
         top, share = field.foes(name, unit.side)[0], share_of(field, unit, name)
@@ -95,7 +97,18 @@ def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
     defensive_fire(field, field.on_map(opponent(field.side)))
 
 
-def _assign(field: Field, order: Fire, rehearsing: bool) -> Volleys:
+def _own_choice(field: Field, unit: Unit) -> list[Hex]:
+    """Fire at will never spoils an assault that the unit is ordered to make (melee-front)."""
+    target = field.assaulting.get(unit.id)
+    name = place_of(field, target) if target else None
+    if name and field.foes(name, unit.side) and _can_react(field, unit, name):
+        return [name]
+    if name and unit.is_infantry and name in front_hexes(field.grid, unit):
+        return []
+    return best_targets(field, unit, range_of(field, unit))
+
+
+def _assign(field: Field, order: Fire) -> Volleys:
     """Who fires at which hex by this order. Those that do are marked."""
     hexes = list(dict.fromkeys(target_hex(field, target) for target in order.targets))
 
@@ -108,17 +121,17 @@ def _assign(field: Field, order: Fire, rehearsing: bool) -> Volleys:
             must_bear(field, unit, name)
 
     if hexes:
-        firers = obeying(field, order, test, rehearsing)
+        firers = obeying(field.play, order, field.named(order.units), test)
         if firers and not any(increments_firing(field, unit) for unit in firers):
             raise no.NOT_ON_TOP(unit=firers[0].name)
     else:
         for unit in field.named(order.units):
-            if rehearsing and unit.id not in order.unnamed:
+            if field.play.rehearsing and unit.id not in order.unnamed:
                 must_be_armed(unit)
         firers = [unit for unit in field.named(order.units) if unit.at and "fire" not in unit.marks.done]
     volleys: Volleys = {}
     for unit in firers:
-        unit.marks.fired_at = list(hexes) or best_targets(field, unit, range_of(field, unit))
+        unit.marks.fired_at = list(hexes) or _own_choice(field, unit)
         unit.marks.done += ["fire"] * bool(unit.marks.fired_at)
         for name in unit.marks.fired_at:
             volleys.setdefault(name, []).append(unit)
@@ -126,17 +139,17 @@ def _assign(field: Field, order: Fire, rehearsing: bool) -> Volleys:
 
 
 def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
-    volleys = _assign(field, order, rehearsing=True)
+    volleys = _assign(field, order)
     together = {name: [u for u in field.on_map(field.side) if name in u.marks.fired_at] for name in volleys}
     notes = [fire_note(field, firers, name) for name, firers in together.items()]
-    return Rehearsed(order, notes or ["As things stand there is no target."])
+    return Rehearsed(order, notes or ["As things stand no enemy is in front, in range and in sight."])
 
 
 def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
     volleys: Volleys = {}
     for order in orders:
         try:
-            for name, firers in _assign(field, order, rehearsing=False).items():
+            for name, firers in _assign(field, order).items():
                 volleys.setdefault(name, []).extend(firers)
         except Refusal as refusal:
             field.play.lapse(order.text, order.units, refusal)

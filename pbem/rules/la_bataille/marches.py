@@ -4,16 +4,17 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from pbem.board.facing import turned
-from pbem.board.hexes import Hex, crow_flight
+from pbem.board.hexes import Hex
+from pbem.board.spreading import share_out, slots
 from pbem.engine.refusals import Refusal
+from pbem.rules.drill.orders import March
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import CORNER_FACING, formations_of, squared
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.ground import MP
 from pbem.rules.la_bataille.movement import Deed, Mover, Stance
 from pbem.rules.la_bataille.routes import can_stop, cheapest, explore, squared_up
-from pbem.rules.la_bataille.units import Formation, March, Unit
+from pbem.rules.la_bataille.units import Formation, Unit
 
 _DETOUR = 3 * MP
 """How much dearer than the best way by terrain a route may be, before all ways are searched."""
@@ -24,60 +25,34 @@ def _position(unit: Unit) -> Hex:
 
 
 def spread(field: Field, units: Sequence[Unit], march: March) -> dict[str, March]:
-    """Each unit's own march. One unit goes to the goal itself; leaders go to it in any case."""
+    """Each unit's own march. A single unit goes to the goal itself."""
     grid, goal = field.grid, march.goals[-1]
-    troops = [unit for unit in units if not unit.is_leader]
     marches = {unit.id: march for unit in units}
-    if len(troops) < 2:
+    if len(units) < 2 or units[0].is_leader:
         return marches
-    nearest = min(troops, key=lambda unit: grid.distance(_position(unit), goal))
-    origin = march.goals[-2] if len(march.goals) > 1 else _position(nearest)
-    foe = field.nearest_foe(goal, nearest.side)
+    side, origins = units[0].side, [_position(unit) for unit in units]
+    origin = march.goals[-2] if len(march.goals) > 1 else min(origins, key=lambda name: grid.distance(name, goal))
+    foe = field.nearest_foe(goal, side)
     heading = march.facing or (grid.bearing(goal, foe) if foe else grid.bearing(origin, goal))
     abreast = (march.deploy or march.formation) in CORNER_FACING
 
     def is_free(name: Hex) -> bool:
-        return not field.foes(name, nearest.side) and all(u in troops for u in field.troops(name, nearest.side))
+        return not field.foes(name, side) and all(unit in units for unit in field.troops(name, side))
 
-    slots = [name for name in _slots(field, goal, heading, len(troops), abreast) if is_free(name)]
-    pairs = sorted(
-        (crow_flight(grid.point(_position(unit)), grid.point(name)), rank, index)
-        for rank, name in enumerate(slots[: len(troops)])
-        for index, unit in enumerate(troops)
-    )
-    spare = [(0, rank, index) for rank in range(len(troops), len(slots)) for index in range(len(troops))]
-    taken: set[int] = set()
-    placed: set[int] = set()
-    for _, rank, index in pairs + spare:
-        unit = troops[index]
-        if rank not in taken and index not in placed and field.ground.hex_cost(slots[rank], unit.arm):
-            taken.add(rank)
-            placed.add(index)
-            marches[unit.id] = replace(march, goals=(*march.goals[:-1], slots[rank]))
+    free = list(filter(is_free, slots(grid, goal, len(units), heading if abreast else None)))
+    for index, name in share_out(
+        grid, origins, free, lambda i, name: field.ground.hex_cost(name, units[i].arm)
+    ).items():
+        marches[units[index].id] = replace(march, goals=(*march.goals[:-1], name))
     return marches
 
 
-def _slots(field: Field, goal: Hex, heading: int, wanted: int, abreast: bool) -> list[Hex]:
-    grid = field.grid
-    rank = [goal]
-    if abreast:
-        # Across a corner runs a straight row of hexes; across a hexside, a zigzag.
-        swings = (3, 3) if heading % 2 else (4, 2)
-        ends: dict[int, Hex | None] = {1: goal, -1: goal}
-        for step in range(wanted):
-            for way, end in ends.items():
-                ends[way] = grid.neighbours(end).get(turned(heading, way * swings[step % 2])) if end else None
-            rank += [end for end in ends.values() if end]
-    radius = 2 + int(wanted**0.5)
-    return list(dict.fromkeys(rank + grid.within(goal, radius)))
-
-
-def adapted(unit: Unit, formation: Formation | None, moving: bool) -> Formation | None:
-    """What an order for a whole formation means for one of its units."""
-    if formation in formations_of(unit) and not unit.is_leader:
-        return formation
+def adapted(unit: Unit, formation: str | None, moving: bool) -> Formation | None:
+    """What a march for a whole formation means for one of its units: guns unlimber where infantry deploys."""
+    if formation in formations_of(unit) and formation and not unit.is_leader:
+        return Formation(formation)
     if unit.is_guns and formation:
-        return Formation.UNLIMBERED if not moving and formation is not Formation.COLUMN else Formation.LIMBERED
+        return Formation.UNLIMBERED if not moving and formation != Formation.COLUMN else Formation.LIMBERED
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from pbem.board.hexes import Hex
+from pbem.board.retreats import Retreat
 from pbem.engine.modifiers import Modifier
 from pbem.rules.la_bataille.dice import modified, roll_pair
 from pbem.rules.la_bataille.events import CarreBroken, Check, Checked, Gait, OrderChanged
@@ -10,7 +11,7 @@ from pbem.rules.la_bataille.facing import formation_on, reform
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.leaders import follow
 from pbem.rules.la_bataille.position import chain_of_command
-from pbem.rules.la_bataille.retreat import Retreat, Retreater
+from pbem.rules.la_bataille.retreat import Retreater
 from pbem.rules.la_bataille.units import Cohesion, Fate, Formation, Unit
 from pbem.rules.la_bataille.zones import zone_holders
 

@@ -69,7 +69,7 @@ def itemised(end: Stance) -> str:
     history = end.history()
     runs: list[tuple[int, str]] = []
     if history and history[0].before and history[0].before.spent:
-        runs.append((1, f"earlier line {points(history[0].before.spent)}"))
+        runs.append((1, f"already spent {points(history[0].before.spent)}"))
     for what, cost in (item for stance in history for item in stance.items):
         text = f"{what} {points(cost)}"
         times = runs.pop()[0] + 1 if runs and runs[-1][1] == text else 1
@@ -136,7 +136,9 @@ class Mover:
         if edge.cost is None:
             return no.BARRED
         if foes := self.hazards(edge.to).foes:
-            if not foes[0].in_carre or formation is Formation.CARRE or unit.is_guns or unit.is_leader:
+            if foes[0].in_carre and formation is Formation.CARRE:
+                return no.FORM_FIRST
+            if not foes[0].in_carre or unit.is_guns or unit.is_leader:
                 return no.ENEMY_HEX
             return self.bar_carre(edge.to)
         return None

@@ -1,6 +1,7 @@
 """The movement phase: ordered moves, then marches that go on, then arrivals without orders."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,20 +10,21 @@ from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.la_bataille import arrivals, marches
+from pbem.rules.drill.obeying import obeying
+from pbem.rules.drill.orders import Act, Enter, Face, Follow, Form, March, MarchOrder, Move, deeds
+from pbem.rules.la_bataille import arrivals, following, marches
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.charge import opportunity_charges
 from pbem.rules.la_bataille.events import MarchEnded
 from pbem.rules.la_bataille.facing import squared
 from pbem.rules.la_bataille.field import Field, own_side
 from pbem.rules.la_bataille.movement import Mover, Stance, allowance
-from pbem.rules.la_bataille.orders import Act, Enter, Face, Form, MarchOrder, Move, deeds
 from pbem.rules.la_bataille.routes import Plan, last_legal, plan, reach, spelled_out
 from pbem.rules.la_bataille.stacking import overstacking
 from pbem.rules.la_bataille.stride import Stride, pretend
-from pbem.rules.la_bataille.targets import must_be_steady, must_not_repeat, obeying
+from pbem.rules.la_bataille.targets import must_be_steady, must_not_repeat
 from pbem.rules.la_bataille.tidying import tidy
-from pbem.rules.la_bataille.units import Formation, March, Unit
+from pbem.rules.la_bataille.units import Formation, Unit
 from pbem.rules.la_bataille.wording.notes import march_note, move_note
 
 Carry = Callable[[Unit, Stance], None]
@@ -40,21 +42,18 @@ def must_be_free(field: Field, unit: Unit, order: UnitOrder) -> None:
 
 
 def _start(mover: Mover, enter: Hex | None) -> Stance:
-    if enter and not mover.unit.expected:
-        raise no.NOT_ARRIVING(unit=mover.unit.name)
     return arrivals.enter(mover, enter) if mover.unit.expected else mover.start()
 
 
 def _for_member(unit: Unit, acts: Sequence[Act]) -> list[Act]:
-    """A formation's order as one of its units takes it: guns unlimber where infantry deploys."""
+    """A formation's order as one of its units takes it: with a facing that suits its own formation."""
     own: list[Act] = []
     formation = unit.formation
     for act in acts:
-        if isinstance(act, Form):
-            formation = marches.adapted(unit, act.formation, moving=False) or formation
-            own.append(Form(formation=formation, facing=act.facing and squared(formation, act.facing)))
-        else:
-            own.append(Face(facing=squared(formation, act.facing)) if isinstance(act, Face) and act.facing else act)
+        formation = Formation(act.formation) if isinstance(act, Form) else formation
+        own.append(
+            replace(act, facing=squared(formation, act.facing)) if isinstance(act, Form | Face) and act.facing else act
+        )
     return own
 
 
@@ -64,14 +63,17 @@ def plan_move(field: Field, unit: Unit, order: Move, absent: Collection[Unit]) -
         acts = _for_member(unit, acts)
     mover = Mover(field, unit)
     enter = acts.pop(0) if acts and isinstance(acts[0], Enter) else None
+    if enter and not unit.expected:
+        raise no.NOT_ARRIVING(unit=unit.name)
     start = _start(mover, enter.at if isinstance(enter, Enter) else None)
     if unit.expected and not acts:
         return Plan(arrivals.nearest_room(mover, start), None)
     return plan(mover, start, acts, absent)
 
 
-def _make_move(field: Field, order: Move, carry: Carry, rehearsing: bool) -> dict[str, Stance]:
-    waiting = obeying(field, order, lambda unit: must_be_free(field, unit, order), rehearsing)
+def _make_move(field: Field, order: Move, carry: Carry) -> tuple[dict[str, Stance], list[Refusal]]:
+    """Each unit's move, and why the others made none."""
+    waiting = field.named(order.units)
     made: dict[str, Stance] = {}
     excuses: list[Refusal] = []
     while waiting:
@@ -80,9 +82,9 @@ def _make_move(field: Field, order: Move, carry: Carry, rehearsing: bool) -> dic
         try:
             must_be_free(field, unit, order)
             planned = plan_move(field, unit, order, waiting)
-            if planned.refusal and (rehearsing or not (named or unit.id in order.routes)):
+            if planned.refusal and (field.play.rehearsing or not (named or unit.id in order.routes)):
                 raise planned.refusal
-            unit.march = None
+            unit.march = unit.follows = None
             unit.marks.done += deeds(order)
             made[unit.id] = planned.end
             carry(unit, planned.end)
@@ -90,15 +92,15 @@ def _make_move(field: Field, order: Move, carry: Carry, rehearsing: bool) -> dic
                 raise planned.refusal
         except Refusal as refusal:
             excuses.append(refusal)
-            if rehearsing and named:
+            if field.play.rehearsing and named:
                 raise
-            if not rehearsing and (named or unit.id in made):
+            if not field.play.rehearsing and (named or unit.id in made):
                 field.play.lapse(order.text, [unit.id], refusal)
-    if rehearsing:
+    if field.play.rehearsing:
         crowded = (overstacking(field, end.at, field.side) for end in made.values() if end.before and end.at)
-        if refusal_of_line := next(filter(None, crowded), None if made or not excuses else excuses[0]):
+        if refusal_of_line := next(filter(None, crowded), None if made else min(excuses, key=lambda e: e.cause.firm)):
             raise refusal_of_line
-    return made
+    return made, excuses
 
 
 def _march_on(field: Field, unit: Unit, march: March, enter: Hex | None, carry: Carry) -> tuple[Stance, March | str]:
@@ -116,16 +118,20 @@ def _march_on(field: Field, unit: Unit, march: March, enter: Hex | None, carry: 
     return end, rest
 
 
-def _make_march(field: Field, order: MarchOrder, carry: Carry, rehearsing: bool) -> list[str]:
-    units = obeying(field, order, lambda unit: must_be_free(field, unit, order), rehearsing)
+def _make_march(field: Field, order: MarchOrder, carry: Carry) -> list[str]:
+    units = obeying(field.play, order, field.named(order.units), lambda unit: must_be_free(field, unit, order))
+    troops, notes = [unit for unit in units if not unit.is_leader], []
+    for leader in (unit for unit in units if unit.is_leader and troops):
+        following.attach(leader, troops)
+        notes.append(_following_note(field, leader))
+    units = troops or units
     own = marches.spread(field, units, order.march)
-    notes = []
     for unit in _foremost_first(field, units, own):
         try:
             must_be_free(field, unit, order)
-            end, rest = _march_on(field, unit, own[unit.id], order.enter if unit.expected else None, carry)
+            end, rest = _march_on(field, unit, own[unit.id], order.enter, carry)
         except Refusal as refusal:
-            if rehearsing and unit.id not in order.unnamed:
+            if field.play.rehearsing and unit.id not in order.unnamed:
                 raise
             notes.append(f"{refusal.reason} It stays.")
             field.play.lapse(order.text, [unit.id], refusal)
@@ -134,8 +140,19 @@ def _make_march(field: Field, order: MarchOrder, carry: Carry, rehearsing: bool)
             _tell_if_ended(field, unit, rest)
         else:
             unit.march = None
-        notes.append(march_note(field, unit, end, rest, order.lasting) if rehearsing else "")
+        notes.append(march_note(field, unit, end, rest, order.lasting) if field.play.rehearsing else "")
     return notes
+
+
+def _make_follow(field: Field, order: Follow) -> list[str]:
+    leaders = obeying(field.play, order, field.named(order.units), lambda u: following.must_be_able(field, u, order))
+    for leader in leaders:
+        following.attach(leader, [field.units[order.escort]])
+    return [_following_note(field, leader) for leader in leaders]
+
+
+def _following_note(field: Field, leader: Unit) -> str:
+    return f"{leader.name} keeps with {field.units[leader.follows or ''].name}, until he has another order."
 
 
 def _foremost_first(field: Field, units: Sequence[Unit], own: dict[str, March]) -> list[Unit]:
@@ -150,7 +167,7 @@ def _tell_if_ended(field: Field, unit: Unit, rest: March | str) -> None:
         field.emit(MarchEnded(rule="march", audience=own_side(unit), unit=unit.id, why=rest))
 
 
-def _unordered(field: Field, carry: Carry, rehearsing: bool) -> list[str]:
+def _unordered(field: Field, carry: Carry) -> list[str]:
     notes = []
     marching = {unit.id: unit.march for unit in field.position.units if unit.march and unit.side == field.side}
     for unit in _foremost_first(field, field.named(marching), marching):
@@ -163,15 +180,28 @@ def _unordered(field: Field, carry: Carry, rehearsing: bool) -> list[str]:
             else:
                 end, rest = _march_on(field, unit, unit.march, None, carry)
             _tell_if_ended(field, unit, rest)
-            notes.append(march_note(field, unit, end, rest, lasting=True) if rehearsing else "")
+            notes.append(march_note(field, unit, end, rest, lasting=True) if field.play.rehearsing else "")
         except Refusal as refusal:
             unit.march = None
             field.play.lapse(f"{unit.name} march to {marching[unit.id].goals[-1]}", [unit.id], refusal)
-    for unit in arrivals.waiting(field, field.side):
+    due = arrivals.waiting(field, field.side)
+    notes += _bring_on(field, [unit for unit in due if not unit.follows], carry)
+    for leader, escort in following.followers(field):
+        with suppress(Refusal):  # with no way to his unit, he waits
+            if leader.at or leader in due:
+                end, _ = _march_on(field, leader, March(goals=(escort.hex,)), None, carry)
+                leader.march = None
+                notes.append(move_note(field, leader, end) if field.play.rehearsing else "")
+    return notes + _bring_on(field, [unit for unit in due if unit.follows and unit.expected], carry)
+
+
+def _bring_on(field: Field, units: Sequence[Unit], carry: Carry) -> list[str]:
+    notes = []
+    for unit in units:
         try:
             mover = Mover(field, unit)
             carry(unit, end := arrivals.nearest_room(mover, arrivals.enter(mover)))
-            notes.append(move_note(field, unit, end) if rehearsing else "")
+            notes.append(move_note(field, unit, end) if field.play.rehearsing else "")
         except Refusal as refusal:
             field.play.lapse(f"{unit.name} enter {unit.entry}", [unit.id], refusal)
     return notes
@@ -182,31 +212,34 @@ def _in_earnest(field: Field, unit: Unit, end: Stance) -> None:
     stride.walk(end, partial(allowance, field, unit), partial(opportunity_charges, stride))
 
 
-def movement_phase(field: Field, orders: Sequence[Move | MarchOrder]) -> None:
+def movement_phase(field: Field, orders: Sequence[Move | MarchOrder | Follow]) -> None:
     carry = partial(_in_earnest, field)
     for order in orders:
         if isinstance(order, Move):
-            _make_move(field, order, carry, rehearsing=False)
+            _make_move(field, order, carry)
+        elif isinstance(order, Follow):
+            _make_follow(field, order)
         else:
-            _make_march(field, order, carry, rehearsing=False)
+            _make_march(field, order, carry)
         tidy(field)
-    _unordered(field, carry, rehearsing=False)
+    _unordered(field, carry)
 
 
-def rehearse_move(field: Field, order: Move | MarchOrder) -> Rehearsed:
+def rehearse_move(field: Field, order: Move | MarchOrder | Follow) -> Rehearsed:
     carry = partial(pretend, field)
     with field.undone_if_refused(field.named(order.units)):
+        if isinstance(order, Follow):
+            return Rehearsed(order, _make_follow(field, order))
         if isinstance(order, MarchOrder):
-            return Rehearsed(order, _make_march(field, order, carry, rehearsing=True))
-        made = _make_move(field, order, carry, rehearsing=True)
+            return Rehearsed(order, _make_march(field, order, carry))
+        made, excuses = _make_move(field, order, carry)
     notes = [move_note(field, field.units[unit], end) for unit, end in made.items()]
-    if left_out := [field.units[unit].name for unit in order.units if unit not in made]:
-        notes.append(f"Cannot obey, and left out: {', '.join(left_out)}.")
+    notes += [f"Left out: {excuse.reason}" for excuse in excuses]
     return Rehearsed(replace(order, routes={unit: spelled_out(end) for unit, end in made.items()}), notes)
 
 
 def rehearse_unordered(field: Field, _: Sequence[UnitOrder]) -> Unordered:
-    return Unordered(_unordered(field, partial(pretend, field), rehearsing=True))
+    return Unordered(_unordered(field, partial(pretend, field)))
 
 
 def reach_of(field: Field, unit: Unit, formation: Formation | None = None) -> dict[Hex, Stance]:

@@ -4,29 +4,15 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from pbem.board.hexes import Hex
 from pbem.board.hexmap import MapSpec
+from pbem.rules.drill import command
+from pbem.rules.drill.scoring import Victory
 from pbem.rules.la_bataille.tables import Positive, Tables
 from pbem.rules.la_bataille.units import Unit, Value
 
 TURN_MINUTES = 20
 TURNS_AN_HOUR = 60 // TURN_MINUTES
 Time = Annotated[str, Meta(pattern=r"^([01]?[0-9]|2[0-3]):[024]0$")]
-
-
-class Objective(Struct, kw_only=True, forbid_unknown_fields=True):
-    at: Hex
-    points: Value = 1
-    holder: str = ""
-
-
-class Victory(Struct, kw_only=True, forbid_unknown_fields=True):
-    objectives: dict[str, Objective] = {}
-    unit: Value = 1
-    """Points for each enemy unit destroyed."""
-    margin: Positive = 1
-    awarded: dict[str, int] = {}
-    """Points given to a side by the scenario or the umpire."""
 
 
 class Command(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -65,9 +51,4 @@ class Position(Struct, kw_only=True, forbid_unknown_fields=True):
 
 def chain_of_command(formations: dict[str, Command], unit: Unit) -> tuple[str, ...]:
     """The formations that a unit belongs to, smallest first."""
-    chain: list[str] = []
-    name = unit.command
-    while name in formations and name not in chain:
-        chain.append(name)
-        name = formations[name].part_of
-    return tuple(chain)
+    return command.chain_of_command(formations, unit.command)

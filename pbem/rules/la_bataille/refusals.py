@@ -57,6 +57,10 @@ UNLIMBERED = Cause(
 CARRE_SLOW = Cause(
     "carre-slow", "move-carre", "A carre moves one clear hex, so {unit} cannot go on to {hex}.", "Form column first."
 )
+FORM_FIRST = Cause(
+    "form-first", "move-carre", "A carre cannot assault another.", 'Write "form column then move {hex}".'
+)
+CANNOT_FOLLOW = Cause("cannot-follow", "leader-follow", "Only a leader can follow, and only troops.", firm=True)
 ENGAGED = Cause("engaged", "lb-27g", "{unit} is in melee at {hex}, and can do nothing else.")
 MUST_CHARGE_CARRE = Cause(
     "must-charge-carre", "lb-27h", "Cavalry enters a carre's hex only by a charge.", "Write: {unit} charge {hex}"
@@ -111,7 +115,12 @@ NOT_ADJACENT = Cause("not-adjacent", "melee-front", "{unit} (at {at}) is not adj
 NOT_FACING = Cause(
     "not-facing", "melee-front", "{hex} is not in front of {unit} (at {at}, facing {facing}).", "Turn it first."
 )
-FIRED_ELSEWHERE = Cause("fired-elsewhere", "melee-front", "{unit} fires at {other}, and may assault only that hex.")
+FIRED_ELSEWHERE = Cause(
+    "fired-elsewhere",
+    "melee-front",
+    "{unit} fires at {other}, and may assault only that hex.",
+    "Fire at the same hex, or not at all.",
+)
 ASSAULTED_TWICE = Cause(
     "assaulted-twice", "melee-front", "An earlier line already assaults {hex}.", "Write: {units} assault {hex}"
 )
@@ -119,7 +128,7 @@ ENTER_THE_CARRE = Cause(
     "enter-the-carre",
     "lb-11d-infantry",
     "Infantry assaults a carre by entering its hex.",
-    "Write: {unit} move to {hex}",
+    "It needs a way in, and a point to spare: {unit} move to {hex}",
 )
 MIXED_ASSAULT = Cause("mixed-assault", "lb-27i", "Cavalry and infantry cannot both assault {hex}.")
 
@@ -143,7 +152,9 @@ CHARGED_TWICE = Cause(
     "charged-twice", "grand-charge", "An earlier line already charges {hex}.", "Write: {units} charge {hex}"
 )
 ALREADY_CHARGED = Cause("already-charged", "grand-charge", "Other cavalry has already charged {hex}.")
-NOT_TOGETHER = Cause("not-together", "grand-charge", "Regiments that charge together must start in adjoining hexes.")
+NOT_TOGETHER = Cause(
+    "not-together", "grand-charge", "{units} are not in adjoining hexes, so they cannot charge together."
+)
 NO_CAVALRY_LEADER = Cause(
     "no-cavalry-leader", "grand-charge", "Regiments in different hexes need a cavalry leader with one of them."
 )

@@ -9,11 +9,11 @@ from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
+from pbem.rules.drill.orders import Act, Enter, Face, Form, Go
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import suits
 from pbem.rules.la_bataille.ground import MP, points
 from pbem.rules.la_bataille.movement import Deed, Mover, Stance, itemised
-from pbem.rules.la_bataille.orders import Act, Enter, Face, Form, Go
 from pbem.rules.la_bataille.stacking import crowding, fits
 from pbem.rules.la_bataille.units import Formation, Unit
 
@@ -132,7 +132,7 @@ def _after(mover: Mover, stances: Sequence[Stance], act: Act) -> list[Stance]:
         try:
             match act:
                 case Form():
-                    found += mover.changes(stance, act.formation, act.facing)
+                    found += mover.changes(stance, Formation(act.formation), act.facing)
                 case Face():
                     found.append(mover.face(stance, act.facing or facing_toward(mover, stance, act.toward or "")))
                 case Enter():
@@ -205,7 +205,11 @@ def _too_far(mover: Mover, end: Stance, absent: Collection[Unit]) -> Refusal:
         less = f", less {mover.field.tables.movement.line_penalty} in line" * in_line
         has += f" ({unit.move}{less}{', halved in disorder' * unit.disordered})"
     stop = last_legal(mover, end, absent)
-    mend = f"It can get as far as {stop.at}." if stop.path() and stop.at != end.at else ""
+    mend = (
+        f"Its way is {' '.join(end.path())}. It can get as far as {stop.at}."
+        if stop.path() and stop.at != end.at
+        else ""
+    )
     return no.TOO_FAR(unit=unit.name, cost=points(end.spent), has=has, items=itemised(end), mend=mend)
 
 

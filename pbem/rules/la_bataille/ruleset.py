@@ -18,6 +18,7 @@ from pbem.engine.rulebook import Rulebook
 from pbem.engine.ruleset import Document, Narrator, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
+from pbem.rules.drill.orders import ORDERS
 from pbem.rules.la_bataille import amending, conflicts, hidden, scenario, sequence
 from pbem.rules.la_bataille.dice import PURPOSES
 from pbem.rules.la_bataille.events import EVENTS
@@ -26,7 +27,6 @@ from pbem.rules.la_bataille.ground import ground_of
 from pbem.rules.la_bataille.hidden import Knowledge
 from pbem.rules.la_bataille.language import TOPICS, Language
 from pbem.rules.la_bataille.moving import reach_of
-from pbem.rules.la_bataille.orders import ORDERS
 from pbem.rules.la_bataille.position import Position
 from pbem.rules.la_bataille.stacking import stacking_faults
 from pbem.rules.la_bataille.units import SIDES

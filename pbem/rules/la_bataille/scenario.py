@@ -8,16 +8,16 @@ from msgspec import Struct
 
 from pbem.board.hexmap import MapSpec, map_faults
 from pbem.engine.documents import convert, differences, merged, plain_data
-from pbem.engine.names import name_fault
 from pbem.engine.place import Place
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import Document
 from pbem.errors import PbemError
-from pbem.notation.text import fold
+from pbem.rules.drill.command import chain_faults
+from pbem.rules.drill.scoring import Victory
 from pbem.rules.la_bataille.facing import CORNER_FACING, formation_on, formations_of, reform, suits
 from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, Ground, ground_of
 from pbem.rules.la_bataille.hidden import TYPICAL
-from pbem.rules.la_bataille.position import Command, Position, Setting, Time, Victory, chain_of_command
+from pbem.rules.la_bataille.position import Command, Position, Setting, Time
 from pbem.rules.la_bataille.sequence import PHASE_NAMES
 from pbem.rules.la_bataille.tables import Positive, Tables, standard_tables
 from pbem.rules.la_bataille.units import SIDES, Arm, Formation, Unit, Weight
@@ -116,35 +116,19 @@ def take_ground(ground: Ground, unit: Unit) -> None:
 
 def position_faults(position: Position) -> Iterator[str]:
     """What would make a position meaningless. Stacking is judged apart, since a case may break it."""
-    setting, formations = position.setting, position.formations
+    setting = position.setting
     ground = ground_of(setting)
     yield from setting.tables.faults()
-    for name, objective in setting.victory.objectives.items():
-        if objective.at not in ground.grid or objective.holder not in ("", *SIDES):
-            yield f"victory.objectives.{name}: needs a hex on the map and, if it has a holder, {listing(SIDES, 'or')}"
-    yield from (f"victory.awarded.{side}: is not a side" for side in setting.victory.awarded if side not in SIDES)
-    for name in formations:
-        if fault := name_fault(name):
-            yield f"formations.{name}: {fault}"
-    names: dict[tuple[str, str], str] = {}
-    sides: dict[str, str] = {}
+    yield from setting.victory.faults(ground.grid, SIDES)
+    yield from chain_faults(position.formations, position.units)
     for unit in position.units:
-        chain = chain_of_command(formations, unit)
-        for label, place in ((unit.name, f"units.{unit.id}"), *((name, f"formations.{name}") for name in chain)):
-            if names.setdefault((unit.side, fold(label)), place) != place:
-                yield f"{place}: has the same name as {names[unit.side, fold(label)]}"
-        if chain and formations[chain[-1]].part_of:
-            yield f"formations.{chain[-1]}: is part of itself"
-        for name in chain:
-            if sides.setdefault(name, unit.side) != unit.side:
-                yield f"units.{unit.id}.command: {name} belongs to the other side"
+        if unit.follows and not any(u.id == unit.follows and u.side == unit.side for u in position.units):
+            yield f"units.{unit.id}.follows: there is no such unit on its side"
         yield from (f"units.{unit.id}{fault}" for fault in _unit_faults(ground, unit))
 
 
 def _unit_faults(ground: Ground, unit: Unit) -> Iterator[str]:
     grid = ground.grid
-    if fault := name_fault(unit.name):
-        yield f": {fault}"
     if unit.side not in SIDES:
         yield f".side: should be {listing(SIDES, 'or')}"
     marks = unit.marks
@@ -152,8 +136,8 @@ def _unit_faults(ground: Ground, unit: Unit) -> Iterator[str]:
     yield from (
         f": {name} is not on the map ({grid.extent})" for name in hexes if name is not None and name not in grid
     )
-    if unit.march and not unit.march.goals:
-        yield ".march: needs a goal"
+    if unit.march and not {unit.march.formation, unit.march.deploy} <= {None, *Formation}:
+        yield ".march: names an unknown formation"
     if unit.at and unit.fate:
         yield ": is on the map and has a fate"
     if unit.expected and not (unit.entry in grid and grid.on_edge(unit.entry or "")):

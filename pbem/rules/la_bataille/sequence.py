@@ -6,10 +6,10 @@ from pbem.engine.events import PhaseBegan
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.ruleset import Phase
+from pbem.rules.drill import orders as phase
+from pbem.rules.drill.orders import Assault, MarchOrder, Move, ends_march
 from pbem.rules.la_bataille import arrivals, assaults, charge, firefight, leaders, moving, recovery, victory
-from pbem.rules.la_bataille import orders as phase
 from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.orders import Fire, MarchOrder, Move
 from pbem.rules.la_bataille.tidying import tidy
 from pbem.rules.la_bataille.units import SIDES, Marks
 
@@ -19,20 +19,20 @@ PHASES: tuple[Phase[Field], ...] = (
     Phase(phase.DEFENSIVE_FIRE, firefight.defensive_fire_phase),
     Phase(phase.OFFENSIVE_FIRE, firefight.offensive_fire_phase, firefight.rehearse_fire),
     Phase(phase.MELEE, assaults.melee_phase, assaults.rehearse_assault, assaults.rehearse_compulsory),
-    Phase(phase.RECOVERY, recovery.recovery_phase),
+    Phase("recovery", recovery.recovery_phase),
 )
 PHASE_NAMES = [each.name for each in PHASES]
 
 
 def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
-    """A new order ends a march, even one for a later phase; only leave to fire at will does not (march)."""
+    """Some orders bear on earlier phases: they end a march, keep a leader out of a charge, or direct fire."""
     for order in orders:
         if isinstance(order, Move | MarchOrder):
             field.moving.update(order.units)
-        if not order.condition and not (isinstance(order, Fire) and not order.targets):
-            for unit in order.units:
-                if unit not in order.unnamed or order.slot == phase.MOVEMENT:
-                    field.units[unit].march = None
+        if isinstance(order, Assault) and order.target:
+            field.assaulting |= dict.fromkeys(order.units, order.target)
+        for unit in field.named(unit for unit in order.units if ends_march(order, unit)):
+            unit.march = unit.follows = None
 
 
 def after(field: Field) -> Place:

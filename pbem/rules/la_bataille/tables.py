@@ -8,12 +8,12 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct
 
 from pbem.engine.documents import packaged
+from pbem.engine.modifiers import Ratio
 from pbem.rules.la_bataille.dice import ROLLS
 
 Count = Annotated[int, Meta(ge=0, le=999)]
 Positive = Annotated[int, Meta(ge=1, le=999)]
 Hexes = Annotated[int, Meta(ge=1, le=30)]
-Ratio = Positive | Annotated[str, Meta(pattern=r"^[1-9][0-9]?/[1-9][0-9]?$")]
 Odds = Annotated[str, Meta(pattern=r"^[1-9][0-9]?(\.[0-9])?:[1-9][0-9]?(\.[0-9])?$")]
 MeleeResult = Annotated[str, Meta(pattern=r"^(-|AD|AR|DD|DR|DS|[0-9]\*?/[0-9]\*?)$")]
 Pair = tuple[int, int]

@@ -1,13 +1,11 @@
-"""Whom an order is aimed at, and which of its units can obey."""
+"""Whom an order is aimed at, and what any unit needs in order to obey."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from pbem.board.hexes import Hex
-from pbem.engine.orders import UnitOrder
-from pbem.engine.refusals import Refusal
+from pbem.rules.drill.orders import Target
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.orders import Target
 from pbem.rules.la_bataille.units import Unit
 
 
@@ -36,30 +34,3 @@ def must_not_repeat(unit: Unit, deeds: Iterable[str]) -> None:
     for deed in deeds:
         if deed in unit.marks.done:
             raise no.OBEYED(unit=unit.name, verb=deed)
-
-
-def obeying(field: Field, order: UnitOrder, test: Callable[[Unit], object], rehearsing: bool) -> list[Unit]:
-    """The order's units that pass a test.
-
-    A unit that came with its formation and fails is just left out, unless all do. A unit that was named
-    has the line refused in a rehearsal; in earnest the order lapses for that unit alone.
-    """
-    able: list[Unit] = []
-    excuses: list[Refusal] = []
-    for unit in field.named(order.units):
-        try:
-            test(unit)
-            able.append(unit)
-        except Refusal as refusal:
-            if unit.id in order.unnamed:
-                excuses.append(refusal)
-            elif rehearsing:
-                raise
-            else:
-                field.play.lapse(order.text, [unit.id], refusal)
-    if not able and excuses:
-        telling = min(excuses, key=lambda excuse: excuse.cause.firm)
-        if rehearsing:
-            raise telling
-        field.play.lapse(order.text, order.unnamed, telling)
-    return able

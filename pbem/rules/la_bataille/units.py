@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from pbem.board.hexes import Hex
+from pbem.rules.drill.orders import Hour, March
 
 SIDES = ("french", "allied")
-Hour = Annotated[int, Meta(ge=1, le=12)]
 Value = Annotated[int, Meta(ge=0, le=999)]
 
 
@@ -58,16 +58,6 @@ class Fate(StrEnum):
     KILLED = "killed"
     CAPTURED = "captured"
     WOUNDED = "wounded"
-
-
-class March(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """An order that lasts from turn to turn."""
-
-    goals: tuple[Hex, ...]
-    formation: Formation | None = None
-    deploy: Formation | None = None
-    """The formation, and below the facing, to take on arrival."""
-    facing: Hour | None = None
 
 
 class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -127,6 +117,8 @@ class Unit(Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
     entry: Hex | None = None
     fate: Fate | None = None
     march: March | None = None
+    follows: str | None = None
+    """The unit that a leader keeps with."""
     fought: bool = False
     """It has been in combat since its last recovery phase."""
     marks: Marks = field(default_factory=Marks)

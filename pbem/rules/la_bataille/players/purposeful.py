@@ -12,6 +12,7 @@ from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
+from pbem.rules.drill.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, March, Move, Target
 from pbem.rules.la_bataille import arrivals, marches
 from pbem.rules.la_bataille.assaults import reaches
 from pbem.rules.la_bataille.charge import rehearse_charge
@@ -22,12 +23,11 @@ from pbem.rules.la_bataille.firefight import best_targets
 from pbem.rules.la_bataille.hidden import Knowledge, imagine
 from pbem.rules.la_bataille.movement import Deed, Mover, Stance
 from pbem.rules.la_bataille.moving import must_be_free
-from pbem.rules.la_bataille.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, Move, Target
 from pbem.rules.la_bataille.players.judgement import Judgement
 from pbem.rules.la_bataille.routes import can_stop, facing_toward, last_legal, reach, squared_up
 from pbem.rules.la_bataille.sequence import PHASE_NAMES
 from pbem.rules.la_bataille.stride import pretend
-from pbem.rules.la_bataille.units import Arm, Formation, March, Readiness, Unit
+from pbem.rules.la_bataille.units import Arm, Formation, Readiness, Unit
 
 _WORTH_A_CHARGE = 0.3
 _WORTH_AN_ASSAULT = 0.12
@@ -110,7 +110,7 @@ class _General:
             end = arrivals.nearest_room(mover, start)
         if end.history():
             yield f"{unit.name} {spelled(end)}"
-        elif unit.march:
+        elif unit.march or unit.follows:
             yield f"{unit.name} halt"
         pretend(self.field, unit, end)
 

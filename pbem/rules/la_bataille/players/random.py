@@ -73,6 +73,8 @@ class _Whims:
         foe = min(self.foes, key=lambda foe: self.grid.distance(here, foe.hex) + self.random.randrange(4), default=None)
         if unit.expected:
             return f"{unit.name} enter {self.near(here, 1)} then move to {self.near(here, 2)}"
+        if unit.is_leader and (friends := self.field.on_map(unit.side)) and self.sometimes(30):
+            return f"{unit.name} follow {self.random.choice(friends).name}"
         if foe is None or self.sometimes(3):
             return f"{unit.name} halt"
         target = self.random.choice([foe.name, foe.hex])

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from pbem.engine.modifiers import Modifier, mixed, product
+from pbem.engine.modifiers import Modifier
 from pbem.rules.la_bataille.dice import ROLLS
-from pbem.rules.la_bataille.events import Share
 from pbem.rules.la_bataille.units import Formation
 
 _FORMATION_WORDS = {
@@ -12,14 +11,6 @@ _FORMATION_WORDS = {
     Formation.ROAD: "road march",
     Formation.SKIRMISH: "skirmish order",
 }
-
-
-def working(share: Share) -> str:
-    """As in "melee 15 x 2/3 (strength) x 2 (flank) = 20"."""
-    first, *rest = share.factors
-    text = f"{first.value} inc" if first.reason == "inc" else f"{first.reason} {first.value}"
-    text += "".join(f" x {factor.value} ({factor.reason})" for factor in rest)
-    return f"{text} = {mixed(product(share.factors))}" if rest else text
 
 
 def signed(modifiers: Iterable[Modifier]) -> str:

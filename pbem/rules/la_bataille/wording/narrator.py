@@ -8,13 +8,15 @@ from pbem.engine.play import Play
 from pbem.engine.prose import Passage, Section
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
+from pbem.rules.drill.orders import DEFENSIVE_FIRE
+from pbem.rules.drill.scoring import verdict
 from pbem.rules.la_bataille.facing import front_hexes
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.hidden import Knowledge, Sighting, imagine
-from pbem.rules.la_bataille.orders import DEFENSIVE_FIRE
 from pbem.rules.la_bataille.refusals import CAUSES
 from pbem.rules.la_bataille.units import SIDES, Arm, Unit, opponent
 from pbem.rules.la_bataille.wording import situation
+from pbem.rules.la_bataille.wording.figures import posture
 from pbem.rules.la_bataille.wording.options import options
 from pbem.rules.la_bataille.wording.passages import Passages
 
@@ -57,7 +59,7 @@ class BattleNarrator:
         return Refusal(CAUSES[cause], dict(facts)).reason
 
     def verdict(self, outcome: Outcome) -> str:
-        return "on points" if outcome.by == "points" else "with no enemy troops left"
+        return verdict(outcome)
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.setting)
@@ -89,11 +91,13 @@ class BattleNarrator:
                     (unit.name, ", ".join([f"{unit.at} {situation.stance_of(unit)}".strip(), *(facts or front)]))
                 )
             elif unit.expected and (unit.arrives or 0) <= self.view.place.turn:
-                notes.append((unit.name, f"arrives now at {unit.entry}, {situation.kind_of(unit)}"))
+                notes.append(
+                    (unit.name, f"arrives now at {unit.entry}" + f", {posture(unit.formation)}" * (not unit.is_leader))
+                )
         return notes
 
     def lasting(self) -> list[str]:
-        return [unit.id for unit in self._mine if unit.march]
+        return [unit.id for unit in self._mine if unit.march or unit.follows]
 
     def moves(self, unit: str) -> list[Section]:
         return options(self._field, self._field.units[unit])

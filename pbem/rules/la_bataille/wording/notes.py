@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
-from pbem.engine.modifiers import mixed
+from pbem.engine.modifiers import mixed, working
 from pbem.engine.prose import listing
+from pbem.rules.drill.orders import March
 from pbem.rules.la_bataille.charge_routes import charge_allowance
 from pbem.rules.la_bataille.dice import ROLLS
 from pbem.rules.la_bataille.field import Field
@@ -13,8 +14,8 @@ from pbem.rules.la_bataille.fire import aim, cover_of, increments_firing
 from pbem.rules.la_bataille.ground import points
 from pbem.rules.la_bataille.melee_odds import attack_shares, melee_column, strength
 from pbem.rules.la_bataille.movement import Stance, allowance, itemised
-from pbem.rules.la_bataille.units import Formation, March, Unit
-from pbem.rules.la_bataille.wording.figures import chance, posture, working
+from pbem.rules.la_bataille.units import Formation, Unit
+from pbem.rules.la_bataille.wording.figures import chance, posture
 
 MARCH_ENDS = {"arrived": "it has arrived", "contact": "it is in contact", "blocked": "it can get no nearer"}
 
@@ -54,7 +55,7 @@ def fire_note(field: Field, firers: Sequence[Unit], name: Hex) -> str:
     idle = [unit.name for unit in firers if not increments_firing(field, unit)]
     if shot is None:
         return f"{listing(unit.name for unit in firers)}: no fire to give."
-    shares = "; ".join(f"{field.units[share.unit].name}: {working(share)}" for share in shot.shares)
+    shares = "; ".join(f"{field.units[share.unit].name}: {working(share.factors)}" for share in shot.shares)
     losses = Counter(shot.loss(field, roll) for roll in ROLLS)
     chances = ", ".join(f"{loss} inc {chance(rolls)}" for loss, rolls in sorted(losses.items()) if loss)
     return (
@@ -74,7 +75,7 @@ def melee_note(field: Field, attackers: Sequence[Unit], name: Hex) -> str:
     results = [field.tables.melee_chart.cell(odds, roll) for roll in ROLLS]
     won, lost = (sum(result.startswith(side) for result in results) for side in "DA")
     text = f"Melee with {listing(unit.name for unit in defenders)} at {name}. "
-    text += "; ".join(f"{field.units[share.unit].name}: {working(share)}" for share in shares)
+    text += "; ".join(f"{field.units[share.unit].name}: {working(share.factors)}" for share in shares)
     text += f"; in all {mixed(strength(shares))}" * (len(shares) > 1)
     text += f". His strength is hidden. If it is typical, the odds are {odds}: "
     text += f"he gives way {chance(won)}, you {chance(lost)}."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pbem.engine.prose import Part, Passage, Section, Table
 from pbem.engine.refusals import Refusal
+from pbem.rules.drill.orders import Move
 from pbem.rules.la_bataille.charge_routes import Charger, is_straight, must_be_fit
 from pbem.rules.la_bataille.facing import front_hexes
 from pbem.rules.la_bataille.field import Field
@@ -11,7 +12,6 @@ from pbem.rules.la_bataille.fire import bears
 from pbem.rules.la_bataille.ground import points
 from pbem.rules.la_bataille.movement import allowance
 from pbem.rules.la_bataille.moving import must_be_free, reach_of
-from pbem.rules.la_bataille.orders import Move
 from pbem.rules.la_bataille.units import Formation, Unit, opponent
 from pbem.rules.la_bataille.wording.notes import fire_note
 from pbem.rules.la_bataille.wording.situation import stance_of

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from pbem.engine.events import Event
-from pbem.engine.modifiers import mixed
+from pbem.engine.modifiers import mixed, working
 from pbem.engine.prose import Passage, counted, listing
+from pbem.rules.drill.scoring import ObjectiveTaken
 from pbem.rules.la_bataille import events as e
 from pbem.rules.la_bataille.units import Cohesion, Fate, Formation
-from pbem.rules.la_bataille.wording.figures import posture, signed, working
+from pbem.rules.la_bataille.wording.figures import posture, signed
 from pbem.rules.la_bataille.wording.notes import MARCH_ENDS
 
 _GAITS = {
@@ -80,13 +81,15 @@ class Passages:
                 fate = f"out for {counted(event.hours, 'hour')}" if event.hours else event.result
                 dice = f"rolls {' '.join(map(str, event.rolls))} [{event.rule}]"
                 return Passage(f"{self.label(event.unit)} is hit: {fate}.", [dice], consequence=True)
+            case e.ReadinessChanged():
+                return Passage(f"{self.label(event.unit)} is now {event.readiness}.")
             case e.Due():
                 return Passage(f"Due this turn: {self.all(event.units)}.")
             case e.LevelChanged():
                 lost = counted(event.lost, "unit")
                 return Passage(f"{event.formation}, with {lost} lost or routed, is at morale level {event.level}.")
-            case e.ObjectiveTaken():
-                return Passage(f"{event.name} falls to the {event.side.capitalize()} side.")
+            case ObjectiveTaken():
+                return Passage(event.sentence)
             case _:
                 return Passage(self._consequence(event), consequence=True)
 
@@ -113,8 +116,6 @@ class Passages:
                 return f"{self.label(event.unit)} counter-charges, so the charge is not doubled."
             case e.Removed():
                 return f"{self.label(event.unit)} {_FATES.get(event.fate, f'is {event.fate}')} [{event.rule}]."
-            case e.ReadinessChanged():
-                return f"{self.label(event.unit)} is now {event.readiness}."
         raise AssertionError(f"no wording for {event.kind()}")
 
     def _moved(self, event: e.Moved) -> Passage:
@@ -132,7 +133,7 @@ class Passages:
         return Passage(f"{text}{cost}.", consequence=bool(event.charging))
 
     def _shares(self, shares: Iterable[e.Share]) -> list[str]:
-        return [f"{self.label(share.unit)}: {working(share)}" for share in shares]
+        return [f"{self.label(share.unit)}: {working(share.factors)}" for share in shares]
 
     def _fired(self, event: e.Fired) -> Passage:
         verb = "fires" if len(event.units) == 1 else "fire"
@@ -153,7 +154,7 @@ class Passages:
     def _fought(self, event: e.Fought) -> Passage:
         outcome = _RESULTS.get(event.result, "neither side gives way")
         odds = f"{mixed(event.attack)} against {mixed(event.defence)}: {event.odds}"
-        roll = f"roll {event.roll}: {event.result} [{event.rule}]"
+        roll = f"roll {event.roll}: {'blank' if event.result == '-' else event.result} [{event.rule}]"
         return Passage(
             f"Melee at {event.target}: {outcome}.", [*self._shares(event.shares), odds, roll], consequence=True
         )

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from pbem.board.hexmap import compress, expand
 from pbem.engine.modifiers import mixed
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.rules.drill.scoring import tally
+from pbem.rules.hexgames.briefing import bearings, features
 from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.ground import ground_of, points
+from pbem.rules.la_bataille.ground import points
 from pbem.rules.la_bataille.hidden import Knowledge, Sighting
 from pbem.rules.la_bataille.morale import level_of
 from pbem.rules.la_bataille.movement import allowance
@@ -15,29 +16,12 @@ from pbem.rules.la_bataille.position import Setting, chain_of_command
 from pbem.rules.la_bataille.units import SIDES, Arm, Cohesion, Formation, Readiness, Unit
 from pbem.rules.la_bataille.victory import score
 
-_NEIGHBOURS = (
-    "Hexes are named by column and row from 0101 in the north-west; the map runs to {last}. {low} columns sit "
-    "half a hex lower. From {a}, facing 12 looks north to {around[12]}, 2 to {around[2]}, 4 to {around[4]}, 6 to "
-    "{around[6]}, 8 to {around[8]} and 10 to {around[10]}. Odd hours are the corners between."
-)
-
 
 def briefing(setting: Setting) -> list[Section]:
-    spec, grid, terms = setting.map, ground_of(setting).grid, setting.victory
-    ground: list[Part] = []
-    if min(spec.size) >= 3:
-        middle, last = grid.name((grid.columns + 1) // 2, (grid.rows + 1) // 2), grid.name(*spec.size)
-        ground.append(
-            _NEIGHBOURS.format(last=last, low=spec.low.capitalize(), a=middle, around=grid.neighbours(middle))
-        )
-    ground.append("All is clear and level but this (0302..0305 is a run of hexes):")
-    layers = {**spec.terrain, **{f"height {level}": hexes for level, hexes in spec.heights.items()}}
-    rows = [(kind, " ".join(compress(grid, expand(grid, hexes)))) for kind, hexes in layers.items()]
-    rows += [(kind, " ".join(sides)) for kind, sides in spec.hexsides.items()]
-    rows += [("road", " ".join(road)) for road in spec.roads]
-    rows += [(f"{side} depot", " ".join(depots)) for side, depots in spec.depots.items()]
-    rows += [("places", ", ".join(f"{name} {at}" for name, at in spec.places.items()))]
-    ground.append(Table((), [row for row in rows if row[1]]))
+    spec, terms = setting.map, setting.victory
+    facing = "Facing 12 is N, 2 NE, 4 SE, 6 S, 8 SW and 10 NW. Odd hours are the corners between."
+    clear = "All is clear and level but this (0302..0305 is a run of hexes):"
+    ground: list[Part] = [f"{bearings(spec)} {facing}", clear, features(spec)]
     terms_text = (
         f"The game lasts {counted(setting.turns, 'turn')}, {setting.clock(1)} to {setting.clock(setting.turns + 1)}. "
         f"A side scores the objectives that it holds at the end, and {counted(terms.unit, 'point')} for each enemy "
@@ -68,6 +52,8 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
         yield "on top"
     if unit.marks.charging:
         yield f"charging {unit.marks.charging}"
+    if unit.follows:
+        yield f"with {field.units[unit.follows].name}"
     if unit.march:
         yield f"marching to {unit.march.goals[-1]}"
 
@@ -141,14 +127,5 @@ def arrivals(field: Field, units: Sequence[Unit]) -> list[Section]:
 
 def points_scored(known: Knowledge) -> Section:
     terms = known.setting.victory
-    objectives = [
-        (name, objective.at, str(objective.points), objective.holder.capitalize() or "nobody")
-        for name, objective in terms.objectives.items()
-    ]
-    parts: list[Part] = [Table(("Objective", "Hex", "Points", "Held by"), objectives)] if objectives else []
-    for side in SIDES:
-        items = score(terms, [*known.units, *known.sightings], side)
-        words = {"objectives": "for objectives", "destroyed": "for units destroyed", "awarded": "awarded"}
-        detail = ", ".join(f"{value} {words[what]}" for what, value in items.items() if value)
-        parts.append(Passage(f"{side.capitalize()}: {sum(items.values())}" + f" ({detail})" * bool(detail)))
-    return Section(f"Score (a lead of {terms.margin} wins)", parts)
+    scores = (Passage(tally(side, score(terms, [*known.units, *known.sightings], side))) for side in SIDES)
+    return Section(f"Score (a lead of {terms.margin} wins)", [*terms.table(), *scores])

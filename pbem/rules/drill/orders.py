@@ -1,22 +1,26 @@
-"""The orders of La Bataille, as parsed."""
+"""Orders to move, form, fire and assault, as parsed. A formation is named as its rule set names it."""
 
 from collections.abc import Iterator
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
-from pbem.rules.la_bataille.units import Formation, March
 
 CHARGE = "charge"
 MOVEMENT = "movement"
 DEFENSIVE_FIRE = "defensive-fire"
 OFFENSIVE_FIRE = "offensive-fire"
 MELEE = "melee"
-RECOVERY = "recovery"
+Hour = Annotated[int, Meta(ge=1, le=12)]
 
 
-class _Act(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="act"):
+class _Part(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class _Act(_Part, frozen=True, kw_only=True, tag_field="act"):
     pass
 
 
@@ -27,30 +31,46 @@ class Go(_Act, frozen=True, kw_only=True, tag="move"):
 
 
 class Form(_Act, frozen=True, kw_only=True, tag="form"):
-    formation: Formation
-    facing: int | None = None
+    formation: str
+    facing: Hour | None = None
 
 
 class Face(_Act, frozen=True, kw_only=True, tag="face"):
-    facing: int | None = None
+    facing: Hour | None = None
     toward: Hex | None = None
 
 
 class Enter(_Act, frozen=True, kw_only=True, tag="enter"):
-    at: Hex
+    at: Hex | None = None
 
 
-Act = Go | Form | Face | Enter
+class Destroy(_Act, frozen=True, kw_only=True, tag="destroy"):
+    hexside: tuple[Hex, Hex]
 
 
-class Target(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+Act = Go | Form | Face | Enter | Destroy
+
+
+class Target(_Part, frozen=True, kw_only=True):
     """A hex, or whichever hex an enemy unit is in when the order runs."""
 
     at: Hex | None = None
     unit: str | None = None
 
 
-class _Manoeuvre(UnitOrder, frozen=True, kw_only=True):
+class March(_Part, frozen=True, kw_only=True):
+    """An order that lasts from turn to turn."""
+
+    goals: Annotated[tuple[Hex, ...], Meta(min_length=1)]
+    formation: str | None = None
+    deploy: str | None = None
+    """The formation, and below the facing, to take on arrival."""
+    facing: Hour | None = None
+
+
+class Manoeuvre(UnitOrder, frozen=True, kw_only=True):
+    phase: str = MOVEMENT
+
     @property
     def slot(self) -> str:
         return MOVEMENT
@@ -60,24 +80,28 @@ class _Manoeuvre(UnitOrder, frozen=True, kw_only=True):
         return ("move", "form", "face") if isinstance(self, Charge) else tuple(deeds(self))
 
 
-class Move(_Manoeuvre, frozen=True, kw_only=True, tag="move"):
+class Move(Manoeuvre, frozen=True, kw_only=True, tag="move"):
     """Without acts, it is `halt`."""
 
-    phase: str = MOVEMENT
     acts: tuple[Act, ...] = ()
     routes: dict[str, tuple[Act, ...]] = {}
     """For each unit, the acts with every gap filled as the receipt showed it."""
 
 
-class MarchOrder(_Manoeuvre, frozen=True, kw_only=True, tag="march"):
-    phase: str = MOVEMENT
+class MarchOrder(Manoeuvre, frozen=True, kw_only=True, tag="march"):
     march: March
     enter: Hex | None = None
     lasting: bool = True
     """False for `move` given to a formation, which is a march of one turn."""
 
 
-class Charge(_Manoeuvre, frozen=True, kw_only=True, tag="charge"):
+class Follow(Manoeuvre, frozen=True, kw_only=True, tag="follow"):
+    """A leader keeps with a unit from now on."""
+
+    escort: str
+
+
+class Charge(Manoeuvre, frozen=True, kw_only=True, tag="charge"):
     phase: str = CHARGE
     target: Target
     via: tuple[Hex, ...] = ()
@@ -97,16 +121,23 @@ class Assault(UnitOrder, frozen=True, kw_only=True, tag="assault"):
     target: Target | None = None
 
 
-ORDERS: tuple[type[UnitOrder], ...] = (Move, MarchOrder, Charge, Fire, Assault)
+ORDERS: tuple[type[UnitOrder], ...] = (Move, MarchOrder, Follow, Charge, Fire, Assault)
 
 
 def deeds(order: UnitOrder) -> Iterator[str]:
-    """What an order uses up of a unit's turn (one-order)."""
+    """What an order uses up of a unit's turn."""
     match order:
         case Move(acts=acts) if acts:
-            kinds = {Go: "move", Enter: "move", Form: "form", Face: "face"}
+            kinds = {Go: "move", Enter: "move", Form: "form", Face: "face", Destroy: "destroy"}
             yield from dict.fromkeys(kinds[type(act)] for act in acts)
-        case Move() | MarchOrder():
+        case Move() | MarchOrder() | Follow():
             yield "move"
         case _:
             yield str(order.__struct_config__.tag)
+
+
+def ends_march(order: UnitOrder, unit: str) -> bool:
+    """A new order ends a march, even one for a later phase; leave to fire at will does not."""
+    if order.condition or (isinstance(order, Fire) and not order.targets):
+        return False
+    return unit not in order.unnamed or order.slot == MOVEMENT

@@ -1,0 +1,145 @@
+"""Searching for the path of a retreat.
+
+The priorities: never nearer the nearest enemy; the cheapest ground; around friends; ending farthest from every
+enemy; without doubling back. Ground beyond the map is open, and a path that goes there does not return.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pbem.board.hexes import STEPS, Grid, Hex, Point, crow_flight, span
+
+SEEKING_ROOM = 4
+"""How many more hexes a short retreat may go in search of room."""
+
+
+@dataclass(frozen=True)
+class Retreat:
+    hexes: list[Hex]
+    off_map: bool = False
+
+
+class Footing(NamedTuple):
+    """What entering a hex means."""
+
+    cost: int
+    friends: bool = False
+    zone: bool = False
+
+
+class Trail(NamedTuple):
+    """Compared field by field, so the order of the fields is the order of the priorities."""
+
+    cost: int
+    friends: int
+    kinks: int
+    zones: int
+    swerve: int
+    points: tuple[Point, ...]
+
+
+class RetreatSearch:
+    """`entering(here, hour, there)` is None for a step that cannot be taken; `beyond` is the cost off the map."""
+
+    def __init__(
+        self,
+        grid: Grid,
+        start: Hex,
+        foes: Iterable[Hex],
+        threat: Point | None,
+        entering: Callable[[Hex, int, Hex], Footing | None],
+        has_room: Callable[[Hex], bool],
+        beyond: int,
+        wish: Hex | None,
+    ) -> None:
+        self.grid = grid
+        self.start = grid.point(start)
+        self._foes = sorted({grid.point(foe) for foe in foes}, key=lambda foe: (span(foe, self.start), foe))
+        self._threat = threat or (self._foes[0] if self._foes else self.start)
+        self._entering = entering
+        self._beyond = Footing(beyond)
+        self._wish = grid.point(wish) if wish else None
+        self._safety = cache(self._nearest_foe)
+        self._ways = cache(self._ways_from)
+        self.has_room: Callable[[Point], bool] = cache(lambda p: has_room(name) if (name := grid.hex_at(p)) else True)
+
+    def _nearest_foe(self, point: Point) -> int:
+        nearest, out = None, span(point, self.start)
+        for foe in self._foes:
+            if nearest is not None and span(foe, self.start) - out >= nearest:
+                break  # they are sorted, so no later one can be nearer
+            nearest = span(point, foe) if nearest is None else min(nearest, span(point, foe))
+        return nearest or 0
+
+    def _ways_from(self, point: Point) -> list[tuple[Point, Footing, frozenset[Point], int]]:
+        """Each next hex that keeps the first priority, with the other hexes that it touches."""
+        here, ways = self.grid.hex_at(point), []
+        for hour, (dq, dr) in STEPS.items():
+            onward = (point[0] + dq, point[1] + dr)
+            there = self.grid.hex_at(onward)
+            if self._safety(onward) < self._safety(point) or (there and not here):
+                continue
+            if footing := self._entering(here, hour, there) if here and there else self._beyond:
+                touching = frozenset((onward[0] + q, onward[1] + r) for q, r in STEPS.values()) - {point}
+                ways.append((onward, footing, touching, crow_flight(onward, self._threat)))
+        return ways
+
+    def layers(self, steps: int) -> Iterator[list[Trail]]:
+        """For each length of path from none up, the best path to each hex from each of its neighbours.
+
+        The neighbour matters because it decides whether the next step doubles back.
+        """
+        layer = [Trail(0, 0, 0, 0, 0, (self.start,))]
+        yield layer
+        for _ in range(steps):
+            best: dict[tuple[Point, Point], Trail] = {}
+            bounds: dict[Point, tuple[int, int, int]] = {}
+            for cost, friends, kinks, zones, swerve, points in sorted(layer):
+                for point, (price, friend, zone), touching, distance in self._ways(points[-1]):
+                    head = cost + price, friends + friend, kinks + (not touching.isdisjoint(points))
+                    if head > bounds.get(point, head) or point in points:
+                        continue
+                    bound = head[0], head[1], head[2] + 1
+                    bounds[point] = min(bound, bounds.get(point, bound))
+                    longer = Trail(*head, zones + zone, swerve - distance, (*points, point))
+                    if longer <= best.get((points[-1], point), longer):
+                        best[points[-1], point] = longer
+            yield (layer := [trail for (_, point), trail in best.items() if trail[:3] <= bounds[point]])
+
+    def leaves_map(self, trail: Trail) -> bool:
+        return self.grid.hex_at(trail.points[-1]) is None
+
+    def _merit(self, trail: Trail) -> tuple[object, ...]:
+        end = trail.points[-1]
+        wish = span(end, self._wish) if self._wish else 0
+        by_rule = (trail.cost, trail.friends, -self._safety(end), trail.kinks)
+        return (*by_rule, self.leaves_map(trail), trail.zones, wish, trail.swerve, trail.points)
+
+    def best(self, trails: list[Trail], first: Callable[[Trail], Any]) -> Retreat | None:
+        """Of the trails that `first` ranks lowest, the one that the priorities choose."""
+        ranks = [first(trail) for trail in trails]
+        top = min(ranks, default=None)
+        best = min((t for t, rank in zip(trails, ranks, strict=True) if rank == top), key=self._merit, default=None)
+        if best is None:
+            return None
+        return Retreat([name for point in best.points[1:] if (name := self.grid.hex_at(point))], self.leaves_map(best))
+
+    def withdraw(self, hexes: int, demerit: Callable[[Hex], int] = lambda _: 0) -> Retreat | None:
+        """So many hexes, or as few more as it takes to find room. It ends off the map only if it must.
+
+        Among paths of one length, the `demerit` of the last hex counts before all but the first priority.
+        """
+
+        def rank(trail: Trail) -> tuple[bool, int, int]:
+            end = self.grid.hex_at(trail.points[-1])
+            return end is None, len(trail.points), demerit(end) if end else 0
+
+        trails: list[Trail] = []
+        for layer in islice(self.layers(hexes + SEEKING_ROOM), hexes, None):
+            trails += [trail for trail in layer if self.has_room(trail.points[-1])]
+            if not all(map(self.leaves_map, trails)):
+                break
+        return self.best(trails, rank)

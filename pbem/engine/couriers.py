@@ -1,0 +1,39 @@
+"""Dispatches: most go with the next report, but a rule set may make them ride (dispatch)."""
+
+from typing import Any
+
+from pbem.engine.events import Audience, Dispatched, only
+from pbem.engine.orders import Dispatch
+from pbem.engine.ruleset import AnyRules
+from pbem.engine.state import Courier, State
+
+
+def send(rules: AnyRules | None, state: State[Any], sender: str, order: Dispatch) -> Dispatched:
+    """The event for the sender, and for those whom it reaches at once."""
+    seats, turn = {seat.name: seat for seat in state.seats}, state.place.turn
+    readers = [sender]
+    for name in order.recipients:
+        rides = rules and name in seats and name != sender
+        if turns := rules.ride(state.position, state.options, seats[sender], seats[name]) if rules and rides else 0:
+            state.couriers.append(Courier(sender, name, order.to, order.message, turn, turn + turns))
+        else:
+            readers.append(name)
+    riding = set(readers) == {sender} and set(order.recipients) != {sender}
+    audience = Audience(commanders=tuple(readers))
+    return Dispatched(rule="dispatch", audience=audience, sender=sender, to=order.to, text=order.message, riding=riding)
+
+
+def deliver(state: State[Any]) -> list[Dispatched]:
+    """A courier arrives as his recipient's move of the turn that he is due in comes up, or when the game ends."""
+    sides, place = {seat.name: seat.side for seat in state.seats}, state.place
+
+    def has_arrived(courier: Courier) -> bool:
+        on_time = courier.due == place.turn and sides[courier.recipient] == place.side
+        return on_time or courier.due < place.turn or state.outcome is not None
+
+    arrived = list(filter(has_arrived, state.couriers))
+    state.couriers = [courier for courier in state.couriers if courier not in arrived]
+    return [
+        Dispatched(rule="dispatch", audience=only(c.recipient), sender=c.sender, to=c.to, text=c.text, sent=c.sent)
+        for c in arrived
+    ]

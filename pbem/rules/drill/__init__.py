@@ -1,0 +1,1 @@
+"""What the games with facing and formations share: their orders, their verbs, and the rules of obeying."""
