@@ -1,0 +1,181 @@
+"""The battlefield while a step runs: a position, indexed by hex, and the few ways to change it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from msgspec.structs import replace
+
+from pbem.board.facing import hours_apart
+from pbem.board.hexes import Hex
+from pbem.engine.events import Audience, only
+from pbem.engine.play import Play
+from pbem.engine.refusals import Refusal
+from pbem.rules.drill.command import chain_of_command
+from pbem.rules.drill.orders import Target
+from pbem.rules.great_redoubt import refusals as no
+from pbem.rules.great_redoubt.events import Displaced, Gait, Removed, SecretRoll
+from pbem.rules.great_redoubt.ground import ground_of
+from pbem.rules.great_redoubt.options import FLANK_ATTACK
+from pbem.rules.great_redoubt.position import Position
+from pbem.rules.great_redoubt.units import ALL_ROUND, RUSSIAN, Fate, Formation, Unit, opponent
+
+_UMPIRE_ALONE = Audience()
+
+
+class Field:
+    def __init__(self, position: Position, play: Play) -> None:
+        self.position = position
+        self.play = play
+        self.emit = play.emit
+        self.setting = position.setting
+        self.tables = position.setting.tables
+        self.ground = ground_of(position.setting)
+        self.grid = self.ground.grid
+        self.units = {unit.id: unit for unit in position.units}
+        self.assaulting: dict[str, Target] = {}
+        """What each unit is ordered to assault in this step."""
+        self.volleys: dict[Hex, list[Unit]] = {}
+        """In a rehearsal, who is to fire at each hex so far; and below, who is to assault it."""
+        self.assaults: dict[Hex, list[Unit]] = {}
+        self._stacks: dict[Hex, list[Unit]] = {}
+        for unit in position.units:
+            if unit.at:
+                self._stacks.setdefault(unit.at, []).append(unit)
+
+    @property
+    def side(self) -> str:
+        return self.play.place.side
+
+    def named(self, unit_ids: Iterable[str]) -> list[Unit]:
+        return [self.units[unit] for unit in unit_ids]
+
+    def chain(self, unit: Unit) -> tuple[str, ...]:
+        return chain_of_command(self.position.formations, unit.command)
+
+    def on_map(self, side: str) -> list[Unit]:
+        return [unit for unit in self.position.units if unit.at and unit.side == side and unit.is_troops]
+
+    def at(self, name: Hex) -> list[Unit]:
+        return sorted(self._stacks.get(name, ()), key=lambda unit: (unit.is_guns, unit.id))
+
+    def troops(self, name: Hex, side: str) -> list[Unit]:
+        """The brigade first, then the battery."""
+        return (
+            [unit for unit in self.at(name) if unit.side == side and unit.is_troops] if self._stacks.get(name) else []
+        )
+
+    def foes(self, name: Hex, side: str) -> list[Unit]:
+        return self.troops(name, opponent(side))
+
+    def foes_beside(self, name: Hex, side: str) -> list[Unit]:
+        return [foe for near in self.grid.neighbours(name).values() for foe in self.foes(near, side)]
+
+    def leaders(self, name: Hex, side: str) -> list[Unit]:
+        return [unit for unit in self.at(name) if unit.side == side and unit.is_leader]
+
+    def nearest_foe(self, name: Hex, side: str) -> Hex | None:
+        hexes = {foe.hex for foe in self.on_map(opponent(side)) if not foe.routed} - {name}
+        return min(hexes, key=lambda there: (self.grid.distance(name, there), there), default=None)
+
+    def faces(self, unit: Unit, name: Hex) -> bool:
+        """Whether a hex lies to the unit's front (facing)."""
+        hours = self.grid.hexsides_toward(unit.hex, name)
+        return unit.formation in ALL_ROUND or any(hours_apart(unit.facing, hour) <= 2 for hour in hours)
+
+    def in_zone(self, name: Hex, side: str) -> bool:
+        """Whether a hex is in a zone of control of the enemies of `side` (zone)."""
+        return any(
+            not foe.routed
+            and (foe.formation in ALL_ROUND or self.grid.neighbours(foe.hex).get(foe.facing) == name)
+            and self.ground.crossing(foe.hex, name) != "river"
+            for foe in self.foes_beside(name, side)
+        )
+
+    def is_forbidden(self, unit: Unit, name: Hex) -> bool:
+        """gr-flank-hexes"""
+        barred = unit.side == RUSSIAN and FLANK_ATTACK in self.play.options
+        return barred and any(name in hexes for hexes in self.tables.flank.hexes.values())
+
+    def rival(self, unit: Unit, name: Hex) -> Unit | None:
+        """The friend that would keep a unit from stopping in a hex (stacking). Captured guns keep their place."""
+        others = (other for other in self._stacks.get(name, ()) if other is not unit and other.side == unit.side)
+        return next((o for o in others if not (o.is_leader or unit.is_leader) and o.is_guns == unit.is_guns), None)
+
+    def must_have_room(self, unit: Unit, name: Hex) -> None:
+        if other := self.rival(unit, name):
+            raise no.OVERSTACKED(hex=name, unit=unit.name, other=other.name)
+        if self.is_forbidden(unit, name):
+            raise no.FLANK_HEX(hex=name)
+
+    def has_room(self, unit: Unit, name: Hex) -> bool:
+        return not (self.rival(unit, name) or self.is_forbidden(unit, name) or self.foes(name, unit.side))
+
+    def formation_at(self, unit: Unit, formation: Formation, name: Hex, by_road: bool = False) -> Formation:
+        """What a formation becomes in a hex (all-around)."""
+        if unit.is_guns or unit.is_leader or (by_road and formation is Formation.COLUMN):
+            return formation
+        if self.ground.is_close(name):
+            return Formation.ALL_AROUND
+        return Formation.COLUMN if formation is Formation.ALL_AROUND else formation
+
+    def put(self, unit: Unit, name: Hex | None) -> None:
+        if unit.at:
+            self._stacks[unit.at].remove(unit)
+        unit.at = name
+        if name:
+            self._stacks.setdefault(name, []).append(unit)
+
+    def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
+        """Move a unit by some rule other than its own movement."""
+        self.emit(Displaced(rule=rule, unit=unit.id, gait=gait, origin=unit.at, path=tuple(path)))
+        self.put(unit, path[-1])
+        unit.formation = self.formation_at(unit, unit.formation, path[-1])
+
+    def remove(self, unit: Unit, rule: str) -> None:
+        self.put(unit, None)
+        unit.fate = Fate.FALLEN if unit.is_leader else Fate.LOST
+        unit.march = unit.follows = unit.due = None
+        self.emit(Removed(rule=rule, unit=unit.id, fate=unit.fate))
+
+    def told(self, unit: Unit) -> Audience | None:
+        """Who learns of a unit's losses and checks (gr-secret-hits, gr-subordinate)."""
+        return only(self.play.commanders[unit.id]) if self.setting.umpired else None
+
+    def roll(self, purpose: str, dice: int = 1) -> int:
+        return sum(self.play.dice.roll(purpose) for _ in range(dice))
+
+    def record(self, rule: str, purpose: str, roll: int, unit: Unit | None = None, turn: int | None = None) -> None:
+        """Note a roll that an umpire keeps to himself."""
+        audience = _UMPIRE_ALONE if self.setting.umpired else None
+        self.emit(
+            SecretRoll(
+                rule=rule, audience=audience, purpose=purpose, unit=unit.id if unit else "", roll=roll, turn=turn
+            )
+        )
+
+    def standing(self, unit: Unit, topic: str) -> str | None:
+        return self.play.standing(unit.id, (unit.name, *self.chain(unit)), topic)
+
+    def decide(self, unit: Unit, topic: str, default: str) -> str:
+        return self.play.decide(unit.id, (unit.name, *self.chain(unit)), topic, default)
+
+    def target_hex(self, target: Target) -> Hex:
+        name = self.units[target.unit].at if target.unit else target.at
+        if not (name and self.foes(name, self.side)):
+            raise no.NO_TARGET(target=name or f"the place of {self.units[target.unit or ''].name}")
+        return name
+
+    @contextmanager
+    def undone(self, units: Sequence[Unit], always: bool = False) -> Iterator[None]:
+        """Put these units back as they were if a refusal is raised or, for a trial, in any case."""
+        saved = [replace(unit, marks=replace(unit.marks, done=[*unit.marks.done])) for unit in units]
+        try:
+            yield
+        except Refusal:
+            always = True
+            raise
+        finally:
+            for unit, before in zip(units, saved, strict=True) if always else ():
+                self.put(unit, before.at)
+                for name in Unit.__struct_fields__:
+                    setattr(unit, name, getattr(before, name))

@@ -1,0 +1,117 @@
+"""Hits and what follows from them: leaders fall, and units check, retire, rout and rally."""
+
+from collections.abc import Sequence
+
+from pbem.board.hexes import Hex
+from pbem.board.retreats import Footing, RetreatSearch
+from pbem.rules.great_redoubt.events import Checked, Gait, Hit, Rallied
+from pbem.rules.great_redoubt.field import Field
+from pbem.rules.great_redoubt.options import LEADER_CASUALTIES
+from pbem.rules.great_redoubt.units import Fate, Formation, State, Unit, opponent
+
+
+def suffer(field: Field, unit: Unit, hits: int) -> None:
+    """roster"""
+    if not hits:
+        return
+    name = unit.hex
+    unit.morale = max(unit.morale - hits, 0)
+    field.emit(Hit(rule="roster", audience=field.told(unit), unit=unit.id, hits=hits, morale=unit.morale))
+    if not unit.morale:
+        field.remove(unit, "roster")
+    for leader in field.leaders(name, unit.side) if LEADER_CASUALTIES in field.play.options else ():
+        _endanger(field, leader)
+
+
+def _endanger(field: Field, leader: Unit) -> None:
+    """leaders, gr-wounded"""
+    figures, name = field.tables.morale, leader.hex
+    roll = field.roll("leader", 2)
+    field.record("leaders", "falls", roll, leader)
+    if roll < figures.leader_falls:
+        return
+    field.remove(leader, "leaders")
+    leader.entry = name
+    if leader.returns:
+        turns = field.roll("leader")
+        leader.due = field.play.place.turn + turns if turns <= figures.leader_returns else None
+        field.record("gr-wounded", "returns", turns, leader, leader.due)
+
+
+def failure(field: Field, unit: Unit, rule: str = "morale-check") -> int:
+    """A morale check: by how much it is failed, or 0."""
+    bonus = max((leader.bonus for leader in field.leaders(unit.hex, unit.side)), default=0)
+    roll, needs = field.roll("morale", 2), unit.morale + bonus
+    field.emit(
+        Checked(rule=rule, audience=field.told(unit), unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)
+    )
+    return max(roll - needs, 0)
+
+
+def give_way(field: Field, unit: Unit, margin: int, threat: Hex | None) -> list[Hex]:
+    """Retire or rout, as a check failed by so much demands. Returns the path of a rout."""
+    figures, origin = field.tables.morale, unit.hex
+    routs = margin > figures.retire_margin
+    foes = [foe.hex for foe in field.on_map(opponent(unit.side)) if not foe.routed]
+    homes = (field.standing(unit, "retreat") or "").split()[-1:] or field.setting.map.depots.get(unit.side, [])
+
+    def entering(here: Hex, _: int, there: Hex) -> Footing | None:
+        items = field.ground.step(here, there, False)
+        if items is None or field.foes(there, unit.side):
+            return None
+        return Footing(
+            sum(cost for _, cost in items), bool(field.troops(there, unit.side)), field.in_zone(there, unit.side)
+        )
+
+    def demerit(name: Hex) -> int:
+        homeward = min((field.grid.distance(name, home) for home in homes), default=0)
+        return homeward + field.is_forbidden(unit, name) * (field.grid.columns + field.grid.rows)
+
+    source = field.grid.point(threat) if threat else None
+    search = RetreatSearch(
+        field.grid, origin, foes, source, entering, lambda name: not field.rival(unit, name), 1, None
+    )
+    path = search.withdraw(figures.rout if routs else figures.retire, demerit)
+    unit.march = None
+    unit.order = State.ROUTED if routs else unit.order
+    if unit.is_guns or routs or unit.formation is Formation.SQUARE:
+        unit.formation = Formation.LIMBERED if unit.is_guns else Formation.COLUMN
+    if path and path.hexes:
+        field.displace(unit, path.hexes, Gait.ROUT if routs else Gait.RETIRE, "morale-check")
+    if path is None or path.off_map:
+        field.remove(unit, "retreat-path")
+    else:
+        settle(field, unit, origin)
+    return path.hexes if path and routs else []
+
+
+def settle(field: Field, unit: Unit, origin: Hex) -> None:
+    """After a unit has been forced or drawn from its hex: gr-flank-hexes, and its leaders."""
+    if field.is_forbidden(unit, unit.hex):
+        field.remove(unit, "gr-flank-hexes")
+    elif not field.troops(origin, unit.side):
+        for leader in field.leaders(origin, unit.side):
+            field.displace(leader, [unit.hex], Gait.ESCORT, "retreat-path")
+
+
+def refuge(field: Field, leader: Unit, name: Hex) -> Hex | None:
+    """The nearest friendly troops, those of his own formation before others."""
+    troops = field.on_map(leader.side)
+    nearest = min(
+        troops, key=lambda u: (leader.command not in field.chain(u), field.grid.distance(u.hex, name)), default=None
+    )
+    return nearest.at if nearest else None
+
+
+def rally_phase(field: Field, _: Sequence[object]) -> None:
+    for leader in field.position.units:
+        back = leader.side == field.side and leader.fate is Fate.FALLEN and leader.due
+        if back and (leader.due or 0) <= field.play.place.turn and (name := refuge(field, leader, leader.entry or "")):
+            leader.fate = leader.due = leader.entry = None
+            field.displace(leader, [name], Gait.RETURN, "gr-wounded")
+    for unit in field.on_map(field.side):
+        if unit.routed and failure(field, unit, "rally"):
+            give_way(field, unit, field.tables.morale.retire_margin + 1, None)
+        elif unit.routed:
+            unit.order = State.GOOD
+            field.emit(Rallied(rule="rally", unit=unit.id))

@@ -1,0 +1,187 @@
+"""A player who tries to win: it holds and takes objectives, deploys, fires, and assaults or charges at an advantage.
+
+It plays each move on a field imagined from its view before it writes the next, so its lines agree.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from random import Random
+
+from pbem.board.hexes import Hex
+from pbem.engine.events import Event
+from pbem.engine.play import Play
+from pbem.engine.refusals import Refusal
+from pbem.engine.views import View
+from pbem.rules.drill.orders import MOVEMENT
+from pbem.rules.great_redoubt import entering
+from pbem.rules.great_redoubt.blows import fire_share, melee_share, total
+from pbem.rules.great_redoubt.field import Field
+from pbem.rules.great_redoubt.fire import bears, range_of
+from pbem.rules.great_redoubt.hidden import Knowledge, imagine
+from pbem.rules.great_redoubt.melee import reaches
+from pbem.rules.great_redoubt.movement import carry_out
+from pbem.rules.great_redoubt.options import FLANK_ATTACK
+from pbem.rules.great_redoubt.orders import ENTRY, SET_UP
+from pbem.rules.great_redoubt.routes import Planner, Way
+from pbem.rules.great_redoubt.sequence import PHASE_NAMES
+from pbem.rules.great_redoubt.setting_up import flank_corps
+from pbem.rules.great_redoubt.units import FORMATIONS_OF, Formation, State, Unit, opponent
+
+_SPENT = 4
+"""A unit with no more morale than this is kept out of the fight."""
+_CANDIDATES = 5
+_FAR = 99
+
+
+def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
+    field = Field(imagine(view.known), Play.imagined(view))
+    mine = [unit for unit in field.named(view.reader.units) if not unit.fate]
+    lines = ["standing all reaction on"] * (not view.standing)
+    if view.place.phase == SET_UP:
+        corps = sorted({flank_corps(field, unit) for unit in mine} - {""}) if FLANK_ATTACK in view.options else []
+        horse = [name for name in corps if field.position.formations[name].flank == "cavalry"]
+        return [*lines, *(f"{name} flank shallow" for name in stream.sample(horse, min(len(horse), 1)))]
+    return [*lines, *_General(field, mine, stream).lines(PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :])]
+
+
+def spelled(unit: Unit, end: Way) -> str:
+    """A planned move as order text. Only changes that cost something need saying."""
+    ways: list[Way] = []
+    way: Way | None = end
+    while way and way.before:
+        ways.insert(0, way)
+        way = way.before
+    clauses: list[str] = []
+    for way in ways:
+        if way.before and way.at != way.before.at:
+            clauses.append(f"{clauses.pop() if clauses and clauses[-1].startswith('move') else 'move'} {way.at}")
+        elif way.before and way.formation is not way.before.formation:
+            clauses.append(way.formation.removesuffix("ed") if unit.is_guns else f"form {way.formation}")
+        else:
+            clauses.append(f"face {way.facing}")
+    return " then ".join(clauses)
+
+
+class _General:
+    def __init__(self, field: Field, mine: Sequence[Unit], stream: Random) -> None:
+        self.field = field
+        self.grid = field.grid
+        self.mine = mine
+        self.random = stream
+        self.foes = field.on_map(opponent(field.side))
+        self.objectives = {objective.at: objective for objective in field.setting.victory.objectives.values()}
+        self.foes_from = cache(self._foes_from)
+
+    def _foes_from(self, name: Hex) -> list[tuple[int, Hex]]:
+        """The nearest few enemy hexes, with their distances."""
+        return sorted({(self.grid.distance(name, foe.hex), foe.hex) for foe in self.foes if not foe.routed})[:4]
+
+    def gap(self, name: Hex) -> int:
+        return next((distance for distance, _ in self.foes_from(name)), _FAR)
+
+    def lines(self, phases: Sequence[str]) -> Iterator[str]:
+        field = self.field
+        for unit in self.mine if ENTRY in phases else ():
+            with suppress(Refusal):
+                if unit.expected:
+                    entering.enter(field, unit, None)
+                    yield f"{unit.name} enter"
+        troops = [unit for unit in self.mine if unit.at and unit.is_troops and unit.order is State.GOOD]
+        if MOVEMENT in phases:
+            goals = self.share_out(troops)
+            for unit in sorted(troops, key=lambda unit: self.grid.distance(unit.hex, goals[unit])):
+                end = self.choose(unit, goals[unit])
+                if text := spelled(unit, end) or "halt" * bool(unit.march):
+                    carry_out(field, unit, end)
+                    yield f"{unit.name} {text}"
+            yield from self.leaders(troops)
+        yield from self.assaults(troops)
+        yield "all fire"
+
+    def leaders(self, troops: Sequence[Unit]) -> Iterator[str]:
+        """Each keeps to the middle of his own troops, which keeps most of them in command."""
+        for leader in (unit for unit in self.mine if unit.is_leader and unit.at):
+            own = [unit for unit in troops if leader.command in self.field.chain(unit) or unit.wing == leader.id]
+            spreads = {unit: sum(self.grid.distance(unit.hex, other.hex) for other in own) for unit in own}
+            if own and (escort := min(own, key=spreads.__getitem__)).id != leader.follows:
+                yield f"{leader.name} follow {escort.name}"
+
+    def share_out(self, troops: Sequence[Unit]) -> dict[Unit, Hex]:
+        """Each unit makes for the objective that most needs it: valuable, near, and not yet crowded."""
+        if not self.objectives:
+            return {unit: self.field.nearest_foe(unit.hex, unit.side) or unit.hex for unit in troops}
+        grid, goals, sent = self.grid, {}, dict.fromkeys(sorted(self.objectives), 0)
+
+        def need(unit: Unit, name: Hex) -> float:
+            return self.objectives[name].points / (grid.distance(unit.hex, name) + 3) ** 2 / (1 + sent[name] / 6)
+
+        for unit in sorted(troops, key=lambda unit: min(grid.distance(unit.hex, name) for name in sent)):
+            goals[unit] = max(sent, key=partial(need, unit))
+            sent[goals[unit]] += 1
+        return goals
+
+    def choose(self, unit: Unit, goal: Hex) -> Way:
+        planner = Planner(self.field, unit)
+        starts = [planner.start]
+        with suppress(Refusal):
+            starts.append(planner.form(planner.start, Formation.LIMBERED if unit.is_guns else Formation.COLUMN))
+        costs = self.field.ground.costs_to(goal)
+        holding = goal in self.objectives and self.objectives[goal].holder == unit.side
+        wanted = 6 if unit.morale <= _SPENT else 3 if unit.is_guns else 1
+
+        def progress(way: Way) -> float:
+            """The lower the better. A defender is content to be near its goal."""
+            left = costs.of(way.at)
+            to_go = _FAR if left is None else max(left, 2) if holding and left else left
+            return 0.4 * to_go * (wanted < 6) + max(wanted - self.gap(way.at), 0) + 0.02 * way.spent
+
+        ends = sorted(planner.reach(starts).values(), key=progress)
+        if self.gap(unit.hex) > unit.move + 3:
+            return ends[0]
+        touching = [way for way in ends[_CANDIDATES:] if self.gap(way.at) == 1][: _CANDIDATES * (wanted == 1)]
+        ways = (each for way in (planner.start, *ends[:_CANDIDATES], *touching) for each in self.deployed(planner, way))
+        return max(ways, key=lambda way: self.worth(unit, way) - progress(way) + self.random.uniform(0, 0.2))
+
+    def deployed(self, planner: Planner, way: Way) -> Iterator[Way]:
+        foe = next((name for _, name in self.foes_from(way.at)), None)
+        for formation in dict.fromkeys((way.formation, *FORMATIONS_OF[planner.unit.arm])):
+            with suppress(Refusal):
+                if planner.can_stop(formed := planner.form(way, formation)):
+                    yield planner.facing_toward(formed, foe)
+
+    def worth(self, unit: Unit, way: Way) -> float:
+        """In factors: the fire that it could give or the melee that it could win, less what it would suffer."""
+        field = self.field
+        near = [field.foes(name, unit.side)[0] for distance, name in self.foes_from(way.at) if distance <= 6]
+        with field.undone([unit], always=True):
+            field.put(unit, way.at)
+            unit.facing, unit.formation = way.facing, way.formation
+            in_range = (foe for foe in near if self.grid.distance(way.at, foe.hex) <= range_of(field, unit))
+            given = max(
+                (total([fire_share(field, unit, foe)]) for foe in in_range if bears(field, unit, foe.hex)), default=0
+            )
+            beside = [foe for foe in near if self.grid.distance(way.at, foe.hex) == 1]
+            taken = total([fire_share(field, foe, unit) for foe in beside if bears(field, foe, way.at)])
+            won = max((self.edge([unit], foe.hex) for foe in beside if reaches(field, unit, foe.hex)), default=0)
+        horse = any(foe.is_cavalry and self.grid.distance(way.at, foe.hex) <= 2 for foe in near)
+        safe = way.formation is Formation.SQUARE and horse
+        held = 2 * (way.at in self.objectives and not unit.is_guns) + 0.5 * field.ground.is_close(way.at)
+        ready = 0.3 * (way.formation is Formation.LINE and bool(near)) - (way.formation is Formation.SQUARE)
+        return 0.5 * float(given) - 0.2 * float(taken) + 0.4 * max(won, 0) + 1.8 * safe + held + ready
+
+    def edge(self, attackers: Sequence[Unit], name: Hex) -> float:
+        """By how many factors an assault would have the better of it; an objective is worth a risk."""
+        field, foes = self.field, self.field.foes(name, self.field.side)
+        ours = total([melee_share(field, unit, foes[0], True) for unit in attackers])
+        theirs = total([melee_share(field, foe, attackers[0], False) for foe in foes])
+        return float(ours - theirs) - 1 + 2 * (name in self.objectives)
+
+    def assaults(self, troops: Sequence[Unit]) -> Iterator[str]:
+        field, idle = self.field, [unit for unit in troops if unit.morale > _SPENT]
+        hexes = {foe.hex for unit in idle for foe in field.foes_beside(unit.hex, unit.side)}
+        for name in sorted(hexes, key=lambda name: (name not in self.objectives, name)):
+            able = sorted((unit for unit in idle if reaches(field, unit, name)), key=lambda unit: -unit.morale)
+            if able and self.edge(able, name) > 0:
+                idle = [unit for unit in idle if unit not in able]
+                yield f"{', '.join(unit.name for unit in able)} assault {name}"

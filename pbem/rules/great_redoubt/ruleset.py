@@ -1,0 +1,125 @@
+"""The Great Redoubt as the engine sees it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+
+import msgspec
+
+from pbem.engine.documents import packaged, plain_data
+from pbem.engine.events import Audience, Change, Event
+from pbem.engine.names import Names
+from pbem.engine.orders import UnitOrder
+from pbem.engine.place import Place
+from pbem.engine.play import Play
+from pbem.engine.prose import Table, figures
+from pbem.engine.refusals import Refusal
+from pbem.engine.rulebook import Rulebook
+from pbem.engine.ruleset import Document, Narrator, RuleSet
+from pbem.engine.seats import Piece, Seat
+from pbem.engine.views import View
+from pbem.rules.great_redoubt import amending, command, hidden, movement, scenario, sequence
+from pbem.rules.great_redoubt.events import EVENTS
+from pbem.rules.great_redoubt.field import Field
+from pbem.rules.great_redoubt.ground import ground_of
+from pbem.rules.great_redoubt.hidden import Knowledge
+from pbem.rules.great_redoubt.language import TOPICS, Language
+from pbem.rules.great_redoubt.options import COMMAND_CONTROL, OPTIONS, TIMED, UMPIRED
+from pbem.rules.great_redoubt.orders import ENTRY, ORDERS, SET_UP
+from pbem.rules.great_redoubt.position import Position
+from pbem.rules.great_redoubt.tables import standard_tables
+from pbem.rules.great_redoubt.units import SIDES
+from pbem.rules.great_redoubt.wording.narrator import UmpireNarrator
+
+
+class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
+    name = "great-redoubt"
+    version = 1
+    open_dice = False
+    dice_purposes = ("fire", "melee", "morale", "pursuit", "leader", "captured", "entry", "obedience")
+    options = OPTIONS
+    topics = TOPICS
+    bare_verbs = ("flank",)
+    phases = sequence.PHASES
+    position_type = Position
+    knowledge_type = Knowledge
+    own_events = EVENTS
+    own_orders = ORDERS
+
+    def start(self, document: Document, options: Collection[str]) -> tuple[Position, Place]:
+        return scenario.read_scenario(document, options)
+
+    def sides_of(self, position: Position) -> Sequence[str]:
+        return SIDES
+
+    def ride(self, position: Position, options: Collection[str], sender: Seat, recipient: Seat) -> int:
+        return command.ride(position, sender, recipient) if COMMAND_CONTROL in options else 0
+
+    def dice_are_open(self, options: Collection[str]) -> bool:
+        return UMPIRED not in options
+
+    def time_limit(self, options: Collection[str]) -> int | None:
+        """gr-timed"""
+        return (10 if COMMAND_CONTROL in options else 5) if TIMED in options else None
+
+    def scenario(self, position: Position, place: Place) -> Document:
+        return scenario.write_scenario(position, place)
+
+    def faults(self, position: Position) -> list[str]:
+        return list(scenario.position_faults(position)) or list(scenario.ground_faults(position))
+
+    def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
+        return amending.amend(position, what, name, values)
+
+    def field(self, position: Position, play: Play) -> Field:
+        return Field(position, play)
+
+    def brief(self, field: Field, orders: Sequence[UnitOrder]) -> None:
+        sequence.brief(field, orders)
+
+    def after(self, field: Field) -> Place:
+        return sequence.after(field)
+
+    def asks(self, position: Position, place: Place) -> Audience | None:
+        return Audience(sides=(place.side,)) if place.phase in (SET_UP, ENTRY) else None
+
+    def conflicts(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+        return sequence.conflicts(field, orders)
+
+    def know(self, position: Position, reader: Seat) -> Knowledge:
+        return hidden.know(position, reader)
+
+    def imagine(self, known: Knowledge) -> Position:
+        return hidden.imagine(known)
+
+    def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
+        return hidden.pieces(known, place.turn)
+
+    def facts(self, position: Position, unit: str) -> Document:
+        facts: Document = plain_data(next(each for each in position.units if each.id == unit))
+        return facts | {"at": facts["at"] or "gone"}
+
+    def reach(self, field: Field, unit: str) -> list[str]:
+        hexes = movement.reach_of(field, field.units[unit])
+        return [name for name in hexes if all(other.is_leader for other in field.at(name))]
+
+    def language(self, known: Knowledge, names: Names) -> Language:
+        setting = known.setting
+        objectives = {name: objective.at for name, objective in setting.victory.objectives.items()}
+        return Language(ground_of(setting).grid, objectives | setting.map.places, names)
+
+    def narrator(self, view: View[Knowledge, Event]) -> Narrator:
+        return UmpireNarrator(view)
+
+    def draft(self, view: View[Knowledge, Event], style: str, stream: Random) -> list[str]:
+        from pbem.rules.great_redoubt.players import purposeful, random
+
+        return (random.draft if style == "random" else purposeful.draft)(view, stream)
+
+    def rulebook(self) -> Rulebook:
+        return msgspec.convert(packaged(__package__, "rulebook.toml"), Rulebook)
+
+    def tables(self) -> dict[str, list[Table]]:
+        return {name: list(figures(table)) for name, table in standard_tables().items()}
+
+
+RULES = GreatRedoubt()

@@ -1,0 +1,141 @@
+"""The counters, and what is marked on them."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+from pbem.board.hexes import Hex
+from pbem.rules.drill.orders import Hour, March
+
+FRENCH, RUSSIAN = SIDES = ("french", "russian")
+Value = Annotated[int, Meta(ge=0, le=999)]
+# Not a tuple of three: msgspec 0.23 crashes on a union of that and a bounded number.
+ByRange = Annotated[tuple[Value, ...], Meta(min_length=3, max_length=3)]
+
+
+def opponent(side: str) -> str:
+    return RUSSIAN if side == FRENCH else FRENCH
+
+
+class Arm(StrEnum):
+    INFANTRY = "infantry"
+    CAVALRY = "cavalry"
+    ARTILLERY = "artillery"
+    LEADER = "leader"
+
+
+class Formation(StrEnum):
+    LINE = "line"
+    COLUMN = "column"
+    SQUARE = "square"
+    ALL_AROUND = "all-around"
+    LIMBERED = "limbered"
+    UNLIMBERED = "unlimbered"
+
+
+FORMATIONS_OF = {
+    Arm.INFANTRY: (Formation.LINE, Formation.COLUMN, Formation.SQUARE, Formation.ALL_AROUND),
+    Arm.CAVALRY: (Formation.LINE, Formation.COLUMN, Formation.ALL_AROUND),
+    Arm.ARTILLERY: (Formation.LIMBERED, Formation.UNLIMBERED),
+    Arm.LEADER: (Formation.COLUMN,),
+}
+ALL_ROUND = (Formation.SQUARE, Formation.ALL_AROUND)
+
+
+class State(StrEnum):
+    GOOD = "good"
+    ROUTED = "routed"
+    CAPTURED = "captured"
+
+
+class Fate(StrEnum):
+    LOST = "lost"
+    FALLEN = "fallen"
+    """A leader, whether or not he will return."""
+
+
+class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a unit has done in this portion of the turn. A pause stores it with the game."""
+
+    done: list[str] = []
+    spent: Value = 0
+    halted: bool = False
+    arrival: Value = 0
+    """Its place among those that have ended a move; 0 if it has not."""
+    out_of_command: bool = False
+    obeys: bool | None = None
+    """The result of its roll for obedience, once it has made one."""
+
+
+class Unit(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
+    id: str
+    name: str
+    side: str
+    arm: Arm
+    command: str = ""
+    wing: str = ""
+    """The leader who commands it by an optional arrangement (gr-wing, gr-davout)."""
+    nation: str = ""
+    at: Hex | None = None
+    facing: Hour = 12
+    formation: Formation = Formation.COLUMN
+    order: State = State.GOOD
+    move: Annotated[int, Meta(ge=0, le=40)] = 0
+    fire: Value | ByRange = 0
+    melee: Value = 0
+    morale: Value = 0
+    full: Value = 0
+    """Its starting morale, which is also what it is worth to the enemy."""
+    bonus: Value = 0
+    pioneers: bool = False
+    returns: bool = False
+    """A leader who may come back after he has fallen."""
+    reaction: bool = False
+    """The marker that shows it set for reaction. An umpired game has none."""
+    flanking: bool = False
+    arrives: Value | None = None
+    entry: Hex | None = None
+    fate: Fate | None = None
+    due: Value | None = None
+    """The turn on which a fallen leader returns, or captured guns are eliminated."""
+    moved: bool = False
+    """In its side's latest portion."""
+    march: March | None = None
+    follows: str | None = None
+    marks: Marks = field(default_factory=Marks)
+
+    @property
+    def hex(self) -> Hex:
+        assert self.at, f"{self.id} is not on the map"
+        return self.at
+
+    @property
+    def is_leader(self) -> bool:
+        return self.arm is Arm.LEADER
+
+    @property
+    def is_guns(self) -> bool:
+        return self.arm is Arm.ARTILLERY
+
+    @property
+    def is_cavalry(self) -> bool:
+        return self.arm is Arm.CAVALRY
+
+    @property
+    def is_troops(self) -> bool:
+        """It holds its hex: neither a leader nor a captured battery."""
+        return not self.is_leader and self.order is not State.CAPTURED
+
+    @property
+    def routed(self) -> bool:
+        return self.order is State.ROUTED
+
+    @property
+    def expected(self) -> bool:
+        return self.at is None and self.fate is None
+
+
+def ids(units: Iterable[Unit]) -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)

@@ -1,0 +1,17 @@
+"""Points and the end of the game (victory, gr-captured)."""
+
+from pbem.engine.events import Outcome
+from pbem.rules.great_redoubt.position import Position
+from pbem.rules.great_redoubt.units import SIDES, Fate
+
+
+def score(position: Position, side: str) -> dict[str, int]:
+    """Captured guns count only once they have been eliminated."""
+    lost = sum(unit.full for unit in position.units if unit.side != side and unit.fate is Fate.LOST)
+    return position.setting.victory.score(side, lost)
+
+
+def outcome(position: Position, last: bool) -> Outcome | None:
+    troops = {side: [unit for unit in position.units if unit.side == side and not unit.is_leader] for side in SIDES}
+    wiped_out = [side for side in SIDES if troops[side] and all(unit.fate for unit in troops[side])]
+    return position.setting.victory.outcome({side: score(position, side) for side in SIDES}, wiped_out, last)

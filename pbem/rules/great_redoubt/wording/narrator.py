@@ -1,0 +1,125 @@
+"""The Great Redoubt's side of a report, for one view."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from pbem.engine.events import Event, Outcome, PhaseBegan
+from pbem.engine.play import Play
+from pbem.engine.prose import Part, Passage, Section, Table
+from pbem.engine.refusals import Refusal
+from pbem.engine.views import View
+from pbem.rules.drill.orders import DEFENSIVE_FIRE
+from pbem.rules.drill.scoring import verdict
+from pbem.rules.great_redoubt.blows import fire_share, prospects
+from pbem.rules.great_redoubt.command import mark_command
+from pbem.rules.great_redoubt.field import Field
+from pbem.rules.great_redoubt.fire import bears
+from pbem.rules.great_redoubt.hidden import Knowledge, imagine
+from pbem.rules.great_redoubt.movement import reach_of
+from pbem.rules.great_redoubt.orders import ENTRY, REACTION, SET_UP
+from pbem.rules.great_redoubt.refusals import CAUSES
+from pbem.rules.great_redoubt.units import SIDES, Formation, State, Unit, opponent
+from pbem.rules.great_redoubt.wording import situation
+from pbem.rules.great_redoubt.wording.passages import Passages
+
+_TO_MOVE = {Formation.UNLIMBERED: Formation.LIMBERED, Formation.SQUARE: Formation.COLUMN}
+
+
+class UmpireNarrator:
+    def __init__(self, view: View[Knowledge, Event]) -> None:
+        self.view = view
+        self.known = view.known
+        self._passages = Passages(self.label, lambda unit: self._field.units[unit].is_leader)
+
+    @cached_property
+    def _field(self) -> Field:
+        field = Field(imagine(self.known), Play.imagined(self.view))
+        if self.view.place.phase == ENTRY and self.view.reader.side == field.side:
+            mark_command(field)  # as it will be, if no leader returns
+        return field
+
+    @cached_property
+    def _mine(self) -> list[Unit]:
+        return self._field.named(self.view.reader.units)
+
+    def title(self) -> str:
+        return self.known.setting.title
+
+    def turn(self, number: int) -> str:
+        return f"turn {number} of {self.known.setting.turns}, {self.known.setting.clock(number)}"
+
+    def phase(self, began: PhaseBegan) -> str:
+        side = opponent(began.side) if began.phase in (REACTION, DEFENSIVE_FIRE) else began.side
+        return f"{side} {began.phase.replace('-fire', ' fire')}".capitalize() if began.side else "A new turn"
+
+    def label(self, unit: str) -> str:
+        known = self._field.units[unit]
+        return known.name if known.side == self.view.reader.side else f"{known.side.capitalize()} {known.name}"
+
+    def passage(self, event: Event) -> Passage:
+        return self._passages.of(event)
+
+    def lapse(self, cause: str, facts: Mapping[str, str | int]) -> str:
+        return Refusal(CAUSES[cause], dict(facts)).reason
+
+    def verdict(self, outcome: Outcome) -> str:
+        return verdict(outcome)
+
+    def briefing(self) -> list[Section]:
+        return situation.briefing(self._field)
+
+    def situation(self) -> list[Section]:
+        field, reader = self._field, self.view.reader
+        setting_up = self.view.place.phase == SET_UP and reader.name in self.view.awaited
+        sections = [situation.set_up_advice(field, reader.side)] if setting_up else []
+        sections += [situation.roster(field, "Your troops", self._mine)] if reader.side else []
+        for side in sorted(SIDES, key=lambda side: side != reader.side):
+            title = (
+                side.capitalize()
+                if not reader.side
+                else "The rest of your side"
+                if side == reader.side
+                else "Enemy in sight"
+            )
+            if known := [unit.id for unit in self.known.units if unit.side == side and unit.id not in reader.units]:
+                sections.append(situation.roster(field, title, field.named(known)))
+            if seen := [sighting for sighting in self.known.sightings if sighting.side == side]:
+                sections.append(situation.in_sight(field, title, seen))
+        return [*sections, *situation.flank_march(field), situation.points(self.known)]
+
+    def form_notes(self) -> list[tuple[str, str]]:
+        field, notes = self._field, []
+        for unit in self._mine:
+            if unit.at:
+                notes.append(
+                    (
+                        unit.name,
+                        ", ".join([f"{unit.at} {situation.stance_of(unit)}", *situation.conditions(field, unit)]),
+                    )
+                )
+            elif unit.expected and unit.flanking and self.known.flank and self.known.flank.ready:
+                notes.append((unit.name, f"{unit.arm}, may enter"))
+        return notes
+
+    def lasting(self) -> list[str]:
+        return [unit.id for unit in self._mine if unit.march or unit.follows]
+
+    def moves(self, unit: str) -> list[Section]:
+        field = self._field
+        own = field.units[unit]
+        if not own.at or own.order is not State.GOOD:
+            return [Section(own.name, [f"It is {own.order if own.at else 'not on the map'}."])]
+        first = _TO_MOVE.get(own.formation)
+        by_cost: dict[int, list[str]] = {}
+        for name, way in sorted(reach_of(field, own, first).items()):
+            by_cost.setdefault(way.spent, []).append(name + "*" * way.halted)
+        rows = [(str(cost), " ".join(names)) for cost, names in sorted(by_cost.items())]
+        heading = "Hexes (* must stop there)" + f", once {first}" * bool(first)
+        parts: list[Part] = [Table(("MF", heading), rows) if rows else "It can reach no other hex."]
+        for name in sorted({foe.hex for foe in field.on_map(opponent(own.side))}):
+            if bears(field, own, name):
+                top = field.foes(name, own.side)[0]
+                parts.append(
+                    Passage(f"Fire on {top.name} at {name}. {prospects(field, [fire_share(field, own, top)])}")
+                )
+        return [Section(f"{own.name}, at {own.at} {situation.stance_of(own)}, with {own.move} MF", parts)]

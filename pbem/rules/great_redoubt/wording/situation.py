@@ -1,0 +1,117 @@
+"""The standing parts of a report: the scenario, the roster, other units, the flanking force and the score."""
+
+from collections.abc import Iterator, Sequence
+
+from pbem.board.hexmap import compress
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.rules.drill.scoring import tally
+from pbem.rules.great_redoubt.field import Field
+from pbem.rules.great_redoubt.hidden import Knowledge, Sighting
+from pbem.rules.great_redoubt.options import FLANK_ATTACK, FREE_SETUP, OPTIONS
+from pbem.rules.great_redoubt.setting_up import allowed_ground
+from pbem.rules.great_redoubt.units import FRENCH, Arm, State, Unit
+from pbem.rules.hexgames.briefing import bearings, features
+
+
+def briefing(field: Field) -> list[Section]:
+    setting, options = field.setting, field.play.options
+    terms = (
+        f"The game lasts {counted(setting.turns, 'turn')}, {setting.clock(1)} to {setting.clock(setting.turns + 1)}. A "
+        "side scores the objectives that it holds at the end, and the starting morale of each enemy unit lost. It "
+        f"wins with a lead of {setting.victory.margin}."
+    )
+    story: list[Part] = [*filter(str.strip, setting.description.split("\n\n")), terms]
+    story += [Passage(f"{option.name}: {option.meaning}") for option in OPTIONS if option.name in options]
+    return [Section("The scenario", story), Section("The ground", [bearings(setting.map), features(setting.map)])]
+
+
+def set_up_advice(field: Field, side: str) -> Section:
+    parts: list[Part] = []
+    if FREE_SETUP in field.play.options:
+        hexes = " ".join(compress(field.grid, allowed_ground(field, side)))
+        parts.append('Write "UNIT place HEX", with "then form line 4" if you wish. Any that you leave out stay put.')
+        parts.append(f"You may use: {hexes}.")
+    bodies = field.position.formations
+    if FLANK_ATTACK in field.play.options and side == FRENCH:
+        foot, horse = ([name for name in bodies if bodies[name].flank == kind] for kind in ("infantry", "cavalry"))
+        corps = [*foot, *[f"up to {field.tables.flank.cavalry_corps} of {listing(horse)}"] * bool(horse)]
+        parts.append(f'Write "UNITS flank shallow" or "UNITS flank deep" for {listing(corps)}.')
+    return Section("The set-up", [*parts, 'To change nothing, write "pass".'])
+
+
+def stance_of(unit: Unit | Sighting) -> str:
+    return "leader" if unit.arm is Arm.LEADER else f"{unit.formation} {unit.facing}"
+
+
+def conditions(field: Field, unit: Unit) -> Iterator[str]:
+    if unit.order is not State.GOOD:
+        yield unit.order + f" until turn {unit.due}" * bool(unit.due)
+    if unit.marks.out_of_command:
+        yield "out of command"
+    if unit.reaction:
+        yield "set for reaction"
+    if unit.march:
+        yield f"marching to {unit.march.goals[-1]}"
+    if unit.follows:
+        yield f"with {field.units[unit.follows].name}"
+
+
+def _row(field: Field, unit: Unit) -> Sequence[str]:
+    notes = ", ".join(["cavalry"] * unit.is_cavalry + ["pioneers"] * unit.pioneers + list(conditions(field, unit)))
+    if unit.is_leader:
+        return unit.name, unit.hex, stance_of(unit), "", "", f"+{unit.bonus}", str(unit.move), notes
+    fire = "-".join(map(str, unit.fire)) if isinstance(unit.fire, tuple) else str(unit.fire or "")
+    morale = str(unit.morale) + f"/{unit.full}" * (unit.morale < unit.full)
+    return unit.name, unit.hex, stance_of(unit), fire, str(unit.melee), morale, str(unit.move), notes
+
+
+def _absent(units: Sequence[Unit] | Sequence[Sighting]) -> list[Part]:
+    lost = [f"{u.name} ({u.fate}{f' until turn {u.due}' * bool(u.due)})" for u in units if u.fate]
+    return [f"Out of play: {', '.join(lost)}."] * bool(lost)
+
+
+def roster(field: Field, title: str, units: Sequence[Unit]) -> Section:
+    rows: list[Sequence[str]] = []
+    for command in dict.fromkeys(unit.command for unit in units if unit.at):
+        members = [unit for unit in units if unit.at and unit.command == command]
+        bodies = ((name, field.position.formations[name].title) for name in field.chain(members[0]))
+        heading = ", of ".join(name + f" ({known_as})" * bool(known_as) for name, known_as in bodies)
+        rows += [[heading or "Others"]] * bool(heading or rows) + [_row(field, unit) for unit in members]
+    table = Table(("Unit", "Hex", "Stands", "Fire", "Mel", "Morale", "MF", ""), rows) if rows else "None is on the map."
+    due = [f"{u.name} (turn {u.arrives or 1}, at {u.entry})" for u in units if u.expected and not u.flanking]
+    return Section(title, [table, *[f"Still to come: {', '.join(due)}."] * bool(due), *_absent(units)])
+
+
+def in_sight(field: Field, title: str, sightings: Sequence[Sighting]) -> Section:
+    rows = []
+    for seen in sorted((seen for seen in sightings if seen.at), key=lambda seen: (seen.at, seen.name)):
+        notes = [*conditions(field, field.units[seen.id]), *[f"{counted(seen.losses or 0, 'hit')}"] * bool(seen.losses)]
+        rows.append(
+            (seen.name, seen.at or "", seen.arm, stance_of(seen) * (seen.arm is not Arm.LEADER), ", ".join(notes))
+        )
+    return Section(
+        title,
+        [Table(("Unit", "Hex", "Arm", "Stands", ""), rows) if rows else "None is on the map.", *_absent(sightings)],
+    )
+
+
+def flank_march(field: Field) -> list[Section]:
+    flank = field.position.flank
+    if flank is None:
+        return []
+    hexes = listing(field.tables.flank.hexes[flank.plan], "or")
+    when = (
+        "It may enter now" if flank.ready else f"It may enter from turn {flank.turn}" if flank.turn else "It will enter"
+    )
+    waiting = [unit.name for unit in field.position.units if unit.flanking and unit.expected]
+    parts = [f"The plan is {flank.plan}. {when}, at {hexes}.", *[f"Off the map: {', '.join(waiting)}."] * bool(waiting)]
+    return [Section("The French flanking force", parts)]
+
+
+def points(known: Knowledge) -> Section:
+    terms = known.setting.victory
+    scores: list[Part] = [Passage(tally(side, items)) for side, items in (known.score or {}).items()]
+    return Section(
+        f"Score (a lead of {terms.margin} wins)",
+        [*terms.table(), *(scores or ["The umpire keeps the tally to himself."])],
+    )
