@@ -69,7 +69,9 @@ def face(counter: Counter, left: float, top: float, lines: int, colours: Livery,
         yield from symbol(counter.symbol, (left + 8, rows[0]), ink, 0.85)
         yield fitted((middle + 6.5, rows[0]), counter.name, 12, ink, WIDTH - 17)
         if lines > 1:
-            yield fitted((middle, rows[1]), f"{counter.formation} {counter.values}", 10, ink, WIDTH - 4)
+            yield fitted(
+                (middle, rows[1]), ", ".join(filter(None, [_stance(counter), counter.values])), 10, ink, WIDTH - 4
+            )
     for index, state in enumerate(counter.states[: min(lines, 2)]):
         yield from badge(state, (left + WIDTH + 4.5, top + line * lines / 2 + 11 * index))
 

@@ -25,7 +25,7 @@ def draw(scene: Scene, frame: Frame) -> Drawing:
     if isinstance(scene.board, TownBoard):
         board, trays = town_board(scene, scene.board, frame, _CAPTION), "The blocks in each town"
     else:
-        board, trays = hex_board(scene, scene.board, frame, _CAPTION), "Crowded hexes, the top unit first"
+        board, trays = hex_board(scene, scene.board, frame, _CAPTION), "Crowded hexes"
     width = max(board.right, _NARROWEST)
     margin = Margin(scene, width, board.bottom)
     for battle in scene.battles:
