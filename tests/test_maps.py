@@ -127,7 +127,7 @@ def test_a_stack_leaves_its_hex_number_readable_and_names_every_unit(height):
     assert all(blue <= red + 16 for red, _, blue in colours), "a French counter covers the number"
     assert min(map(sum, colours)) < 200
     assert {f"Unit{n}" for n in range(height)} <= set(words(drawing))
-    assert words(drawing).count("3-4") == height
+    assert " ".join(words(drawing)).split().count("3-4") == height
 
 
 @pytest.mark.parametrize(("facing", "east", "south"), [(12, 0, -1), (3, 1, 0), (6, 0, 1), (8, -1, 1), (11, -1, -1)])
