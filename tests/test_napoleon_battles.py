@@ -231,6 +231,13 @@ def test_a_pause_stops_a_turn_that_the_plans_would_finish(game, phase):
     assert_every_step_makes_a_case(game)
 
 
+def test_a_pause_is_kept_while_the_enemy_is_asked(game):
+    send(game, ASK, who="allied")
+    move(game, AUTO, ATTACK, "pause before combat")
+    move(game, *DEFENCE, who="allied")
+    assert where(game) == ("combat", "french")
+
+
 def test_a_pause_in_a_battle_turn_hands_back_the_unrun_lines(battle):
     move(battle, "f9 fire", "r1 reinforce Ligny", "pause before reinforcement")
     assert events(battle, "fire") and block(battle, "r1")["at"] == "Fosses"

@@ -32,6 +32,8 @@ class State(Struct, Generic[P], kw_only=True, forbid_unknown_fields=True):
     standing: list[Standing] = []
     carried: dict[str, list[str]] = {}
     """By commander, the unrun lines that come back on his form."""
+    pauses: list[Place] = []
+    """Those that were ordered but not reached, because someone had to be asked first."""
     couriers: list[Courier] = []
     draw_offers: list[str] = []
     outcome: Outcome | None = None

@@ -27,6 +27,7 @@ from pbem.engine.events import (
     only,
 )
 from pbem.engine.orders import Dispatch, OfferDraw, Order, Pause, Protest, Resign, SetStanding, Sheet, UnitOrder
+from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import Piece, Seat
@@ -127,6 +128,8 @@ class _Turn:
             for order in sheets.get(seat.name, Sheet()).orders
             if isinstance(order, UnitOrder | Pause) and not seat.resigned
         ]
+        ordered = ((seat, order) for seat, order in self.unrun if isinstance(order, Pause))
+        self.pauses = state.pauses + [Place(state.place.turn, seat.side, order.phase) for seat, order in ordered]
         self.lines = {seat: Contingencies(seat.side) for seat in state.seats}
 
     def run(self) -> list[Event]:
@@ -141,6 +144,8 @@ class _Turn:
             if play.outcome or rules.asks(state.position, play.place) or self._pause():
                 break
         state.place, state.outcome = play.place, play.outcome
+        ahead = (pause for pause in self.pauses if pause.turn == play.place.turn and pause != play.place)
+        state.pauses = [] if play.place.paused else list(dict.fromkeys(ahead))
         play.events += couriers.deliver(state)
         if play.outcome:
             play.emit(GameOver(rule="victory", outcome=play.outcome))
@@ -169,8 +174,7 @@ class _Turn:
 
     def _pause(self) -> bool:
         place = self.play.place
-        pauses = [(seat.side, order.phase) for seat, order in self.unrun if isinstance(order, Pause)]
-        if (place.side, place.phase) not in pauses:
+        if place not in self.pauses:
             return False
         self.play.place = replace(place, paused=True)
         self.play.emit(Paused(rule="order-pause", side=place.side, phase=place.phase))
