@@ -226,6 +226,13 @@ def test_gr_timed_refuses_late_orders_and_dispatches_and_runs_the_step_without_t
     send(timed, "pass", who="allied")
 
 
+@pytest.mark.parametrize(("options", "length"), [([], "5 minutes"), (["command-control"], "10 minutes")])
+def test_gr_timed_is_written_into_the_settings(tmp_path, options, length):
+    pbem("new", tmp_path / "g", "--scenario", "great-redoubt", *(f"--option={name}" for name in ("timed", *options)))
+    settings = tomllib.loads((tmp_path / "g" / "game.toml").read_text("utf-8"))
+    assert settings["deadline"] == {"length": length, "strict": True}
+
+
 def test_gr_timed_has_no_hold_reminder_or_grace(game, later):
     report = begin(game, deadline={"length": "10 minutes", "strict": True})["french"]
     hand_in(game, reply(report, f"wait\n{MOVE}"))

@@ -136,6 +136,12 @@ def test_a_dispatch_wrapped_before_the_word_end_does_not_end_the_block(game, rep
     assert standing(game) == [f"{dispatch} end", "1/92 move 0511"]
 
 
+def test_the_last_word_of_a_wrapped_dispatch_is_no_move(game, report):
+    dispatch = "dispatch allied: You may be sure that, whatever comes, they shall not"
+    assert "still awaited" in hand_in(game, reply(report, f"{dispatch}\npass!\nend"))
+    assert standing(game) == [f"{dispatch} pass!"]
+
+
 @pytest.mark.parametrize("long", ["dispatch allied: " + "la " * 17 + "la", "1/92 halt # " + "la " * 19 + "la"])
 def test_a_slip_after_a_long_line_is_reported_and_not_swallowed(game, report, long):
     assert "2/92 mvoe 0711" in hand_in(game, reply(report, f"{long}\n2/92 mvoe 0711\nend"), status=1)

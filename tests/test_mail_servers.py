@@ -241,13 +241,17 @@ def test_one_mailbox_serves_many_games_and_a_broken_one_misses_nothing(tmp_path,
     assert pbem("mail", *games) == ""
 
 
-def test_a_players_mail_that_names_no_game_is_answered_but_left_unread(game, maildir, tmp_path):
+def test_a_players_mail_that_names_no_game_is_answered_but_left_unread(game, maildir, tmp_path, time):
     begin(game, maildir=str(tmp_path / "Maildir"))
     maildir.add(private_letter("Hello", PLAYERS["allied"]))
     pbem("mail", game), pbem("mail", game)
     (answer,) = collect(game)
     assert "No orders were found" in words(answer)
     assert [message.get_flags() for message in maildir] == [""]
+    maildir.add(private_letter("Long ago", PLAYERS["allied"]))
+    time.passes(3 * DAY)
+    pbem("mail", game)
+    assert collect(game) == []
 
 
 def test_watch_repeats_the_pass(game, maildir, tmp_path, monkeypatch):

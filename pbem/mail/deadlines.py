@@ -20,7 +20,7 @@ class Timetable:
         """The clock starts when his report goes out. Under the rules' own limit it cannot wait for the umpire."""
         report = report_name(self.turn.step, commander)
         if self.strict and not (self.settings.account.smtp and report in self.turn.posted):
-            return self.turn.opened
+            return self.turn.opened or None
         return self.turn.posted.get(report)
 
     def due(self, commander: str, early_by: int = 0) -> float | None:

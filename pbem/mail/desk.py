@@ -63,18 +63,19 @@ def _act_on(office: Office, unread: Unread, source: str) -> Submission:
     from pbem.mail.letters import read_letter
 
     letter = read_letter(unread.path.read_bytes())
-    result = Submission(source := source or f"Mail from {letter.sender or 'nobody'}")
+    result = Submission(source or f"Mail from {letter.sender or 'nobody'}")
     if office.journal.last_letter != unread.id:
         catch_up(office)
         try:
-            result = Answering(office, letter, unread, source).act()
+            result = Answering(office, letter, unread, result.source).act()
         except (OSError, PbemError):
             raise  # the game is at fault, and the message waits until it is mended
         except Exception as error:  # one message must not stop the game for ever
             fault = f"pbem has met a fault of its own ({type(error).__name__}) in private/mail/read/{unread.id}.eml."
-            office.notice(f"{source}: {fault} Read it yourself.")
+            office.notice(f"{result.source}: {fault} Read it yourself.")
             result.rejections.append(fault)
-        result.notes += [f"It is {letter.machine}."] if letter.machine and not result.source.endswith(".eml") else []
+        if letter.machine and not source:
+            result.notes.append(f"It is {letter.machine}.")
         office.journal.last_letter = unread.id
         office.save()
     Tray(office.root).file_as_read(unread)

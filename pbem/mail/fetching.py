@@ -7,15 +7,18 @@ import msgspec
 from msgspec import Struct
 
 from pbem.judge.settings import Account
+from pbem.mail import clock
 from pbem.mail.journal import keep_private, mail_folder
 from pbem.mail.letters import read_letter
 from pbem.mail.mailboxes import Fetched, Mailbox, open_mailbox
 from pbem.mail.office import Office
 from pbem.mail.routing import addressed, likeliest
 from pbem.mail.tray import Tray
-from pbem.notation.durations import HOUR
+from pbem.notation.durations import DAY, HOUR
 
 _BOOKMARK = "bookmark.json"
+_STALE = 2 * DAY
+"""An older message that names no game is not worth an answer."""
 Guard = Callable[[Office], AbstractContextManager[None]]
 """Keeps one game's failure from the others."""
 
@@ -49,7 +52,8 @@ def fetch(account: Account, offices: Sequence[Office], guard: Guard) -> list[Off
         for message in mailbox.fetch(min(known, default=None), min(began.values(), default=None)):
             letter, any_came = read_letter(message.data), True
             named = addressed(letter, offices)
-            games = [office for office in named or likeliest(letter, offices) if is_new(office, message)]
+            guessed = likeliest(letter, offices) if not named and message.arrival > clock.now() - _STALE else []
+            games = [office for office in named or guessed if is_new(office, message)]
             for office in served.intersection(games):
                 served.remove(office)
                 with guard(office), office.game.locked():

@@ -1,5 +1,7 @@
 """A turn report as a message."""
 
+from html import escape
+
 from pbem.engine.prose import Part, Section, Verbatim
 from pbem.engine.views import AnyView
 from pbem.ledger.records import SIGNATURE, VIEW
@@ -59,7 +61,9 @@ def report_message(office: Office, commander: str, number: int, asked_for: bool 
     text = "\n".join([*([as_text(top + preface)] if top + preface else []), game.report(view)])
     page = report_html(rules, view, MAP_SOURCE, link)
     if preface:
-        page = framed(page, body_of(sections_html(preface[0].title, preface)))
+        # A lesson is long, and the report's own link would come far down.
+        shortcut = f'<p style="margin:8px"><a href="{escape(link)}">Open your order form</a></p>' * (len(preface) > 1)
+        page = framed(page, shortcut + body_of(sections_html(preface[0].title, preface)))
     key = view.seal.key if wording.has_form(view) else ""
     return Outgoing(
         commander, subject(view, _topic(view)), text, page, key, map_png(rules, view), _attachments(office, view)

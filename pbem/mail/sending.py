@@ -13,15 +13,17 @@ from pbem.mail import clock, logins
 from pbem.mail.office import Office
 from pbem.mail.outbox import UNSENT_HEADER, Queued
 
-_LOGGED_IN, _CLOSING = 235, 421
+_LOGGED_IN = 235
+_MOST_DROPS = 3
 
 
 class Carrier:
-    """One account's connection, made when it is first needed. After a failure it is not tried again."""
+    """One account's connection, made when it is first needed. Once it has `failed`, it waits for the next pass."""
 
     def __init__(self, account: Account) -> None:
         self._account, self.server = account, Server.named(account.smtp, "smtp")
         self._smtp: smtplib.SMTP | None = None
+        self._drops = 0
         self.failed = False
 
     def connect(self) -> smtplib.SMTP:
@@ -64,17 +66,18 @@ class Carrier:
     def carry(self, to: str, data: bytes) -> str:
         """Why the server refused this message; empty if it took it."""
         smtp = self.connect()
-        self.failed = True
-        with logins.explained(self.server):
-            try:
-                smtp.sendmail(self._account.address, [to], data)
-                refusal = ""
-            except smtplib.SMTPRecipientsRefused as error:
-                refusal = "{} {}".format(*map(logins.said, error.recipients[to]))
-            except smtplib.SMTPResponseException as error:
-                refusal = f"{error.smtp_code} {logins.said(error.smtp_error)}"
-        self.failed = refusal.startswith(str(_CLOSING))
-        return refusal
+        try:
+            smtp.sendmail(self._account.address, [to], data)
+        except smtplib.SMTPRecipientsRefused as error:
+            return " ".join(map(logins.said, error.recipients[to]))
+        except smtplib.SMTPResponseException as error:
+            return f"{error.smtp_code} {logins.said(error.smtp_error)}"
+        except OSError as error:  # the message itself may be the cause, so the next gets a new connection
+            self._drops += 1
+            self.failed = self._drops >= _MOST_DROPS
+            smtp.close()
+            return f"the connection to {self.server} broke: {error}"
+        return ""
 
     def close(self) -> None:
         if self._smtp:

@@ -55,7 +55,11 @@ class Joiner:
             return ""
         if head.startswith("#") and tail and any(each.startswith(whole) for each in self._form):
             return whole
-        if len(head) > _LONGEST or not was_full(before, line) or tail.startswith("#") or is_request(tail):
+        if len(head) > _LONGEST or not was_full(before, line) or tail.startswith("#"):
+            return ""
+        if has_free_text(head) and head[-1].isalpha() and re.fullmatch(r"[a-z]+[.!?]", tail):
+            return whole  # the last word of a sentence, even if it is "pass" or "go"
+        if is_request(tail):
             return ""
         if has_free_text(head):
             if self._stands_alone(tail):
