@@ -4,7 +4,6 @@ import mailbox
 import multiprocessing
 import os
 import re
-import sys
 from email.message import EmailMessage
 from itertools import count
 
@@ -194,7 +193,7 @@ def test_test_tries_each_kind_of_login_and_explains_a_failure(game, dovecot, mon
         assert "NO_SUCH_VARIABLE is not set" in tried(1, password_env="NO_SUCH_VARIABLE")
         assert "failed with status 3" in tried(1, password_command="exit 3")
         monkeypatch.setenv("PBEM_MAIL_PASSWORD", "mistyped")
-        tried(0, oauth=True, password_command=f'"{sys.executable}" -c "print(\'{PASSWORD}\')"')
+        tried(0, oauth=True, password_command=f"echo {PASSWORD}")
         said = tried(1)
         assert (said.count("refused the login"), "app password" in said, "mistyped" in said) == (2, True, False)
     assert (smtp.taken, contents(game / "outbox")) == ([], {})
