@@ -31,7 +31,8 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
     if what == "hex":
         return amend_map(setting.map, name, values, setting.tables.movement.terrain, HEXSIDES)
     if what == "score":
-        return setting.victory.amend(name, values, SIDES)
+        secret_of = UMPIRE.name * (setting.umpired and "points" in values)  # gr-secret-points
+        return [replace(change, secret_of=secret_of) for change in setting.victory.amend(name, values, SIDES)]
     if what == "arrival" and fold(name) == "flank":
         return _flank(position, values)
     if what == "arrival":
@@ -43,8 +44,9 @@ def _unit(position: Position, name: str, values: Values) -> list[Change]:
     unit, umpired = find_unit(position.units, name), position.setting.umpired
     row: dict[str, object] = {key: toml_value(text) if key == "fire" else text for key, text in values.items()}
     if values.get("at") == "gone":
-        row |= {"at": None, "fate": Fate.FALLEN if unit.is_leader else Fate.LOST}
+        row = {"due": None} | row | {"at": None, "fate": Fate.FALLEN if unit.is_leader else Fate.LOST}
     elif "at" in values:
+        row |= {"due": None} if unit.fate else {}
         row |= {"fate": None, "arrives": None, "entry": None}
     new = amended_fields(unit, row, (key for key in Unit.__struct_fields__ if key not in _FIXED), unit.name)
     position.units[position.units.index(unit)] = new

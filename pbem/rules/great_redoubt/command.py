@@ -17,8 +17,12 @@ from pbem.rules.great_redoubt.units import State, Unit
 
 
 def superiors(field: Field, unit: Unit, leaders: Iterable[Unit]) -> list[Unit]:
-    """Its corps and wing leaders. A leader with no formation of his own leads anyone."""
-    bodies = [name for name in field.chain(unit) if field.position.formations[name].level in ("corps", "wing")]
+    """Its corps and wing leaders or, if it has neither corps nor wing, any above it.
+
+    A leader with no formation of his own leads anyone.
+    """
+    chain = field.chain(unit)
+    bodies = [name for name in chain if field.position.formations[name].level in ("corps", "wing")] or chain
     return [leader for leader in leaders if leader.id == unit.wing or leader.command in ("", *bodies)]
 
 

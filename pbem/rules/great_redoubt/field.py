@@ -1,5 +1,6 @@
 """The battlefield while a step runs: a position, indexed by hex, and the few ways to change it."""
 
+from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
@@ -40,7 +41,10 @@ class Field:
         self._stacks: dict[Hex, list[Unit]] = {}
         for unit in position.units:
             if unit.at:
-                self._stacks.setdefault(unit.at, []).append(unit)
+                self._stack(unit)
+
+    def _stack(self, unit: Unit) -> None:
+        insort(self._stacks.setdefault(unit.hex, []), unit, key=lambda each: (each.is_guns, each.id))
 
     @property
     def side(self) -> str:
@@ -56,13 +60,11 @@ class Field:
         return [unit for unit in self.position.units if unit.at and unit.side == side and unit.is_troops]
 
     def at(self, name: Hex) -> list[Unit]:
-        return sorted(self._stacks.get(name, ()), key=lambda unit: (unit.is_guns, unit.id))
+        return [*self._stacks.get(name, ())]
 
     def troops(self, name: Hex, side: str) -> list[Unit]:
         """The brigade first, then the battery."""
-        return (
-            [unit for unit in self.at(name) if unit.side == side and unit.is_troops] if self._stacks.get(name) else []
-        )
+        return [unit for unit in self._stacks.get(name, ()) if unit.side == side and unit.is_troops]
 
     def foes(self, name: Hex, side: str) -> list[Unit]:
         return self.troops(name, opponent(side))
@@ -123,7 +125,7 @@ class Field:
             self._stacks[unit.at].remove(unit)
         unit.at = name
         if name:
-            self._stacks.setdefault(name, []).append(unit)
+            self._stack(unit)
 
     def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
         """Move a unit by some rule other than its own movement."""
@@ -166,16 +168,26 @@ class Field:
         return name
 
     @contextmanager
-    def undone(self, units: Sequence[Unit], always: bool = False) -> Iterator[None]:
-        """Put these units back as they were if a refusal is raised or, for a trial, in any case."""
+    def supposing(self, unit: Unit, name: Hex, facing: int, formation: Formation) -> Iterator[None]:
+        """Stand a unit somewhere for a trial, and then put it back."""
+        origin, stance = unit.at, (unit.facing, unit.formation)
+        self.put(unit, name)
+        unit.facing, unit.formation = facing, formation
+        try:
+            yield
+        finally:
+            self.put(unit, origin)
+            unit.facing, unit.formation = stance
+
+    @contextmanager
+    def undone(self, units: Sequence[Unit]) -> Iterator[None]:
+        """Put these units back as they were if a refusal is raised."""
         saved = [replace(unit, marks=replace(unit.marks, done=[*unit.marks.done])) for unit in units]
         try:
             yield
         except Refusal:
-            always = True
-            raise
-        finally:
-            for unit, before in zip(units, saved, strict=True) if always else ():
+            for unit, before in zip(units, saved, strict=True):
                 self.put(unit, before.at)
                 for name in Unit.__struct_fields__:
                     setattr(unit, name, getattr(before, name))
+            raise

@@ -20,15 +20,20 @@ class Ground(HexMap):
     def __init__(self, spec: MapSpec, costs: Movement) -> None:
         super().__init__(spec)
         self.costs = costs
+        self.crossing = lru_cache(maxsize=None)(self._crossing)
         self.step = lru_cache(maxsize=None)(self._step)
         self.costs_to = lru_cache(maxsize=300)(self._costs_to)
 
     def is_close(self, name: Hex) -> bool:
         return self.terrain(name) in CLOSE_COUNTRY
 
-    def crossing(self, a: Hex, b: Hex) -> str:
+    def _crossing(self, a: Hex, b: Hex) -> str:
         """How a river is crossed at a hexside, "river" if it cannot be, or nothing if there is none."""
         return next((kind for kind in ("bridge", "pontoon", "ford", "river") if self.between(kind, a, b)), "")
+
+    def ruin(self, a: Hex, b: Hex) -> str:
+        """What is left when the bridge at a hexside is destroyed (gr-pontoon, gr-bridge)."""
+        return "ford" if self.crossing(a, b) == "bridge" or self.road_joins(a, b) else "river"
 
     def _step(self, a: Hex, b: Hex, by_road: bool) -> Costs | None:
         """move-cost. None if a river bars the way."""

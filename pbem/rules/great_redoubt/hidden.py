@@ -79,15 +79,14 @@ def know(position: Position, reader: Seat) -> Knowledge:
         flank = FlankMarch(plan=flank.plan)
     commands = {unit.command for unit in units} | {seen.command for seen in sightings}
     bodies = {name for command in commands for name in chain_of_command(position.formations, command)}
+    counting = secret and not position.ended  # gr-secret-points
     return Knowledge(
-        setting=setting,
+        setting=replace(setting, victory=replace(setting.victory, awarded={})) if counting else setting,
         formations={name: body for name, body in position.formations.items() if name in bodies},
         units=units,
         sightings=sightings,
         flank=flank,
-        score=None
-        if secret and not position.ended
-        else {side: score(position, side) for side in SIDES},  # gr-secret-points
+        score=None if counting else {side: score(position, side) for side in SIDES},
     )
 
 

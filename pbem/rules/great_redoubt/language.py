@@ -50,7 +50,9 @@ class Language(DrillLanguage):
     def _place(self, words: Words, rest: Clauses) -> Place:
         words.accept("at", "in")
         at = self.hexes.hex(words)
-        trailing = [(self.verbs[fold(words.take())], words)] if words.peek() in self.verbs else []
+        trailing = [("form", words)] if words.accept("in") else []
+        if not trailing and words.peek() in self.verbs:
+            trailing = [(self.verbs[fold(words.take())], words)]
         order = Place(text=f"place {at}", at=at)
         for part in super().orders([*trailing, *rest], of_group=False):
             if not isinstance(part, Move) or not all(isinstance(act, Form | Face) for act in part.acts):

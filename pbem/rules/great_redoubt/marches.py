@@ -51,12 +51,11 @@ def _toward(planner: Planner, start: Way, goal: Hex, passing: bool) -> Way | Non
     best, nearest = None, costs.of(start.at)
     for way in planner.explore([start], unit.move, lambda way: way is start or not in_contact(field, unit, way.at)):
         left = costs.of(way.at)
-        if (
-            left is not None
-            and nearest is not None
-            and left < nearest
-            and (planner.can_stop(way) or (passing and not left))
-        ):
+        if left is None or nearest is None or left >= nearest:
+            continue
+        if not left and (passing or planner.can_stop(way)):
+            return way
+        if planner.can_stop(way):
             best, nearest = way, left
     return best
 

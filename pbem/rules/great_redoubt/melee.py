@@ -34,11 +34,13 @@ def fight(field: Field, attackers: Sequence[Unit], name: Hex) -> None:
     morale.suffer(field, lead, taken)
     margins = {unit: morale.failure(field, unit) for unit, hits in ((top, dealt), (lead, taken)) if hits and unit.at}
     routs: dict[Unit, list[Hex]] = {}
-    for unit in (*defenders, *attackers):
-        unit.march, loser = None, (unit in defenders) == won
-        if unit.at and loser and unit.formation is Formation.UNLIMBERED:
+    losers = defenders if won else attackers
+    for unit in losers:  # before anyone retreats, so that no leader stays behind with the guns
+        if unit.at and unit.formation is Formation.UNLIMBERED:
             _capture(field, unit)
-        elif unit.at and (margin := max(margins.get(unit, 0), loser)):
+    for unit in (*defenders, *attackers):
+        unit.march = None
+        if unit.at and unit.is_troops and (margin := max(margins.get(unit, 0), unit in losers)):
             routs[unit] = morale.give_way(field, unit, margin, origin if unit in defenders else name)
     standing = [unit for unit in posts if unit.at == posts[unit] and unit.order is State.GOOD]
     for router, path in routs.items():
@@ -156,11 +158,9 @@ def reaction_phase(field: Field, _: Sequence[object]) -> None:
         (unit for unit in field.on_map(field.side) if unit.marks.arrival), key=lambda unit: unit.marks.arrival
     )
     for mover, name in [(mover, mover.hex) for mover in movers]:
-        for unit in ready:
-            if mover.at == name and mover.is_troops and _reacts(field, unit, name):
-                ready.remove(unit)
-                fight(field, [unit], name)
-                break
+        if mover.at == name and mover.is_troops and (chargers := [u for u in ready if _reacts(field, u, name)]):
+            ready = [unit for unit in ready if unit not in chargers]
+            fight(field, chargers, name)
 
 
 def _reacts(field: Field, unit: Unit, name: Hex) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
-from pbem.board.retreats import Footing, RetreatSearch
+from pbem.board.retreats import Footing, Retreat, RetreatSearch
 from pbem.rules.great_redoubt.events import Checked, Gait, Hit, Rallied
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.options import LEADER_CASUALTIES
@@ -39,39 +39,41 @@ def _endanger(field: Field, leader: Unit) -> None:
 
 
 def failure(field: Field, unit: Unit, rule: str = "morale-check") -> int:
-    """A morale check: by how much it is failed, or 0."""
+    """A morale check: by how much it is failed, or 0. A unit rallies on its starting morale."""
     bonus = max((leader.bonus for leader in field.leaders(unit.hex, unit.side)), default=0)
-    roll, needs = field.roll("morale", 2), unit.morale + bonus
+    roll, needs = field.roll("morale", 2), (unit.full if rule == "rally" else unit.morale) + bonus
     field.emit(
         Checked(rule=rule, audience=field.told(unit), unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)
     )
     return max(roll - needs, 0)
 
 
-def give_way(field: Field, unit: Unit, margin: int, threat: Hex | None) -> list[Hex]:
-    """Retire or rout, as a check failed by so much demands. Returns the path of a rout."""
-    figures, origin = field.tables.morale, unit.hex
-    routs = margin > figures.retire_margin
+def _retreat_path(field: Field, unit: Unit, routs: bool, threat: Hex | None) -> Retreat | None:
+    """retreat-path"""
+    grid, figures = field.grid, field.tables.morale
     foes = [foe.hex for foe in field.on_map(opponent(unit.side)) if not foe.routed]
-    homes = (field.standing(unit, "retreat") or "").split()[-1:] or field.setting.map.depots.get(unit.side, [])
+    wishes = (field.standing(unit, "retreat") or "").split()[-1:]
+    homes = wishes or field.setting.map.depots.get(unit.side, [])
 
     def entering(here: Hex, _: int, there: Hex) -> Footing | None:
         items = field.ground.step(here, there, False)
         if items is None or field.foes(there, unit.side):
             return None
-        return Footing(
-            sum(cost for _, cost in items), bool(field.troops(there, unit.side)), field.in_zone(there, unit.side)
-        )
+        shunned = field.in_zone(there, unit.side) or field.is_forbidden(unit, there)
+        return Footing(sum(cost for _, cost in items), bool(field.troops(there, unit.side)), shunned)
 
-    def demerit(name: Hex) -> int:
-        homeward = min((field.grid.distance(name, home) for home in homes), default=0)
-        return homeward + field.is_forbidden(unit, name) * (field.grid.columns + field.grid.rows)
+    def from_home(name: Hex) -> int:
+        return min((grid.distance(name, home) for home in homes), default=0)
 
-    source = field.grid.point(threat) if threat else None
-    search = RetreatSearch(
-        field.grid, origin, foes, source, entering, lambda name: not field.rival(unit, name), 1, None
-    )
-    path = search.withdraw(figures.rout if routs else figures.retire, demerit)
+    source, wish = grid.point(threat) if threat else None, next(iter(wishes), None)
+    search = RetreatSearch(grid, unit.hex, foes, source, entering, lambda name: not field.rival(unit, name), 1, wish)
+    return search.withdraw(figures.rout, from_home) if routs else search.withdraw(figures.retire)
+
+
+def give_way(field: Field, unit: Unit, margin: int, threat: Hex | None) -> list[Hex]:
+    """Retire or rout, as a check failed by so much demands. Returns the path of a rout."""
+    origin, routs = unit.hex, margin > field.tables.morale.retire_margin
+    path = _retreat_path(field, unit, routs, threat)
     unit.march = None
     unit.order = State.ROUTED if routs else unit.order
     if unit.is_guns or routs or unit.formation is Formation.SQUARE:
@@ -104,9 +106,9 @@ def refuge(field: Field, leader: Unit, name: Hex) -> Hex | None:
 
 
 def rally_phase(field: Field, _: Sequence[object]) -> None:
-    for leader in field.position.units:
-        back = leader.side == field.side and leader.fate is Fate.FALLEN and leader.due
-        if back and (leader.due or 0) <= field.play.place.turn and (name := refuge(field, leader, leader.entry or "")):
+    for leader in (unit for unit in field.position.units if unit.side == field.side and unit.fate is Fate.FALLEN):
+        back = leader.due is not None and leader.due <= field.play.place.turn
+        if back and leader.entry and (name := refuge(field, leader, leader.entry)):
             leader.fate = leader.due = leader.entry = None
             field.displace(leader, [name], Gait.RETURN, "gr-wounded")
     for unit in field.on_map(field.side):

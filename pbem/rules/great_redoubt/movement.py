@@ -52,7 +52,7 @@ def carry_out(field: Field, unit: Unit, way: Way) -> str:
 def _demolish(field: Field, unit: Unit, hexside: tuple[Hex, Hex]) -> None:
     """gr-pontoon, gr-bridge"""
     was, hexsides = field.ground.crossing(*hexside), field.setting.map.hexsides
-    leaves = "ford" if was == "bridge" or field.ground.road_joins(*hexside) else "river"
+    leaves = field.ground.ruin(*hexside)
     for kind in (was, leaves):
         hexsides[kind] = [entry for entry in hexsides.get(kind, []) if set(entry.split("-")) != set(hexside)]
     hexsides[leaves].append("-".join(hexside))

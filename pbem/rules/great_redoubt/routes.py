@@ -35,6 +35,9 @@ class Way(NamedTuple):
     def paying(self, what: str, cost: int) -> "Way":
         return self._replace(spent=self.spent + cost, items=(*self.items, (what, cost)), before=self)
 
+    def has_destroyed(self, a: Hex, b: Hex) -> bool:
+        return (a, b) in self.destroyed or (b, a) in self.destroyed
+
     @property
     def arithmetic(self) -> str:
         runs = ((len(list(run)), f"{what} {cost}") for (what, cost), run in groupby(self.items))
@@ -60,12 +63,15 @@ class Planner:
             return no.MUST_STOP
         if self.field.foes(to, self.unit.side):
             return no.ENEMY_HEX
-        cut = any({way.at, to} == set(side) for side in way.destroyed)
-        return no.RIVER if cut or self.field.ground.crossing(way.at, to) == "river" else None
+        ground = self.field.ground
+        crossing = ground.ruin(way.at, to) if way.has_destroyed(way.at, to) else ground.crossing(way.at, to)
+        return no.RIVER if crossing == "river" else None
 
     def step(self, way: Way, hour: int, to: Hex) -> Way:
         field, ground = self.field, self.field.ground
         items = ground.step(way.at, to, way.formation in _ON_THE_ROAD) or ()
+        if way.has_destroyed(way.at, to):
+            items += (("ford", ground.costs.hexsides.get("ford", 0)),)
         if way.formation is Formation.LINE:
             items = tuple((f"{what} in line", cost * field.tables.movement.line) for what, cost in items)
         formation = field.formation_at(self.unit, way.formation, to, ground.road_joins(way.at, to))
@@ -87,6 +93,8 @@ class Planner:
             yield way
             around = self.field.grid.neighbours(way.at) if way.spent < limit and goes_on(way) else {}
             for hour, to in sorted(around.items(), key=lambda item: item[0] != way.facing):  # straight on, if as cheap
+                if (to, way.formation) in seen and not self.field.ground.is_close(to):
+                    continue  # only woods and villages can be reached in two formations
                 if not self.bar(way, to) and (onward := self.step(way, hour, to)).spent <= limit:
                     heappush(frontier, (onward.spent, next(serial), onward))
 
@@ -138,7 +146,7 @@ class Planner:
         if not (unit.pioneers and unit.side == RUSSIAN):
             raise no.NOT_PIONEERS()
         kind = self.field.ground.crossing(a, b)
-        if kind not in ("pontoon", "bridge") or any({a, b} == set(side) for side in way.destroyed):
+        if kind not in ("pontoon", "bridge") or way.has_destroyed(a, b):
             raise no.NO_BRIDGE(a=a, b=b)
         if way.at not in hexside:
             raise no.NOT_AT_BRIDGE(unit=unit.name, a=a, b=b)

@@ -1,5 +1,6 @@
 """Reading a scenario into a position, and writing a position back as a scenario."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
@@ -60,6 +61,8 @@ def _with_defaults(key: str, raw: object) -> object:
     if arm is Arm.ARTILLERY:
         row["formation"] = Formation.UNLIMBERED if "at" in raw else Formation.LIMBERED
     row |= raw
+    if isinstance(fire := row.get("fire"), str) and re.fullmatch(r"[0-9]{1,3}(-[0-9]{1,3}){2}", fire):  # as printed
+        row["fire"] = [int(factors) for factors in fire.split("-")]
     return {"full": row["morale"] if isinstance(row.get("morale"), int) else 0, **row, "id": key}
 
 
@@ -85,6 +88,8 @@ def read_scenario(document: Document, options: Collection[str]) -> tuple[Positio
 
     setup.wing_leader = _leader(units, setup.wing_leader, "eugene")
     setup.flank_leader = _leader(units, setup.flank_leader, "davout")
+    for unit in (unit for unit in units if unit.expected and not (unit.entry or unit.flanking)):
+        unit.entry = next(iter(spec.depots.get(unit.side, ())), None)
     named = [*(unit.command for unit in units), *(body.part_of for body in top.formations.values())]
     setting = Setting(
         title=top.title,

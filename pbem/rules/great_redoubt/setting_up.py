@@ -30,26 +30,41 @@ def allowed_ground(field: Field, side: str) -> set[Hex]:
     return {near for name in field.setting.placement.get(side, ()) for near in field.grid.within(name, 1)}
 
 
-def _place(field: Field, unit: Unit, order: Place) -> str:
+def _nearest_room(field: Field, unit: Unit, name: Hex) -> Hex:
+    free = (each for each in sorted(allowed_ground(field, unit.side)) if field.has_room(unit, each))
+    return min(free, key=lambda each: field.grid.distance(each, name), default=unit.hex)
+
+
+def _must_suit_ground(field: Field, unit: Unit, name: Hex) -> None:
     if FREE_SETUP not in field.play.options:
         raise no.NO_FREE_SETUP()
     if not unit.at:
         raise no.GONE(unit=unit.name)
-    name = order.at
     if name not in allowed_ground(field, unit.side):
         raise (no.FRENCH_GROUND if unit.side == FRENCH else no.RUSSIAN_GROUND)(hex=name)
     if field.foes(name, unit.side):
         raise no.ENEMY_HEX(unit=unit.name, hex=name)
     if field.is_forbidden(unit, name):
         raise no.FLANK_HEX(hex=name)
+
+
+def _place(field: Field, unit: Unit, order: Place) -> str:
+    """Several units on one line spread out around the hex, and each takes the formation only if it can."""
+    _must_suit_ground(field, unit, order.at)
     if order.facing and not is_hexside(order.facing):
         raise no.CORNER(facing=order.facing)
+    several = len(order.units) > 1
+    name = _nearest_room(field, unit, order.at) if several else order.at
     planner = Planner(field, unit)
     way = planner.start._replace(at=name, formation=field.formation_at(unit, unit.formation, name))
-    formation = planner.form(way, Formation(order.formation)).formation if order.formation else way.formation
+    try:
+        way = planner.form(way, Formation(order.formation or way.formation))
+    except Refusal:
+        if not several:
+            raise
     field.put(unit, name)
-    unit.formation, unit.facing = formation, order.facing or unit.facing
-    return f"{unit.name}: at {name}" + f", {formation} facing {unit.facing}" * (not unit.is_leader) + "."
+    unit.formation, unit.facing = way.formation, order.facing or unit.facing
+    return f"{unit.name}: at {name}" + f", {unit.formation} facing {unit.facing}" * (not unit.is_leader) + "."
 
 
 def flank_corps(field: Field, unit: Unit) -> str:
@@ -81,11 +96,13 @@ def _north(field: Field) -> list[Unit]:
 
 
 def _own_corps_is_north(field: Field) -> bool:
-    leader = field.units.get(field.setting.setup.wing_leader)
-    return bool(leader) and any(leader and leader.command in field.chain(unit) for unit in _north(field))
+    """Whether IV Corps is. A rehearsal leaves out a teammate's units, since he may be placing them elsewhere."""
+    leader, play = field.units.get(field.setting.setup.wing_leader), field.play
+    settled = (unit for unit in _north(field) if not play.rehearsing or play.reader.commands(unit.id))
+    return leader is not None and any(leader.command in field.chain(unit) for unit in settled)
 
 
-def _must_suit_wing(field: Field, unit: Unit) -> None:
+def _name_to_wing(field: Field, unit: Unit, named: list[Unit]) -> None:
     """gr-wing"""
     body = field.position.formations.get(unit.command)
     faults = {
@@ -95,9 +112,15 @@ def _must_suit_wing(field: Field, unit: Unit) -> None:
         ),
         "he is not north of the Kalatsha": unit not in _north(field),
         "IV Corps is there, so Eugene commands": _own_corps_is_north(field),
+        "another is already named": bool(named),
     }
     if why := next((why for why, applies in faults.items() if applies), ""):
         raise no.NO_WING(unit=unit.name, why=why)
+    named.append(unit)
+
+
+def _nominate(field: Field, order: UnitOrder, named: list[Unit]) -> None:
+    obeying(field.play, order, field.named(order.units), lambda unit: _name_to_wing(field, unit, named))
 
 
 def form_wings(field: Field, named: Unit | None = None) -> None:
@@ -105,7 +128,8 @@ def form_wings(field: Field, named: Unit | None = None) -> None:
     if WING_COMMANDS not in field.play.options:
         return
     setup = field.setting.setup
-    northern = named or (field.units.get(setup.wing_leader) if _own_corps_is_north(field) else None)
+    by_right = FREE_SETUP not in field.play.options or _own_corps_is_north(field)
+    northern = field.units.get(setup.wing_leader) if by_right else named
     flankers = [unit for unit in field.position.units if unit.flanking]
     for leader, units, rule in (
         (northern, _north(field), "gr-wing"),
@@ -143,8 +167,7 @@ def set_up_phase(field: Field, orders: Sequence[SetUp]) -> None:
     for order in orders:
         _obey(field, order)
     for line, unit, refusal in _crowded(field, orders):  # only teammates' orders can collide
-        free = (name for name in sorted(allowed_ground(field, unit.side)) if field.has_room(unit, name))
-        field.put(unit, min(free, key=lambda name: field.grid.distance(name, unit.hex), default=unit.at))
+        field.put(unit, _nearest_room(field, unit, unit.hex))
         unit.formation = field.formation_at(unit, unit.formation, unit.hex)
         field.play.lapse(line.text, [unit.id], refusal)
     for unit, was in before.items():
@@ -157,12 +180,10 @@ def set_up_phase(field: Field, orders: Sequence[SetUp]) -> None:
         roll = field.roll("entry", 2)
         flank.turn = roll + field.tables.flank.delay[flank.plan]
         field.record("gr-flank-turn", "entry", roll, turn=flank.turn)
-    named = [
-        unit
-        for order in orders
-        if isinstance(order, Wing)
-        for unit in obeying(field.play, order, field.named(order.units), lambda unit: _must_suit_wing(field, unit))
-    ]
+        flank.ready = flank.turn <= field.play.place.turn
+    named: list[Unit] = []
+    for order in (order for order in orders if isinstance(order, Wing)):
+        _nominate(field, order, named)
     form_wings(field, next(iter(named), None))
 
 
@@ -181,9 +202,10 @@ def rehearse_rest(field: Field, orders: Sequence[UnitOrder]) -> Unordered:
     for order, _, refusal in _crowded(field, orders):
         result.refused[order.entry] = refusal
         return result
+    named: list[Unit] = []
     for order in (order for order in orders if isinstance(order, Wing)):
         try:
-            obeying(field.play, order, field.named(order.units), lambda unit: _must_suit_wing(field, unit))
+            _nominate(field, order, named)
         except Refusal as refusal:
             result.refused[order.entry] = refusal
     return result

@@ -154,9 +154,7 @@ class _General:
         """In factors: the fire that it could give or the melee that it could win, less what it would suffer."""
         field = self.field
         near = [field.foes(name, unit.side)[0] for distance, name in self.foes_from(way.at) if distance <= 6]
-        with field.undone([unit], always=True):
-            field.put(unit, way.at)
-            unit.facing, unit.formation = way.facing, way.formation
+        with field.supposing(unit, way.at, way.facing, way.formation):
             in_range = (foe for foe in near if self.grid.distance(way.at, foe.hex) <= range_of(field, unit))
             given = max(
                 (total([fire_share(field, unit, foe)]) for foe in in_range if bears(field, unit, foe.hex)), default=0

@@ -7,7 +7,7 @@ from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
 from pbem.rules.drill.scoring import tally
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.hidden import Knowledge, Sighting
-from pbem.rules.great_redoubt.options import FLANK_ATTACK, FREE_SETUP, OPTIONS
+from pbem.rules.great_redoubt.options import FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
 from pbem.rules.great_redoubt.setting_up import allowed_ground
 from pbem.rules.great_redoubt.units import FRENCH, Arm, State, Unit
 from pbem.rules.hexgames.briefing import bearings, features
@@ -29,13 +29,18 @@ def set_up_advice(field: Field, side: str) -> Section:
     parts: list[Part] = []
     if FREE_SETUP in field.play.options:
         hexes = " ".join(compress(field.grid, allowed_ground(field, side)))
-        parts.append('Write "UNIT place HEX", with "then form line 4" if you wish. Any that you leave out stay put.')
+        parts.append(
+            'Write "UNIT place HEX", with "then form line 4" if you wish. A formation spreads out around its hex. '
+            "Any that you leave out stay put."
+        )
         parts.append(f"You may use: {hexes}.")
     bodies = field.position.formations
     if FLANK_ATTACK in field.play.options and side == FRENCH:
         foot, horse = ([name for name in bodies if bodies[name].flank == kind] for kind in ("infantry", "cavalry"))
         corps = [*foot, *[f"up to {field.tables.flank.cavalry_corps} of {listing(horse)}"] * bool(horse)]
-        parts.append(f'Write "UNITS flank shallow" or "UNITS flank deep" for {listing(corps)}.')
+        parts += [f'Write "UNITS flank shallow" or "UNITS flank deep" for {listing(corps)}.'] if corps else []
+    if {FREE_SETUP, WING_COMMANDS} <= field.play.options and side == FRENCH:
+        parts.append('If IV Corps is not north of the Kalatsha, "LEADER wing" names a corps commander who is.')
     return Section("The set-up", [*parts, 'To change nothing, write "pass".'])
 
 
@@ -100,11 +105,15 @@ def flank_march(field: Field) -> list[Section]:
     if flank is None:
         return []
     hexes = listing(field.tables.flank.hexes[flank.plan], "or")
-    when = (
-        "It may enter now" if flank.ready else f"It may enter from turn {flank.turn}" if flank.turn else "It will enter"
-    )
+    due = f"It may enter from turn {flank.turn}." if flank.turn else "The umpire does not say from when."
+    when = 'It has come up: write "UNIT enter HEX".' if flank.ready else due
     waiting = [unit.name for unit in field.position.units if unit.flanking and unit.expected]
-    parts = [f"The plan is {flank.plan}. {when}, at {hexes}.", *[f"Off the map: {', '.join(waiting)}."] * bool(waiting)]
+    if flank.ready and not waiting:
+        return []
+    parts = [
+        f"The plan is {flank.plan}, to enter at {hexes}. {when}",
+        *[f"Off the map: {', '.join(waiting)}."] * bool(waiting),
+    ]
     return [Section("The French flanking force", parts)]
 
 
