@@ -57,7 +57,7 @@ def scramble_la_bataille(state, side, spared, random):
         unit.full = unit.increments + random.randint(0, 5)
         unit.fire, unit.multiple = random.randint(1, 20), random.randint(1, 4)
         unit.melee, unit.morale = random.randint(1, 40), random.choice([11, 23, 35, 46])
-        unit.move, unit.nation = random.randint(3, 14), random.choice(["british", "other"])
+        unit.move = random.randint(3, 14)
         for topic, value in (("retreat", "toward 0101"), ("retire", random.choice(["on", "off"]))):
             state.standing.append(Standing(commander, unit.name, topic, value))
     engaged = {unit.command for unit in position.units if unit.id in spared}

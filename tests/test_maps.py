@@ -196,11 +196,10 @@ def test_a_blow_starts_where_the_unit_stood_and_a_rout_where_it_was_struck():
     tracks = Tracks({"horse": ("french", "0203"), "foot": ("allied", "0205")})
     tracks.went("horse", Deed.MOVE, ["0101", "0201"])
     tracks.went("horse", Deed.MOVE, ["0201", "0202"])
-    tracks.stood(["foot"], "0203")
     tracks.struck(["foot"], Deed.FIRE, "0202")
     tracks.struck(["horse", "unseen"], Deed.ATTACK, "0203")
-    tracks.entered("foot", Deed.RETREAT, ["0204", "0205"])
-    tracks.entered("horse", Deed.MOVE, ["0203"])
+    tracks.went("foot", Deed.RETREAT, ["0203", "0204", "0205"])
+    tracks.went("horse", Deed.MOVE, ["0202", "0203"])
     assert tracks.arrows() == [
         Arrow(Deed.MOVE, "french", ("0101", "0201", "0202", "0203")),
         Arrow(Deed.FIRE, "allied", ("0203", "0202")),

@@ -69,6 +69,13 @@ def test_a_march_goes_on_until_it_is_halted(shev):
     assert "marching" not in report(shev, "french")
 
 
+def test_a_pause_puts_off_the_compulsory_attacks(tmp_path):
+    game = started(tmp_path, ROOT / "tests" / "cases" / "borodino" / "two-retreats-eliminate.toml")
+    move(game, "guns move 0506", exits=1)
+    move(game, "guns move 0506", "pause before combat")
+    assert "guns attack" in move(game, "pass", exits=1)
+
+
 def test_a_pause_keeps_the_charge_and_the_square(tmp_path):
     game = started(tmp_path, ROOT / "tests" / "cases" / "borodino" / "two-retreats-eliminate.toml")
     move(game, "cav charge inf", "pause before combat")

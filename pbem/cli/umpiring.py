@@ -48,6 +48,7 @@ def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
              unit allied:1/92 at=gone
     hex      hex 0712 terrain=woods height=1
              hex 0712-0711 stream=yes
+    road     road Ligny,Namur kind=major river=Sambre     (on a map of towns)
     table    table morale.disordered=-4
              table fire_chart.rows.33.2:1=0
     arrival  arrival Picton turn=5 entry=1801

@@ -83,7 +83,7 @@ def perform(
                 if faults := rules.faults(state.position):
                     raise PbemError("That would break the rules:", faults)
             events.append(Amended(rule="umpire", what=act.what, reason=act.reason, changes=tuple(changes)))
-    events += take_asides(state, sheets)
+    events += take_asides(rules, state, sheets)
     state.carried |= act.returned
     if isinstance(act, End):
         state.outcome = Outcome(act.winner, "umpire", act.reason)

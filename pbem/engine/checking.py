@@ -62,9 +62,11 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
         if refusal := reading.refusal or _untimely(rules, view, reading):
             refused[index] = refusal
     wanted = [order for reading in readings for order in reading.orders if isinstance(order, UnitOrder)]
+    pauses = (o for i, r in enumerate(readings) for o in r.orders if isinstance(o, Pause) and i not in refused)
+    paused = min((rules.phase_index(pause.phase) for pause in pauses), default=len(rules.phases))
     # A refused line is dropped whole, which may free or strand later ones: go again until none fails.
     while True:
-        rehearsal = _Rehearsal(rules, view, [order for order in wanted if order.entry not in refused])
+        rehearsal = _Rehearsal(rules, view, [order for order in wanted if order.entry not in refused], paused)
         if view.reader.name in view.awaited:
             rehearsal.run()
         if not rehearsal.refused:
@@ -119,6 +121,8 @@ class _Rehearsal:
     rules: AnyRules
     view: AnyView
     orders: list[UnitOrder]
+    paused: int
+    """The index of the first phase that a pause puts off. Its duties, and later ones, can wait."""
     accepted: dict[int, list[Order]] = field(default_factory=dict)
     notes: dict[int, list[str]] = field(default_factory=dict)
     refused: dict[int, Refusal] = field(default_factory=dict)
@@ -160,8 +164,9 @@ class _Rehearsal:
             if phase.unordered:
                 rest = phase.unordered(self._field, [o for o in orders if self._lines.applies.get(o.entry, True)])
                 self.remarks += rest.notes
-                self.missing += rest.missing
-                self.completion += rest.completion
+                if rules.phase_index(phase.name) < self.paused:
+                    self.missing += rest.missing
+                    self.completion += rest.completion
                 self.refused |= rest.refused
             if self.refused:
                 return

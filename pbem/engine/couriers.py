@@ -5,17 +5,26 @@ from typing import Any
 from pbem.engine.events import Audience, Dispatched, only
 from pbem.engine.orders import Dispatch
 from pbem.engine.ruleset import AnyRules
+from pbem.engine.seats import Seat
 from pbem.engine.state import Courier, State
 
 
-def send(rules: AnyRules | None, state: State[Any], sender: str, order: Dispatch) -> Dispatched:
+def _due(rules: AnyRules, state: State[Any], sender: Seat, recipient: Seat) -> int | None:
+    """The turn in which a courier would arrive; None if none is needed. He sets out with his sender's next move."""
+    turns = rules.ride(state.position, state.options, sender, recipient)
+    sides = list(rules.sides_of(state.position))
+    has_moved = state.place.side in sides[sides.index(sender.side) + 1 :]
+    return state.place.turn + has_moved + turns if turns else None
+
+
+def send(rules: AnyRules, state: State[Any], sender: str, order: Dispatch) -> Dispatched:
     """The event for the sender, and for those whom it reaches at once."""
     seats, turn = {seat.name: seat for seat in state.seats}, state.place.turn
     readers = [sender]
     for name in order.recipients:
-        rides = rules and name in seats and name != sender
-        if turns := rules.ride(state.position, state.options, seats[sender], seats[name]) if rules and rides else 0:
-            state.couriers.append(Courier(sender, name, order.to, order.message, turn, turn + turns))
+        rides = name in seats and name != sender
+        if rides and (due := _due(rules, state, seats[sender], seats[name])):
+            state.couriers.append(Courier(sender, name, order.to, order.message, turn, due))
         else:
             readers.append(name)
     riding = set(readers) == {sender} and set(order.recipients) != {sender}

@@ -51,7 +51,7 @@ class Unordered:
     notes: list[str] = field(default_factory=list)
     missing: list[Refusal] = field(default_factory=list)
     completion: list[str] = field(default_factory=list)
-    """Lines that would meet those duties, to be added to the orders."""
+    """Lines that would meet those duties, to be added to the orders. A comment says if one replaces another."""
     refused: dict[int, Refusal] = field(default_factory=dict)
     """By entry, the lines that prove illegal only now that all of the phase's are known."""
 

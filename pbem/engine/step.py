@@ -60,7 +60,7 @@ def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> t
     movers = awaited(rules, state)
     for name in (*movers, *sheets):
         state.carried.pop(name, None)
-    events = take_asides(state, sheets, rules)
+    events = take_asides(rules, state, sheets)
     if not state.outcome:
         silent = [name for name in awaited(rules, state) if not sheets.get(name, Sheet()).is_move]
         events += [NoOrders(rule="order-turn", commander=name) for name in silent]
@@ -70,7 +70,7 @@ def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> t
     return state, events
 
 
-def take_asides(state: AnyState, sheets: Sheets, rules: AnyRules | None = None) -> list[Event]:
+def take_asides(rules: AnyRules, state: AnyState, sheets: Sheets) -> list[Event]:
     """Apply all that is not a move. It comes first, so that a new standing order governs this very step."""
     events: list[Event] = []
     for name in [seat.name for seat in state.seats if seat.name in sheets]:
@@ -86,7 +86,7 @@ def take_asides(state: AnyState, sheets: Sheets, rules: AnyRules | None = None) 
     return events
 
 
-def _take_aside(rules: AnyRules | None, state: AnyState, name: str, order: Order) -> Iterator[Event]:
+def _take_aside(rules: AnyRules, state: AnyState, name: str, order: Order) -> Iterator[Event]:
     match order:
         case SetStanding():
             state.standing = standing.amended(state.standing, name, order)

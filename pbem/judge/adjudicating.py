@@ -41,7 +41,9 @@ def waiting(game: Game) -> list[str]:
     state = game.last.state
     if any(each.mentions("resign", "offer") for each in pending.values()):
         state = copy_of(game.rules, state)
-        take_asides(state, {name: sheet_of(game, name, each) for name, each in pending.items() if each.sound})
+        take_asides(
+            game.rules, state, {name: sheet_of(game, name, each) for name, each in pending.items() if each.sound}
+        )
     ready = [name for name, each in pending.items() if each.sound and each.is_move]
     return [name for name in awaited(game.rules, state) if name not in ready]
 

@@ -68,7 +68,7 @@ def new_game(
         previous="",
         nonce=secret.nonce(0),
         secret=0,
-        dice=DiceRecord(scheme=SCHEME, open=rules.open_dice, next=secret.commitment(1)),
+        dice=DiceRecord(scheme=SCHEME, open=rules.dice_are_open(state.options), next=secret.commitment(1)),
         commanders=commanders,
         order_files={},
         act=Raw(encode(Start())),

@@ -49,7 +49,8 @@ def _passage(event: e.Event, narrator: Narrator) -> Passage:
                 f"{narrator.label(event.unit)} follows {source}: {event.topic} {event.value}.", consequence=True
             )
         case e.Dispatched():
-            return Passage(f"Dispatch from {event.sender} to {event.to}:", quoted=event.text)
+            when = f", written in {narrator.turn(event.sent)}" if event.sent else ", now on the road" * event.riding
+            return Passage(f"Dispatch from {event.sender} to {event.to}{when}:", quoted=event.text)
         case e.Protested():
             return Passage(f"Protest from {event.commander} to the umpire:", quoted=event.text)
         case e.DrawOffered():

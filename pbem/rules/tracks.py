@@ -14,20 +14,11 @@ class Tracks:
         """By id, the side of each unit that the reader knows, and its hex at the end of the step."""
         self._units = units
         self._deeds: list[tuple[str, Deed, tuple[str, ...]]] = []
-        self._last_seen: dict[str, str] = {}
 
     def went(self, unit: str, deed: Deed, path: Sequence[str]) -> None:
         """The path begins with the hex that it left."""
         if unit in self._units and path:
             self._deeds.append((unit, deed, tuple(path)))
-            self._last_seen[unit] = path[-1]
-
-    def entered(self, unit: str, deed: Deed, path: Sequence[str]) -> None:
-        """For an event that does not say which hex was left. An earlier one may have."""
-        self.went(unit, deed, [*filter(None, [self._last_seen.get(unit)]), *path])
-
-    def stood(self, units: Iterable[str], at: str) -> None:
-        self._last_seen |= dict.fromkeys(units, at)
 
     def struck(self, units: Iterable[str], deed: Deed, target: str) -> None:
         self._deeds += [(unit, deed, (target,)) for unit in units if unit in self._units]

@@ -12,20 +12,24 @@ from pbem.errors import PbemError
 def amend_map(
     spec: MapSpec, name: str, values: Values, terrains: Collection[str], hexsides: Collection[str]
 ) -> list[Change]:
-    """Change the terrain of a hex, or what lies along a hexside, in place."""
+    """Change the terrain or height of a hex, or what lies along a hexside, in place."""
     before = HexMap(spec)
     grid, ends = before.grid, name.split("-")
     changes = []
     if name in grid:
-        refuse(unknown_keys(values, ["terrain"], name))
-        for kind, entries in spec.terrain.items():
-            spec.terrain[kind] = compress(grid, (each for each in expand(grid, entries) if each != name))
-        if values["terrain"] != CLEAR:
-            spec.terrain.setdefault(values["terrain"], []).append(name)
-        changes.append(Change(name, "terrain", before.terrain(name), values["terrain"]))
+        refuse(unknown_keys(values, ("terrain", "height"), name))
+        for key, value in values.items():
+            layer, blank = (spec.terrain, CLEAR) if key == "terrain" else (spec.heights, "0")
+            for kind, entries in layer.items():
+                layer[kind] = compress(grid, (each for each in expand(grid, entries) if each != name))
+            if value != blank:
+                layer.setdefault(value, []).append(name)
+            changes.append(
+                Change(name, key, before.terrain(name) if key == "terrain" else str(before.height(name)), value)
+            )
     elif len(ends) == 2 and ends[0] in grid and ends[1] in grid.neighbours(ends[0]).values():
         refuse(unknown_keys(values, hexsides, name))
-        refuse([f"write {kind}=yes or {kind}=no" for kind, value in values.items() if value not in ("yes", "no")])
+        refuse([f"Write {kind}=yes or {kind}=no" for kind, value in values.items() if value not in ("yes", "no")])
         for kind, value in values.items():
             others = [entry for entry in spec.hexsides.get(kind, []) if sorted(entry.split("-")) != sorted(ends)]
             spec.hexsides[kind] = [*others, name] if value == "yes" else others

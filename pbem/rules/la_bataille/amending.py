@@ -2,13 +2,13 @@
 
 from msgspec.structs import asdict, replace
 
-from pbem.board.hexmap import CLEAR, compress, expand, map_faults
 from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold
+from pbem.rules.hexgames.amending import amend_map
 from pbem.rules.la_bataille.facing import formation_on, reform
 from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, ground_of
 from pbem.rules.la_bataille.hidden import Sighting
@@ -90,28 +90,7 @@ def _arrival(position: Position, name: str, values: Values) -> list[Change]:
 
 
 def _hex(position: Position, name: str, values: Values) -> list[Change]:
-    ground, spec = ground_of(position.setting), position.setting.map
-    grid, ends = ground.grid, name.split("-")
-    if not all(end in grid for end in ends) or (len(ends) > 1 and (len(ends) > 2 or grid.distance(*ends) != 1)):
-        raise PbemError(f'"{name}" is neither a hex ({grid.extent}) nor a hexside such as 0303-0304.')
-    refuse(unknown_keys(values, ("terrain", "height") if len(ends) == 1 else HEXSIDES, name))
-    changes = []
-    for key, value in values.items():
-        if len(ends) == 1:
-            layer, blank = (spec.terrain, CLEAR) if key == "terrain" else (spec.heights, "0")
-            old = ground.terrain(name) if key == "terrain" else str(ground.height(name))
-            for kind, entries in layer.items():
-                layer[kind] = compress(grid, set(expand(grid, entries)) - {name})
-            if value != blank:
-                layer.setdefault(value, []).append(name)
-        elif value in ("yes", "no"):
-            old = "yes" if ground.between(key, *ends) else "no"
-            kept = [entry for entry in spec.hexsides.get(key, []) if set(entry.split("-")) != set(ends)]
-            spec.hexsides[key] = kept + [name] * (value == "yes")
-        else:
-            raise PbemError(f"Write {key}=yes or {key}=no.")
-        changes.append(Change(name, key, old, value))
-    refuse(list(map_faults(spec, TERRAINS, HEXSIDES, SIDES)))
+    changes = amend_map(position.setting.map, name, values, TERRAINS, HEXSIDES)
     for unit in position.units:
         if unit.at == name:
             before = replace(unit)

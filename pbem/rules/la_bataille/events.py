@@ -79,6 +79,7 @@ class Moved(UnitEvent, frozen=True, kw_only=True, tag="move"):
 
 class Displaced(UnitEvent, frozen=True, kw_only=True, tag="displaced"):
     gait: Gait
+    origin: Hex | None
     path: tuple[Hex, ...]
 
 

@@ -101,7 +101,7 @@ class Field:
 
     def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
         """Move a unit by some rule other than its own movement."""
-        self.emit(Displaced(rule=rule, unit=unit.id, gait=gait, path=tuple(path)))
+        self.emit(Displaced(rule=rule, unit=unit.id, gait=gait, origin=unit.at, path=tuple(path)))
         unit.marks.charging = None
         if path:
             self.put(unit, path[-1])

@@ -24,6 +24,7 @@ class Sighting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     name: str
     side: str
     arm: Arm
+    nation: str
     at: Hex | None
     pile: int
     facing: int

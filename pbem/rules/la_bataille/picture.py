@@ -49,7 +49,7 @@ def _counter(unit: Seen) -> Counter:
         formation=_SHORT.get(unit.formation, unit.formation.value) * troops,
         facing=unit.facing if troops and unit.at and unit.formation is not Formation.CARRE else None,
         states=tuple(states),
-        nation="" if troops else unit.nation if isinstance(unit, Unit) else unit.side,
+        nation="" if troops else unit.nation,
     )
 
 
@@ -60,11 +60,9 @@ def _tracks(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Tracks:
             case e.Moved():
                 tracks.went(event.unit, Deed.MOVE, (*filter(None, [event.origin]), *event.path))
             case e.Displaced() if event.gait is not e.Gait.ESCORT:
-                tracks.entered(event.unit, Deed.MOVE if event.gait in _FORWARD else Deed.RETREAT, event.path)
-            case e.Charged():
-                tracks.stood(event.defenders, event.target)
+                deed = Deed.MOVE if event.gait in _FORWARD else Deed.RETREAT
+                tracks.went(event.unit, deed, (*filter(None, [event.origin]), *event.path))
             case e.Fired() | e.Fought() | e.Assaulted():
-                tracks.stood(event.defenders, event.target)
                 tracks.struck(event.units, Deed.FIRE if isinstance(event, e.Fired) else Deed.ATTACK, event.target)
     return tracks
 
