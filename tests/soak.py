@@ -30,7 +30,7 @@ def happenings(event):
     for field in ("result", "gait", "occasion", "why", "fate", "cause"):
         if isinstance(getattr(event, field, None), str) and "/" not in getattr(event, field):
             yield f"{event.kind()}: {getattr(event, field)}"
-    if hasattr(event, "was"):
+    if hasattr(event, "was") and hasattr(event, "order"):
         yield f"order: {event.was} to {event.order}"
 
 

@@ -11,7 +11,7 @@ from pbem.engine.state import Courier, State
 
 def _due(rules: AnyRules, state: State[Any], sender: Seat, recipient: Seat) -> int | None:
     """The turn in which a courier would arrive; None if none is needed. He sets out with his sender's next move."""
-    turns = rules.ride(state.position, state.options, sender, recipient)
+    turns = rules.ride(state.position, state.place, state.options, sender, recipient)
     sides = list(rules.sides_of(state.position))
     has_moved = state.place.side in sides[sides.index(sender.side) + 1 :]
     return state.place.turn + has_moved + turns if turns else None
@@ -41,7 +41,7 @@ def deliver(state: State[Any]) -> list[Dispatched]:
         return on_time or courier.due < place.turn or state.outcome is not None
 
     arrived = list(filter(has_arrived, state.couriers))
-    state.couriers = [courier for courier in state.couriers if courier not in arrived]
+    state.couriers = [courier for courier in state.couriers if not has_arrived(courier)]
     return [
         Dispatched(rule="dispatch", audience=only(c.recipient), sender=c.sender, to=c.to, text=c.text, sent=c.sent)
         for c in arrived

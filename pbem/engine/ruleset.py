@@ -179,7 +179,7 @@ class RuleSet(ABC, Generic[P, K, F]):
         """The formations that have commanders of their own unless the umpire says otherwise."""
         return {}
 
-    def ride(self, position: P, options: Collection[str], sender: Seat, recipient: Seat) -> int:
+    def ride(self, position: P, place: Place, options: Collection[str], sender: Seat, recipient: Seat) -> int:
         """The turns that a dispatch takes between two commanders; 0 if it goes with the next report."""
         return 0
 

@@ -66,7 +66,7 @@ def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> t
         events += [NoOrders(rule="order-turn", commander=name) for name in silent]
         events += _Turn(rules, state, sheets, dice).run()
     else:
-        events.append(GameOver(rule="concession", outcome=state.outcome))
+        events += [*couriers.deliver(state), GameOver(rule="concession", outcome=state.outcome)]
     return state, events
 
 

@@ -1,8 +1,8 @@
 """The factors of a fire or a strike, and the hits that they give (hits). Nothing here changes the field."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import groupby
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Factor, exact, mixed, product, working
@@ -66,7 +66,8 @@ def strike(field: Field, shares: Sequence[Share], purpose: str) -> Blow:
 def prospects(field: Field, shares: Sequence[Share]) -> str:
     """For a receipt. A teammate's factors are hidden, so only the reader's own count."""
     own = [share for share in shares if field.play.reader.commands(share.unit)]
-    counts = Counter(hits_of(field, total(own), die) for die in range(1, 7))
-    chances = ", ".join(f"{hits} on {dice} in 6" for hits, dice in sorted(counts.items()))
+    factors = total(own)
+    runs = [(hits, list(dice)) for hits, dice in groupby(range(1, 7), lambda die: hits_of(field, factors, die))]
+    chances = ", ".join(f"{hits} on {dice[0]}" + f"-{dice[-1]}" * (len(dice) > 1) for hits, dice in runs)
     sums = "; ".join(f"{field.units[share.unit].name}: {working(share.factors)}" for share in own)
-    return sums + f"; in all {mixed(total(own))}" * (len(own) > 1) + f". Hits: {chances}."
+    return sums + f"; in all {mixed(factors)}" * (len(own) > 1) + f". Hits, by the die: {chances}."

@@ -1,9 +1,10 @@
 """The chain of command: who obeys (obedience), and how long a dispatch takes (courier)."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
+from pbem.engine.place import Place
 from pbem.engine.seats import Seat
 from pbem.rules.drill.command import chain_of_command
 from pbem.rules.drill.orders import Manoeuvre, deeds
@@ -12,24 +13,29 @@ from pbem.rules.great_redoubt.events import Obeyed
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.ground import ground_of
 from pbem.rules.great_redoubt.options import COMMAND_CONTROL
+from pbem.rules.great_redoubt.orders import SET_UP
 from pbem.rules.great_redoubt.position import Position
-from pbem.rules.great_redoubt.units import State, Unit
+from pbem.rules.great_redoubt.units import FRENCH, State, Unit
 
 
-def superiors(field: Field, unit: Unit, leaders: Iterable[Unit]) -> list[Unit]:
+def superiors(field: Field, unit: Unit, leaders: Mapping[str, Sequence[Unit]]) -> list[Unit]:
     """Its corps and wing leaders or, if it has neither corps nor wing, any above it.
 
-    A leader with no formation of his own leads anyone.
+    `leaders` are those on the map, by formation. One with no formation of his own leads anyone.
     """
     chain = field.chain(unit)
     bodies = [name for name in chain if field.position.formations[name].level in ("corps", "wing")] or chain
-    return [leader for leader in leaders if leader.id == unit.wing or leader.command in ("", *bodies)]
+    wing = [leader for leader in field.named(filter(None, [unit.wing])) if leader.at]
+    return wing + [leader for name in ("", *bodies) for leader in leaders.get(name, ())]
 
 
 def mark_command(field: Field) -> None:
     if COMMAND_CONTROL not in field.play.options:
         return
-    leaders = [unit for unit in field.position.units if unit.is_leader and unit.at and unit.side == field.side]
+    leaders: dict[str, list[Unit]] = {}
+    for unit in field.position.units:
+        if unit.is_leader and unit.at and unit.side == field.side:
+            leaders.setdefault(unit.command, []).append(unit)
     for unit in field.on_map(field.side):
         distances = (field.grid.distance(unit.hex, leader.hex) for leader in superiors(field, unit, leaders))
         unit.marks.out_of_command = all(distance > field.tables.command.radius for distance in distances)
@@ -63,14 +69,16 @@ def must_obey(field: Field, unit: Unit) -> None:
 
 def _headquarters(position: Position, seat: Seat) -> Hex | None:
     """Where a commander's senior leader is; failing him, his troops; failing those, where he would enter."""
-    own = [unit for unit in position.units if unit.id in seat.units]
+    his = set(seat.units)
+    own = [unit for unit in position.units if unit.id in his]
     senior = sorted(own, key=lambda u: (not u.is_leader, len(chain_of_command(position.formations, u.command))))
-    entries = position.setting.tables.flank.hexes[position.flank.plan] if position.flank else []
+    entries = position.setting.tables.flank.hexes[position.flank.plan] if position.flank and seat.side == FRENCH else []
     return next((unit.at for unit in senior if unit.at), next(iter(entries), None))
 
 
-def ride(position: Position, sender: Seat, recipient: Seat) -> int:
-    if sender.side != recipient.side:
+def ride(position: Position, place: Place, sender: Seat, recipient: Seat) -> int:
+    """The turns that a courier takes. None is needed to the enemy, or while the armies are being set up."""
+    if sender.side != recipient.side or place.phase == SET_UP:
         return 0
     grid = ground_of(position.setting).grid
     start, end = _headquarters(position, sender), _headquarters(position, recipient)

@@ -16,15 +16,14 @@ from pbem.rules.great_redoubt.units import Unit
 
 def entry_hexes(field: Field, unit: Unit) -> list[Hex]:
     """Where a unit may come on this turn, the likeliest first."""
-    flank, grid = field.position.flank, field.grid
+    flank = field.position.flank
     if unit.expected and unit.flanking and flank:
         if not flank.ready:
             raise no.NOT_READY()
         return field.tables.flank.hexes[flank.plan]
     if not (unit.expected and unit.entry) or (unit.arrives or 0) > field.play.place.turn:
         raise no.NOT_WAITING(unit=unit.name)
-    entry = unit.entry
-    return sorted(filter(grid.on_edge, grid), key=lambda name: grid.distance(name, entry))
+    return field.ground.edge_from(unit.entry)
 
 
 def enter(field: Field, unit: Unit, chosen: Hex | None) -> str:

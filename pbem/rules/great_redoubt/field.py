@@ -3,6 +3,8 @@
 from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import count
 
 from msgspec.structs import replace
 
@@ -18,7 +20,8 @@ from pbem.rules.great_redoubt.events import Displaced, Gait, Removed, SecretRoll
 from pbem.rules.great_redoubt.ground import ground_of
 from pbem.rules.great_redoubt.options import FLANK_ATTACK
 from pbem.rules.great_redoubt.position import Position
-from pbem.rules.great_redoubt.units import ALL_ROUND, RUSSIAN, Fate, Formation, Unit, opponent
+from pbem.rules.great_redoubt.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Formation, Unit, opponent
+from pbem.rules.great_redoubt.whereabouts import Whereabouts
 
 _UMPIRE_ALONE = Audience()
 
@@ -38,13 +41,19 @@ class Field:
         self.volleys: dict[Hex, list[Unit]] = {}
         """In a rehearsal, who is to fire at each hex so far; and below, who is to assault it."""
         self.assaults: dict[Hex, list[Unit]] = {}
+        self.arrivals = count(1 + max((unit.marks.arrival for unit in position.units), default=0))
+        """Numbers the units in the order in which they end their moves."""
+        self.set_up_ground: dict[str, set[Hex]] = {}
+        """By side, where it may place units, once that has been worked out."""
         self._stacks: dict[Hex, list[Unit]] = {}
+        self._whereabouts = {side: Whereabouts(self.grid) for side in SIDES}
         for unit in position.units:
             if unit.at:
                 self._stack(unit)
 
     def _stack(self, unit: Unit) -> None:
         insort(self._stacks.setdefault(unit.hex, []), unit, key=lambda each: (each.is_guns, each.id))
+        self._whereabouts[unit.side].add(unit.hex)
 
     @property
     def side(self) -> str:
@@ -55,6 +64,15 @@ class Field:
 
     def chain(self, unit: Unit) -> tuple[str, ...]:
         return chain_of_command(self.position.formations, unit.command)
+
+    @cached_property
+    def members(self) -> dict[str, list[Unit]]:
+        """The units of each formation, those of its parts included."""
+        members: dict[str, list[Unit]] = {name: [] for name in self.position.formations}
+        for unit in self.position.units:
+            for name in self.chain(unit):
+                members[name].append(unit)
+        return members
 
     def on_map(self, side: str) -> list[Unit]:
         return [unit for unit in self.position.units if unit.at and unit.side == side and unit.is_troops]
@@ -76,8 +94,18 @@ class Field:
         return [unit for unit in self.at(name) if unit.side == side and unit.is_leader]
 
     def nearest_foe(self, name: Hex, side: str) -> Hex | None:
-        hexes = {foe.hex for foe in self.on_map(opponent(side)) if not foe.routed} - {name}
-        return min(hexes, key=lambda there: (self.grid.distance(name, there), there), default=None)
+        def is_held(there: Hex) -> bool:
+            return there != name and any(not foe.routed for foe in self.foes(there, side))
+
+        return self._whereabouts[opponent(side)].nearest(name, is_held)
+
+    def nearest_friend(self, name: Hex, side: str) -> Hex | None:
+        return self._whereabouts[side].nearest(name, lambda there: self.troops(there, side))
+
+    def foes_within(self, name: Hex, side: str, radius: int) -> list[Unit]:
+        """The nearest first."""
+        hexes = self._whereabouts[opponent(side)].within(name, radius)
+        return [foe for there in hexes for foe in self.foes(there, side)]
 
     def faces(self, unit: Unit, name: Hex) -> bool:
         """Whether a hex lies to the unit's front (facing)."""

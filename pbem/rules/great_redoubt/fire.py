@@ -65,8 +65,8 @@ def best_target(field: Field, unit: Unit, reach: int) -> Hex | None:
         rank = priority.index(top.arm) if top.arm in priority else len(priority)
         return rank, top.routed, -total([fire_share(field, unit, top)]), field.grid.distance(unit.hex, name), name
 
-    near = field.foes_beside(unit.hex, unit.side) if reach == 1 else field.on_map(opponent(unit.side))
-    hexes = {foe.hex for foe in near if field.grid.distance(unit.hex, foe.hex) <= reach}
+    near = field.foes_beside(unit.hex, unit.side) if reach == 1 else field.foes_within(unit.hex, unit.side, reach)
+    hexes = {foe.hex for foe in near}
     return min((name for name in hexes if bears(field, unit, name)), key=merit, default=None)
 
 
@@ -115,7 +115,8 @@ def _assign(field: Field, order: Fire, volleys: Volleys) -> list[Hex]:
 
     units = field.named(order.units)
     if not ordered:  # at will, a formation's units that cannot fire are passed over in silence
-        units = [u for u in units if u.id not in order.unnamed or (u.at and _is_ready(u))]
+        unnamed = set(order.unnamed)
+        units = [u for u in units if u.id not in unnamed or (u.at and _is_ready(u))]
     hexes = []
     for unit in obeying(field.play, order, units, test):
         if name := ordered or _own_choice(field, unit):

@@ -22,6 +22,7 @@ class Ground(HexMap):
         self.costs = costs
         self.crossing = lru_cache(maxsize=None)(self._crossing)
         self.step = lru_cache(maxsize=None)(self._step)
+        self.edge_from = lru_cache(maxsize=None)(self._edge_from)
         self.costs_to = lru_cache(maxsize=300)(self._costs_to)
 
     def is_close(self, name: Hex) -> bool:
@@ -51,6 +52,10 @@ class Ground(HexMap):
             return [(near, sum(cost for _, cost in items)) for near, items in steps if items]
 
         return CostsTo(goal, arrivals)
+
+    def _edge_from(self, entry: Hex) -> list[Hex]:
+        """The hexes of the map's edge, the nearest first."""
+        return sorted(filter(self.grid.on_edge, self.grid), key=lambda name: self.grid.distance(name, entry))
 
     def shelters(self, defender: Hex, attacker: Hex) -> str:
         """The cover that a hex has against another, if any (hits)."""

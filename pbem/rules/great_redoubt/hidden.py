@@ -66,10 +66,10 @@ def seen_fields(setting: Setting) -> tuple[str, ...]:
 def know(position: Position, reader: Seat) -> Knowledge:
     setting = position.setting
     secret = setting.umpired and reader.name != UMPIRE.name
-    units, sightings = [], []
+    units, sightings, his = [], [], set(reader.units)
     for unit in position.units:
         friendly = reader.knows_secrets_of(unit.side)
-        if reader.commands(unit.id) or (friendly and not secret):  # gr-subordinate
+        if unit.id in his or (friendly and not secret):  # gr-subordinate
             units.append(replace(unit, due=None) if secret else unit)  # gr-wounded, gr-captured
         elif friendly or not unit.expected:
             seen = {name: getattr(unit, name) for name in (_SEEN_BY_FRIENDS if friendly else seen_fields(setting))}

@@ -50,7 +50,7 @@ class Language(DrillLanguage):
     def _place(self, words: Words, rest: Clauses) -> Place:
         words.accept("at", "in")
         at = self.hexes.hex(words)
-        trailing = [("form", words)] if words.accept("in") else []
+        trailing = [("form", words)] if words.accept("in") or words.peek() in self.formations else []
         if not trailing and words.peek() in self.verbs:
             trailing = [(self.verbs[fold(words.take())], words)]
         order = Place(text=f"place {at}", at=at)

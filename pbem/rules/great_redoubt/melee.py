@@ -86,8 +86,10 @@ def must_reach(field: Field, unit: Unit, name: Hex) -> None:
     if unit.is_guns or unit.is_leader or unit.formation is Formation.SQUARE:
         what = "artillery" if unit.is_guns else "a leader" if unit.is_leader else "in square"
         raise no.CANNOT_ASSAULT(unit=unit.name, what=what)
-    if field.grid.distance(unit.hex, name) != 1 or field.ground.crossing(unit.hex, name) == "river":
+    if field.grid.distance(unit.hex, name) != 1:
         raise no.NOT_ADJACENT(unit=unit.name, at=unit.hex, hex=name)
+    if field.ground.crossing(unit.hex, name) == "river":
+        raise no.OVER_RIVER(unit=unit.name, at=unit.hex, hex=name)
     if not field.faces(unit, name):
         raise no.NOT_IN_FRONT(unit=unit.name, hex=name, at=unit.hex, facing=unit.facing)
 
@@ -149,23 +151,27 @@ def rehearse_assault(field: Field, order: Assault) -> Rehearsed:
 
 def reaction_phase(field: Field, _: Sequence[object]) -> None:
     """reaction, gr-secret-reaction"""
-    ready = [
-        u
-        for u in field.on_map(opponent(field.side))
+    ready = {
+        u: rank
+        for rank, u in enumerate(field.on_map(opponent(field.side)))
         if u.is_cavalry and not u.moved and field.standing(u, "reaction") == "on"
-    ]
+    }
     movers = sorted(
         (unit for unit in field.on_map(field.side) if unit.marks.arrival), key=lambda unit: unit.marks.arrival
     )
-    for mover, name in [(mover, mover.hex) for mover in movers]:
-        if mover.at == name and mover.is_troops and (chargers := [u for u in ready if _reacts(field, u, name)]):
-            ready = [unit for unit in ready if unit not in chargers]
+    for mover, name in [(mover, mover.hex) for mover in movers if ready]:
+        if mover.at != name or not mover.is_troops:
+            continue
+        near = (u for u in field.foes_within(name, field.side, field.tables.combat.reaction_range) if u in ready)
+        if chargers := [unit for unit in sorted(near, key=ready.__getitem__) if _reacts(field, unit, name)]:
+            for unit in chargers:
+                del ready[unit]
             fight(field, chargers, name)
 
 
 def _reacts(field: Field, unit: Unit, name: Hex) -> bool:
     """Bring the cavalry up to a hex, if it can charge that."""
-    if not unit.at or unit.routed or field.grid.distance(unit.at, name) > field.tables.combat.reaction_range:
+    if unit.routed:
         return False
     try:
         way = Planner(field, unit).charge(name) if field.faces(unit, name) else None

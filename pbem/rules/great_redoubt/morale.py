@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
-from pbem.board.retreats import Footing, Retreat, RetreatSearch
+from pbem.board.retreats import SEEKING_ROOM, Footing, Retreat, RetreatSearch
 from pbem.rules.great_redoubt.events import Checked, Gait, Hit, Rallied
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.options import LEADER_CASUALTIES
-from pbem.rules.great_redoubt.units import Fate, Formation, State, Unit, opponent
+from pbem.rules.great_redoubt.units import Fate, Formation, State, Unit
 
 
 def suffer(field: Field, unit: Unit, hits: int) -> None:
@@ -48,10 +48,17 @@ def failure(field: Field, unit: Unit, rule: str = "morale-check") -> int:
     return max(roll - needs, 0)
 
 
+def _foes_that_matter(field: Field, unit: Unit, hexes: int) -> list[Hex]:
+    """Every enemy that could be the nearest at some point of a retreat of so many hexes."""
+    nearest = field.nearest_foe(unit.hex, unit.side)
+    radius = field.grid.distance(unit.hex, nearest) + 2 * hexes if nearest else 0
+    return [foe.hex for foe in field.foes_within(unit.hex, unit.side, radius) if not foe.routed]
+
+
 def _retreat_path(field: Field, unit: Unit, routs: bool, threat: Hex | None) -> Retreat | None:
     """retreat-path"""
     grid, figures = field.grid, field.tables.morale
-    foes = [foe.hex for foe in field.on_map(opponent(unit.side)) if not foe.routed]
+    foes = _foes_that_matter(field, unit, (figures.rout if routs else figures.retire) + SEEKING_ROOM)
     wishes = (field.standing(unit, "retreat") or "").split()[-1:]
     homes = wishes or field.setting.map.depots.get(unit.side, [])
 
@@ -65,9 +72,12 @@ def _retreat_path(field: Field, unit: Unit, routs: bool, threat: Hex | None) -> 
     def from_home(name: Hex) -> int:
         return min((grid.distance(name, home) for home in homes), default=0)
 
+    def contacts(name: Hex) -> int:
+        return len({foe.hex for foe in field.foes_beside(name, unit.side) if not foe.routed})
+
     source, wish = grid.point(threat) if threat else None, next(iter(wishes), None)
     search = RetreatSearch(grid, unit.hex, foes, source, entering, lambda name: not field.rival(unit, name), 1, wish)
-    return search.withdraw(figures.rout, from_home) if routs else search.withdraw(figures.retire)
+    return search.withdraw(figures.rout, from_home) if routs else search.withdraw(figures.retire, contacts)
 
 
 def give_way(field: Field, unit: Unit, margin: int, threat: Hex | None) -> list[Hex]:
@@ -98,11 +108,9 @@ def settle(field: Field, unit: Unit, origin: Hex) -> None:
 
 def refuge(field: Field, leader: Unit, name: Hex) -> Hex | None:
     """The nearest friendly troops, those of his own formation before others."""
-    troops = field.on_map(leader.side)
-    nearest = min(
-        troops, key=lambda u: (leader.command not in field.chain(u), field.grid.distance(u.hex, name)), default=None
-    )
-    return nearest.at if nearest else None
+    own = (unit.hex for unit in field.members.get(leader.command, ()) if unit.at and unit.is_troops)
+    nearest = min(own, key=lambda there: field.grid.distance(there, name), default=None)
+    return nearest or field.nearest_friend(name, leader.side)
 
 
 def rally_phase(field: Field, _: Sequence[object]) -> None:

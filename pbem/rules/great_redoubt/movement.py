@@ -39,7 +39,7 @@ def carry_out(field: Field, unit: Unit, way: Way) -> str:
         )
     if way.path:
         unit.moved = True
-        unit.marks.arrival = unit.marks.arrival or 1 + max(other.marks.arrival for other in field.position.units)
+        unit.marks.arrival = unit.marks.arrival or next(field.arrivals)
     field.put(unit, way.at)
     unit.facing, unit.formation, unit.marks.spent, unit.marks.halted = way.facing, way.formation, way.spent, way.halted
     for hexside in way.destroyed:

@@ -9,7 +9,9 @@ CAPTURED = Cause("captured", "captured-guns", "{unit} is in the enemy's hands.")
 ALREADY = Cause("already", "one-order", "{unit} already has an order to {verb} this turn.", 'Join them with "then".')
 DISOBEYED = Cause("disobeyed", "obedience", "{unit} is out of command, and does not obey.")
 NO_TARGET = Cause("no-target", "order-names", "There are no enemy troops at {target}.")
-NOT_BEGUN = Cause("not-begun", "gr-free-setup", "The armies are still being set up.", "Place units, or pass.")
+NOT_BEGUN = Cause(
+    "not-begun", "gr-free-setup", "The armies are still being set up.", "Your report lists the orders for this step."
+)
 
 # Movement
 NOT_ITS_FORMATION = Cause("not-its-formation", "formations", "{unit} cannot take the formation {formation}.", firm=True)
@@ -47,7 +49,8 @@ NOT_IN_FRONT = Cause(
 )
 NO_SIGHT = Cause("no-sight", "line-of-sight", "{unit} cannot see {hex}: {blocker} is in the way.")
 CANNOT_ASSAULT = Cause("cannot-assault", "melee", "{unit} is {what}, and does not assault.")
-NOT_ADJACENT = Cause("not-adjacent", "melee", "{unit} (at {at}) is not adjacent to {hex}, or a river lies between.")
+NOT_ADJACENT = Cause("not-adjacent", "melee", "{unit} (at {at}) is not adjacent to {hex}.")
+OVER_RIVER = Cause("over-river", "melee", "{unit} (at {at}) cannot assault {hex} across the river.")
 NO_CHARGE = Cause("no-charge", "melee", "{unit} cannot reach a free hex beside {hex} this turn.")
 NOT_CAVALRY = Cause("not-cavalry", "melee", "Only cavalry charges.", "Write: {unit} move ... then assault ...", True)
 

@@ -51,8 +51,8 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     def sides_of(self, position: Position) -> Sequence[str]:
         return SIDES
 
-    def ride(self, position: Position, options: Collection[str], sender: Seat, recipient: Seat) -> int:
-        return command.ride(position, sender, recipient) if COMMAND_CONTROL in options else 0
+    def ride(self, position: Position, place: Place, options: Collection[str], sender: Seat, recipient: Seat) -> int:
+        return command.ride(position, place, sender, recipient) if COMMAND_CONTROL in options else 0
 
     def dice_are_open(self, options: Collection[str]) -> bool:
         return UMPIRED not in options

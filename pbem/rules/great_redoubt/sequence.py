@@ -66,7 +66,7 @@ def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
         if isinstance(order, drill.Assault) and order.target:
             field.assaulting |= dict.fromkeys(order.units, order.target)
         for unit in order.units if order.phase in (drill.OFFENSIVE_FIRE, drill.MELEE) else ():
-            if drill.ends_march(order, unit):
+            if field.units[unit].march and drill.ends_march(order, unit):
                 field.units[unit].march = None
 
 

@@ -1,6 +1,7 @@
 """The set-up step: free set-up, the flanking force and the wing commands."""
 
 from collections.abc import Iterator, Sequence
+from heapq import heappop, heappush
 
 from pbem.board.facing import is_hexside
 from pbem.board.hexes import Hex
@@ -25,14 +26,25 @@ SetUp = Place | Flank | Wing
 
 def allowed_ground(field: Field, side: str) -> set[Hex]:
     """gr-free-setup"""
-    if side == FRENCH and field.setting.setup.french:
-        return set(expand(field.grid, field.setting.setup.french))
-    return {near for name in field.setting.placement.get(side, ()) for near in field.grid.within(name, 1)}
+    if side not in field.set_up_ground:
+        area = expand(field.grid, field.setting.setup.french if side == FRENCH else [])
+        beside = (near for name in field.setting.placement.get(side, ()) for near in field.grid.within(name, 1))
+        field.set_up_ground[side] = set(area) or set(beside)
+    return field.set_up_ground[side]
 
 
 def _nearest_room(field: Field, unit: Unit, name: Hex) -> Hex:
-    free = (each for each in sorted(allowed_ground(field, unit.side)) if field.has_room(unit, each))
-    return min(free, key=lambda each: field.grid.distance(each, name), default=unit.hex)
+    """The search spreads hex by hex, and crosses the river only when this bank is full."""
+    allowed, frontier, seen = allowed_ground(field, unit.side), [(False, 0, name)], set()
+    while frontier:
+        crossed, distance, here = heappop(frontier)
+        if here in allowed and field.has_room(unit, here):
+            return here
+        if here not in seen:
+            seen.add(here)
+            for near in field.grid.neighbours(here).values():
+                heappush(frontier, (crossed or bool(field.ground.crossing(here, near)), distance + 1, near))
+    return unit.hex
 
 
 def _must_suit_ground(field: Field, unit: Unit, name: Hex) -> None:
@@ -80,8 +92,8 @@ def _send_round(field: Field, unit: Unit, order: Flank) -> str:
         raise no.NOT_A_FLANKER(unit=unit.name)
     if position.flank and position.flank.plan != order.plan:
         raise no.ONE_PLAN(plan=position.flank.plan)
-    going = {flank_corps(field, other) for other in position.units if other.flanking}
-    cavalry = sorted(name for name in going if position.formations[name].flank == "cavalry")
+    reserve = sorted(name for name, body in position.formations.items() if body.flank == "cavalry")
+    cavalry = [name for name in reserve if any(other.flanking for other in field.members[name])]
     if position.formations[corps].flank == "cavalry" and corps not in cavalry and len(cavalry) >= limit:
         raise no.TOO_MUCH_CAVALRY(limit=limit, corps=listing(cavalry))
     position.flank = position.flank or FlankMarch(plan=order.plan)

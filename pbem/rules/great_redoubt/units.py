@@ -62,7 +62,7 @@ class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     done: list[str] = []
     spent: Value = 0
     halted: bool = False
-    arrival: Value = 0
+    arrival: Annotated[int, Meta(ge=0)] = 0
     """Its place among those that have ended a move; 0 if it has not."""
     out_of_command: bool = False
     obeys: bool | None = None

@@ -73,6 +73,8 @@ class UmpireNarrator:
         setting_up = self.view.place.phase == SET_UP and reader.name in self.view.awaited
         sections = [situation.set_up_advice(field, reader.side)] if setting_up else []
         sections += [situation.roster(field, "Your troops", self._mine)] if reader.side else []
+        sections += situation.team(field, reader)
+        own = set(reader.units)
         for side in sorted(SIDES, key=lambda side: side != reader.side):
             title = (
                 side.capitalize()
@@ -81,7 +83,7 @@ class UmpireNarrator:
                 if side == reader.side
                 else "Enemy in sight"
             )
-            if known := [unit.id for unit in self.known.units if unit.side == side and unit.id not in reader.units]:
+            if known := [unit.id for unit in self.known.units if unit.side == side and unit.id not in own]:
                 sections.append(situation.roster(field, title, field.named(known)))
             if seen := [sighting for sighting in self.known.sightings if sighting.side == side]:
                 sections.append(situation.in_sight(field, title, seen))

@@ -21,6 +21,8 @@ _GAITS = {
     e.Gait.ESCORT: "rides to",
 }
 _OWN_DEEDS = (e.Gait.PLACE, e.Gait.ENTER, e.Gait.REACT, e.Gait.RETURN)
+_STAND_ALONE = ("gr-captured", "march")
+"""The rules whose events need not follow from the one before."""
 _WHY_LOST = {
     "roster": "is destroyed",
     "retreat-path": "has no way back on the map, and is lost",
@@ -89,11 +91,12 @@ class Passages:
             case e.FlankReady():
                 return Passage(f"The flanking force has come up, and may enter at {listing(event.hexes, 'or')}.")
             case e.WingFormed():
-                return Passage(f"{self.label(event.unit)} commands {self.all(event.units)} [{event.rule}].")
+                others = [unit for unit in event.units if unit != event.unit] or event.units
+                return Passage(f"{self.label(event.unit)} commands {self.all(others)} [{event.rule}].")
             case ObjectiveTaken():
                 return Passage(event.sentence)
             case _:
-                return Passage(self._consequence(event), consequence=event.rule != "gr-captured")
+                return Passage(self._consequence(event), consequence=event.rule not in _STAND_ALONE)
 
     def _tested(self, event: e.Tested) -> Passage:
         what = "to obey" if isinstance(event, e.Obeyed) else "to rally" if event.rule == "rally" else "for morale"

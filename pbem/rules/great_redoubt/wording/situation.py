@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from pbem.board.hexmap import compress
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.engine.seats import Seat
 from pbem.rules.drill.scoring import tally
+from pbem.rules.great_redoubt.command import ride
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.hidden import Knowledge, Sighting
-from pbem.rules.great_redoubt.options import FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
+from pbem.rules.great_redoubt.options import COMMAND_CONTROL, FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
 from pbem.rules.great_redoubt.setting_up import allowed_ground
 from pbem.rules.great_redoubt.units import FRENCH, Arm, State, Unit
 from pbem.rules.hexgames.briefing import bearings, features
@@ -77,14 +79,37 @@ def _absent(units: Sequence[Unit] | Sequence[Sighting]) -> list[Part]:
 
 def roster(field: Field, title: str, units: Sequence[Unit]) -> Section:
     rows: list[Sequence[str]] = []
-    for command in dict.fromkeys(unit.command for unit in units if unit.at):
-        members = [unit for unit in units if unit.at and unit.command == command]
+    commands: dict[str, list[Unit]] = {}
+    for unit in (unit for unit in units if unit.at):
+        commands.setdefault(unit.command, []).append(unit)
+    for members in commands.values():
         bodies = ((name, field.position.formations[name].title) for name in field.chain(members[0]))
         heading = ", of ".join(name + f" ({known_as})" * bool(known_as) for name, known_as in bodies)
         rows += [[heading or "Others"]] * bool(heading or rows) + [_row(field, unit) for unit in members]
     table = Table(("Unit", "Hex", "Stands", "Fire", "Mel", "Morale", "MF", ""), rows) if rows else "None is on the map."
     due = [f"{u.name} (turn {u.arrives or 1}, at {u.entry})" for u in units if u.expected and not u.flanking]
     return Section(title, [table, *[f"Still to come: {', '.join(due)}."] * bool(due), *_absent(units)])
+
+
+def _largest_formations(field: Field, seat: Seat) -> list[str]:
+    """Those that are wholly his, and for what is left, the names of the units."""
+    his = set(seat.units)
+    whole = {name for name, members in field.members.items() if all(unit.id in his for unit in members)}
+    chains = ([unit.name, *filter(whole.__contains__, field.chain(unit))] for unit in field.named(seat.units))
+    return list(dict.fromkeys(chain[-1] for chain in chains))
+
+
+def team(field: Field, reader: Seat) -> list[Section]:
+    """Who commands what on the reader's side, and how long a dispatch to him would take (courier)."""
+    seats = [seat for seat in field.play.seats if seat.side == reader.side and seat.units]
+    parts: list[Part] = []
+    for seat in seats:
+        riding = COMMAND_CONTROL in field.play.options and seat.name != reader.name
+        turns = ride(field.position, field.play.place, reader, seat) if riding else 0
+        courier = f" A courier to him takes {counted(turns, 'turn')}." * bool(turns)
+        who = seat.name + " (you)" * (seat.name == reader.name)
+        parts.append(Passage(f"{who}: {', '.join(_largest_formations(field, seat))}.{courier}"))
+    return [Section("Commanders on your side", parts)] * (len(seats) > 1)
 
 
 def in_sight(field: Field, title: str, sightings: Sequence[Sighting]) -> Section:

@@ -1,0 +1,34 @@
+"""A coarse index of one side's hexes, so that looking around a hex costs the same on any size of map."""
+
+from collections.abc import Callable
+
+from pbem.board.hexes import Grid, Hex, Point
+
+_CELL = 6
+
+
+class Whereabouts:
+    """It forgets nothing: a hex that it gives may since have been left."""
+
+    def __init__(self, grid: Grid) -> None:
+        self._grid = grid
+        self._cells: dict[Point, set[Hex]] = {}
+
+    def add(self, name: Hex) -> None:
+        q, r = self._grid.point(name)
+        self._cells.setdefault((q // _CELL, r // _CELL), set()).add(name)
+
+    def within(self, centre: Hex, radius: int) -> list[Hex]:
+        """Nearest first, and then by name."""
+        across, down = (range((x - radius) // _CELL, (x + radius) // _CELL + 1) for x in self._grid.point(centre))
+        names = (name for q in across for r in down for name in self._cells.get((q, r), ()))
+        measured = ((self._grid.distance(centre, name), name) for name in names)
+        return [name for _, name in sorted(pair for pair in measured if pair[0] <= radius)]
+
+    def nearest(self, centre: Hex, wanted: Callable[[Hex], object]) -> Hex | None:
+        radius = 3
+        while not (found := next(filter(wanted, self.within(centre, radius)), None)):
+            if radius > self._grid.columns + self._grid.rows:
+                break
+            radius *= 2
+        return found
