@@ -16,8 +16,8 @@ from playing import move
 from secrecy import SEAL
 
 from pbem import rules as rule_sets
-from pbem.board.hexes import Numbering
 from pbem.board.hexmap import MapSpec
+from pbem.board.numbering import Numbering
 from pbem.cli import output
 from pbem.engine.canonical import encode
 from pbem.engine.scene import Arrow, Counter, Deed, Scene, Symbol

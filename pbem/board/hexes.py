@@ -1,18 +1,19 @@
 """A grid of flat-topped hexes, by default named CCRR from 0101 in the north-west."""
 
+import re
 from collections.abc import Iterator
 from math import atan2, pi, sqrt
-from typing import Annotated, Literal
-
-from msgspec import Meta, Struct
 
 from pbem.board.facing import HEXSIDES, turned
+from pbem.board.numbering import Numbering
 
 Hex = str
 Point = tuple[int, int]
 """Axial coordinates. Unlike names, they go on beyond the edge of the map."""
 
 STEPS: dict[int, Point] = {12: (0, -1), 2: (1, -1), 4: (1, 0), 6: (0, 1), 8: (-1, 1), 10: (-1, 0)}
+_DIGITS = "0123456789"
+_LETTERED = re.compile(r"[A-Za-z]{1,9}[0-9]{1,3}|[0-9]{1,3}[A-Za-z]{1,9}")
 
 
 def span(a: Point, b: Point) -> int:
@@ -31,23 +32,17 @@ def _alignment(step: Point, dq: int, dr: int) -> int:
     return step[0] * dq + step[1] * dr + (step[0] + step[1]) * (dq + dr)
 
 
-class Numbering(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """How a printed map names its hexes."""
-
-    first: Literal["column", "row"] = "column"
-    rows_from: Annotated[int, Meta(ge=0, le=500)] = 1
-    rows_run: Literal["south", "north"] = "south"
-
-
 class Grid:
     """Columns and rows are counted from 1 in the north-west, whatever the hexes are called."""
 
     def __init__(self, columns: int, rows: int, low: str = "even", numbering: Numbering | None = None) -> None:
+        """`low` goes by the numbers that are printed on the columns."""
         self.numbering = numbering = numbering or Numbering()
         self.columns = columns
         self.rows = rows
-        self._stagger = 1 if low == "even" else 0
-        self._digits = 2 if max(columns, numbering.rows_from + rows - 1) < 100 else 3
+        westmost = numbering.counts(columns, rows)[0][0]
+        self._stagger = (westmost + (low == "odd")) % 2
+        self._across, self._down = numbering.labels(columns, rows)
         self._points = {
             self.name(column, row): (column, row - (column - self._stagger) // 2)
             for column in range(1, columns + 1)
@@ -64,13 +59,40 @@ class Grid:
 
     @property
     def extent(self) -> str:
-        return f"{min(self._points)} to {max(self._points)}"
+        """From the lowest name to the highest."""
+        columns = (1, self.columns)[:: 1 if self.numbering.columns_run == "east" else -1]
+        rows = (1, self.rows)[:: 1 if self.numbering.rows_run == "south" else -1]
+        return " to ".join(map(self.name, columns, rows))
+
+    @property
+    def middle(self) -> Hex:
+        return self.name((self.columns + 1) // 2, (self.rows + 1) // 2)
 
     def name(self, column: int, row: int) -> Hex:
-        numbering = self.numbering
-        printed = numbering.rows_from + (row - 1 if numbering.rows_run == "south" else self.rows - row)
-        parts = (column, printed) if numbering.first == "column" else (printed, column)
-        return "".join(f"{part:0{self._digits}}" for part in parts)
+        across, down = self._across[column - 1], self._down[row - 1]
+        return across + down if self.numbering.first == "column" else down + across
+
+    def is_lettered_like(self, word: str) -> bool:
+        """Whether the map has letters, and the word is made like its names, be it on the map or not."""
+        parts = _LETTERED.fullmatch(word) if self.numbering.lettered else None
+        return bool(parts and word[0].isdigit() == self.middle[0].isdigit())
+
+    def find(self, word: str) -> Hex | None:
+        """The hex that a word names. Beside letters, neither their case nor leading zeros matter."""
+        if word in self._points:
+            return word
+        if not self.is_lettered_like(word):
+            return None
+        letters = word.strip(_DIGITS)
+        number = int(word.replace(letters, ""))
+        padded = (f"{number:0{digits}}" for digits in (1, 2, 3))
+        names = (n + letters.upper() if word[0].isdigit() else letters.upper() + n for n in padded)
+        return next((name for name in names if name in self._points), None)
+
+    def likely(self, word: str) -> Hex | None:
+        """The same, but also for a number that has lost its leading zeros."""
+        padded = (word.zfill(digits) for digits in (4, 5, 6) if word)
+        return self.find(word) or next((name for name in padded if name in self._points), None)
 
     def column_and_row(self, name: Hex) -> tuple[int, int]:
         q, r = self._points[name]

@@ -6,10 +6,14 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from pbem.board.hexes import Grid, Hex, Numbering
+from pbem.board.hexes import Grid, Hex
+from pbem.board.numbering import Numbering
+from pbem.limits import MAP_SIDE
 
 CLEAR = "clear"
-_Length = Annotated[int, Meta(ge=1, le=200)]
+HEX_FIELDS = ("at", "entry")
+"""The fields in which people give a unit its hex."""
+_Length = Annotated[int, Meta(ge=1, le=MAP_SIDE)]
 
 
 class MapSpec(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -82,10 +82,15 @@ class Reader:
             if order := self._common_order(statement.text):
                 reading.orders, reading.text = [order], order.text
             else:
-                self._unit_orders(Words(split(statement.text)), reading)
+                self._unit_orders(self._words(statement.text), reading)
         except Refusal as refusal:
             reading.refusal = refusal
         return reading
+
+    def _words(self, text: str) -> Words:
+        """Only the map can tell two hexes with a dash between them, A1-A2, from a name."""
+        hexes_in = self.language.hexes_in
+        return Words(part for word in split(text) for part in ("-" in word and hexes_in(word)) or [word])
 
     def _may_be_tail(self, before: Reading, reading: Reading) -> bool:
         head, tail = before.statement, reading.statement

@@ -89,6 +89,9 @@ class Language(Protocol):
     def place(self, word: str) -> str | None:
         """The hex or town that a word names; None if it does not look like one."""
 
+    def hexes_in(self, word: str) -> list[str]:
+        """On a map with letters, the hexes that a word is made of, as in A1-A2; none if it is anything else."""
+
     def orders(self, clauses: Sequence[tuple[str, Words]], of_group: bool) -> list[UnitOrder]:
         """One order for each phase that the clauses touch. The engine adds the subject."""
 

@@ -74,5 +74,6 @@ class Joiner:
         """Whether it is an order, or an attempt at one: prose seldom has both a verb in second place and a number."""
         words = Words(split(next((statement.text for statement in statements(text)), "")))
         is_subject, has_verb = self._reader.names.is_subject(words.peek()), words.peek(1) in self._reader.language.verbs
-        signs = (is_subject or words.peek() in _KEYWORDS, has_verb, bool(re.search(r"\b\d{4}\b", text)))
+        has_hex = bool(re.search(r"\b\d{4,6}\b", text)) or any(map(self._reader.language.hexes_in, words.rest()))
+        signs = (is_subject or words.peek() in _KEYWORDS, has_verb, has_hex)
         return reads(self._reader, text) or sum(signs) > 1 or words.peek() in ("standing", "dispatch", "protest")

@@ -78,6 +78,7 @@ class DrillLanguage:
         self.names = names
         self.hexes = HexWords(grid, places, names)
         self.place = self.hexes.place
+        self.hexes_in = self.hexes.hexes_in
 
     def orders(self, clauses: Sequence[tuple[str, Words]], of_group: bool) -> list[UnitOrder]:
         attacks: list[UnitOrder] = []

@@ -12,7 +12,7 @@ from pbem.rules.great_redoubt.ground import HEXSIDES
 from pbem.rules.great_redoubt.hidden import seen_fields
 from pbem.rules.great_redoubt.position import Position
 from pbem.rules.great_redoubt.units import SIDES, Fate, Unit
-from pbem.rules.hexgames.amending import amend_map
+from pbem.rules.hexgames.amending import amend_map, tidied
 
 _FIXED = ("id", "name", "side", "arm", "command", "march", "follows", "marks", "reaction")
 
@@ -27,7 +27,7 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
         tables, changes = amended_tables(setting.tables, name, values)
         position.setting = replace(setting, tables=tables)
         return changes
-    values = {fold(key): fold(value) for key, value in values.items()}
+    values = tidied(setting.map, values)
     if what == "hex":
         return amend_map(setting.map, name, values, setting.tables.movement.terrain, HEXSIDES)
     if what == "score":

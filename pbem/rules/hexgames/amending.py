@@ -1,19 +1,33 @@
 """The umpire's corrections to a hex map."""
 
+import re
 from collections.abc import Collection
 
-from pbem.board.hexmap import CLEAR, HexMap, MapSpec, compress, expand, map_faults
+from pbem.board.hexmap import CLEAR, HEX_FIELDS, HexMap, MapSpec, compress, expand, map_faults
 from pbem.engine.amending import Values, refuse
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.errors import PbemError
+from pbem.notation.text import fold
+
+
+def as_printed(spec: MapSpec, typed: str) -> str:
+    """A hex, a hexside or a run of hexes as the map spells it; anything else as it is."""
+    grid = spec.grid()
+    return "".join(grid.find(part) or part for part in re.split(r"(-|\.\.)", typed))
+
+
+def tidied(spec: MapSpec, values: Values) -> Values:
+    """What the umpire typed, in small letters but for the hexes."""
+    folded = {fold(key): fold(value) for key, value in values.items()}
+    return folded | {key: as_printed(spec, folded[key]) for key in HEX_FIELDS if key in folded}
 
 
 def amend_map(
     spec: MapSpec, name: str, values: Values, terrains: Collection[str], hexsides: Collection[str]
 ) -> list[Change]:
     """Change the terrain or height of a hex, or what lies along a hexside, in place."""
-    before = HexMap(spec)
+    before, name = HexMap(spec), as_printed(spec, name)
     grid, ends = before.grid, name.split("-")
     changes = []
     if name in grid:
@@ -35,6 +49,6 @@ def amend_map(
             spec.hexsides[kind] = [*others, name] if value == "yes" else others
             changes.append(Change(name, kind, "yes" if before.between(kind, *ends) else "no", value))
     else:
-        raise PbemError(f'"{name}" is neither a hex ({grid.extent}) nor a hexside such as 0303-0304.')
+        raise PbemError(f'"{name}" is neither a hex ({grid.extent}) nor two that touch, with a dash between them.')
     refuse(list(map_faults(spec, terrains, hexsides, spec.depots)))
     return changes

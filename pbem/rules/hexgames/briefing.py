@@ -8,13 +8,17 @@ from pbem.engine.prose import Table, listing
 def bearings(spec: MapSpec) -> str:
     """How hexes are named, with one hex's neighbours as an example."""
     grid = spec.grid()
-    middle = grid.name((grid.columns + 1) // 2, (grid.rows + 1) // 2)
+    middle, numbering = grid.middle, grid.numbering
     around = grid.neighbours(middle)
     touching = [f"{around[hour]} ({point.upper()})" for point, hour in COMPASS.items() if hour in around]
-    order = "column and row" if grid.numbering.first == "column" else "row and column"
-    corner = "north-west" if grid.numbering.rows_run == "south" else "south-west"
+    order = "column and row" if numbering.first == "column" else "row and column"
+    opposite = {"south": "north", "north": "south", "east": "west", "west": "east"}
+    corner = f"{opposite[numbering.rows_run]}-{opposite[numbering.columns_run]}"
+    low = f"{spec.low.capitalize()} columns"
+    if isinstance(numbering.columns_from, str):
+        low = f"Columns {'B, D' if spec.low == 'even' else 'A, C'} and so on"
     return (
-        f"Hexes are named by {order} from the {corner}, {grid.extent}. {spec.low.capitalize()} columns "
+        f"Hexes are named by {order} from the {corner}, {grid.extent}. {low} "
         f"sit half a hex lower, so {middle} touches {listing(touching) or 'nothing'}."
     )
 

@@ -8,7 +8,7 @@ from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold
-from pbem.rules.hexgames.amending import amend_map
+from pbem.rules.hexgames.amending import amend_map, as_printed, tidied
 from pbem.rules.la_bataille.facing import formation_on, reform
 from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, ground_of
 from pbem.rules.la_bataille.hidden import Sighting
@@ -30,7 +30,7 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
         return _table(position, name, values)
     if not name:
         raise PbemError(f'Name what to amend, as in "{what} NAME FIELD=VALUE".')
-    return kinds[what](position, name, {fold(key): fold(value) for key, value in values.items()})
+    return kinds[what](position, name, tidied(position.setting.map, values))
 
 
 def _unit(position: Position, name: str, values: Values) -> list[Change]:
@@ -90,6 +90,7 @@ def _arrival(position: Position, name: str, values: Values) -> list[Change]:
 
 
 def _hex(position: Position, name: str, values: Values) -> list[Change]:
+    name = as_printed(position.setting.map, name)
     changes = amend_map(position.setting.map, name, values, TERRAINS, HEXSIDES)
     for unit in position.units:
         if unit.at == name:

@@ -37,6 +37,9 @@ class Language:
         self.verbs = {verb: verb for verb in _VERBS} | _SYNONYMS | {"attack": onward, "advance": onward}
         self._deploying = any(len(battle.deployed) < len(SIDES) for battle in known.battles) or not known.battles
 
+    def hexes_in(self, word: str) -> list[str]:
+        return []
+
     def place(self, word: str) -> Town | None:
         return None if self.names.is_subject(word) else self._towns.get(fold(word))
 

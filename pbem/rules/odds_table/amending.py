@@ -10,7 +10,7 @@ from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold
-from pbem.rules.hexgames.amending import amend_map
+from pbem.rules.hexgames.amending import amend_map, tidied
 from pbem.rules.odds_table.position import Position
 from pbem.rules.odds_table.units import Fate, Unit
 
@@ -36,7 +36,7 @@ class Amendment:
             raise PbemError(f'"{what}" cannot be amended. Choose {listing([*kinds, "dice"], "or")}.')
         if not values or not (name or what == "table"):
             raise PbemError(f'Name what to amend and how, as in "{what} NAME FIELD=VALUE".')
-        return kinds[what](name, values if what == "table" else {fold(k): fold(v) for k, v in values.items()})
+        return kinds[what](name, values if what == "table" else tidied(self.position.setting.map, values))
 
     def _unit(self, name: str, values: Values) -> list[Change]:
         return self._change(find_unit(self.position.units, name), values)

@@ -103,7 +103,7 @@ class Format:
     def faults(self, position: Position) -> Iterator[str]:
         """What would make a position meaningless. Stacking is judged apart, since a case may break it."""
         setting = position.setting
-        grid, sides, tables = Grid(*setting.map.size, setting.map.low), setting.sides, setting.tables
+        grid, sides, tables = setting.map.grid(), setting.sides, setting.tables
         yield from tables.faults()
         yield from map_faults(setting.map, tables.terrain, tables.hexsides, sides)
         if sides[0] == sides[1] or not all(_names_a_side(side) for side in sides):

@@ -73,7 +73,7 @@ def _order(field: Field, unit: Unit, foe: str, mine: Sequence[Unit], stream: Ran
     grid = field.grid
     bridges = [side for kind in ("pontoon", "bridge") for side in field.setting.map.hexsides.get(kind, ())]
     if unit.pioneers and bridges:
-        bridge = min(bridges, key=lambda side: grid.distance(unit.hex, side[: len(unit.hex)]))
+        bridge = min(bridges, key=lambda side: grid.distance(unit.hex, side.split("-")[0]))
         return f"destroy {bridge}" if unit.hex in bridge.split("-") else f"march to {stream.choice(bridge.split('-'))}"
     if unit.is_leader:
         return f"follow {stream.choice(mine).name}"

@@ -20,7 +20,7 @@ from pbem.rules.la_bataille.victory import score
 def briefing(setting: Setting) -> list[Section]:
     spec, terms = setting.map, setting.victory
     facing = "Facing 12 is N, 2 NE, 4 SE, 6 S, 8 SW and 10 NW. Odd hours are the corners between."
-    clear = "All is clear and level but this (0302..0305 is a run of hexes):"
+    clear = "All is clear and level but this (two dots stand for a run of hexes):"
     ground: list[Part] = [f"{bearings(spec)} {facing}", clear, features(spec)]
     terms_text = (
         f"The game lasts {counted(setting.turns, 'turn')}, {setting.clock(1)} to {setting.clock(setting.turns + 1)}. "

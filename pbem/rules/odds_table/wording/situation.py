@@ -71,7 +71,7 @@ def briefing(setting: Setting, hints: Iterable[str]) -> list[Section]:
         'Write "UNIT move to HEX", "UNIT march to HEX" and "A, B attack HEX advance A". A move ends next to an enemy, '
         f"and then an attack is compulsory. The {tables.combat.retreats} chooses retreats."
     )
-    ground = "All is clear but this (0302..0305 is a run of hexes):"
+    ground = "All is clear but this (two dots stand for a run of hexes):"
     return [
         Section("The scenario", [*story, *_terms(setting)]),
         Section("The ground", [bearings(spec), Table((), effects), ground, features(spec)]),
