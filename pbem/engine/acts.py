@@ -7,7 +7,7 @@ from msgspec import Struct
 from pbem.engine.dice import Dice
 from pbem.engine.events import Amended, Change, Event, GameOver, Outcome, Replaced, Rewound, RulesChanged
 from pbem.engine.ruleset import AnyRules
-from pbem.engine.step import AnyState, Sheets, copy_of, run_step, take_asides
+from pbem.engine.step import AnyState, Sheets, copy_of, cut_short, run_step, take_asides
 from pbem.errors import PbemError
 
 RENEW_DICE = "dice"
@@ -87,5 +87,5 @@ def perform(
     state.carried |= act.returned
     if isinstance(act, End):
         state.outcome = Outcome(act.winner, "umpire", act.reason)
-        events.append(GameOver(rule="umpire", outcome=state.outcome))
+        events += [*cut_short(rules, state), GameOver(rule="umpire", outcome=state.outcome)]
     return state, events

@@ -186,6 +186,9 @@ class RuleSet(ABC, Generic[P, K, F]):
         """The turns that a dispatch takes between two commanders; 0 if it goes with the next report."""
         return 0
 
+    def conclude(self, position: P) -> None:
+        """The game is cut short, by the players or the umpire: lay open what was secret until the end."""
+
     def dice_are_open(self, options: Collection[str]) -> bool:
         return self.open_dice
 

@@ -1,6 +1,6 @@
 """One step: `(state, orders, dice) -> (state, events)`, from the awaited orders until someone must be asked."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -66,8 +66,14 @@ def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> t
         events += [NoOrders(rule="order-turn", commander=name) for name in silent]
         events += _Turn(rules, state, sheets, dice).run()
     else:
-        events += [*couriers.deliver(state), GameOver(rule="concession", outcome=state.outcome)]
+        events += [*cut_short(rules, state), GameOver(rule="concession", outcome=state.outcome)]
     return state, events
+
+
+def cut_short(rules: AnyRules, state: AnyState) -> Sequence[Event]:
+    """What follows when a game has an outcome that its rules did not give it."""
+    rules.conclude(state.position)
+    return couriers.deliver(state)
 
 
 def take_asides(rules: AnyRules, state: AnyState, sheets: Sheets) -> list[Event]:

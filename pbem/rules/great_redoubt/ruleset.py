@@ -54,6 +54,9 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     def ride(self, position: Position, place: Place, options: Collection[str], sender: Seat, recipient: Seat) -> int:
         return command.ride(position, place, sender, recipient) if COMMAND_CONTROL in options else 0
 
+    def conclude(self, position: Position) -> None:
+        position.ended = True  # gr-secret-points
+
     def dice_are_open(self, options: Collection[str]) -> bool:
         return UMPIRED not in options
 
