@@ -7,3 +7,53 @@ SCENARIO_BYTES = 5 * MEGABYTE
 MAP_SIDE = 200
 """Columns, and rows."""
 UNITS = 5_000
+
+ORDERS_BYTES = MEGABYTE
+"""An order file, the plain text of a message, its text attachments together, or the blocks that stand for a step."""
+TEXT_LINES = 50_000
+"""In any of those texts. A `;` begins a line."""
+LINE_LENGTH = 4_000
+ORDER_LINES = 10_000
+"""In a block, or standing for a step. A move, and what was sent beside it, are counted apart."""
+BLOCKS = 20
+"""With orders, in one file or message."""
+MERGED_BLOCKS = 500
+"""Standing for a step, counted as `ORDER_LINES` are."""
+LINES_A_UNIT = 50
+CONDITIONS = 1_000
+DISPATCHES = 200
+"""With protests, from one commander in one step."""
+VERSIONS = 20
+"""The latest blocks of a commander, among which a delayed message can still take its place."""
+
+MESSAGE_BYTES = 25 * MEGABYTE
+MESSAGE_LINES = 500_000
+MIME_DEPTH = 20
+MIME_PARTS = 200
+HEADERS_LENGTH = 100_000
+"""Of a message or one of its parts, together."""
+HTML_BYTES = 5 * MEGABYTE
+"""Without the pictures that are embedded in it."""
+HTML_TAGS = 200_000
+HTML_DEPTH = 500
+HTML_TAG_LENGTH = 500_000
+"""Also of a comment or a style sheet."""
+QUESTIONS = 20
+
+SETTINGS_BYTES = 100_000
+"""game.toml, a shared account, allowed_signers or a signature."""
+HOLIDAYS = 1_000
+VIEW_BYTES = 50 * MEGABYTE
+"""A view file, or any one file in an archive."""
+
+ARCHIVE_BYTES = 1_000 * MEGABYTE
+ARCHIVE_UNPACKED_BYTES = 5_000 * MEGABYTE
+ARCHIVE_ENTRIES = 200_000
+
+ERRORS_LISTED = 100
+"""The rest are counted."""
+
+
+def size(count: int) -> str:
+    """A limit in bytes, as messages give it."""
+    return f"{count // MEGABYTE:,} MB" if count >= MEGABYTE else f"{count // 1_000} kB"

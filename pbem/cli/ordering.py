@@ -1,6 +1,7 @@
 """Commands for writing orders: form, draft, moves, check."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -11,10 +12,10 @@ from pbem.engine.names import Names
 from pbem.engine.refusals import Refusal
 from pbem.errors import PbemError
 from pbem.judge.autoplay import drafted
-from pbem.judge.files import is_mail, read_file
+from pbem.judge.files import is_mail
 from pbem.judge.game import Game
-from pbem.judge.steps import read_view
 from pbem.judge.submitting import check_on_view, submit
+from pbem.judge.view_files import open_view
 from pbem.reports.form import form as order_form
 from pbem.reports.layout import as_text
 
@@ -68,12 +69,12 @@ def check(source: Path, file: Path) -> None:
     It shows each line as read, with its cost, odds and chances, and every error. No die is rolled. A player
     without the game folder can name his own view.json instead. FILE may be - for standard input.
     """
-    judge = read_view(read_file(source), str(source)) if source.is_file() else Game(source)
-    given = order_file(file)
-    if is_mail(given.name, given.data):
-        from pbem.mail.finding import to_check
+    with open_view(source) if source.is_file() else nullcontext(Game(source)) as judge:
+        given = order_file(file)
+        if is_mail(given.name, given.data):
+            from pbem.mail.finding import to_check
 
-        given = to_check(given, judge)
-    submission = submit(judge, given, store=False) if isinstance(judge, Game) else check_on_view(*judge, given)
-    show(submission)
+            given = to_check(given, judge)
+        submission = submit(judge, given, store=False) if isinstance(judge, Game) else check_on_view(*judge, given)
+        show(submission)
     sys.exit(0 if submission.sound else 1)

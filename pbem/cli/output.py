@@ -10,10 +10,11 @@ from pathlib import Path
 
 import click
 
+from pbem import limits
 from pbem.errors import PbemError
 from pbem.notation.text import printable
 
-_MOST_DETAILS = 100
+_END = 500
 _STYLES = {
     r"(?m)^.+\n-+$": "bold",
     r"\[[a-z][\w.-]*\]": "cyan",
@@ -74,11 +75,16 @@ def write_file(path: Path, data: bytes) -> None:
         raise PbemError(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def _short(text: str) -> str:
+    """A message may quote what it refuses. Its place comes first and its cause last, so the middle goes."""
+    return printable(text if len(text) <= 2 * _END else f"{text[:_END]} ... {text[-_END:]}")
+
+
 def complain(message: str, details: Iterable[str] = ()) -> None:
-    lines = [f"  {printable(detail)}" for detail in details]
-    if len(lines) > _MOST_DETAILS:
-        lines[_MOST_DETAILS:] = [f"  ... and {len(lines) - _MOST_DETAILS} more."]
-    click.echo("\n".join([click.style(printable(message), fg="red"), *lines]), err=True)
+    details = list(details)
+    lines = [f"  {_short(detail)}" for detail in details[: limits.ERRORS_LISTED]]
+    lines += [f"  ... and {len(details) - len(lines)} more."] * (len(details) > len(lines))
+    click.echo("\n".join([click.style(_short(message), fg="red"), *lines]), err=True)
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from pbem import limits
 from pbem.cli.output import complain, progress, say
 from pbem.cli.shared import PATH
 from pbem.engine.prose import counted
@@ -16,14 +18,14 @@ from pbem.judge import verifying, witnessing
 from pbem.judge.archiving import open_archive
 from pbem.judge.files import read_file
 from pbem.judge.game import Game
-from pbem.ledger.archive import Archive, is_archive
+from pbem.ledger.archive import MANIFEST, Archive, is_archive
 from pbem.ledger.records import STATE
 from pbem.ledger.sshsig import read_signers
 from pbem.ledger.store import SIGNERS, Store, step_folder
 
 
 def _keys(path: Path) -> list[Ed25519PublicKey]:
-    return read_signers(read_file(path), str(path))
+    return read_signers(read_file(path, limits.SETTINGS_BYTES), str(path))
 
 
 def _say_agreed(against: Sequence[Path]) -> None:
@@ -116,7 +118,10 @@ def verify(
     if not games:
         _prove_views(views, signers)
     for path in games:
-        prove_game(open_archive(path) if is_archive(path) else Store(path), signers, views, strict, reports)
+        if (path / MANIFEST).is_file() and not any(path.glob(f"steps/*/{STATE}")):
+            raise PbemError(f"{path} is a commander's share, unpacked. Zip the folder again, and verify the zip.")
+        with open_archive(path) if is_archive(path) else nullcontext(Store(path)) as history:
+            prove_game(history, signers, views, strict, reports)
 
 
 def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str | None) -> None:

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import click
 
+from pbem import limits
 from pbem.cli.output import complain, say
 from pbem.engine.drafting import STYLES
 from pbem.engine.prose import counted, listing
 from pbem.judge.adjudicating import waiting
-from pbem.judge.files import FILE_LIMIT, read_stream
+from pbem.judge.files import read_stream
 from pbem.judge.game import Game
 from pbem.judge.submitting import OrderFile, Submission
 from pbem.mail.office import Office
@@ -41,7 +42,7 @@ def pairs(values: Iterable[str], what: str) -> dict[str, str]:
 
 def order_file(path: Path) -> OrderFile:
     if str(path) == "-":
-        return OrderFile("standard input", read_stream(sys.stdin.buffer, "Standard input", FILE_LIMIT))
+        return OrderFile("standard input", read_stream(sys.stdin.buffer, "Standard input", limits.MESSAGE_BYTES))
     return OrderFile.at(path)
 
 

@@ -75,9 +75,11 @@ def replay(source: Path, output: Path, reader: str | None) -> None:
     from pbem.ledger.archive import is_archive
 
     _ending(output, ".html", ".htm")
-    page = (
-        archive_replay_html(open_archive(source), reader) if is_archive(source) else replay_html(Game(source), reader)
-    )
+    if is_archive(source):
+        with open_archive(source) as zipped:
+            page = archive_replay_html(zipped, reader)
+    else:
+        page = replay_html(Game(source), reader)
     write_file(output, page.encode())
     say(f"Wrote {output}. Open it in a browser.")
 

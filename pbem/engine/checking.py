@@ -14,7 +14,7 @@ from pbem.engine.reading import Reader, Reading
 from pbem.engine.refusals import NOT_AWAITED, PAUSE_TOO_SOON, PHASE_PAST, Refusal
 from pbem.engine.ruleset import AnyRules, Phase, Rehearsed
 from pbem.engine.views import AnyView
-from pbem.notation.blocks import Statement
+from pbem.notation.blocks import Statement, Tail
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Entry:
     refusal: Refusal | None
     doubtful: bool = False
     """It hangs on a condition, and would lapse as things stand."""
+    may_be_tail: bool = False
+    """It may have been meant as the rest of the comment or dispatch above it."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,8 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
             common = [order for order in reading.orders if not isinstance(order, UnitOrder)]
             orders = common + rehearsal.accepted.get(index, [])
             notes = rehearsal.notes.get(index, [])
-            entries.append(Entry(reading.statement.line, text, orders, notes, None, index in rehearsal.doubtful))
+            doubts = (index in rehearsal.doubtful, reading.statement.tail is Tail.PERHAPS)
+            entries.append(Entry(reading.statement.line, text, orders, notes, None, *doubts))
     return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion)
 
 
@@ -102,8 +105,9 @@ def _narrowed(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
     """A unit's own line overrides its formation's, and a smaller formation's a larger one's."""
     narrowest: dict[tuple[str, str], int] = {}
     for order in orders:
+        in_formation = set(order.unnamed)
         for unit in order.units:
-            breadth = order.breadth if unit in order.unnamed else 0
+            breadth = order.breadth if unit in in_formation else 0
             narrowest[unit, order.slot] = min(breadth, narrowest.get((unit, order.slot), breadth))
     narrowed = []
     for order in orders:

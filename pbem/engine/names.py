@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
+from pbem import limits
 from pbem.engine.refusals import ABSENT, AMBIGUOUS, NOT_YOURS, UNKNOWN_NAME
 from pbem.engine.seats import ALL, Piece, Seat
 from pbem.notation.text import fold, printable, suggestion
@@ -38,6 +40,7 @@ class Names:
         self.pieces = pieces
         self.side = seat.side
         self._commanded = set(seat.units)
+        self._suggestions = 0
         self._friends = {fold(p.name): p for p in pieces if p.side == seat.side}
         self._enemies = {fold(p.name): p for p in pieces if p.side != seat.side}
         self._groups: dict[str, tuple[str, list[Piece]]] = {ALL: (ALL, [])}
@@ -60,8 +63,8 @@ class Names:
         elif self.is_target(word):
             raise UNKNOWN_NAME(what=f"{word} is an enemy unit, not one of yours.", hint="")
         else:
-            known = [*self._names(self._friends.values()), *(label for label, _ in self._groups.values())]
-            raise UNKNOWN_NAME(what=f'You have no unit or formation "{word}".', hint=suggestion(word, known))
+            known = chain(self._names(self._friends.values()), (label for label, _ in self._groups.values()))
+            raise UNKNOWN_NAME(what=f'You have no unit or formation "{word}".', hint=self._suggestion(word, known))
         mine = tuple(piece for piece in found.pieces if piece.id in self._commanded)
         if not mine and found.label != ALL:
             raise NOT_YOURS(unit=found.label)
@@ -81,7 +84,7 @@ class Names:
         if piece is None and self.is_subject(word):
             raise UNKNOWN_NAME(what=f"{word} is on your own side.", hint="")
         if piece is None:
-            hint = suggestion(word, self._names(p for p in self._enemies.values() if p.at))
+            hint = self._suggestion(word, self._names(p for p in self._enemies.values() if p.at))
             raise UNKNOWN_NAME(what=f'You see no enemy unit "{word}".', hint=hint)
         if piece.absence:
             raise ABSENT(unit=piece.name, absence=piece.absence)
@@ -96,9 +99,14 @@ class Names:
         if found := friend or enemy:
             return found
         whose = "" if friendly is None else "friendly " if friendly else "enemy "
-        hint = suggestion(word, self._names(p for p in self.pieces if friendly in (None, p.side == self.side)))
+        hint = self._suggestion(word, self._names(p for p in self.pieces if friendly in (None, p.side == self.side)))
         raise UNKNOWN_NAME(what=f'You see no {whose}unit "{word}".', hint=hint)
 
+    def _suggestion(self, word: str, known: Iterable[str]) -> str:
+        """Searching an army is slow, so it stops once a receipt is full. A bad line may be read twice."""
+        self._suggestions += 1
+        return suggestion(word, known) if self._suggestions <= 2 * limits.ERRORS_LISTED else ""
+
     @staticmethod
-    def _names(pieces: Iterable[Piece]) -> list[str]:
-        return [piece.name for piece in pieces]
+    def _names(pieces: Iterable[Piece]) -> Iterable[str]:
+        return (piece.name for piece in pieces)

@@ -1,32 +1,40 @@
 """Reading statements into orders: the part of the language that every rule set shares."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from msgspec.structs import replace
 
+from pbem import limits
 from pbem.engine.conditions import OCCUPANCY, Condition
 from pbem.engine.names import Names, Subject
-from pbem.engine.orders import Dispatch, OfferDraw, Order, Pass, Pause, Protest, Resign, SetStanding
+from pbem.engine.orders import Dispatch, OfferDraw, Order, Pass, Pause, Protest, Resign, SetStanding, UnitOrder
 from pbem.engine.prose import listing
-from pbem.engine.refusals import AMBIGUOUS, MALFORMED, UNKNOWN_NAME, WRAPPED, Fault, Refusal
+from pbem.engine.refusals import AMBIGUOUS, MALFORMED, UNKNOWN_NAME, WRAPPED, WRAPPED_TEXT, Fault, Refusal
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import ALL, UMPIRE, commander_of
 from pbem.engine.views import AnyView
-from pbem.notation.blocks import Statement
+from pbem.errors import PbemError
+from pbem.notation.blocks import Statement, Tail
 from pbem.notation.text import fold, suggestion
 from pbem.notation.words import Words, split
 
 ASIDES = ("standing", "dispatch", "protest", "offer", "resign")
 _KEYWORDS = (*ASIDES, "pause", "pass", "cancel", "if", "end")
-_LONGEST_STATEMENT = 4000
 
 
 def expect_end(words: Words) -> None:
     if words:
         raise MALFORMED(what=f'"{" ".join(words.rest())}" is not understood here.', hint="")
+
+
+def must_be_short(statement: Statement) -> None:
+    if len(statement.text) > limits.LINE_LENGTH:
+        raise MALFORMED(what=f"The line is over the limit of {limits.LINE_LENGTH:,} characters.", hint="Split it.")
 
 
 def keyword(text: str) -> str:
@@ -66,7 +74,17 @@ class Reader:
         self.language = rules.language(view.known, self.names)
 
     def read_all(self, statements: Sequence[Statement]) -> list[Reading]:
-        readings = [self.read(statement) for statement in statements]
+        """Raises a `PbemError` as soon as there are more lines for one unit than are worth rehearsing."""
+        readings, lines_for = [], Counter[str]()
+        for statement in statements:
+            readings.append(reading := self.read(statement))
+            units = next((order.units for order in reading.orders if isinstance(order, UnitOrder)), ())
+            lines_for.update(units)
+            if unit := next((unit for unit in units if lines_for[unit] > limits.LINES_A_UNIT), None):
+                name = next(piece.name for piece in self.names.pieces if piece.id == unit)
+                raise PbemError(
+                    f"By line {statement.line}, {name} is over the limit of {limits.LINES_A_UNIT} lines for one unit."
+                )
         for before, reading in pairwise(readings):
             if not before.refusal and self._may_be_tail(before, reading):
                 before.orders, before.refusal = [], WRAPPED(line=reading.statement.line)
@@ -77,8 +95,9 @@ class Reader:
     def read(self, statement: Statement) -> Reading:
         reading = Reading(statement)
         try:
-            if len(statement.text) > _LONGEST_STATEMENT:
-                raise MALFORMED(what=f"The line has over {_LONGEST_STATEMENT} characters.", hint="Split it.")
+            must_be_short(statement)
+            if statement.tail is Tail.PROBABLY:
+                raise WRAPPED_TEXT()
             if order := self._common_order(statement.text):
                 reading.orders, reading.text = [order], order.text
             else:
@@ -96,10 +115,10 @@ class Reader:
         head, tail = before.statement, reading.statement
         if not reading.refusal or reading.refusal.cause.fault is Fault.ILLEGAL:
             return False
-        if not head.open_ended or not 0 < tail.line - head.line <= 2:
+        if tail.tail is Tail.PROBABLY or not head.open_ended or not 0 < tail.line - head.line <= 2:
             return False
         if isinstance(before.orders[0], Dispatch | Protest):  # any words would fit, so judge by their look
-            words = Words(split(tail.text))
+            words = Words(split(tail.text[: limits.LINE_LENGTH]))
             return words.peek() not in _KEYWORDS and words.peek(1) not in self.language.verbs
         joined = self.read(Statement(head.line, f"{head.text} {tail.text}")).refusal
         # A tail that begins another clause belongs to the line even if it has a slip of its own.
@@ -147,21 +166,29 @@ class Reader:
         recipients = tuple(dict.fromkeys(name for names in found.values() for name in names))
         return Dispatch(text=f"dispatch {to}: {message}", to=to, recipients=recipients, message=message)
 
-    def _recipients(self, word: str) -> tuple[str, list[str]]:
-        """A commander, a side, `all`, `umpire`, or whoever commands a friendly unit or formation."""
+    @cached_property
+    def _addresses(self) -> dict[str, list[str]]:
         seats = self.view.seats
         book = {ALL: [seat.name for seat in seats], UMPIRE.name: [UMPIRE.name]}
         book |= {side: [seat.name for seat in seats if seat.side == side] for side in self._sides}
-        book |= {seat.name: [seat.name] for seat in seats}
-        holders: dict[str, list[str]] = {}
-        commanders = commander_of(seats)
+        return book | {seat.name: [seat.name] for seat in seats}
+
+    @cached_property
+    def _addressees(self) -> dict[str, tuple[str, list[str]]]:
+        """By folded name. Of two that are spelled alike, the first counts."""
+        holders: dict[str, dict[str, None]] = {}
+        commanders = commander_of(self.view.seats)
         for piece in self.names.pieces:
             for name in (piece.name, *piece.groups) if piece.id in commanders else ():
-                holders.setdefault(name, []).append(commanders[piece.id])
-        for name, commanders_named in (*book.items(), *holders.items()):
-            if fold(name) == fold(word):
-                return name, commanders_named
-        hint = suggestion(word, book) or f"Write to {listing(book, 'or')}."
+                holders.setdefault(name, {})[commanders[piece.id]] = None
+        everyone = [*self._addresses.items(), *((name, list(named)) for name, named in holders.items())]
+        return {fold(name): (name, named) for name, named in reversed(everyone)}
+
+    def _recipients(self, word: str) -> tuple[str, list[str]]:
+        """A commander, a side, `all`, `umpire`, or whoever commands a friendly unit or formation."""
+        if found := self._addressees.get(fold(word)):
+            return found
+        hint = suggestion(word, self._addresses) or f"Write to {listing(self._addresses, 'or')}."
         raise UNKNOWN_NAME(what=f'Nobody is called "{word}".', hint=hint)
 
     def _standing(self, words: Words) -> SetStanding:

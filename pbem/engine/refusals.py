@@ -56,6 +56,13 @@ WRAPPED = Cause(
     "Keep each order on one line.",
     fault=Fault.MALFORMED,
 )
+WRAPPED_TEXT = Cause(
+    "wrapped-text",
+    "order-wrapped",
+    "This may be the rest of the comment or dispatch above it, which breaks off at the margin.",
+    "If it is an order, leave a blank line before it.",
+    fault=Fault.MALFORMED,
+)
 NOT_AWAITED = Cause(
     "not-awaited", "order-turn", "It is not your move.", "Until it is, you can send standing orders and dispatches."
 )

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
 
+from pbem import limits
 from pbem.engine.canonical import digest, encode
 from pbem.engine.prose import listing
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
-from pbem.judge.files import MEGABYTE, read_file
+from pbem.judge.files import opened
 from pbem.judge.game import Game
 from pbem.ledger import sshsig
 from pbem.ledger.archive import Archive, packed
@@ -57,8 +59,10 @@ played, compare its views with those that you were sent.
 _SNAPSHOTS = "  steps/NNNN/state.json  the signed snapshot, with the step's dice key\n"
 
 
-def open_archive(path: Path) -> Archive:
-    return Archive(read_file(path, 500 * MEGABYTE), str(path))
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    with opened(path, limits.ARCHIVE_BYTES) as file:
+        yield Archive(file, str(path))
 
 
 def share_of(game: Game, reader: str | None) -> str:

@@ -1,9 +1,10 @@
 """A game's calendar: its time zone, and the holidays on which the clock stops."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from pbem import limits
 from pbem.errors import PbemError
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -43,7 +44,9 @@ def zone_named(name: str) -> tzinfo:
         raise PbemError(f'"{name}" is not a known time zone. Write it as "Europe/Paris" or "UTC".') from None
 
 
-def holidays_in(entries: Iterable[object]) -> frozenset[date | int]:
+def holidays_in(entries: Sequence[object]) -> frozenset[date | int]:
+    if len(entries) > limits.HOLIDAYS:
+        raise PbemError(f"The list is over the limit of {limits.HOLIDAYS:,} entries.")
     days = frozenset(day for entry in entries for day in _days(str(entry)))
     if days.issuperset(range(len(_WEEKDAYS))):
         raise PbemError("Every day of the week is a holiday, so the clock would never run.")

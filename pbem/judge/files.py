@@ -1,34 +1,56 @@
 """Reading the files that people hand in."""
 
+import codecs
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from pbem import limits
 from pbem.errors import PbemError
 
-MEGABYTE = 1_000_000
-FILE_LIMIT = 25 * MEGABYTE
-_MAIL_HEADERS = re.compile(rb"(?:From .*\n)?[!-9;-~]+:.*\n(?:[!-9;-~]+:.*\n|[ \t].*\n)+")
+_MAIL_HEADERS = re.compile(r"(?:From .*\n|[0-9]+ *\n)?[!-9;-~]+:.*\n(?:[!-9;-~]+:.*\n|[ \t].*\n)+")
 
 
 def is_mail(name: str, data: bytes) -> bool:
-    """By its name; or, as on standard input, by headers that name a sender."""
-    if name.lower().endswith((".eml", ".txt")):
-        return name.lower().endswith(".eml")
-    headers = _MAIL_HEADERS.match(data)
-    return bool(headers and re.search(rb"(?im)^(from|return-path):", headers[0]))
+    """By its name; or, as on standard input, by headers that name a sender.
+
+    A .txt file may be a message as it was displayed, which is read as text. Only a raw one names its MIME version.
+    """
+    if name.lower().endswith(".eml"):
+        return True
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    head = data[: limits.HEADERS_LENGTH].decode("utf-16" if is_wide else "utf-8-sig", "replace")
+    headers = _MAIL_HEADERS.match(re.sub(r"\r\n?", "\n", head).lstrip())
+    signs = ["from|return-path", *["mime-version"] * name.lower().endswith(".txt")]
+    return bool(headers and all(re.search(rf"(?im)^({sign}):", headers[0]) for sign in signs))
+
+
+def too_large(source: str, limit: int) -> PbemError:
+    return PbemError(f"{source} is over the limit of {limits.size(limit)}.")
 
 
 def read_stream(stream: BinaryIO, source: str, limit: int) -> bytes:
     data = stream.read(limit + 1)
     if len(data) > limit:
-        raise PbemError(f"{source} is over the limit of {limit // MEGABYTE} MB.")
+        raise too_large(source, limit)
     return data
 
 
-def read_file(path: Path, limit: int = FILE_LIMIT) -> bytes:
+@contextmanager
+def opened(path: Path, limit: int) -> Iterator[BinaryIO]:
+    if path.is_dir():
+        raise PbemError(f"{path} is a folder. Name a file.")
     try:
+        if path.stat().st_size > limit:
+            raise too_large(str(path), limit)
         with path.open("rb") as stream:
-            return read_stream(stream, str(path), limit)
+            yield stream
     except OSError as error:
         raise PbemError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def read_file(path: Path, limit: int = limits.MESSAGE_BYTES) -> bytes:
+    with opened(path, limit) as stream:
+        return read_stream(stream, str(path), limit)

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pbem import limits
 from pbem.engine.canonical import encode
 from pbem.engine.names import Subject
-from pbem.engine.reading import ASIDES, Reader, keyword
+from pbem.engine.reading import ASIDES, Reader, keyword, must_be_short
 from pbem.engine.refusals import MALFORMED, Fault, Refusal
+from pbem.errors import PbemError
 from pbem.ledger import disk
 from pbem.ledger.records import decoded
 from pbem.ledger.store import Store
@@ -47,7 +49,9 @@ class Pending(Struct, frozen=True, forbid_unknown_fields=True):
     sound: bool = True
     is_move: bool = False
     versions: tuple[Version, ...] = ()
-    """All that led to these lines, in the order written, so that a delayed message can take its proper place."""
+    """The latest that led to these lines, in the order written, so that a delayed message can take its proper place."""
+    settled: "Pending | None" = None
+    """What stood before the first of `versions`, if there were older ones."""
 
     @property
     def statements(self) -> list[Statement]:
@@ -101,7 +105,7 @@ class Merge:
 def merge(reader: Reader, before: Pending, block: Block) -> Merge:
     aside = is_aside(block)
     cancels = [statement for statement in block.statements if keyword(statement.text) == CANCEL]
-    added = [Line(statement, aside) for statement in block.statements if statement not in cancels]
+    added = [Line(statement, aside) for statement in block.statements if keyword(statement.text) != CANCEL]
     adding = bool(aside or cancels or (block.header and block.header.add))
     kept = [line for line in before.lines if adding or line.aside]
     blocks = [sent for sent in before.blocks if (adding or sent.aside) and sent.text != block.text]
@@ -112,28 +116,49 @@ def merge(reader: Reader, before: Pending, block: Block) -> Merge:
     result.kept = [line for line in kept if fold(line.statement.text) not in repeated]
     if adding and not aside:
         _merge_by_unit(reader, result, cancels)
+    _must_be_within_limits(result, aside)
     return result
 
 
+def _must_be_within_limits(merged: Merge, aside: bool) -> None:
+    """A move and what was sent beside it are counted apart, so that nothing can keep a whole new move out."""
+    lines = [line for line in merged.kept + merged.added if line.aside == aside]
+    texts = [sent.text for sent in merged.blocks if sent.aside == aside]
+    words = [keyword(line.statement.text) for line in lines]
+    counts = (
+        (len(lines), limits.ORDER_LINES, "lines"),
+        (len(texts), limits.MERGED_BLOCKS, "blocks"),
+        (sum(map(len, texts)) if texts[1:] else 0, limits.ORDERS_BYTES, "characters"),
+        (words.count("if"), limits.CONDITIONS, "conditions"),
+        (words.count("dispatch") + words.count("protest"), limits.DISPATCHES, "dispatches and protests"),
+    )
+    for count, limit, what in counts:
+        if count > limit:
+            mend = " Send the rest after the step." if aside else ' Send them afresh, without "add".' * bool(texts[1:])
+            raise PbemError(f"Your orders for this step would be over the limit of {limit:,} {what}.{mend}")
+
+
 def _merge_by_unit(reader: Reader, result: Merge, cancels: list[Statement]) -> None:
-    readings = [reader.read(line.statement) for line in result.added]
-    named = [subject for reading in readings for subject in reading.subjects]
-    cancelled: list[Subject] = []
+    readings = reader.read_all([line.statement for line in result.added])
+    named = list({subject.label: subject for reading in readings for subject in reading.subjects}.values())
+    withdrawn: dict[str, Subject] = {}
     unpaused = False
     for statement in cancels:
-        words = Words(split(statement.text)[1:])
+        words = Words(split(statement.text[: limits.LINE_LENGTH])[1:])
         try:
+            must_be_short(statement)
             if words.accept("pause"):
                 unpaused = True
             elif not words:
                 raise MALFORMED(what="There is nothing to cancel on this line.", hint="Write: cancel UNIT")
             while words and not unpaused:
-                cancelled += reader.subjects(words)
+                withdrawn |= {subject.label: subject for subject in reader.subjects(words)}
         except Refusal as refusal:
             result.refused.append((statement, refusal))
-    kept = []
+    cancelled, kept = list(withdrawn.values()), []
+    without = _Without(reader, named, cancelled)
     for line in result.kept:
-        text = "" if unpaused and keyword(line.statement.text) == "pause" else _without(reader, line, named, cancelled)
+        text = "" if unpaused and keyword(line.statement.text) == "pause" else without.text_of(line)
         if text != line.statement.text:
             change = f"now reads: {text}" if text else "is taken back"
             result.remarks.append(f'Earlier line {line.statement.line}, "{line.statement.text[:200]}", {change}.')
@@ -146,21 +171,30 @@ def _merge_by_unit(reader: Reader, result: Merge, cancels: list[Statement]) -> N
             result.remarks.append('No move is left. You are still awaited: send orders, or "pass".')
 
 
-def _without(reader: Reader, line: Line, named: list[Subject], cancelled: list[Subject]) -> str:
-    """An earlier line, less the subjects that have new orders or none. Empty if nothing is left of it."""
-    reading = reader.read(line.statement)
-    if reading.refusal and (reading.refusal.cause.fault is not Fault.ILLEGAL or not reading.subjects):
-        return ""
-    if not reading.subjects:
-        return line.statement.text
-    freed = {piece.id for subject in cancelled for piece in subject.pieces}
-    renamed = {subject.label for subject in named}
-    subjects = [s for s in reading.subjects if s.label not in renamed and not {p.id for p in s.pieces} <= freed]
-    members = {piece.id for subject in subjects for piece in subject.pieces}
-    excepted = [s for s in cancelled if any(p.id in members for p in s.pieces) and s not in reading.excepted]
-    if subjects == reading.subjects and not excepted:
-        return line.statement.text
-    return reading.with_subjects(subjects, reading.excepted + excepted) if subjects else ""
+class _Without:
+    """Takes the subjects that have new orders, or none, out of earlier lines."""
+
+    def __init__(self, reader: Reader, named: list[Subject], cancelled: list[Subject]) -> None:
+        self._reader, self._cancelled = reader, cancelled
+        self._renamed = {subject.label for subject in named}
+        self._freed = {piece.id for subject in cancelled for piece in subject.pieces}
+
+    def text_of(self, line: Line) -> str:
+        """Empty if nothing is left of it."""
+        reading = self._reader.read(line.statement)
+        if reading.refusal and (reading.refusal.cause.fault is not Fault.ILLEGAL or not reading.subjects):
+            return ""
+        if not reading.subjects:
+            return line.statement.text
+        subjects = [
+            s for s in reading.subjects if s.label not in self._renamed and not {p.id for p in s.pieces} <= self._freed
+        ]
+        members = {piece.id for subject in subjects for piece in subject.pieces} & self._freed
+        touched = (s for s in self._cancelled if any(p.id in members for p in s.pieces)) if members else ()
+        excepted = [subject for subject in touched if subject not in reading.excepted]
+        if subjects == reading.subjects and not excepted:
+            return line.statement.text
+        return reading.with_subjects(subjects, reading.excepted + excepted) if subjects else ""
 
 
 def _halts(reader: Reader, cancelled: list[Subject], named: list[Subject]) -> Iterator[str]:

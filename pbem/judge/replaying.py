@@ -10,7 +10,7 @@ from pbem.errors import PbemError
 from pbem.judge.game import Game
 from pbem.judge.steps import Step, read_view
 from pbem.ledger.archive import Archive
-from pbem.ledger.records import STATE
+from pbem.ledger.records import STATE, VIEW
 from pbem.ledger.store import step_folder
 from pbem.notation.text import fold
 from pbem.reports.replay import replay_page
@@ -46,7 +46,7 @@ def archive_replay_html(archive: Archive, reader: str | None = None) -> str:
         return Step(number, archive.read(f"{step_folder(number)}/{STATE}"))
 
     def signed(commander: str, number: int) -> tuple[AnyRules, AnyView]:
-        name = archive.view_names(commander)[number]
+        name = f"{step_folder(number)}/{commander}/{VIEW}"
         return read_view(archive.read(name), name)
 
     def view_at(name: str, number: int) -> AnyView:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pbem import limits
 from pbem.engine.documents import convert, parse_toml, unknown_keys
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
@@ -130,6 +131,10 @@ class _Faults(list[str]):
             return fallback
 
 
+def _document(path: Path) -> dict[str, Any]:
+    return parse_toml(read_file(path, limits.SETTINGS_BYTES), str(path))
+
+
 def _players(raw: object, faults: _Faults) -> dict[str, str]:
     if not (isinstance(raw, dict) and all(isinstance(value, str) for value in raw.values())):
         faults.append('players: should be a table of lines such as french = "name@example.org"')
@@ -151,7 +156,7 @@ def _account(raw: object, root: Path, faults: _Faults) -> Account:
         table = _with_full_paths(table, root)
         if shared := table.pop("account", ""):
             path = Path(str(shared))
-            common = parse_toml(read_file(path), str(path))
+            common = _document(path)
             table = _with_full_paths(common, path.parent) | {key: each for key, each in table.items() if each != ""}
         if "password" in table:
             del table["password"]
@@ -178,7 +183,7 @@ def _with_full_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:
 
 def read_settings(root: Path) -> Settings:
     path, faults = root / SETTINGS, _Faults()
-    document = parse_toml(read_file(path), str(path)) if path.exists() else {}
+    document = _document(path) if path.exists() else {}
     faults += unknown_keys(document, ("players", "deadline", "mail"), "")
     players = _players(document.get("players", {}), faults)
     table = convert(document.get("deadline", {}), _DeadlineTable, "deadline", faults) or _DeadlineTable()

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 import msgspec
 
+from pbem import limits
 from pbem.engine.acts import Replace
 from pbem.engine.checking import Entry, check
 from pbem.engine.prose import listing
@@ -13,18 +15,16 @@ from pbem.engine.reading import Reader
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
-from pbem.judge.files import MEGABYTE, is_mail, read_file
+from pbem.judge.files import is_mail, read_file, too_large
 from pbem.judge.game import Game
 from pbem.judge.pending import Pending, PendingFolder, Version, is_aside, merge
-from pbem.notation.blocks import Block, Header, find_blocks, near_miss, same_key
+from pbem.notation.blocks import Block, Header, find_blocks, near_miss, same_key, statements
 from pbem.notation.text import decode, fold
 from pbem.reports.form import header
 from pbem.reports.receipt import Receipt
 
-ORDERS_LIMIT = MEGABYTE
 TIMING = ("go", "wait")
 """Lines that tell `pbem mail` when to run the orders, and are no orders themselves."""
-_MOST_STATEMENTS = 10_000
 _PATTERN = "orders GAME COMMANDER step N key KEY"
 
 
@@ -65,12 +65,20 @@ def _blocks(file: OrderFile) -> list[Block]:
         return list(file.blocks)
     if is_mail(file.name, file.data):
         raise PbemError("It is a mail message, and only the text of orders is read here.")
-    if len(file.data) > ORDERS_LIMIT:
-        raise PbemError(f"It is over the limit of {ORDERS_LIMIT // MEGABYTE} MB.")
+    if len(file.data) > limits.ORDERS_BYTES:
+        raise too_large("It", limits.ORDERS_BYTES)
     text = decode(file.data, "It")
+    if not text.strip():
+        raise PbemError("It is empty, and so holds no block of orders.")
+    if text.count("\n") + text.count(";") >= limits.TEXT_LINES and any(
+        islice(statements(text), limits.TEXT_LINES, None)
+    ):
+        raise PbemError(f"It is over the limit of {limits.TEXT_LINES:,} lines.")
     blocks = find_blocks(text)
     for block in blocks:
         block.statements = [statement for statement in block.statements if fold(statement.text) not in TIMING]
+    if not blocks and text.lstrip()[:15].lower().startswith(("<html", "<!doctype html")):
+        raise PbemError("It is a web page. Save it as plain text.")
     if not blocks:
         miss = near_miss(text)
         found = f"Line {miss.line} is not the first line of a block" if miss else "It holds no block of orders"
@@ -103,8 +111,8 @@ def _must_fit(block: Block, view: AnyView, older: Sequence[AnyView]) -> None:
         raise PbemError("The key is wrong. Copy the first line from the latest form.")
     if not block.closed:
         raise PbemError('The block has no "end" line, so it may have been cut short.')
-    if len(block.statements) > _MOST_STATEMENTS:
-        raise PbemError(f"The block has over {_MOST_STATEMENTS} orders.")
+    if len(block.statements) > limits.ORDER_LINES:
+        raise PbemError(f"The block is over the limit of {limits.ORDER_LINES:,} lines.")
 
 
 def _weigh(rules: AnyRules, view: AnyView, before: Pending, block: Block, store: bool) -> tuple[Receipt, Pending]:
@@ -133,22 +141,32 @@ def _weigh(rules: AnyRules, view: AnyView, before: Pending, block: Block, store:
 
 
 def _weigh_in_turn(
-    rules: AnyRules, view: AnyView, before: Pending, new: Version, store: bool
-) -> tuple[Receipt, Pending]:
-    """Blocks take effect in the order in which they were written, whatever the order in which they came."""
-    others = [each for each in before.versions if not (new.mark and each.mark == new.mark)]
-    earlier = [each for each in others if each.written <= new.written]
-    later = others[len(earlier) :]
-    if len(earlier) < len(before.versions):
-        before = Pending()
-        for version in earlier:
-            _, before = _weigh(rules, view, before, version.block, store)
-    receipt, after = _weigh(rules, view, before, new.block, store)
-    for version in later:
-        last, after = _weigh(rules, view, after, version.block, store)
+    rules: AnyRules, view: AnyView, before: Pending, new: list[Version], store: bool
+) -> tuple[list[Receipt], Pending]:
+    """Blocks take effect in the order in which they were written, whatever the order in which they came.
+
+    The `new` were written together. If one is past a limit, a `PbemError` refuses them all.
+    """
+    marks = {each.mark for each in new if each.mark}
+    others = [each for each in before.versions if each.mark not in marks]
+    earlier = [each for each in others if each.written <= new[0].written]
+    versions = [*earlier, *new, *others[len(earlier) :]]
+
+    def after_all(pending: Pending, some: list[Version]) -> tuple[list[Receipt], Pending]:
+        receipts = []
+        for version in some:
+            receipt, pending = _weigh(rules, view, pending, version.block, store)
+            receipts.append(receipt)
+        return receipts, msgspec.structs.replace(pending, versions=(), settled=None)
+
+    settled = before.settled or Pending()
+    start = after_all(settled, earlier)[1] if len(earlier) < len(before.versions) else before
+    receipts, after = after_all(start, versions[len(earlier) :])
+    if len(receipts) > len(new):
         remark = "This message was overtaken by one that you wrote later. Here is what comes of the later one."
-        receipt = replace(last, remarks=[remark, *last.remarks])
-    return receipt, msgspec.structs.replace(after, versions=(*earlier, new, *later))
+        receipts = [replace(receipts[-1], remarks=[remark, *receipts[-1].remarks])]
+    _, settled = after_all(settled, versions[: -limits.VERSIONS])
+    return receipts, msgspec.structs.replace(after, versions=tuple(versions[-limits.VERSIONS :]), settled=settled)
 
 
 def _rejection(block: Block, error: PbemError) -> str:
@@ -170,7 +188,9 @@ def check_on_view(rules: AnyRules, view: AnyView, file: OrderFile) -> Submission
 
 def _each_block(file: OrderFile, result: Submission) -> list[Block]:
     try:
-        return _blocks(file)
+        if len(blocks := _blocks(file)) > limits.BLOCKS:
+            raise PbemError(f"It is over the limit of {limits.BLOCKS} blocks of orders.")
+        return blocks
     except PbemError as error:
         result.rejections.append(error.message)
         return []
@@ -200,7 +220,7 @@ def submit(
     `admit` may refuse a commander's block by raising a `PbemError`.
     """
     result, folder = Submission(file.name), PendingFolder(game.store, game.number + 1)
-    standing: dict[str, Pending] = {}
+    admitted: dict[str, dict[int, Block]] = {}
     for index, block in enumerate(_each_block(file, result)):
         try:
             given = _header_of(block)
@@ -213,13 +233,19 @@ def submit(
                 admit(view.reader.name, block)
         except PbemError as error:
             result.rejections.append(_rejection(block, error))
-            continue
-        name = view.reader.name
-        before = standing.get(name) or folder.of(name)
+        else:
+            admitted.setdefault(view.reader.name, {})[index] = block
+    for name, blocks in admitted.items():
+        before = folder.of(name)
         written = file.written or max((each.written for each in before.versions), default=0)
-        version = Version(block, written, file.mark and f"{file.mark}-{index}")
-        receipt, standing[name] = _weigh_in_turn(game.rules, view, before, version, store)
-        if store and standing[name] != before:
-            folder.keep(name, standing[name])
-        result.receipts.append(receipt)
+        new = [Version(block, written, file.mark and f"{file.mark}-{index}") for index, block in blocks.items()]
+        view = game.view(name)
+        try:
+            receipts, after = _weigh_in_turn(game.rules, view, before, new, store)
+        except PbemError as error:
+            result.rejections.append(_rejection(new[0].block, error))
+            continue
+        if store and after != before:
+            folder.keep(name, after)
+        result.receipts += receipts
     return result

@@ -6,6 +6,7 @@ from pathlib import Path, PurePath, PurePosixPath
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
+from pbem import limits
 from pbem.engine.canonical import digest
 from pbem.judge.files import read_file
 from pbem.judge.steps import read_view
@@ -20,11 +21,15 @@ from pbem.reports.report import report_text
 @dataclass(frozen=True)
 class _Witness:
     path: PurePath
-    data: bytes
     head: ViewHead
     read: Callable[[str], bytes]
     """Reads a file that lies beside it."""
     has: Callable[[str], bool]
+
+    @property
+    def data(self) -> bytes:
+        """Read anew each time, since all the views of a long game may not fit in memory."""
+        return self.read(self.path.name)
 
     @property
     def step(self) -> int:
@@ -44,17 +49,16 @@ class _Witness:
 
 
 def _on_disk(path: Path) -> _Witness:
-    data, beside = read_file(path), path.with_name
-    head = view_head(data, str(path))
-    return _Witness(path, data, head, lambda name: read_file(beside(name)), lambda name: beside(name).is_file())
+    def read(name: str) -> bytes:
+        return read_file(path.parent / name, limits.SETTINGS_BYTES if name.endswith(SIGNATURE) else limits.VIEW_BYTES)
+
+    return _Witness(path, view_head(read(path.name), str(path)), read, lambda name: (path.parent / name).is_file())
 
 
 def _archived(archive: Archive, name: str) -> _Witness:
     """An archive must have every file, so one that is missing is refused when it is read."""
     path, data = PurePosixPath(name), archive.read(name)
-    return _Witness(
-        path, data, view_head(data, name), lambda file: archive.read(f"{path.parent}/{file}"), lambda _: True
-    )
+    return _Witness(path, view_head(data, name), lambda file: archive.read(f"{path.parent}/{file}"), lambda _: True)
 
 
 def _in_order(paths: Sequence[Path]) -> list[_Witness]:
@@ -122,7 +126,8 @@ def _tell_one_story(views: Sequence[_Witness], signers: Sequence[Ed25519PublicKe
         if (seal.game, seal.signer, seal.dice.open) != (first.game, first.signer, first.dice.open):
             raise view.broken(f"names another game, signing key or kind of dice than {views[0].path}")
         fellow, same = of_step.setdefault(view.step, view), of_reader.setdefault((name, view.step), view)
-        if same.data != view.data or (fellow.head.seal.snapshot, fellow.head.seal.dice) != (seal.snapshot, seal.dice):
+        differs = same is not view and same.data != view.data
+        if differs or (fellow.head.seal.snapshot, fellow.head.seal.dice) != (seal.snapshot, seal.dice):
             raise view.broken(f"contradicts {(fellow if same is view else same).path}, a signed view of the same step")
         own, anyones = of_reader.get((name, view.step - 1)), of_step.get(view.step - 1)
         if own and seal.previous_view != digest(own.data):

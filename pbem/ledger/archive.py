@@ -1,14 +1,18 @@
 """The archive: a game's steps in a zip, with a signed list of every file. The same files give the same bytes."""
 
 import re
+import unicodedata
 import zlib
-from collections.abc import Mapping, Sequence
-from io import BytesIO
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from io import SEEK_END, BytesIO
 from pathlib import Path
+from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
+from pbem import limits
 from pbem.engine.canonical import digest
 from pbem.errors import PbemError
 from pbem.ledger import sshsig
@@ -18,7 +22,10 @@ from pbem.ledger.store import SIGNERS, step_folder
 MANIFEST = "SHA256SUMS"
 _DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX, _PLAIN_FILE = 3, 0o100644 << 16
-_LARGEST_FILE, _LARGEST_WHOLE = 50_000_000, 2_000_000_000
+_LOCKED, _UTF8_NAME = 0x1, 0x800
+_LITTER = re.compile(r"(?i)(^|/)(__MACOSX/|(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$)")
+"""What a file browser leaves in a folder, or adds to a zip."""
+_STEP_FILE = re.compile(r"steps/([0-9]{4}|[1-9][0-9]{4,8})/(.+)")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OverflowError, OSError)
 """All that zipfile raises for a file that is cut short, altered or locked."""
 
@@ -26,13 +33,65 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, 
 def packed(files: Mapping[str, bytes], key: Ed25519PrivateKey) -> bytes:
     manifest = "".join(f"{digest(data)}  {name}\n" for name, data in sorted(files.items())).encode()
     listed = {**files, MANIFEST: manifest, MANIFEST + SIGNATURE: sshsig.sign(key, manifest)}
+    _must_be_within_limits("The archive", {name: len(data) for name, data in listed.items()})
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, data in sorted(listed.items()):
             entry = ZipInfo(name, _DATE)
             entry.create_system, entry.external_attr = _UNIX, _PLAIN_FILE
             archive.writestr(entry, data, ZIP_DEFLATED)
+    if buffer.tell() > limits.ARCHIVE_BYTES:
+        raise PbemError(f"The archive is over the limit of {limits.size(limits.ARCHIVE_BYTES)}.")
     return buffer.getvalue()
+
+
+def _must_have_few(source: str, entries: int) -> None:
+    if entries > limits.ARCHIVE_ENTRIES:
+        raise PbemError(f"{source} is over the limit of {limits.ARCHIVE_ENTRIES:,} files.")
+
+
+def _must_be_within_limits(source: str, sizes: Mapping[str, int]) -> None:
+    _must_have_few(source, len(sizes))
+    for name, size in sizes.items():
+        limit = limits.SETTINGS_BYTES if name == SIGNERS or name.endswith(SIGNATURE) else limits.VIEW_BYTES
+        if size > limit:
+            raise PbemError(f"{source} holds {name}, which is over the limit of {limits.size(limit)} unpacked.")
+    if sum(sizes.values()) > limits.ARCHIVE_UNPACKED_BYTES:
+        raise PbemError(f"{source} is over the limit of {limits.size(limits.ARCHIVE_UNPACKED_BYTES)} unpacked.")
+
+
+def _entries_announced(file: BinaryIO) -> int:
+    """By the records that end a zip, since zipfile reads the whole list before it can be asked.
+
+    It goes by the list's length and not by its count, so every 200 bytes count as an entry too.
+    """
+    file.seek(max(file.seek(0, SEEK_END) - 70_000, 0))
+    tail = file.read()
+    if (end := tail.rfind(b"PK\x05\x06")) < 0:
+        return 0
+    is_wide = end >= 76 and tail.startswith(b"PK\x06\x06", end - 76)
+    fields = (tail[end - 44 : end - 36], tail[end - 36 : end - 28]) if is_wide else (b"", tail[end + 12 : end + 16])
+    entries, length = (int.from_bytes(field, "little") for field in fields)
+    return max(entries, length // 200)
+
+
+def _name(entry: ZipInfo) -> str:
+    """PowerShell writes backslashes, and macOS writes UTF-8 without saying so, with its accents apart."""
+    name = entry.filename.replace("\\", "/")
+    if name.isascii():
+        return name
+    with suppress(UnicodeError):
+        name = name if entry.flag_bits & _UTF8_NAME else name.encode("cp437").decode()
+    return unicodedata.normalize("NFC", name)
+
+
+def _named(entries: list[ZipInfo]) -> Iterator[tuple[str, ZipInfo]]:
+    """The files by the names that pbem gave them, though they were unpacked and zipped again in a folder."""
+    named = ((_name(entry), entry) for entry in entries)
+    files = [(name, entry) for name, entry in named if not (name.endswith("/") or _LITTER.search(name))]
+    tops = (name.removesuffix(MANIFEST) for name, _ in files if f"/{name}".endswith(f"/{MANIFEST}"))
+    top = min(tops, key=len, default="")
+    return ((name.removeprefix(top), entry) for name, entry in files)
 
 
 def is_archive(path: Path) -> bool:
@@ -46,23 +105,22 @@ def is_archive(path: Path) -> bool:
 class Archive:
     """A `History` that is read from the zip as it is needed. Nothing is unpacked."""
 
-    def __init__(self, data: bytes, source: str) -> None:
+    def __init__(self, file: BinaryIO, source: str) -> None:
         self.source = source
         try:
-            self._zip = ZipFile(BytesIO(data))
+            _must_have_few(source, _entries_announced(file))
+            self._zip = ZipFile(file)
         except _DAMAGE:
             raise PbemError(f"{source} is damaged or cut short, or is no zip file. Ask for a fresh copy.") from None
-        entries = [entry for entry in self._zip.infolist() if not entry.filename.endswith("/")]
+        _must_have_few(source, len(self._zip.infolist()))
         self._entries: dict[str, ZipInfo] = {}
         self._steps: dict[int, set[str]] = {}
-        for entry in entries:
-            if self._entries.setdefault(entry.filename, entry) is not entry:
-                raise PbemError(f"{source} holds {entry.filename} twice, so it was not made by pbem.")
-            if match := re.fullmatch(r"steps/([0-9]{4})/(.+)", entry.filename):
+        for name, entry in _named(self._zip.infolist()):
+            if self._entries.setdefault(name, entry) is not entry:
+                raise PbemError(f"{source} holds {name} twice, so it was not made by pbem.")
+            if match := _STEP_FILE.fullmatch(name):
                 self._steps.setdefault(int(match[1]), set()).add(match[2])
-        sizes = [entry.file_size for entry in entries]
-        if max(sizes, default=0) > _LARGEST_FILE or sum(sizes) > _LARGEST_WHOLE:
-            raise PbemError(f"{source} is damaged, or would unpack to far more than any game.")
+        _must_be_within_limits(source, {name: entry.file_size for name, entry in self._entries.items()})
         if not self._steps:
             raise PbemError(f'{source} holds no steps/ folder, so it is not what "pbem archive" writes.')
 
@@ -75,9 +133,11 @@ class Archive:
     def read(self, name: str) -> bytes:
         if (entry := self._entries.get(name)) is None:
             raise PbemError(f"{name} is missing from {self.source}.")
+        if entry.compress_type not in (ZIP_DEFLATED, ZIP_STORED) or entry.flag_bits & _LOCKED:
+            raise PbemError(
+                f"{name} in {self.source} is damaged, or has a password or an unusual compression. Ask for a plain zip."
+            )
         try:
-            if entry.compress_type not in (ZIP_DEFLATED, ZIP_STORED):
-                raise NotImplementedError
             with self._zip.open(entry) as file:
                 return file.read(entry.file_size + 1)
         except _DAMAGE:
@@ -93,9 +153,9 @@ class Archive:
         readers = {name.removesuffix(f"/{VIEW}") for name in names if name.endswith(f"/{VIEW}")}
         return readers.pop() if len(readers) == 1 and names.isdisjoint((STATE, STATE + SIGNATURE)) else ""
 
-    def view_names(self, commander: str) -> list[str]:
+    def view_names(self, commander: str) -> Iterator[str]:
         """For every step up to the last, whether or not it is there."""
-        return [f"{step_folder(step)}/{commander}/{VIEW}" for step in range(self.steps()[-1] + 1)]
+        return (f"{step_folder(step)}/{commander}/{VIEW}" for step in range(self.steps()[-1] + 1))
 
     def must_match_manifest(self, signers: Sequence[Ed25519PublicKey]) -> None:
         """No file was added, changed or taken out since the umpire made the archive."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import partial
 
+from pbem import limits
 from pbem.engine.prose import Passage, Section
 from pbem.judge.submitting import OrderFile, Submission, is_key_of, submit
 from pbem.mail import clock, wording
@@ -18,13 +19,12 @@ from pbem.mail.requests import CHECK, GO, WAIT, Request
 from pbem.mail.routing import bounced_seats
 from pbem.mail.subjects import subject, tag_in
 from pbem.mail.tray import Unread
-from pbem.notation.blocks import Block, same_key
+from pbem.notation.blocks import Block, Tail, same_key
 from pbem.notation.durations import DAY
 from pbem.reports.receipt import receipt
 
 _REPLIES_A_DAY = {"useful": 100, "other": 10}
 """For each commander. Mail that lacks his key or asks nothing may be a machine's, which would answer for ever."""
-_MOST_QUESTIONS = 20
 _PRINTS_KEPT = 500
 _NO_KEY = "Orders by mail need the key. Reply to your latest report, or copy the first line of its form."
 
@@ -127,7 +127,9 @@ class Answering:
         reply = self._reply_to(self._tagged if proved else self._senders_seat())
         reply.proved = proved
         words = {request.word for request in found.requests}
-        if found.stray:
+        if found.refusal:
+            reply.outcome.rejections.append(found.refusal)
+        elif found.stray:
             why = 'No "end" line follows these orders' if self._tagged else "These orders have no first line with a key"
             reply.outcome.rejections.append(f'{why}, so none was taken: "{found.stray[0][:80]}". Send them again.')
         elif words & {GO, WAIT}:
@@ -143,11 +145,16 @@ class Answering:
         name = f"{self._game.number:04}-{seat}-{'receipt' if found.blocks else 'answer'}-{self._unread.id[:8]}.eml"
         silence = self._why_not_answered(seat, "useful" if useful else "other")
         reply.remarks += found.remarks
+        if outcome.receipts or not outcome.rejections:
+            reply.remarks += [f"Part of your message was not read. {fault}" for fault in self._letter.faults[:3]]
+        if len(questions) > limits.QUESTIONS:
+            reply.remarks.append(f"Only the first {limits.QUESTIONS} of your {len(questions)} questions are answered.")
         if found.blocks and found.stray:
             reply.remarks.append(f'"{found.stray[0][:80]}" stands outside the block of orders, and was not read.')
         if reply.proved and office.address(seat) and seat not in office.seats_of(self._letter.sender):
             reply.remarks.append(f"This answers a message from {self._letter.sender or 'nobody'}, which had your key.")
-        timing = words & ({GO, WAIT} if outcome.sound and not found.stray else {WAIT})
+        in_doubt = any(each.tail is not Tail.NO for block in found.blocks for each in block.statements)
+        timing = words & ({GO, WAIT} if outcome.sound and not (found.stray or in_doubt) else {WAIT})
         if reply.proved and CHECK not in words and (outcome.receipts or timing or (found.blocks or found.stray)):
             told = set_hold(office, seat, timing, "" if silence else name, self._unread.arrival)
             reply.remarks += [told] * bool(told)
@@ -156,7 +163,7 @@ class Answering:
         if silence:
             self._result.notes.append(f"It is not answered: {silence}.")
         else:
-            self._write(reply, name, questions[:_MOST_QUESTIONS])
+            self._write(reply, name, questions[: limits.QUESTIONS])
             self._result.notes += [f"It is answered, to {seat}."] * (not outcome.receipts)
 
     def _why_not_answered(self, seat: str, kind: str) -> str:

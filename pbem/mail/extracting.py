@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from functools import cached_property
 
+from pbem import limits
 from pbem.engine.canonical import digest
 from pbem.engine.reading import ASIDES, Reader, keyword
 from pbem.mail.letters import Letter
@@ -12,12 +14,13 @@ from pbem.mail.quoting import Line, lines_of
 from pbem.mail.requests import ADD, Request, is_request, request_in
 from pbem.mail.subjects import Tag, tag_in
 from pbem.mail.wrapping import Joiner, has_free_text, reads, was_full
-from pbem.notation.blocks import Block, Header, find_blocks, is_end, is_header, statements
+from pbem.notation.blocks import Block, Header, Tail, find_blocks, is_end, is_header, statements
 from pbem.notation.text import fold
 
 _GREETING = re.compile(r"(?i)(hi|hello|hey|dear|good (morning|afternoon|evening)|bonjour|hallo)\b[^\d;]{0,30}")
 _REST_OF_HEADER = re.compile(r"(?i)((step )?\d+ )?(key )?\w{4}-\w{4}( add)?")
-_MOST_BLOCKS, _MOST_STRAYS = 50, 200
+_DRAFTS_READ, _STRAYS_READ = 50, 200
+"""Own blocks come first, so it is quotations that are passed over."""
 
 
 class Place(Enum):
@@ -38,7 +41,7 @@ class Draft:
     lines: list[Line] = field(default_factory=list)
     closed: bool = False
 
-    @property
+    @cached_property
     def header(self) -> Header | None:
         return next((block.header for block in find_blocks(self.first)), None)
 
@@ -64,6 +67,8 @@ class Found:
     """By which the blocks will be known if they are quoted later."""
     stray: list[str] = field(default_factory=list)
     """His own lines that read as orders, but are in no block."""
+    refusal: str = ""
+    """The limit that the message is over. Nothing else was then found."""
 
 
 def contents_of(letter: Letter) -> list[Contents]:
@@ -73,7 +78,7 @@ def contents_of(letter: Letter) -> list[Contents]:
         replace(d, place=Place.ATTACHED) for text in letter.attachments for d in _split(lines_of(text), tag).drafts
     ]
     forms = [_split(lines_of(body, tag.key if tag else ""), tag) for body in letter.bodies or [""]]
-    return [replace(each, drafts=(each.drafts + attached)[:_MOST_BLOCKS]) for each in forms]
+    return [replace(each, drafts=(each.drafts + attached)[:_DRAFTS_READ]) for each in forms]
 
 
 def _is_last(lines: Sequence[Line], index: int) -> bool:
@@ -141,8 +146,14 @@ class Finder:
         self._reader_for, self._sent, self._received = reader_for, sent, received
 
     def find(self, letter: Letter) -> Found:
-        each = [self._find(contents) for contents in contents_of(letter)]
-        return next((found for found in each if found.blocks or found.requests or found.stray), each[0])
+        forms = contents_of(letter)
+        if refusal := letter.refusal or _excess(forms[0]):
+            return Found(refusal=refusal)
+        each = (Found(refusal=why) if (why := _excess(contents)) else self._find(contents) for contents in forms)
+        found = next((one for one in each if one.blocks or one.requests or one.stray or one.refusal), Found())
+        if any(statement.tail is not Tail.NO for block in found.blocks for statement in block.statements):
+            return _as_typed(found, next(each, Found()))
+        return found
 
     def _find(self, contents: Contents) -> Found:
         found = Found(requests=list(filter(None, map(request_in, contents.own))))
@@ -176,7 +187,7 @@ class Finder:
         reader = next(filter(None, map(self._reader_for, filter(None, headers))), None)
         used = {line.text for draft in contents.drafts if draft.place is chosen for line in draft.lines}
         loose = [text for text in contents.own if text and text not in used and not is_request(text)]
-        return [text for text in loose[:_MOST_STRAYS] if reader and reads(reader, text) and any(statements(text))]
+        return [text for text in loose[:_STRAYS_READ] if reader and reads(reader, text) and any(statements(text))]
 
     def _block(self, draft: Draft, tag: Tag | None) -> tuple[Block, list[Request], list[str]]:
         header = draft.header
@@ -186,6 +197,8 @@ class Finder:
         alone = draft.closed and lines and len(list(statements(lines[-1].text))) == 1
         texts = joiner.joined(lines[:-1] if alone else lines) if joiner else [line.text for line in lines]
         block = find_blocks("\n".join([draft.first, *texts, *["end"] * bool(alone and joiner)]))[0]
+        for index, each in enumerate(block.statements):
+            block.statements[index] = replace(each, tail=joiner.tails.get(each.line - 2, Tail.NO)) if joiner else each
         requests = [request for each in block.statements if (request := request_in(each.text))]
         shift = draft.place is Place.BARE  # he wrote no first line, so it is not counted
         block.statements = [replace(s, line=s.line - shift) for s in block.statements if not is_request(s.text)]
@@ -208,6 +221,30 @@ class Finder:
         if any(not is_request(s.text) and not is_end(s.text) for s in _typed(draft)):
             return True
         return mark not in self._received and mark != _print_of(block.header, self._sent(block.header))
+
+
+def _excess(contents: Contents) -> str:
+    """The limit that one form of a message is over, if any."""
+    own = [draft for draft in contents.drafts if draft.place is not Place.QUOTED]
+    if sum(draft.has_orders for draft in own) > limits.BLOCKS or len(own) == _DRAFTS_READ:
+        return f"The message is over the limit of {limits.BLOCKS} blocks of orders."
+    for draft in contents.drafts:  # its "end" is among its lines
+        if sum(1 for line in draft.lines for _ in statements(line.text)) > limits.ORDER_LINES + 1:
+            return f"The block is over the limit of {limits.ORDER_LINES:,} lines."
+    return ""
+
+
+def _as_typed(plain: Found, html: Found) -> Found:
+    """A mail program wraps only the plain form. If the HTML has the same words, its lines are those that were typed."""
+
+    def words(found: Found) -> str:
+        return "".join(fold("".join(block.text for block in found.blocks)).split())
+
+    if words(plain) != words(html):
+        return plain
+    for block in html.blocks:
+        block.statements = [replace(statement, tail=Tail.NO) for statement in block.statements]
+    return html
 
 
 def _typed(draft: Draft) -> Iterator[Line]:

@@ -47,7 +47,8 @@ def to_check(file: OrderFile, source: Game | tuple[AnyRules, AnyView]) -> OrderF
     if isinstance(source, Game):
         found = find_in_game(source, letter)
     else:
-        found = Finder(lambda _: Reader(*source), lambda _: _filled_in(source[1])).find(letter)
+        reader = Reader(*source)
+        found = Finder(lambda _: reader, lambda _: _filled_in(source[1])).find(letter)
     if not found.blocks:
-        raise PbemError(f"{file.name} is refused. {NO_ORDERS}", letter.faults)
+        raise PbemError(f"{file.name} is refused. {found.refusal or NO_ORDERS}", letter.faults)
     return replace(file, blocks=found.blocks)

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC
-from email import message_from_bytes, policy
+from email import policy
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 from enum import StrEnum
 
+from pbem import limits
 from pbem.engine.canonical import digest
 from pbem.errors import PbemError
-from pbem.judge.submitting import ORDERS_LIMIT
 from pbem.mail.markup import text_of
+from pbem.mail.mime import head_of, parsed, payload_of
 from pbem.mail.outbox import SEAT_HEADER
 from pbem.notation.text import decode, printable
 
@@ -24,7 +25,9 @@ _AWAY = re.compile(
     r"|automatische antwort|abwesenheit)"
 )
 _MESSAGE_ID = re.compile(r"<(?![^>]*=\?)[!-;=?-~]{3,250}>")
-_LONGEST_HEADER = 4000
+_UNREAD = (".json", ".sig", ".p7s", ".asc", ".vcf", ".html", ".htm")
+_LINE_END = re.compile(r"(?<!\r)\r+\n|\r")
+_LINE_MARKS = "\n;\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 
 
 class Machine(StrEnum):
@@ -49,6 +52,8 @@ class Letter:
     """Of a bounce: all of it, the returned message included."""
     faults: list[str] = field(default_factory=list)
     """Why parts of it could not be read."""
+    refusal: str = ""
+    """The limit that it is over. Only its headers were then read."""
 
     @property
     def id(self) -> str:
@@ -59,22 +64,28 @@ class Letter:
 
 def read_letter(data: bytes) -> Letter:
     """Never fails: what cannot be read is named in `faults`."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(data) <= limits.MESSAGE_BYTES:
         data = data.decode("utf-16", "replace").encode()
-    letter = Letter()
+    data, letter = _unwrapped(data.removeprefix(codecs.BOM_UTF8).lstrip()), Letter()
     try:
-        # The newer policies parse each header as it is touched, and fail on some real ones. Here that is done apart.
-        message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=policy.compat32)
-        _read_headers(letter, message)
-        _read_parts(letter, message)
+        _read_headers(letter, head_of(data))
+        _read_parts(letter, parsed(data))
+    except PbemError as error:
+        letter.refusal, letter.attachments = error.message, []
     except Exception as error:  # the standard library fails on malformed mail in many ways, none documented
         letter.faults.append(f"The message is damaged, and could not be read to its end ({type(error).__name__}).")
     return letter
 
 
+def _unwrapped(data: bytes) -> bytes:
+    """Apple Mail's .emlx has the message's length before it, and notes of its own after."""
+    length = re.match(rb"([0-9]{1,9}) *\n", data)
+    return data[length.end() : length.end() + int(length[1])] if length else data
+
+
 def _header(message: Message, name: str) -> str:
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    return " ".join(_decoded(str(raw).encode("utf-8", "surrogateescape"), "utf-8").split())[:_LONGEST_HEADER]
+    return " ".join(_decoded(str(raw).encode("utf-8", "surrogateescape"), "utf-8").split())
 
 
 def _read_headers(letter: Letter, message: Message) -> None:
@@ -120,54 +131,80 @@ def _leaves(part: Message) -> Iterator[Message]:
             yield from _leaves(each) if isinstance(each, Message) else ()
 
 
-def _payload(part: Message) -> bytes:
-    data = part.get_payload(decode=True)
-    return data if isinstance(data, bytes) else b""
-
-
 def _decoded(data: bytes, charset: str | None) -> str:
     """Mail that says Latin-1 is often Windows-1252, which only adds to it."""
     declared = "cp1252" if charset in ("iso-8859-1", "latin1") else charset
     for name in filter(None, (declared, "utf-8")):
         with suppress(LookupError, ValueError):
-            return data.decode(name)
+            if codecs.lookup(name).name not in ("idna", "punycode", "unicode-escape", "raw-unicode-escape"):
+                return data.decode(name)
     return data.decode("cp1252", "replace")
 
 
 def _read_parts(letter: Letter, message: Message) -> None:
+    if letter.machine is Machine.BOUNCE:
+        share = limits.ORDERS_BYTES // len(parts := list(message.walk()))
+        letter.enclosed = "\n".join(f"{part.items()} {_decoded(payload_of(part)[:share], None)}" for part in parts)
     if letter.machine:
-        texts = (f"{part.items()} {_decoded(_payload(part), None)}" for part in message.walk())
-        letter.enclosed = "\n".join(texts) if letter.machine is Machine.BOUNCE else ""
         return
     plain, html = [], []
     for part in _leaves(message):
-        data, kind, name = _payload(part), part.get_content_type(), printable(part.get_filename() or "")[:80]
+        kind, name = part.get_content_type(), printable(part.get_filename() or "")[:80]
         if name or part.get_content_disposition() == "attachment":
             _read_attachment(letter, part, name)
+        elif kind == "text/html":
+            html.append(part)
         elif kind.startswith(("text/", "multipart/")):
-            text = re.sub(r"\r*\n|\r", "\n", _decoded(data, part.get_content_charset()))
-            if len(text) > ORDERS_LIMIT * (5 if kind == "text/html" else 1):
-                letter.faults.append("The message's text is too long to be read. Leave out what it quotes.")
-            elif kind == "text/html":
-                html.append(text_of(text))
-            elif str(part.get_param("format")).lower() == "flowed":
-                plain.append(_unflowed(text, str(part.get_param("delsp")).lower() == "yes"))
-            else:
-                plain.append(text)
-    letter.bodies = ["\n".join(texts) for texts in (plain, html) if texts]
+            plain.append(part)
+    refusals = []
+    for parts, read in ((plain, _plain_body), (html, _html_body)):
+        try:
+            letter.bodies += [read(parts)] if parts else []
+        except PbemError as error:
+            refusals.append(error.message)
+    # The forms have the same words, so one is enough; but a blank one may stand in for the one that was refused.
+    if refusals and not any(body.strip() for body in letter.bodies):
+        raise PbemError(f"{refusals[0]} Leave out what it quotes, or attach the orders as a text file.")
+    letter.faults += refusals
+
+
+def _text(part: Message) -> str:
+    return _LINE_END.sub("\n", _decoded(payload_of(part), part.get_content_charset()))
+
+
+def _must_be_short(texts: list[str], what: str) -> None:
+    if sum(map(len, texts)) > limits.ORDERS_BYTES:
+        raise PbemError(f"{what} is over the limit of {limits.size(limits.ORDERS_BYTES)}.")
+    if sum(text.count(mark) for text in texts for mark in _LINE_MARKS) > limits.TEXT_LINES:
+        raise PbemError(f"{what} is over the limit of {limits.TEXT_LINES:,} lines.")
+
+
+def _plain_body(parts: list[Message]) -> str:
+    _must_be_short(texts := [_text(part) for part in parts], "The message's text")
+    return "\n".join(
+        _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
+        if str(part.get_param("format")).lower() == "flowed"
+        else text
+        for part, text in zip(parts, texts, strict=True)
+    )
+
+
+def _html_body(parts: list[Message]) -> str:
+    _must_be_short([text := text_of(*map(_text, parts))], "The message's text")
+    return text
 
 
 def _read_attachment(letter: Letter, part: Message, name: str) -> None:
-    data, charset = _payload(part), part.get_content_charset()
-    if part.get_content_maintype() not in ("text", "application") or len(data) > ORDERS_LIMIT:
+    if part.get_content_maintype() not in ("text", "application") or name.lower().endswith(_UNREAD):
         return
-    if name.lower().endswith((".json", ".sig", ".p7s", ".asc", ".vcf", ".html", ".htm")):
-        return
+    data, charset, what = payload_of(part), part.get_content_charset(), f'The attachment "{name}"'
     try:
-        text = decode(data, f'The attachment "{name}"')
-        letter.attachments.append(
-            text if data.isascii() or not charset else decode(_decoded(data, charset).encode(), name)
-        )
+        if len(data) > limits.ORDERS_BYTES:
+            raise PbemError(f"{what} is over the limit of {limits.size(limits.ORDERS_BYTES)} for orders.")
+        text = decode(data, what)
+        text = text if data.isascii() or not charset else decode(_decoded(data, charset).encode(), what)
+        _must_be_short([*letter.attachments, text], what + ", with those before it," * bool(letter.attachments))
+        letter.attachments.append(text)
     except PbemError as error:
         letter.faults.append(error.message)
 

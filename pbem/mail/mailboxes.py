@@ -3,6 +3,8 @@
 import imaplib
 import re
 import time
+import unicodedata
+from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
@@ -10,10 +12,11 @@ from email.utils import formatdate, parsedate_to_datetime
 from pathlib import Path
 from typing import Any, Protocol
 
+from pbem import limits
 from pbem.errors import PbemError
-from pbem.judge.files import FILE_LIMIT
 from pbem.judge.settings import Account, Server
 from pbem.mail import clock, logins
+from pbem.mail.mime import OVERSIZED
 from pbem.notation.durations import DAY
 
 _SETTLING = 3_000_000_000
@@ -25,7 +28,7 @@ class Fetched:
     name: str
     position: int
     data: bytes
-    """No more than the limit for a file. A message's text comes before its attachments."""
+    """Of a message that is over the limit, only the start, after `OVERSIZED`."""
     arrival: float
 
 
@@ -43,12 +46,25 @@ class Mailbox(Protocol):
     def mark_read(self, message: Fetched) -> None: ...
 
 
+def _start_only(data: bytes) -> bytes:
+    return OVERSIZED + data[: limits.HEADERS_LENGTH]
+
+
+def _imap_name(folder: str) -> str:
+    """RFC 3501 spells accents in its own form of UTF-7. A name that is spelled so already is left alone."""
+
+    def encoded(run: re.Match[str]) -> str:
+        return f"&{b64encode(run[0].encode('utf-16-be'), b'+,').decode().rstrip('=')}-"
+
+    name = re.sub(r"&(?![\w+,]*-)", "&-", unicodedata.normalize("NFC", folder))
+    return re.sub(r'(["\\])', r"\\\1", re.sub(r"[^ -~]+", encoded, name))
+
+
 class _Imap:
     def __init__(self, account: Account, server: Server, connection: imaplib.IMAP4) -> None:
         self._server, self._imap = server, connection
-        quoted = re.sub(r'(["\\])', r"\\\1", account.folder)
         with self._explained():
-            status, answer = connection.select(f'"{quoted}"')
+            status, answer = connection.select(f'"{_imap_name(account.folder)}"')
             if status != "OK":
                 raise PbemError(f'{server} has no folder "{account.folder}": {logins.said(answer[0])}')
             validity = logins.said(connection.response("UIDVALIDITY")[1][0])
@@ -74,9 +90,12 @@ class _Imap:
             uids.update(uid for uid in self._search("UID", f"{after + 1}:*") if uid > after)
         if since is not None:  # the server counts in whole days of its own zone
             uids.update(self._search("SINCE", "-".join(formatdate(since - DAY).split()[1:4])))
+        large = set(self._search("UID", f"{min(uids)}:*", "LARGER", str(limits.MESSAGE_BYTES))) if uids else set()
         for index, uid in enumerate(sorted(uids)):
-            answer = self._ask("FETCH", str(uid), f"(INTERNALDATE BODY.PEEK[]<0.{FILE_LIMIT}>)")
+            length = limits.HEADERS_LENGTH if uid in large else limits.MESSAGE_BYTES + 1  # a server may only estimate
+            answer = self._ask("FETCH", str(uid), f"(INTERNALDATE BODY.PEEK[]<0.{length}>)")
             if data := next((each[1] for each in answer if isinstance(each, tuple)), None):  # else it was just deleted
+                data = _start_only(data) if uid in large or len(data) > limits.MESSAGE_BYTES else data
                 # Its time is in whole seconds, so a microsecond more keeps two messages in order.
                 yield Fetched(str(uid), uid, data, _internal_date(answer) + index / 1_000_000)
 
@@ -109,7 +128,8 @@ class _Maildir:
             files = [(max(stat.st_mtime_ns, stat.st_ctime_ns), stat.st_mtime, p) for p in paths for stat in [p.stat()]]
             for position, arrival, path in sorted(each for each in files if each[0] > start):
                 with path.open("rb") as file:
-                    data = file.read(FILE_LIMIT)
+                    is_large = path.stat().st_size > limits.MESSAGE_BYTES
+                    data = _start_only(file.read(limits.HEADERS_LENGTH)) if is_large else file.read()
                 yield Fetched(str(path), position, data, min(arrival, clock.now()))
         except OSError as error:
             raise PbemError(

@@ -4,8 +4,20 @@ import re
 from collections import Counter
 from html.parser import HTMLParser
 
+from pbem import limits
+from pbem.errors import PbemError
+
 _BLOCKS = re.compile(r"p|div|li|ul|ol|dl|dt|dd|tr|table|h[1-6r]|pre|blockquote|section|header|footer|main|summary")
 _UNSEEN = ("style", "script", "title")
+_NESTING = ("div", "blockquote", "table", "ul", "ol", "span", "font", "b", "i")
+"""Of those that must be closed, the ones that mail programs put within one another."""
+_PICTURE = re.compile(r"(?<=[\"'])data:image/[\w+.-]{1,20};base64,[\w+/=\s]*")
+_PIECE = 50_000
+_SHORT_REST = 2_000
+
+
+def _over(limit: str) -> PbemError:
+    return PbemError(f"The message's HTML is over the limit of {limit}.")
 
 
 class _Lines(HTMLParser):
@@ -30,6 +42,8 @@ class _Lines(HTMLParser):
         elif tag in ("td", "th"):
             self._pieces.append(" ")
         self._depth[tag] += 1
+        if tag in _NESTING and sum(self._depth[each] for each in _NESTING) > limits.HTML_DEPTH:
+            raise _over(f"{limits.HTML_DEPTH} elements within one another")
         keeps = tag in ("pre", "textarea") or re.search(r"white-space:\s*pre", dict(attrs).get("style") or "")
         if keeps and not self._keeper and tag not in ("br", "hr", "img"):
             self._keeper = (tag, self._depth[tag])
@@ -51,9 +65,24 @@ class _Lines(HTMLParser):
         self._pieces.append(rest)
 
 
-def text_of(html: str) -> str:
+def _lines_of(html: str) -> list[str]:
     parser = _Lines()
-    parser.feed(re.sub(r"<!\[(?!CDATA)[^<>]*\]>", "", html))  # Word's conditional marks, some of which stop the parser
-    parser.close()
+    html = re.sub(r"<!\[(?!CDATA)[^<>]*\]>", "", html)  # Word's conditional marks, some of which stop the parser
+    for start in range(0, len(html), _PIECE):
+        parser.feed(html[start : start + _PIECE])
+        if len(parser.rawdata) > limits.HTML_TAG_LENGTH:
+            raise _over(f"{limits.HTML_TAG_LENGTH:,} characters in one tag")
+    # A browser shows nothing of a tag that never closes. Looking for text in a long one takes the square of its length.
+    if len(parser.rawdata) <= _SHORT_REST or "<" not in parser.rawdata:
+        parser.close()
     parser.end_line()
-    return "\n".join(parser.lines)
+    return parser.lines
+
+
+def text_of(*pages: str) -> str:
+    bare = [_PICTURE.sub("", page) for page in pages]
+    if sum(map(len, bare)) > limits.HTML_BYTES:
+        raise _over(limits.size(limits.HTML_BYTES))
+    if sum(page.count("<") for page in bare) > limits.HTML_TAGS:
+        raise _over(f"{limits.HTML_TAGS:,} tags")
+    return "\n".join(line for page in bare for line in _lines_of(page))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pbem.mail.subjects import FIRST_LINE, last_line
 from pbem.notation.text import printable
 
-_MARKS = re.compile(r"(?:\s*>)+")
+_MARKS = re.compile(r"[\s>]*>")
 _SEPARATOR = re.compile(r"(?i)-{2,} ?(original|forwarded|reply|message|urspr|mensaje|messaggio)[\w' ]*-{2,}")
+_LONGEST_SEPARATOR = 200
 _FROM = re.compile(r"\*?(From|De|Von|Da|Van|Fra|Från|Od|От) ?:\*? \S")
 _FIELD = re.compile(r"\*?\w[\w -]{0,15}:")
 _ATTRIBUTION = re.compile(r"(On|Le|Am|El|Il|Op|Den|Em) .*\d|\d+\.\d+\.\d+")
@@ -37,7 +38,7 @@ def lines_of(body: str, key: str = "") -> list[Line]:
 
 def _opens_quote(text: str, following: list[str]) -> bool:
     heading = _FROM.match(text) and any(_FIELD.match(line.strip()) for line in following)
-    return bool(heading or _SEPARATOR.fullmatch(text) or FIRST_LINE in text)
+    return bool(heading or (len(text) <= _LONGEST_SEPARATOR and _SEPARATOR.fullmatch(text)) or FIRST_LINE in text)
 
 
 def _with_attributions_quoted(lines: list[Line]) -> list[Line]:

@@ -3,17 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import islice
 
+from pbem import limits
 from pbem.notation.text import fold, printable
 from pbem.notation.words import split
 
-_BULLET = re.compile(
-    r"^(?:[-*+\u00b7\u2010-\u2015\u2022\u2023\u2043\u2212\u25a0-\u25ff\uf0a7\uf0b7]+|\(?\d{1,3}[.)])\s*"
-)
+_BULLET = r"[-*+\u00b7\u2010-\u2015\u2022\u2023\u2043\u2212\u25a0-\u25ff\uf0a7\uf0b7]+|\(?\d{1,3}[.)]"
+_PIECE = re.compile(rf"[ ;]*(?:{_BULLET})? ?([^;#]*)([;#]?)")
 _FREE_TEXT = ("dispatch", "protest")
 _HEADER = re.compile(r"orders (\S+) (\S+) step ([0-9]{1,9})(?: key (.+?))??( add)?")
 _LOOKALIKES = str.maketrans("OIL", "011", "- ")
+
+
+class Tail(StrEnum):
+    """Whether a line is the rest of a comment or dispatch that a mail program wrapped, though it reads as an order."""
+
+    NO = "no"
+    PERHAPS = "perhaps"
+    PROBABLY = "probably"
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Statement:
     text: str
     open_ended: bool = False
     """It runs to the end of its line, so a mail program may have wrapped it."""
+    tail: Tail = Tail.NO
 
 
 @dataclass(frozen=True)
@@ -51,24 +61,26 @@ def same_key(typed: str, key: str) -> bool:
 def statements(text: str) -> Iterator[Statement]:
     """Every statement of a text, without comments, bullets and list numbers."""
     for number, line in enumerate(text.split("\n"), start=1):
-        rest = printable(line)
-        while rest := _BULLET.sub("", rest.strip()):
-            if any(fold(word) in _FREE_TEXT for word in split(rest[:12])[:1]):
-                # A player's own words may hold ; and "#3". Only a free-standing # begins a comment.
-                body, *comment = re.split(r" #+(?: |$)", rest, maxsplit=1)
-                yield Statement(number, body, open_ended=not comment)
-                break
-            body, mark, rest = (*re.split("([;#])", rest, maxsplit=1), "", "")[:3]
-            if split(body):
+        for piece in _PIECE.finditer(line := printable(line)) if line else ():
+            body, mark = piece.groups()
+            if split(body[: limits.LINE_LENGTH]) or len(body) > limits.LINE_LENGTH:
+                start = piece.start(1)
+                if any(fold(word) in _FREE_TEXT for word in split(line[start : start + 12])[:1]):
+                    # A player's own words may hold ; and "#3". Only a free-standing # begins a comment.
+                    body, *comment = re.split(r" #+(?: |$)", line[start:], maxsplit=1)
+                    yield Statement(number, body, open_ended=not comment)
+                    break
                 yield Statement(number, body.strip(), open_ended=not mark)
-            if mark == "#":
+            if mark != ";":
                 break
 
 
 def _folded(statement: Statement) -> str:
-    if statement.text.startswith(">"):  # quoted from another message
+    """Its words, if it could be the first or last line of a block."""
+    if statement.text.startswith(">") or len(statement.text) > limits.LINE_LENGTH:  # quoted, or refused later
         return ""
-    return " ".join(fold(word) for word in split(statement.text) if word != ":")
+    text = fold(statement.text)
+    return " ".join(word for word in split(text) if word != ":") if "end" in text or "orders" in text else ""
 
 
 def _header(words: str) -> Header | None:
@@ -86,11 +98,13 @@ def _meant_as_header(words: str) -> bool:
 
 def is_header(line: str) -> bool:
     """Whether a line begins a block."""
-    return any(_meant_as_header(_folded(statement)) for statement in islice(statements(line), 1))
+    return "orders" in fold(line) and any(
+        _meant_as_header(_folded(statement)) for statement in islice(statements(line), 1)
+    )
 
 
 def is_end(line: str) -> bool:
-    return any(_folded(statement) == "end" for statement in statements(line))
+    return "end" in fold(line) and any(_folded(statement) == "end" for statement in statements(line))
 
 
 def find_blocks(text: str) -> list[Block]:

@@ -16,11 +16,17 @@ _MARKS = (
 )
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip or word-processor file",
-    b"\xd0\xcf\x11\xe0": "a word-processor file",
+    b"\xd0\xcf\x11\xe0": "a Word, Excel or Outlook file",
     b"{\\rtf": "a rich-text (RTF) file",
     b"%PDF": "a PDF file",
+    b"\x78\x9f\x3e\x22": "in Outlook's own rich text",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
 }
-_LINE_END = re.compile("\r*\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_LINE_END = re.compile("(?<!\r)\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}m")
+_SHORT = 200
+"""Normalising a run of accents takes the square of its length, so a long text is done in pieces of this size."""
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-")
 _QUOTES = dict.fromkeys([*range(0x2018, 0x2020), *map(ord, "\"'`\xab\xb4\xbb"), 0x2BC, 0x2039, 0x203A])
 _PLAIN: dict[int, str | None] = {**_DASHES, **_QUOTES, 0x2044: "/", 0x2215: "/"}
@@ -39,7 +45,8 @@ def decode(data: bytes, source: str) -> str:
         text = "\n".join(_narrow(line) for line in data.split(b"\n"))
     text = text.rstrip("\0\x1a")
     if "\0" in text:
-        raise PbemError(f"{source} is not a text file.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise PbemError(f"{source} is not a text file: line {line} holds a NUL character. Save it as plain text.")
     return _LINE_END.sub("\n", text.replace("\ufeff", ""))
 
 
@@ -64,18 +71,31 @@ def _narrow(line: bytes) -> str:
 def printable(text: str) -> str:
     """One line with single spaces, and nothing that a terminal would obey or hide."""
     if not text.isprintable():
+        text = _COLOUR.sub("", text)
         text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return " ".join(text.split())
 
 
 def plain(text: str) -> str:
     """Typographic dashes and digits as their keyboard forms, and no quotation marks."""
-    return unicodedata.normalize("NFKC", text.translate(_PLAIN)).translate(_PLAIN)
+    text = text.translate(_PLAIN)
+    if text.isascii():
+        return text
+    pieces = (unicodedata.normalize("NFKC", text[start : start + _SHORT]) for start in range(0, len(text), _SHORT))
+    return "".join(pieces).translate(_PLAIN)
+
+
+def fold(word: str) -> str:
+    """The spelling in which letter case, accents and typography make no difference."""
+    if len(word) <= _SHORT:
+        return _fold(word)
+    return "".join(_fold(word[start : start + _SHORT]) for start in range(0, len(word), _SHORT))
 
 
 @lru_cache(maxsize=20_000)
-def fold(word: str) -> str:
-    """The spelling in which letter case, accents and typography make no difference."""
+def _fold(word: str) -> str:
+    if word.isascii():
+        return word.translate(_PLAIN).lower()
     letters = unicodedata.normalize("NFKD", plain(word).casefold())
     return "".join(c for c in letters if not unicodedata.combining(c))
 
@@ -85,5 +105,5 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     spellings = {fold(name): name for name in known}
-    near = get_close_matches(fold(word)[:60], spellings, n=3, cutoff=0.6)
+    near = get_close_matches(fold(word[:60]), spellings, n=3, cutoff=0.6)
     return f"Did you mean {' or '.join(spellings[name] for name in near)}?" if near else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pbem.notation.text import fold, plain
 
-_SEPARATORS = re.compile(r"[-=]*>|[,()\[\]&+\u2190-\u21ff\u2794-\u27bf\u27f0-\u27ff\u2b95]")
+_SEPARATORS = re.compile(r"(?<![-=])[-=]*>|[,()\[\]&+\u2190-\u21ff\u2794-\u27bf\u27f0-\u27ff\u2b95]")
 _DASH_BETWEEN_HEXES = re.compile(r"(?<![\w/])(\d{3,6})-+(?=\d{3,6}(?![\w/]))")
 _HEX = re.compile(r"[0-9]{3,6}")
 

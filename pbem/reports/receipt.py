@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from pbem import limits
 from pbem.engine.checking import Checked, Entry
 from pbem.engine.prose import Part, Passage, Section, Verbatim, counted, listing
 from pbem.engine.refusals import Fault, Refusal
 from pbem.engine.views import AnyView
 
-_MOST_ERRORS = 200
 _LONGEST_ECHO = 300
 
 
@@ -37,6 +37,11 @@ def _entry(entry: Entry, is_earlier: bool) -> Passage:
     return Passage(f"{place}: {entry.text}", entry.notes)
 
 
+def _cut(parts: list[Part]) -> list[Part]:
+    more = len(parts) - limits.ERRORS_LISTED
+    return [*parts[: limits.ERRORS_LISTED], f"... and {more} more."] if more > 0 else parts
+
+
 def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
     view, checked = given.view, given.checked
     sound: list[Part] = []
@@ -48,10 +53,15 @@ def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
     remarks = list(given.remarks)
     if doubtful := [str(entry.line) for entry in checked.entries if entry.doubtful]:
         remarks.append(f"Look again at line {listing(doubtful)}: as things stand it would lapse.")
-    sections = [Section(title, [given.verdict, *map(Passage, remarks)])]
+    remarks += [
+        f'Look again at line {entry.line}, "{entry.text[:80]}". It was read as an order, but your mail program may have'
+        " broken it off the comment or dispatch above it."
+        for entry in checked.entries[given.earlier :]
+        if entry.may_be_tail
+    ]
+    sections = [Section(title, [given.verdict, *_cut([*map(Passage, remarks)])])]
     if errors:
-        cut = [f"... and {len(errors) - _MOST_ERRORS} more."] * (len(errors) > _MOST_ERRORS)
-        sections.append(Section(counted(len(errors), "error"), [*errors[:_MOST_ERRORS], *cut]))
+        sections.append(Section(counted(len(errors), "error"), _cut(errors)))
     if checked.completion:
         sections.append(Section("Lines that would complete your orders", [Verbatim(checked.completion)]))
     if sound and not errors_only:

@@ -1,0 +1,78 @@
+"""A message's bytes as MIME parts. The parser is stopped as soon as it passes a limit."""
+
+import re
+from binascii import a2b_qp
+from copy import copy
+from email.message import Message
+from email.parser import BytesFeedParser, BytesParser
+from email.policy import compat32
+from itertools import count
+from typing import Any
+
+from pbem import limits
+from pbem.errors import PbemError
+
+OVERSIZED = b"X-Pbem-Oversized: yes\r\n"
+"""Stands before the start of a message that was too large to fetch."""
+_HEADER_READ = 4000
+"""The standard library takes the square of a header's length to read it, and none of use is longer than this."""
+_PIECE = 65_536
+
+
+class _Part(Message):
+    """The newer policies parse each header as it is touched, and fail on some real ones, so this has the oldest."""
+
+    def set_raw(self, name: str, value: Any) -> None:
+        # A space after "quoted-printable" would keep the part from being decoded.
+        super().set_raw(name, value[:_HEADER_READ].rstrip())
+
+
+def _over(limit: str) -> PbemError:
+    return PbemError(f"The message is over the limit of {limit}.")
+
+
+def head_of(data: bytes) -> Message:
+    """The headers alone, even of a message that is refused."""
+    return BytesParser(_Part, policy=compat32).parsebytes(data[: limits.HEADERS_LENGTH], headersonly=True)
+
+
+def parsed(data: bytes) -> Message:
+    if len(data) > limits.MESSAGE_BYTES or data.startswith(OVERSIZED):
+        raise _over(limits.size(limits.MESSAGE_BYTES))
+    if data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n") > limits.MESSAGE_LINES:
+        raise _over(f"{limits.MESSAGE_LINES:,} lines")
+    parts = count(1)
+
+    class Counted(_Part):
+        depth = headers_length = 0
+
+        def set_raw(self, name: str, value: Any) -> None:
+            self.headers_length += len(name) + len(value)
+            if self.headers_length > limits.HEADERS_LENGTH:
+                raise _over(f"{limits.HEADERS_LENGTH:,} characters of headers")
+            super().set_raw(name, value)
+
+        def attach(self, payload: Any) -> None:
+            payload.depth = self.depth + 1
+            if payload.depth > limits.MIME_DEPTH:
+                raise _over(f"{limits.MIME_DEPTH} parts within one another")
+            if next(parts) > limits.MIME_PARTS:
+                raise _over(f"{limits.MIME_PARTS} parts")
+            super().attach(payload)
+
+    parser = BytesFeedParser(Counted, policy=compat32)
+    for start in range(0, len(data), _PIECE):
+        parser.feed(data[start : start + _PIECE])
+    return parser.close()
+
+
+def payload_of(part: Message) -> bytes:
+    if part.is_multipart():
+        return b""
+    if str(part.get("content-transfer-encoding")).lower() == "quoted-printable":
+        bare = copy(part)
+        del bare["content-transfer-encoding"]
+        # RFC 2045: spaces after a soft line break were added on the way.
+        return a2b_qp(re.sub(rb"=[ \t]*(?:\r\n?|\n)", b"=\n", payload_of(bare)))
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
