@@ -1,0 +1,65 @@
+"""Timing a command, as a new process or inside this one."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+from pbem.cli.main import main
+
+PBEM = str(Path(sys.executable).with_name("pbem"))
+# A child's peak memory starts from its parent's, so a bare interpreter starts it and reports on it.
+_STARTER = """
+import os, sys, time
+began = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+_, status, usage = os.wait4(child, 0)
+print(os.waitstatus_to_exitcode(status), time.perf_counter() - began, usage.ru_maxrss)
+"""
+_RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def cold(*command: object, status: int = 0) -> Cost:
+    """Wall time and peak memory of a new process, with compiled modules cached as after any install."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    starter = [sys.executable, "-S", "-c", _STARTER, *map(str, command)]
+    done = subprocess.run(starter, capture_output=True, text=True, errors="replace", check=True, env=environment)
+    exited, seconds, peak = done.stdout.split()
+    if int(exited) != status:
+        raise RuntimeError(f"{command} exited with {exited}:\n{done.stderr}")
+    return Cost(float(seconds), int(peak) * _RSS_UNIT / 1e6, done.stderr)
+
+
+def warm(*arguments: object) -> float:
+    """Wall time of a pbem command without start-up, which would hide how the work itself grows."""
+    began = time.perf_counter()
+    with redirect_stdout(io.StringIO()) as output:
+        try:
+            main([str(each) for each in arguments])
+        except SystemExit as stop:
+            if stop.code:
+                raise RuntimeError(f"{arguments} exited with {stop.code}:\n{output.getvalue()}") from None
+    return time.perf_counter() - began
+
+
+def write_orders(path: Path, game: str, commander: str, step: int, lines: Sequence[str]) -> Path:
+    path.write_text("\n".join([f"orders {game} {commander} step {step}", *lines, "end\n"]), encoding="utf-8")
+    return path
+
+
+def take_back(game: Path, step: int) -> None:
+    """Remove a step, so that it can be timed again."""
+    shutil.rmtree(game / "steps" / f"{step:04}")
