@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from math import atan2, pi, sqrt
 
-from pbem.board.facing import HEXSIDES, turned
+from pbem.board.facing import turned
 from pbem.board.numbering import Numbering
 
 Hex = str
@@ -28,8 +29,11 @@ def crow_flight(a: Point, b: Point) -> int:
     return dq * dq + dq * dr + dr * dr
 
 
-def _alignment(step: Point, dq: int, dr: int) -> int:
-    return step[0] * dq + step[1] * dr + (step[0] + step[1]) * (dq + dr)
+@lru_cache(maxsize=4000)
+def _hexsides_toward(dq: int, dr: int) -> tuple[int, ...]:
+    alignments = {hour: q * dq + r * dr + (q + r) * (dq + dr) for hour, (q, r) in STEPS.items()}
+    best = max(alignments.values())
+    return tuple(hour for hour, value in alignments.items() if value == best)
 
 
 class Grid:
@@ -133,9 +137,7 @@ class Grid:
     def hexsides_toward(self, a: Hex, b: Hex) -> tuple[int, ...]:
         """The hexside by which a line from `a` to `b` leaves `a`; two if it leaves by a corner."""
         (aq, ar), (bq, br) = self._points[a], self._points[b]
-        alignments = [_alignment(STEPS[hour], bq - aq, br - ar) for hour in HEXSIDES]
-        best = max(alignments)
-        return tuple(hour for hour, value in zip(HEXSIDES, alignments, strict=True) if value == best)
+        return _hexsides_toward(bq - aq, br - ar)
 
     def bearing(self, a: Hex, b: Hex) -> int:
         """The clock hour nearest to the direction of `b`. No hex lies midway between two hours."""

@@ -102,6 +102,10 @@ class HexMap:
         self._terrain = {name: kind for kind, entries in spec.terrain.items() for name in expand(grid, entries)}
         self._heights = {name: int(level) for level, entries in spec.heights.items() for name in expand(grid, entries)}
         self._hexsides = {(kind, *entry.split("-")) for kind, entries in spec.hexsides.items() for entry in entries}
+        self._between: dict[tuple[Hex, Hex], set[str]] = {}
+        for kind, a, b in self._hexsides:
+            self._between[b, a] = self._between.setdefault((a, b), set())
+            self._between[a, b].add(kind)
         self._roads = {pair for road in spec.roads for a, b in pairwise(road) for pair in ((a, b), (b, a))}
         self._road_hexes = {name for road in spec.roads for name in road}
 
@@ -116,7 +120,10 @@ class HexMap:
         return (kind, a, b) in self._hexsides
 
     def between(self, kind: str, a: Hex, b: Hex) -> bool:
-        return self.written(kind, a, b) or self.written(kind, b, a)
+        return kind in self._between.get((a, b), ())
+
+    def kinds_between(self, a: Hex, b: Hex) -> Collection[str]:
+        return self._between.get((a, b), ())
 
     def road_joins(self, a: Hex, b: Hex) -> bool:
         return (a, b) in self._roads

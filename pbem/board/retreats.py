@@ -5,19 +5,21 @@ enemy; without doubling back. Ground beyond the map is open, and a path that goe
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from pbem.board.hexes import STEPS, Grid, Hex, Point, crow_flight, span
 
 SEEKING_ROOM = 4
 """How many more hexes a short retreat may go in search of room."""
+_FIRST_LOOK = 3
+_AHEAD = {hour: [step for step in STEPS.values() if step != (-q, -r)] for hour, (q, r) in STEPS.items()}
 
 
-@dataclass(frozen=True)
-class Retreat:
+class Retreat(Struct, frozen=True):
     hexes: list[Hex]
     off_map: bool = False
 
@@ -42,13 +44,16 @@ class Trail(NamedTuple):
 
 
 class RetreatSearch:
-    """`entering(here, hour, there)` is None for a step that cannot be taken; `beyond` is the cost off the map."""
+    """`foes(hexes)` gives every enemy that could be the nearest on a path so long.
+
+    `entering(here, hour, there)` is None for a step that cannot be taken; `beyond` is the cost off the map.
+    """
 
     def __init__(
         self,
         grid: Grid,
         start: Hex,
-        foes: Iterable[Hex],
+        foes: Callable[[int], Iterable[Hex]],
         threat: Point | None,
         entering: Callable[[Hex, int, Hex], Footing | None],
         has_room: Callable[[Hex], bool],
@@ -57,8 +62,9 @@ class RetreatSearch:
     ) -> None:
         self.grid = grid
         self.start = grid.point(start)
-        self._foes = sorted({grid.point(foe) for foe in foes}, key=lambda foe: (span(foe, self.start), foe))
-        self._threat = threat or (self._foes[0] if self._foes else self.start)
+        self._look = foes
+        self._look_around(_FIRST_LOOK)
+        self._threat = threat or (self._foes[0][1] if self._foes else self.start)
         self._entering = entering
         self._beyond = Footing(beyond)
         self._wish = grid.point(wish) if wish else None
@@ -66,38 +72,45 @@ class RetreatSearch:
         self._ways = cache(self._ways_from)
         self.has_room: Callable[[Point], bool] = cache(lambda p: has_room(name) if (name := grid.hex_at(p)) else True)
 
+    def _look_around(self, hexes: int) -> None:
+        points = set(map(self.grid.point, self._look(hexes)))
+        self._looked, self._foes = hexes, sorted((span(foe, self.start), foe) for foe in points)
+
     def _nearest_foe(self, point: Point) -> int:
-        nearest, out = None, span(point, self.start)
-        for foe in self._foes:
-            if nearest is not None and span(foe, self.start) - out >= nearest:
+        out = span(point, self.start)
+        if out > self._looked:
+            self._look_around(2 * out)
+        nearest = span(point, self._foes[0][1]) if self._foes else 0
+        for distance, foe in self._foes:
+            if distance - out >= nearest:
                 break  # they are sorted, so no later one can be nearer
-            nearest = span(point, foe) if nearest is None else min(nearest, span(point, foe))
-        return nearest or 0
+            nearest = min(nearest, span(point, foe))
+        return nearest
 
     def _ways_from(self, point: Point) -> list[tuple[Point, Footing, frozenset[Point], int]]:
         """Each next hex that keeps the first priority, with the other hexes that it touches."""
-        here, ways = self.grid.hex_at(point), []
+        here, safety, ways = self.grid.hex_at(point), self._safety(point), []
         for hour, (dq, dr) in STEPS.items():
-            onward = (point[0] + dq, point[1] + dr)
+            q, r = onward = (point[0] + dq, point[1] + dr)
             there = self.grid.hex_at(onward)
-            if self._safety(onward) < self._safety(point) or (there and not here):
+            if self._safety(onward) < safety or (there and not here):
                 continue
             if footing := self._entering(here, hour, there) if here and there else self._beyond:
-                touching = frozenset((onward[0] + q, onward[1] + r) for q, r in STEPS.values()) - {point}
+                touching = frozenset([(q + aq, r + ar) for aq, ar in _AHEAD[hour]])
                 ways.append((onward, footing, touching, crow_flight(onward, self._threat)))
         return ways
 
-    def layers(self, steps: int) -> Iterator[list[Trail]]:
+    def layers(self, steps: int, hopeful: Callable[[Trail], bool] | None = None) -> Iterator[list[Trail]]:
         """For each length of path from none up, the best path to each hex from each of its neighbours.
 
-        The neighbour matters because it decides whether the next step doubles back.
+        The neighbour matters because it decides whether the next step doubles back. Only `hopeful` paths go on.
         """
         layer = [Trail(0, 0, 0, 0, 0, (self.start,))]
         yield layer
         for _ in range(steps):
             best: dict[tuple[Point, Point], Trail] = {}
             bounds: dict[Point, tuple[int, int, int]] = {}
-            for cost, friends, kinks, zones, swerve, points in sorted(layer):
+            for cost, friends, kinks, zones, swerve, points in sorted(filter(hopeful, layer)):
                 for point, (price, friend, zone), touching, distance in self._ways(points[-1]):
                     head = cost + price, friends + friend, kinks + (not touching.isdisjoint(points))
                     if head > bounds.get(point, head) or point in points:

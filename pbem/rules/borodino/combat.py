@@ -1,7 +1,8 @@
 """Charges and their supports in the combat phase, and guns at long range (gibson-b1 to gibson-c1)."""
 
 from collections.abc import Collection
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
@@ -12,8 +13,8 @@ from pbem.rules.borodino.position import LONG_RANGE, Charge, Field
 from pbem.rules.borodino.strengths import Strengths
 from pbem.rules.odds_table.attacks import Attacks
 from pbem.rules.odds_table.combat import Combat
-from pbem.rules.odds_table.field import Attack
 from pbem.rules.odds_table.orders import Wishes
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.tables import Result
 from pbem.rules.odds_table.units import Unit, ids
 
@@ -69,14 +70,14 @@ class BorodinoCombat(Combat):
         if not charges:
             return super().fight_next()
         charge = charges[0]
-        support = next((attack for attack in self.plan if attack.targets == (charge.target,)), None)
-        if support:
-            self.plan.remove(support)
+        supports = (attack for attack in self.plan.involving([charge.target]) if len(attack.targets) == 1)
+        support = next(map(self.plan.take, supports), None)
         if charge.chargers:
             self._fight_charge(charge, support)
         elif support:
             self.fight(support)
         charges.remove(charge)
+        self.field.stirred.add(charge.target)
         return True
 
     def _fight_charge(self, charge: Charge, support: Attack | None) -> None:
@@ -99,8 +100,7 @@ class BorodinoCombat(Combat):
     def _stand_down(self, support: Attack) -> None:
         if support.text:
             self.field.play.lapse(support.text, ids(support.units), never.SUPPORT_LAPSES())
-        for unit in support.units:
-            unit.fought = True
+        self.field.spend(support.units)
 
     def _combine(self, first: Result, second: Result, rule: str) -> Result:
         result = self.field.tables.combined.result(first, second)

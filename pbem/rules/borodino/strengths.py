@@ -3,8 +3,8 @@
 from pbem.board.hexes import Hex
 from pbem.rules.borodino.position import Field
 from pbem.rules.odds_table.events import Share
-from pbem.rules.odds_table.field import Attack
 from pbem.rules.odds_table.odds import Odds
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.units import Arm, Unit
 
 

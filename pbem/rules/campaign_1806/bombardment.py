@@ -9,7 +9,7 @@ from pbem.rules.campaign_1806 import refusals as no
 from pbem.rules.campaign_1806.events import Bombarded
 from pbem.rules.campaign_1806.position import GRAND_BATTERIES, STEADY_GUNS, Field, Hit
 from pbem.rules.odds_table import losses
-from pbem.rules.odds_table.field import Attack
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.retreat import withdraw_lone_leaders
 from pbem.rules.odds_table.tables import FACES
 from pbem.rules.odds_table.units import ids, strength_of
@@ -65,8 +65,7 @@ def bombard(field: Field, attack: Attack) -> None:
             lost=strength_of(lost),
         )
     )
-    for unit in (*attack.units, *troops):
-        unit.fought = True
+    field.spend((*attack.units, *troops))
     for unit in lost:
         field.eliminate(unit, "theissen-bombard")
     withdraw_lone_leaders(field, [name])

@@ -13,9 +13,9 @@ from pbem.rules.odds_table.advance import Advance
 from pbem.rules.odds_table.attacks import Attacks
 from pbem.rules.odds_table.combat import Combat
 from pbem.rules.odds_table.events import Fought
-from pbem.rules.odds_table.field import Attack
 from pbem.rules.odds_table.odds import Odds
 from pbem.rules.odds_table.orders import AttackOrder
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.tables import Result, ratio
 from pbem.rules.odds_table.units import Arm, Unit
 

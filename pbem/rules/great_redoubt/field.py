@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
+from pbem.board.whereabouts import Whereabouts
 from pbem.engine.events import Audience, only
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
@@ -21,7 +22,6 @@ from pbem.rules.great_redoubt.ground import ground_of
 from pbem.rules.great_redoubt.options import FLANK_ATTACK
 from pbem.rules.great_redoubt.position import Position
 from pbem.rules.great_redoubt.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Formation, Unit, opponent
-from pbem.rules.great_redoubt.whereabouts import Whereabouts
 
 _UMPIRE_ALONE = Audience()
 
@@ -94,10 +94,15 @@ class Field:
         return [unit for unit in self.at(name) if unit.side == side and unit.is_leader]
 
     def nearest_foe(self, name: Hex, side: str) -> Hex | None:
-        def is_held(there: Hex) -> bool:
-            return there != name and any(not foe.routed for foe in self.foes(there, side))
+        foes = self._whereabouts[opponent(side)]
+        return foes.nearest(name, lambda there: there != name and self._menaces(there, side))
 
-        return self._whereabouts[opponent(side)].nearest(name, is_held)
+    def menaces(self, name: Hex, side: str, hexes: int) -> list[Hex]:
+        """Every hex of unrouted enemy troops that could be the nearest, for one who goes so many hexes from here."""
+        return self._whereabouts[opponent(side)].ever_nearest(name, hexes, lambda there: self._menaces(there, side))
+
+    def _menaces(self, name: Hex, side: str) -> bool:
+        return any(not foe.routed for foe in self.foes(name, side))
 
     def nearest_friend(self, name: Hex, side: str) -> Hex | None:
         return self._whereabouts[side].nearest(name, lambda there: self.troops(there, side))

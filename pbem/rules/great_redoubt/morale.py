@@ -1,9 +1,10 @@
 """Hits and what follows from them: leaders fall, and units check, retire, rout and rally."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from pbem.board.hexes import Hex
-from pbem.board.retreats import SEEKING_ROOM, Footing, Retreat, RetreatSearch
+from pbem.board.retreats import Footing, Retreat, RetreatSearch
 from pbem.rules.great_redoubt.events import Checked, Gait, Hit, Rallied
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.options import LEADER_CASUALTIES
@@ -48,17 +49,10 @@ def failure(field: Field, unit: Unit, rule: str = "morale-check") -> int:
     return max(roll - needs, 0)
 
 
-def _foes_that_matter(field: Field, unit: Unit, hexes: int) -> list[Hex]:
-    """Every enemy that could be the nearest at some point of a retreat of so many hexes."""
-    nearest = field.nearest_foe(unit.hex, unit.side)
-    radius = field.grid.distance(unit.hex, nearest) + 2 * hexes if nearest else 0
-    return [foe.hex for foe in field.foes_within(unit.hex, unit.side, radius) if not foe.routed]
-
-
 def _retreat_path(field: Field, unit: Unit, routs: bool, threat: Hex | None) -> Retreat | None:
     """retreat-path"""
     grid, figures = field.grid, field.tables.morale
-    foes = _foes_that_matter(field, unit, (figures.rout if routs else figures.retire) + SEEKING_ROOM)
+    foes = partial(field.menaces, unit.hex, unit.side)
     wishes = (field.standing(unit, "retreat") or "").split()[-1:]
     homes = wishes or field.setting.map.depots.get(unit.side, [])
 

@@ -137,8 +137,8 @@ def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
 
 def rehearse_assault(field: Field, order: Assault) -> Rehearsed:
     hexes = _assign(field, order)
-    together = {name: [u for u in field.on_map(field.side) if u.marks.assaulting == name] for name in hexes}
-    notes = [melee_note(field, units, name) for name, units in together.items()]
+    near = {name: field.troops_within(name, field.side, 1) for name in hexes}
+    notes = [melee_note(field, [u for u in near[name] if u.marks.assaulting == name], name) for name in hexes]
     return Rehearsed(order, notes or ["As things stand there is no target."])
 
 

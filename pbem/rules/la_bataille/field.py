@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from pbem.board.hexes import Hex
+from pbem.board.whereabouts import Whereabouts
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
@@ -12,7 +13,7 @@ from pbem.rules.la_bataille.events import Displaced, Gait, Lost, Removed
 from pbem.rules.la_bataille.ground import ground_of
 from pbem.rules.la_bataille.hidden import duplicate
 from pbem.rules.la_bataille.position import Position, chain_of_command
-from pbem.rules.la_bataille.units import Fate, Unit, opponent
+from pbem.rules.la_bataille.units import SIDES, Fate, Unit, opponent
 
 
 def own_side(unit: Unit) -> Audience:
@@ -36,9 +37,15 @@ class Field:
         """The units that have a move or march among this step's orders."""
         self.assaulting: dict[str, Target] = {}
         """What each unit is ordered to assault in this step."""
+        self.volleys: dict[Hex, list[Unit]] = {}
+        """Who has been told to fire at each hex, as far as a rehearsal has got."""
         self._stacks: dict[Hex, list[Unit]] = {}
+        self._whereabouts = {side: Whereabouts(self.grid) for side in SIDES}
+        self._ranks = {unit: rank for rank, unit in enumerate(self.units)}
         for unit in position.units:
             self._list(unit)
+            for name in unit.marks.fired_at:
+                self.volleys.setdefault(name, []).append(unit)
 
     @property
     def side(self) -> str:
@@ -51,6 +58,14 @@ class Field:
     def on_map(self, side: str) -> list[Unit]:
         """A side's troops, without its leaders."""
         return [u for u in self.position.units if u.at and u.side == side and not u.is_leader]
+
+    def troops_within(self, name: Hex, side: str, radius: int) -> list[Unit]:
+        hexes = self._whereabouts[side].within(name, radius)
+        return self.in_order(unit for there in hexes for unit in self.troops(there, side))
+
+    def in_order(self, units: Iterable[Unit]) -> list[Unit]:
+        """As the scenario lists them."""
+        return sorted(units, key=lambda unit: self._ranks[unit.id])
 
     def occupied(self, name: Hex) -> bool:
         return any(not unit.is_leader for unit in self._stacks.get(name, ()))
@@ -65,12 +80,20 @@ class Field:
         return [unit for unit in stack if unit.side != side and not unit.is_leader] if stack else []
 
     def foes_beside(self, name: Hex, side: str) -> list[Unit]:
-        return [foe for near in self.grid.neighbours(name).values() for foe in self.foes(near, side)]
+        stacks = filter(None, map(self._stacks.get, self.grid.neighbours(name).values()))
+        return [unit for stack in stacks for unit in stack if unit.side != side and not unit.is_leader]
 
     def nearest_foe(self, name: Hex, side: str) -> Hex | None:
         """The nearest other hex with unrouted enemy troops."""
-        hexes = {foe.hex for foe in self.on_map(opponent(side)) if not foe.routed} - {name}
-        return min(hexes, key=lambda there: (self.grid.distance(name, there), there), default=None)
+        foes = self._whereabouts[opponent(side)]
+        return foes.nearest(name, lambda there: there != name and self._menaces(there, side))
+
+    def menaces(self, name: Hex, side: str, hexes: int) -> list[Hex]:
+        """Every hex of unrouted enemy troops that could be the nearest, for one who goes so many hexes from here."""
+        return self._whereabouts[opponent(side)].ever_nearest(name, hexes, lambda there: self._menaces(there, side))
+
+    def _menaces(self, name: Hex, side: str) -> bool:
+        return any(not foe.routed for foe in self.foes(name, side))
 
     def leaders(self, name: Hex, side: str) -> list[Unit]:
         return [unit for unit in self._stacks.get(name, ()) if unit.side == side and unit.is_leader]
@@ -83,6 +106,7 @@ class Field:
         if unit.at:
             stack = self._stacks.setdefault(unit.at, [])
             stack.append(unit)
+            self._whereabouts[unit.side].add(unit.at)
             stack.sort(key=lambda other: (other.is_guns, other.pile, other.id))
 
     def _unlist(self, unit: Unit) -> None:

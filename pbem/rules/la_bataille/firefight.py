@@ -53,7 +53,7 @@ def best_targets(field: Field, unit: Unit, reach: int) -> list[Hex]:
     if reach == 1:
         near = [unit.hex, *grid.neighbours(unit.hex).values()]
     else:
-        near = [foe.hex for foe in field.on_map(opponent(unit.side)) if grid.distance(foe.hex, unit.hex) <= reach]
+        near = [foe.hex for foe in field.troops_within(unit.hex, opponent(unit.side), reach)]
     priority = priority_of(field.standing(unit, "fire"))
 
     def merit(name: Hex) -> tuple[object, ...]:
@@ -140,8 +140,9 @@ def _assign(field: Field, order: Fire) -> Volleys:
 
 def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
     volleys = _assign(field, order)
-    together = {name: [u for u in field.on_map(field.side) if name in u.marks.fired_at] for name in volleys}
-    notes = [fire_note(field, firers, name) for name, firers in together.items()]
+    for name, firers in volleys.items():
+        field.volleys[name] = field.in_order([*field.volleys.get(name, ()), *firers])
+    notes = [fire_note(field, field.volleys[name], name) for name in volleys]
     return Rehearsed(order, notes or ["As things stand no enemy is in front, in range and in sight."])
 
 

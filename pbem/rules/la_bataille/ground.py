@@ -49,6 +49,13 @@ class Ground(HexMap):
     def __init__(self, spec: MapSpec, costs: Movement) -> None:
         super().__init__(spec)
         self.costs = costs
+        self._hex_costs: dict[tuple[str, Arm], int] = {
+            (kind, arm): row[_paying_as(arm)] * MP
+            for kind, row in costs.terrain.items()
+            for arm in Arm
+            if _paying_as(arm) in row
+        }
+        self._road_cost = int(Fraction(costs.road) * MP)
         self._edges: dict[tuple[Hex, Arm, bool], dict[int, Edge]] = {}
         self.costs_to = lru_cache(maxsize=400)(self._costs_to)
 
@@ -68,8 +75,7 @@ class Ground(HexMap):
         return self.costs.change[_paying_as(arm)] * MP
 
     def hex_cost(self, name: Hex, arm: Arm) -> int | None:
-        cost = self.costs.terrain[self.kind(name)].get(_paying_as(arm))
-        return None if cost is None else cost * MP
+        return self._hex_costs.get((self.terrain(name), arm))
 
     def way_in(self, origin: Hex | None, hour: int, to: Hex, arm: Arm, marching: bool) -> Edge:
         """One step (move-cost, road-march). An arrival has no origin."""
@@ -77,12 +83,13 @@ class Ground(HexMap):
         cost = self.hex_cost(to, arm)
         items: list[tuple[str, int]] = []
         if on_road:
-            items.append(("road", int(Fraction(self.costs.road) * MP)))
+            items.append(("road", self._road_cost))
         elif cost is not None:
             items.append((self.terrain(to), cost))
-            crossed = [kind for kind in HEXSIDES if origin and self._crosses(kind, origin, to)]
-            items += [(kind, self.costs.hexsides[kind][_paying_as(arm)] * MP) for kind in crossed]
-        total = sum(cost for _, cost in items) if items else None
+            if origin and (self.kinds_between(origin, to) or self.height(origin) != self.height(to)):
+                crossed = [kind for kind in HEXSIDES if self._crosses(kind, origin, to)]
+                items += [(kind, self.costs.hexsides[kind][_paying_as(arm)] * MP) for kind in crossed]
+        total = sum([cost for _, cost in items]) if items else None
         return Edge(hour, to, total, tuple(items), self.is_rough(to), on_road)
 
     def _crosses(self, kind: Hexside, a: Hex, b: Hex) -> bool:

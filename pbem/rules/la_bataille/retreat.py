@@ -1,6 +1,6 @@
 """Choosing the path of a retreat or rout (retreat-path, lb-40i, lb-40k). Nothing here changes the field."""
 
-from functools import cache
+from functools import cache, partial
 
 from pbem.board.hexes import Hex, Point, span
 from pbem.board.retreats import Footing, Retreat, RetreatSearch, Trail
@@ -8,8 +8,10 @@ from pbem.rules.la_bataille.facing import formation_on
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.ground import MP
 from pbem.rules.la_bataille.stacking import fits
-from pbem.rules.la_bataille.units import Formation, Unit, opponent
+from pbem.rules.la_bataille.units import Formation, Unit
 from pbem.rules.la_bataille.zones import zone_holders
+
+_DETOURS = (0, 1, 3)
 
 
 class Retreater:
@@ -18,13 +20,14 @@ class Retreater:
         self.grid = field.grid
         self.unit = unit
         self.formation = formation
-        foes = [foe.hex for foe in field.on_map(opponent(unit.side)) if not foe.routed]
+        foes = partial(field.menaces, unit.hex, unit.side)
         source = (
             self._threat_within() if field.foes(unit.hex, unit.side) else self.grid.point(threat) if threat else None
         )
         wish = field.standing(unit, "retreat")
         goal = wish.split()[-1] if wish else None
         self.search = RetreatSearch(self.grid, unit.hex, foes, source, self._entering, self._has_room, MP, goal)
+        self._company = cache(self._company_in)
         self.withdraw = self.search.withdraw
 
     def _threat_within(self) -> Point | None:
@@ -38,9 +41,12 @@ class Retreater:
     def _entering(self, here: Hex, hour: int, there: Hex) -> Footing | None:
         field, unit = self.field, self.unit
         cost = field.ground.edges(here, unit.arm, unit.formation is Formation.ROAD)[hour].cost
-        if cost is None or field.foes(there, unit.side):
-            return None
-        return Footing(cost, bool(field.troops(there, unit.side)), bool(zone_holders(field, there, unit.side)))
+        return None if cost is None or field.foes(there, unit.side) else Footing(cost, *self._company(there))
+
+    def _company_in(self, name: Hex) -> tuple[bool, bool]:
+        """Whether the hex holds friends, and whether it is in an enemy's zone."""
+        field, side = self.field, self.unit.side
+        return bool(field.troops(name, side)), bool(zone_holders(field, name, side))
 
     def _has_room(self, name: Hex) -> bool:
         formation = formation_on(self.unit, self.formation, self.field.ground.is_rough(name))
@@ -69,14 +75,24 @@ class Retreater:
                 return no_gain + 1
             return gap(end) if may_stop(end) or gap(end) < gap(search.start) else no_gain
 
-        trails = [
-            trail
-            for length, layer in enumerate(search.layers(figures.rout))
-            for trail in layer
-            if (length == figures.rout or (may_stop(trail.points[-1]) and (length or may_stay)))
-            and search.has_room(trail.points[-1])
-        ]
-        return search.best(trails, from_depot)
+        def ending_within(hexes: int) -> list[Trail]:
+            """The paths that can stop. Those that cannot end so near a depot are not followed."""
+            most = figures.rout + 1 + hexes
+            layers = search.layers(figures.rout, lambda trail: gap(trail.points[-1]) + len(trail.points) <= most)
+            return [
+                trail
+                for length, layer in enumerate(layers)
+                for trail in layer
+                if (length == figures.rout or (may_stop(trail.points[-1]) and (length or may_stay)))
+                and search.has_room(trail.points[-1])
+            ]
+
+        # Nearness to a depot counts first, and most routs can run straight for one: so try the narrow searches first.
+        least = max(gap(search.start) - figures.rout, 0)
+        for hexes in (least + detour for detour in _DETOURS if least + detour <= gap(search.start)):
+            if trails := [trail for trail in ending_within(hexes) if from_depot(trail) <= hexes]:
+                return search.best(trails, from_depot)
+        return search.best(ending_within(gap(search.start) + figures.rout), from_depot)
 
     def fall_back(self) -> Retreat | None:
         search, distance = self.search, self.field.tables.retreat.fall_back

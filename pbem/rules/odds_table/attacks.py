@@ -1,7 +1,8 @@
 """Declaring attacks: who may join one, and what the receipt says (attack, attack-once, bombardment)."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.board.sight import obstruction
@@ -9,10 +10,11 @@ from pbem.engine.prose import counted, listing
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
 from pbem.rules.odds_table import refusals as no
-from pbem.rules.odds_table.field import Attack, Field
+from pbem.rules.odds_table.field import Field
 from pbem.rules.odds_table.grouping import Duties
 from pbem.rules.odds_table.odds import Odds
 from pbem.rules.odds_table.orders import AttackOrder
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.tables import ratio
 from pbem.rules.odds_table.units import Unit, called, ids
 from pbem.rules.odds_table.wording import notes
@@ -80,12 +82,13 @@ class Attacks:
         """Why units that could each attack cannot do so together."""
         return no.ONE_TARGET() if len(attack.targets) > 1 and not self.adjacent(attack) else None
 
-    def duties(self) -> Duties:
+    def duties(self, units: Iterable[Unit] | None = None) -> Duties:
+        """Of these units, or of the whole side."""
         field = self.field
         touching: dict[Unit, list[Hex]] = {}
         shared: set[Hex] = set()
         zones = {} if field.is_night else field.zones(field.side)
-        for unit in field.on_map(field.side):
+        for unit in field.on_map(field.side) if units is None else units:
             if unit.at in zones and unit.strength and not (unit.fought or self.is_committed(unit)):
                 near = list(filter(self.is_open, field.foes_touching(unit.hex, unit.side)))
                 if not field.is_readers(unit):
@@ -120,19 +123,19 @@ class Attacks:
                 raise no.NO_TARGET(hex=name)
         attack = Attack(self._attackers(order), order.targets, order.wishes, order.text)
         for name in order.targets:
-            if any(name in earlier.targets for earlier in field.planned):
+            if field.planned.involving([name]):
                 raise no.ATTACKED_TWICE(hex=name)
         if fault := self.group_fault(attack):
             raise fault
         self.check_wishes(attack)
-        field.planned.append(attack)
+        field.planned.add(attack)
         return Rehearsed(order, self.forecast(attack))
 
     def _attackers(self, order: AttackOrder) -> tuple[Unit, ...]:
         field, able = self.field, []
         for unit in field.named(order.units):
             fault = self.fault(unit, order.targets)
-            if any(unit in earlier.units for earlier in field.planned):
+            if field.planned.involving([unit]):
                 fault = no.ATTACKS_TWICE(unit=unit.name)
             elif (
                 order.at_range and unit.at and (not unit.is_guns or order.targets[0] in field.ground.touching(unit.at))
@@ -170,9 +173,10 @@ class Attacks:
         return notes.forecast(self.odds, attack, harmless=not self.adjacent(attack))
 
     def unordered(self) -> Unordered:
-        field, planned, duties = self.field, self.field.planned, self.duties()
+        field, planned, duties = self.field, list(self.field.planned), self.duties()
         idle, spared = duties.idle(planned), duties.spared(planned)
-        changed = [attack for attack in self.completed(planned) if attack not in planned]
+        ordered = set(planned)
+        changed = [attack for attack in self.completed(planned) if attack not in ordered]
         said = [f"By default: {notes.as_order(field, attack)}. {' '.join(self.forecast(attack))}" for attack in changed]
         concerned = idle + [unit for unit, near in duties.touching.items() if any(name in near for name in spared)]
         accepted = field.unplanned and all(unit.id in field.unplanned for unit in idle)
@@ -186,6 +190,10 @@ class Attacks:
         return Unordered(said, [no.COMPULSORY(duties="; ".join(owed))], lines)
 
     # As the phase runs
+
+    def stands(self, attack: Attack) -> bool:
+        faults = (self.fault(unit, attack.targets) for unit in attack.units)
+        return all(map(self.is_open, attack.targets)) and not any(faults) and not self.group_fault(attack)
 
     def viable(self, attack: Attack) -> Attack | None:
         """What is left of an attack as things now stand. The rest lapses."""

@@ -1,7 +1,8 @@
 """The combat phase: attacks in the order written, each with its result (results, exchange)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from pbem.engine.events import Audience
 from pbem.rules.odds_table import losses
@@ -9,8 +10,9 @@ from pbem.rules.odds_table import refusals as no
 from pbem.rules.odds_table.advance import Advance
 from pbem.rules.odds_table.attacks import Attacks
 from pbem.rules.odds_table.events import Fought, Regrouped
-from pbem.rules.odds_table.field import Attack, Field
+from pbem.rules.odds_table.field import Field
 from pbem.rules.odds_table.orders import AttackOrder
+from pbem.rules.odds_table.plan import Attack, Plan
 from pbem.rules.odds_table.retreat import Retreat, withdraw_lone_leaders
 from pbem.rules.odds_table.tables import Result
 from pbem.rules.odds_table.units import Unit, ids, strength_of
@@ -20,7 +22,7 @@ class Combat:
     def __init__(self, field: Field, attacks: Attacks) -> None:
         self.field = field
         self.attacks = attacks
-        self.plan: list[Attack] = []
+        self.plan = Plan()
 
     def run(self, orders: Sequence[AttackOrder]) -> None:
         if self.field.is_night:
@@ -30,22 +32,22 @@ class Combat:
                 self._declare(order)
         self._regroup()
         while self.fight_next():
-            self._regroup()
+            if not self._is_still_whole():
+                self._regroup()
 
     def _declare(self, order: AttackOrder) -> None:
         """Teammates who attack the same hexes attack together."""
         field = self.field
-        taken = {unit for attack in self.plan for unit in attack.units}
-        units = [unit for unit in field.named(order.units) if not unit.is_leader and unit not in taken]
+        units = [unit for unit in field.named(order.units) if not (unit.is_leader or self.plan.involving([unit]))]
         units = [u for u in units if u.id not in order.unnamed or not self.attacks.fault(u, order.targets)]
         if order.at_range:
             units = [unit for unit in units if unit.is_guns]
         if not units:
             field.play.lapse(order.text, order.units, no.NOBODY(hex=order.targets[0]))
             return
-        for index, earlier in enumerate(self.plan):
+        for earlier in self.plan.involving(order.targets):
             if set(earlier.targets) == set(order.targets):
-                self.plan[index] = replace(earlier, units=(*earlier.units, *units))
+                self.plan.add(replace(earlier, units=(*earlier.units, *units)))
                 return
             if both := [name for name in order.targets if name in earlier.targets]:
                 field.play.lapse(order.text, order.units, no.ATTACKED_TWICE(hex=both[0]))
@@ -54,13 +56,24 @@ class Combat:
         if wishes.odds not in ("", *field.tables.combat.columns):
             field.play.lapse(order.text, order.units, no.NO_COLUMN(odds=wishes.odds, columns=""))
             return
-        self.plan.append(Attack(tuple(units), order.targets, wishes, order.text))
+        self.plan.add(Attack(tuple(units), order.targets, wishes, order.text))
+
+    def _is_still_whole(self) -> bool:
+        """Whether the plan can still be carried out and meets every duty. Only near the last fight can it not."""
+        field, plan = self.field, self.plan
+        hexes = {near for name in field.stirred for near in (name, *field.ground.touching(name))}
+        field.stirred.clear()
+        units = [unit for name in hexes for unit in field.stack(name) if unit.side == field.side]
+        duties = self.attacks.duties(units)
+        attacks = plan.involving([*units, *hexes, *(name for near in duties.touching.values() for name in near)])
+        return all(map(self.attacks.stands, attacks)) and not (duties.idle(attacks) or duties.spared(attacks))
 
     def _regroup(self) -> None:
         viable = [left for attack in self.plan if (left := self.attacks.viable(attack))]
-        self.plan = self.attacks.completed(viable)
+        self.plan, unchanged = Plan(self.attacks.completed(viable)), set(viable)
+        self.field.stirred.clear()
         own = Audience(sides=(self.field.side,))
-        for each in (attack for attack in self.plan if attack not in viable):
+        for each in (attack for attack in self.plan if attack not in unchanged):
             self.field.emit(
                 Regrouped(rule="default-attacks", audience=own, attackers=ids(each.units), targets=each.targets)
             )
@@ -69,7 +82,7 @@ class Combat:
         """False if nothing is left to fight."""
         if not self.plan:
             return False
-        self.fight(self.plan.pop(0))
+        self.fight(self.plan.take(next(iter(self.plan))))
         return True
 
     def fight(self, attack: Attack) -> None:
@@ -107,8 +120,9 @@ class Combat:
         field = self.field
         adjacent, defenders = self.attacks.adjacent(attack), self.defenders(attack)
         origins = list(dict.fromkeys(unit.hex for unit in adjacent))
+        field.spend((*attack.units, *defenders))
         for unit in (*attack.units, *defenders):
-            unit.fought, unit.march = True, ()
+            unit.march = ()
         match result:
             case Result.AE | Result.DE:
                 for unit in adjacent if result is Result.AE else defenders:

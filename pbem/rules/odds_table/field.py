@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 
 from pbem.board.hexes import Hex
 from pbem.engine.dice import NoDice
@@ -10,21 +9,9 @@ from pbem.engine.events import Audience
 from pbem.engine.play import Play
 from pbem.rules.odds_table.events import Demoralised, Lost
 from pbem.rules.odds_table.ground import ground_of
-from pbem.rules.odds_table.orders import NO_WISHES, Wishes
+from pbem.rules.odds_table.plan import Plan
 from pbem.rules.odds_table.position import Position
 from pbem.rules.odds_table.units import Fate, Unit
-
-
-@dataclass(frozen=True)
-class Attack:
-    """Units, adjacent or bombarding, against whole hexes."""
-
-    units: tuple[Unit, ...]
-    targets: tuple[Hex, ...]
-    wishes: Wishes = NO_WISHES
-    text: str = ""
-    """The order that it came from, if any."""
-    charge: bool = False
 
 
 class Field:
@@ -42,9 +29,11 @@ class Field:
         """The units that have had their movement order."""
         self.attacking: dict[str, tuple[Hex, ...]] = {}
         """The targets that units are ordered to attack, which a march may go into contact with."""
-        self.planned: list[Attack] = []
+        self.planned = Plan()
         self.unplanned: set[str] = set()
         """The units whose commander accepts the default grouping."""
+        self.stirred: set[Hex] = set()
+        """Where units have come, gone or fought since the attacks were last looked over."""
         self._stacks: dict[Hex, list[Unit]] = {}
         self._zones: dict[str, dict[Hex, Hex]] = {}
         for unit in position.units:
@@ -116,13 +105,30 @@ class Field:
         return not stack or unit in stack or self.fits([*stack, unit])
 
     def put(self, unit: Unit, name: Hex | None) -> None:
+        changed = [each for each in (unit.at, name) if each]
         if unit.at:
             self._stacks[unit.at].remove(unit)
         unit.at = name
         if name:
             self._stacks.setdefault(name, []).append(unit)
             self._stacks[name].sort(key=lambda each: each.id)
-        self._zones.pop(self.setting.opponent(unit.side), None)
+        self.stirred.update(changed)
+        if (enemy := self.setting.opponent(unit.side)) in self._zones:
+            self._cover_afresh(enemy, (near for each in changed for near in self.ground.touching(each)))
+
+    def _cover_afresh(self, side: str, hexes: Iterable[Hex]) -> None:
+        zones = self._zones[side]
+        for name in hexes:
+            if holders := [near for near in self.ground.touching(name) if self.is_hostile(near, side)]:
+                zones[name] = min(holders)
+            else:
+                zones.pop(name, None)
+
+    def spend(self, units: Iterable[Unit]) -> None:
+        """They neither attack nor are attacked again in this player turn (attack-once)."""
+        for unit in units:
+            unit.fought = True
+            self.stirred.add(unit.hex)
 
     def eliminate(self, unit: Unit, rule: str, trapped: bool = False) -> None:
         side, strength = unit.side, unit.strength
@@ -143,12 +149,12 @@ class Field:
     def tentatively(self, units: Iterable[Unit]) -> Iterator[None]:
         """Take back the units' moves if the line turns out to be refused."""
         before = [(unit, unit.at, unit.moved, unit.march, unit.fate) for unit in units]
-        ordered = set(self.ordered)
+        unordered = [unit.id for unit, *_ in before if unit.id not in self.ordered]
         try:
             yield
         except Exception:
             for unit, at, moved, march, fate in before:
                 self.put(unit, at)
                 unit.moved, unit.march, unit.fate = moved, march, fate
-            self.ordered = ordered
+            self.ordered.difference_update(unordered)
             raise

@@ -45,11 +45,10 @@ class Ground(HexMap):
 
     def crossed(self, a: Hex, b: Hex) -> dict[str, Hexside]:
         """What counts on the way from one hex into its neighbour."""
-        found = {
-            kind: side
-            for kind, side in self._kinds.items()
-            if self.between(kind, a, b) and side.into in ("", self.terrain(b))
-        }
+        if not (kinds := self.kinds_between(a, b)):
+            return {}
+        into = ("", self.terrain(b))
+        found = {kind: side for kind, side in self._kinds.items() if kind in kinds and side.into in into}
         return {kind: side for kind, side in found.items() if not any(kind in s.spans for s in found.values())}
 
     def touching(self, name: Hex) -> tuple[Hex, ...]:

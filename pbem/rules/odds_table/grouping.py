@@ -1,15 +1,16 @@
 """Who must still attack or be attacked, and the default that sees to it (compulsory-combat, default-attacks)."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
-from pbem.rules.odds_table.field import Attack
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.units import Unit
 
 
-@dataclass(frozen=True)
-class Duties:
+class Duties(Struct, frozen=True):
     touching: Mapping[Unit, Sequence[Hex]]
     """Each unit that has yet to fight, with the hexes beside it that are yet to be attacked. None is without."""
     charged: Collection[Hex] = ()

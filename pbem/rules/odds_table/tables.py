@@ -81,7 +81,8 @@ class CombatTable(Figures, kw_only=True):
 
     def column(self, attack: int, defence: int, shift: int = 0) -> str:
         """Odds round in the defender's favour, and the end columns take the rest (odds)."""
-        reached = sum(attack * ratio(odds).denominator >= ratio(odds).numerator * defence for odds in self.columns)
+        terms = (ratio(odds).as_integer_ratio() for odds in self.columns)
+        reached = sum(attack * theirs >= ours * defence for ours, theirs in terms)
         return self.columns[min(max(max(reached - 1, 0) + shift, 0), len(self.columns) - 1)]
 
 

@@ -1,13 +1,14 @@
 """The purposeful player: it attacks where it can gather good odds, holds what it has, and makes for the rest."""
 
-from dataclasses import replace
 from random import Random
 
+from msgspec.structs import replace
+
 from pbem.board.hexes import Hex
-from pbem.rules.odds_table.field import Attack
 from pbem.rules.odds_table.ground import stretch
 from pbem.rules.odds_table.marches import headquarters
 from pbem.rules.odds_table.orders import Wishes
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.players.staff import Staff
 from pbem.rules.odds_table.routes import Mover, Trail
 from pbem.rules.odds_table.tables import MP

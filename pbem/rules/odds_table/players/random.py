@@ -1,7 +1,8 @@
 """The random player: any legal thing, with a drift toward the enemy so that battles happen."""
 
-from dataclasses import replace
 from random import Random
+
+from msgspec.structs import replace
 
 from pbem.rules.odds_table.orders import March, Wishes
 from pbem.rules.odds_table.players.staff import Staff

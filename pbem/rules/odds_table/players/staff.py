@@ -1,8 +1,9 @@
 """What both computer players work with: an imagined field on which each line is played as it is written."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event
@@ -10,9 +11,9 @@ from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
 from pbem.rules.odds_table.attacks import Attacks
-from pbem.rules.odds_table.field import Attack
 from pbem.rules.odds_table.movement import Movement
 from pbem.rules.odds_table.orders import COMBAT, Go, Move
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.routes import Mover, Trail
 from pbem.rules.odds_table.units import Unit
 from pbem.rules.odds_table.wording.notes import as_order

@@ -9,7 +9,7 @@ from pbem.engine.refusals import Cause, Refusal
 from pbem.engine.views import View
 from pbem.rules.odds_table import events as e
 from pbem.rules.odds_table.attacks import Attacks
-from pbem.rules.odds_table.field import Attack
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.position import Knowledge
 from pbem.rules.odds_table.refusals import CAUSES
 from pbem.rules.odds_table.routes import Mover, points

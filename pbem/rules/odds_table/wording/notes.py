@@ -6,8 +6,9 @@ from itertools import groupby
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Modifier, mixed, total
 from pbem.rules.odds_table.events import MarchEnd, Share
-from pbem.rules.odds_table.field import Attack, Field
+from pbem.rules.odds_table.field import Field
 from pbem.rules.odds_table.odds import Chances, Odds, Reckoning
+from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.routes import Mover, Trail, points
 from pbem.rules.odds_table.tables import Result, ratio
 from pbem.rules.odds_table.units import called

@@ -32,3 +32,9 @@ class Whereabouts:
                 break
             radius *= 2
         return found
+
+    def ever_nearest(self, centre: Hex, hexes: int, wanted: Callable[[Hex], object]) -> list[Hex]:
+        """All that could be the nearest to a point up to so many hexes from the centre."""
+        nearest = self.nearest(centre, wanted)
+        radius = self._grid.distance(centre, nearest) + 2 * hexes if nearest else 0
+        return list(filter(wanted, self.within(centre, radius)))
