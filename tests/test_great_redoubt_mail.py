@@ -140,11 +140,17 @@ def test_the_set_up_and_the_flank_attack_are_ordered_and_checked_by_mail(tmp_pat
     assert "has not come up yet" in post.answer(Davout="Friant enter 1011")["Davout"]
     pbem("amend", game, "arrival", "flank", "turn=2", "--reason", "To save time.")
     post.answer()
+    assert all(
+        "To save time." in words(post.reports[who]) and "is now 2" not in words(post.reports[who]) for who in SIX
+    )
+    assert "is now 2" in flat(pbem("report", game, "--as", "umpire"))
     post.all_pass()
     post.all_pass()
     assert "may enter at 1011, 1012 or 1013" in words(post.reports["Davout"])
     receipts = post.answer(french="pass", Davout="Friant enter 1012 then move 1112", Murat="Lorge enter 1008")
     assert "Lorge cannot enter at 1008" in receipts["Murat"]
+    assert "Still off the map: Gen-Davout." in receipts["Davout"]
+    assert "Lorge has not entered yet" in post.answer(Murat="Lorge move 1013")["Murat"]
     post.answer(Murat="Lorge enter 1013")
     assert [unit(game, id)["at"] for id in ("Friant", "Lorge", "Gen-Davout")] == ["1112", "1013", None]
 

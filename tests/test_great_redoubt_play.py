@@ -1,5 +1,6 @@
 """Playing The Great Redoubt: the example orders, the searches that large maps rely on, and a sample of the soak."""
 
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from pbem.judge.autoplay import autoplay
 from pbem.judge.starting import new_game as start
 from pbem.rules.great_redoubt.whereabouts import Whereabouts
 
-OPENING = sorted((Path(__file__).parent.parent / "orders" / "raevsky").glob("*.txt"))
+ROOT = Path(__file__).parent.parent
+OPENING = sorted((ROOT / "orders" / "raevsky").glob("*.txt"))
 EVERY_OPTION = {option.name: True for option in RULES.options}
 GRID = Grid(40, 30)
 
@@ -30,6 +32,21 @@ def test_the_commented_opening_is_sound_and_each_step_makes_a_case(tmp_path):
     assert (unit(game, "2FT")["at"], unit(game, "2FT")["formation"]) == ("1807", "unlimbered")
     assert pbem("case", *tmp_path.glob("*.toml")).count("PASS") == len(OPENING)
     pbem("verify", game)
+
+
+def test_the_manuals_team_game_starts_and_takes_its_set_up_orders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "great-redoubt.md").read_text(encoding="utf-8")
+    command, _, placings, flank = re.findall(r"```\w+\n(.*?)```", page, re.S)
+    pbem(*command.replace("\\\n", "").split()[1:])
+    game = Path("borodino")
+    assert len(status(game)["commanders"]) == 6
+    for who, line in zip(("Bagration", "Barclay"), placings.splitlines()[:2], strict=True):
+        send(game, line, who=who)
+    pbem("adjudicate", game, "--force")
+    send(game, flank, who="Davout")
+    assert status(game)["waiting"] == ["french", "Murat"]
+    assert (unit(game, "Neverovsky-1")["at"], unit(game, "Gen-Baggovut")["at"]) == ("1910", "1412")
 
 
 def test_the_receipt_gives_the_hits_for_each_face_of_the_die(tmp_path):

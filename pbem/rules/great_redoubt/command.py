@@ -43,7 +43,7 @@ def mark_command(field: Field) -> None:
 
 def must_be_able(unit: Unit, order: UnitOrder) -> None:
     if not unit.at:
-        raise no.GONE(unit=unit.name)
+        raise (no.NOT_ENTERED if unit.expected else no.GONE)(unit=unit.name)
     if unit.order is not State.GOOD:
         raise (no.ROUTED if unit.routed else no.CAPTURED)(unit=unit.name)
     for deed in order.uses if isinstance(order, Manoeuvre) else deeds(order):

@@ -71,4 +71,6 @@ def rehearse_entry(field: Field, order: Arrive) -> Rehearsed:
 
 
 def rehearse_arrivals(field: Field, _: Sequence[UnitOrder]) -> Unordered:
-    return Unordered(_arrivals(field, field.named(field.play.reader.units)))
+    own, flank = field.named(field.play.reader.units), field.position.flank
+    waiting = [unit.name for unit in own if unit.expected and unit.flanking and flank and flank.ready]
+    return Unordered(_arrivals(field, own) + [f"Still off the map: {listing(waiting)}."] * bool(waiting))

@@ -4,6 +4,7 @@ from pbem.engine.refusals import Cause
 
 # Any order
 GONE = Cause("gone", "order-names", "{unit} is not on the map.")
+NOT_ENTERED = Cause("not-entered", "order-names", "{unit} has not entered yet.", 'Begin its line with "enter then".')
 ROUTED = Cause("routed", "rally", "{unit} is routed.")
 CAPTURED = Cause("captured", "captured-guns", "{unit} is in the enemy's hands.")
 ALREADY = Cause("already", "one-order", "{unit} already has an order to {verb} this turn.", 'Join them with "then".')

@@ -102,6 +102,8 @@ def _largest_formations(field: Field, seat: Seat) -> list[str]:
 def team(field: Field, reader: Seat) -> list[Section]:
     """Who commands what on the reader's side, and how long a dispatch to him would take (courier)."""
     seats = [seat for seat in field.play.seats if seat.side == reader.side and seat.units]
+    if len(seats) < 2:
+        return []
     parts: list[Part] = []
     for seat in seats:
         riding = COMMAND_CONTROL in field.play.options and seat.name != reader.name
@@ -109,7 +111,7 @@ def team(field: Field, reader: Seat) -> list[Section]:
         courier = f" A courier to him takes {counted(turns, 'turn')}." * bool(turns)
         who = seat.name + " (you)" * (seat.name == reader.name)
         parts.append(Passage(f"{who}: {', '.join(_largest_formations(field, seat))}.{courier}"))
-    return [Section("Commanders on your side", parts)] * (len(seats) > 1)
+    return [Section("Commanders on your side", parts)]
 
 
 def in_sight(field: Field, title: str, sightings: Sequence[Sighting]) -> Section:
