@@ -12,10 +12,10 @@ from playing import send, status, unit
 from redoubt import RULES, new_game
 
 from pbem.board.hexes import Grid
+from pbem.board.whereabouts import Whereabouts
 from pbem.engine.drafting import STYLES
 from pbem.judge.autoplay import autoplay
 from pbem.judge.starting import new_game as start
-from pbem.rules.great_redoubt.whereabouts import Whereabouts
 
 ROOT = Path(__file__).parent.parent
 OPENING = sorted((ROOT / "orders" / "raevsky").glob("*.txt"))

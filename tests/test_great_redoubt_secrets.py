@@ -226,7 +226,7 @@ def battle():
     """Each step of a six-player `raevsky` with every option, as the purposeful player fights it."""
     commands = {name: [name] for name in ("Morand", "Caulaincourt", "Paskevich", "Korff")}
     options = {option.name: True for option in RULES.options}
-    state, steps = opening_state(RULES, find("raevsky"), commands, options), []
+    state, steps = opening_state(RULES, find("raevsky") | {"turns": 12}, commands, options), []
     while state.place.turn < 6:
         sheets = {}
         for seat in (seat for seat in state.seats if seat.name in awaited(RULES, state)):
@@ -235,6 +235,7 @@ def battle():
             sheets[seat.name] = check(RULES, his, list(statements("\n".join(lines)))).sheet()
         state, events = run_step(RULES, state, sheets, KeyedDice(bytes([len(steps)])))
         steps.append((state, events, sheets))
+    assert state.position.flank
     return steps
 
 

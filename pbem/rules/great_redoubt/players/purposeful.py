@@ -30,6 +30,8 @@ from pbem.rules.great_redoubt.units import FORMATIONS_OF, Formation, State, Unit
 
 _SPENT = 4
 """A unit with no more morale than this is kept out of the fight."""
+_TIME_TO_FLANK = 12
+"""In a game of fewer turns a flanking force would mostly come too late."""
 _CANDIDATES = 5
 _FAR = 99
 
@@ -39,7 +41,8 @@ def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
     mine = [unit for unit in field.named(view.reader.units) if not unit.fate]
     lines = ["standing all reaction on"] * (not view.standing)
     if view.place.phase == SET_UP:
-        corps = sorted({flank_corps(field, unit) for unit in mine} - {""}) if FLANK_ATTACK in view.options else []
+        flanks = FLANK_ATTACK in view.options and field.setting.turns >= _TIME_TO_FLANK
+        corps = sorted({flank_corps(field, unit) for unit in mine} - {""}) if flanks else []
         horse = [name for name in corps if field.position.formations[name].flank == "cavalry"]
         return [*lines, *(f"{name} flank shallow" for name in stream.sample(horse, min(len(horse), 1)))]
     return [*lines, *_General(field, mine, stream).lines(PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :])]
