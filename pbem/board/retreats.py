@@ -108,19 +108,21 @@ class RetreatSearch:
         layer = [Trail(0, 0, 0, 0, 0, (self.start,))]
         yield layer
         for _ in range(steps):
-            best: dict[tuple[Point, Point], Trail] = {}
+            best: dict[tuple[Point, Point], tuple[int, int, int, int, int, tuple[Point, ...]]] = {}
             bounds: dict[Point, tuple[int, int, int]] = {}
             for cost, friends, kinks, zones, swerve, points in sorted(filter(hopeful, layer)):
-                for point, (price, friend, zone), touching, distance in self._ways(points[-1]):
+                here = points[-1]
+                for point, (price, friend, zone), touching, distance in self._ways(here):
                     head = cost + price, friends + friend, kinks + (not touching.isdisjoint(points))
-                    if head > bounds.get(point, head) or point in points:
+                    bound = bounds.get(point)
+                    if (bound and head > bound) or point in points:
                         continue
-                    bound = head[0], head[1], head[2] + 1
-                    bounds[point] = min(bound, bounds.get(point, bound))
-                    longer = Trail(*head, zones + zone, swerve - distance, (*points, point))
-                    if longer <= best.get((points[-1], point), longer):
-                        best[points[-1], point] = longer
-            yield (layer := [trail for (_, point), trail in best.items() if trail[:3] <= bounds[point]])
+                    if not bound or head < bound:
+                        bounds[point] = head[0], head[1], head[2] + 1
+                    longer = (*head, zones + zone, swerve - distance, (*points, point))
+                    if longer <= best.get((here, point), longer):
+                        best[here, point] = longer
+            yield (layer := [Trail(*trail) for (_, point), trail in best.items() if trail[:3] <= bounds[point]])
 
     def leaves_map(self, trail: Trail) -> bool:
         return self.grid.hex_at(trail.points[-1]) is None

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import click
 
+from pbem.cli.arguments import game_argument, games_argument
 from pbem.cli.output import complain, say
-from pbem.cli.shared import game_argument, games_argument, show_mail
+from pbem.cli.shared import show_mail
 from pbem.errors import PbemError
 from pbem.judge.adjudicating import waiting
 from pbem.judge.game import Game

@@ -1,5 +1,7 @@
 """The `pbem` command."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -29,13 +31,19 @@ _CHAPTERS = {
         "replace": "umpiring",
         "end": "umpiring",
     },
-    "Proof": {"dice": "reading", "archive": "showing", "verify": "proving", "case": "proving"},
+    "Proof": {"dice": "reading", "archive": "showing", "verify": "proving", "case": "cases"},
 }
 _MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}
 
 
 class _Commands(click.Group):
     """Imports a command only when it is asked for, and turns every failure into a message."""
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # Start-up is most of a command's time, and what it makes is no garbage: collect seldom, and not at exit.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
+        return super().main(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from pbem.cli.arguments import PATH, commander_option, game_argument
 from pbem.cli.output import say
-from pbem.cli.shared import PATH, commander_option, game_argument, order_file, show, style_option
+from pbem.cli.shared import order_file, show, style_option
 from pbem.engine.names import Names
 from pbem.engine.refusals import Refusal
 from pbem.errors import PbemError

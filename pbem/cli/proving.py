@@ -1,6 +1,5 @@
-"""Commands for proof: verify, case."""
+"""The verify command."""
 
-import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
@@ -9,15 +8,13 @@ import click
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from pbem import limits
-from pbem.cli.output import complain, progress, say
-from pbem.cli.shared import PATH
+from pbem.cli.arguments import PATH
+from pbem.cli.output import progress, say
 from pbem.engine.prose import counted
-from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
 from pbem.judge import verifying, witnessing
 from pbem.judge.archiving import open_archive
 from pbem.judge.files import read_file
-from pbem.judge.game import Game
 from pbem.ledger.archive import MANIFEST, Archive, is_archive
 from pbem.ledger.records import STATE
 from pbem.ledger.sshsig import read_signers
@@ -122,52 +119,3 @@ def verify(
             raise PbemError(f"{path} is a commander's share, unpacked. Zip the folder again, and verify the zip.")
         with open_archive(path) if is_archive(path) else nullcontext(Store(path)) as history:
             prove_game(history, signers, views, strict, reports)
-
-
-def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str | None) -> None:
-    from pbem.judge.exporting import export_case
-
-    if step is None or len(paths) > 1:
-        raise click.UsageError("--from takes --step N, and at most one FILE to write.")
-    game = Game(folder)
-    if not paths and sys.stdout.isatty() and not game.last.state.outcome and reader != UMPIRE.name:
-        raise PbemError("The case holds every commander's secrets. Name a FILE for it, or add --as umpire.")
-    if paths and paths[0].exists():
-        raise PbemError(f"{paths[0]} already exists.")
-    text, differences = export_case(game, step)
-    if paths:
-        paths[0].write_bytes(text.encode())
-    else:
-        click.echo(text, nl=False)
-    if differences:
-        complain("The case is written, but does not repeat the step exactly:", differences)
-
-
-@click.command()
-@click.argument("paths", metavar="FILE-OR-DIR...", nargs=-1, type=PATH)
-@click.option("-v", "--verbose", is_flag=True, help="Add each case's report.")
-@click.option("--from", "folder", type=PATH, metavar="GAME", help="Write a step out as a case, to FILE or the output.")
-@click.option("--step", type=int, metavar="N", help="The step to write out.")
-@click.option("--as", "reader", type=click.Choice([UMPIRE.name]), help="Let a running game's secrets onto the screen.")
-def case(paths: tuple[Path, ...], verbose: bool, folder: Path | None, step: int | None, reader: str | None) -> None:
-    """Run rules cases, or write a step of a game out as one.
-
-    A case is a scenario file with orders, dice and what must come of them.
-    """
-    from pbem.judge.cases import case_files, run_case_file
-
-    if folder:
-        _export(folder, step, paths, reader)
-        return
-    if not paths or step is not None:
-        raise click.UsageError("Name case files or folders, or use --from GAME --step N.")
-    files, verdicts = case_files(paths), []
-    with progress("Running cases", len(files)) as advance:
-        for path in files:
-            verdicts.append(run_case_file(path))
-            advance()
-    for path, verdict in zip(files, verdicts, strict=True):
-        say(f"FAIL {path}: {'; '.join(verdict.failures)}" if verdict.failures else f"PASS {path}")
-        if verbose and verdict.report:
-            say(f"\n{verdict.report}\n")
-    sys.exit(1 if any(verdict.failures for verdict in verdicts) else 0)

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 import msgspec
 
+from pbem.cli.arguments import commander_option, game_argument
 from pbem.cli.output import progress, say
-from pbem.cli.shared import commander_option, game_argument
 from pbem.engine.canonical import encode
 from pbem.engine.seats import UMPIRE
 from pbem.engine.views import AnyView

@@ -8,18 +8,9 @@ from pathlib import Path
 
 import click
 
+from pbem.cli.arguments import PATH, game_argument, games_argument
 from pbem.cli.output import complain, progress, say
-from pbem.cli.shared import (
-    PATH,
-    announce,
-    game_argument,
-    games_argument,
-    order_file,
-    show,
-    show_mail,
-    style_option,
-    summary,
-)
+from pbem.cli.shared import announce, order_file, show, show_mail, style_option, summary
 from pbem.engine.events import Protested
 from pbem.engine.prose import counted, listing
 from pbem.errors import PbemError

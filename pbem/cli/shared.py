@@ -1,7 +1,6 @@
-"""Arguments and output that several commands have in common."""
+"""What the commands that take orders or make a step have in common."""
 
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -19,25 +18,9 @@ from pbem.reports.layout import as_text
 from pbem.reports.receipt import receipt
 from pbem.reports.report import standing_of_play
 
-PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
-game_argument = click.argument("folder", metavar="GAME", type=PATH)
-games_argument = click.argument("folders", metavar="GAME...", nargs=-1, required=True, type=PATH)
-commander_option = click.option("--as", "commander", required=True, metavar="COMMANDER", help="Whose eyes to use.")
 style_option = click.option(
     "--style", type=click.Choice(STYLES), default=STYLES[0], help="The random player is for testing."
 )
-
-
-def pairs(values: Iterable[str], what: str) -> dict[str, str]:
-    """NAME=VALUE arguments."""
-    found: dict[str, str] = {}
-    for value in values:
-        name, equals, rest = (part.strip() for part in value.partition("="))
-        if not (name and equals):
-            raise click.UsageError(f'"{value}" should be {what}.')
-        if found.setdefault(name, rest) != rest:
-            raise click.UsageError(f"{name} is given twice.")
-    return found
 
 
 def order_file(path: Path) -> OrderFile:

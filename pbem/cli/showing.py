@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from pbem.cli.arguments import PATH, commander_option, game_argument
 from pbem.cli.output import say, say_styled, write_file
-from pbem.cli.shared import PATH, commander_option, game_argument
 from pbem.judge.game import Game
 from pbem.reports.framing import Wish, frame
 

@@ -6,9 +6,10 @@ from pathlib import Path
 import click
 
 from pbem import rules as rule_sets
+from pbem.cli.arguments import PATH, game_argument, pairs
 from pbem.cli.output import progress, say
 from pbem.cli.proving import prove_game
-from pbem.cli.shared import PATH, announce, game_argument, pairs, show_mail, summary
+from pbem.cli.shared import announce, show_mail, summary
 from pbem.engine.prose import Passage, Section
 from pbem.judge import demo as example
 from pbem.judge.scenarios import built_in

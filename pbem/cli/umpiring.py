@@ -6,8 +6,9 @@ from pathlib import Path
 
 import click
 
+from pbem.cli.arguments import game_argument, pairs
 from pbem.cli.output import say
-from pbem.cli.shared import announce, game_argument, pairs, show_mail
+from pbem.cli.shared import announce, show_mail
 from pbem.engine.acts import Amend, End, Rewind
 from pbem.engine.prose import Section
 from pbem.judge.game import Game

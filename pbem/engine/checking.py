@@ -1,10 +1,10 @@
 """The check: a commander's lines are played on his own view, so a refusal can never be a probe."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.engine.contingency import Contingencies
@@ -17,8 +17,7 @@ from pbem.engine.views import AnyView
 from pbem.notation.blocks import Statement, Tail
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """The verdict on one statement."""
 
     line: int
@@ -32,8 +31,7 @@ class Entry:
     """It may have been meant as the rest of the comment or dispatch above it."""
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(Struct, frozen=True):
     entries: list[Entry]
     notes: list[str]
     """What will happen without being ordered."""
@@ -89,6 +87,15 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
     return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion)
 
 
+class Checker:
+    """Remembers its last verdict, since orders are checked for their receipt and again for the step."""
+
+    def __init__(self, rules: AnyRules, view: AnyView) -> None:
+        self.rules = rules
+        self.view = view
+        self.check = lru_cache(maxsize=1)(partial(check, rules, view))
+
+
 def _untimely(rules: AnyRules, view: AnyView, reading: Reading) -> Refusal | None:
     now = rules.phase_index(view.place.phase)
     for order in reading.orders:
@@ -118,8 +125,7 @@ def _narrowed(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
     return narrowed
 
 
-@dataclass
-class _Rehearsal:
+class _Rehearsal(Struct, dict=True):
     """One pass through the phases. It stops after the first phase in which a line fails."""
 
     rules: AnyRules
@@ -127,18 +133,18 @@ class _Rehearsal:
     orders: list[UnitOrder]
     paused: int
     """The index of the first phase that a pause puts off. Its duties, and later ones, can wait."""
-    accepted: dict[int, list[Order]] = field(default_factory=dict)
-    notes: dict[int, list[str]] = field(default_factory=dict)
-    refused: dict[int, Refusal] = field(default_factory=dict)
-    conflicts: dict[int, Refusal] = field(default_factory=dict)
-    doubtful: set[int] = field(default_factory=set)
-    remarks: list[str] = field(default_factory=list)
-    missing: list[Refusal] = field(default_factory=list)
-    completion: list[str] = field(default_factory=list)
-    _foreseen: set[int] = field(default_factory=set)
+    accepted: dict[int, list[Order]] = {}
+    notes: dict[int, list[str]] = {}
+    refused: dict[int, Refusal] = {}
+    conflicts: dict[int, Refusal] = {}
+    doubtful: set[int] = set()
+    remarks: list[str] = []
+    missing: list[Refusal] = []
+    completion: list[str] = []
+    _foreseen: set[int] = set()
     """The lines that come so early that it is already known whether they apply."""
-    _copies: dict[int, Any] = field(default_factory=dict)
-    _uncertain: set[str] = field(default_factory=set)
+    _copies: dict[int, Any] = {}
+    _uncertain: set[str] = set()
     """Units whose position or freedom to act hangs on a condition."""
 
     def run(self) -> None:

@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import cache
-from importlib.resources import files
 from typing import Any, TypeVar, get_args
 
 import msgspec
@@ -96,4 +95,6 @@ def plain_data(value: object) -> Any:
 @cache
 def packaged(package: str | None, name: str) -> dict[str, Any]:
     """A TOML file in a rule set's `data/`. The result is shared, and must not be changed."""
+    from importlib.resources import files
+
     return tomllib.loads((files(package or "") / "data" / name).read_text(encoding="utf-8"))

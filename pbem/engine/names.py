@@ -1,8 +1,9 @@
 """Looking up the names in an order, among the pieces that its commander knows of."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import chain
+
+from msgspec import Struct
 
 from pbem import limits
 from pbem.engine.refusals import ABSENT, AMBIGUOUS, NOT_YOURS, UNKNOWN_NAME
@@ -28,8 +29,7 @@ def name_fault(name: str) -> str | None:
     return f'"{name}" is a word of the order language' if fold(name) in RESERVED else None
 
 
-@dataclass(frozen=True)
-class Subject:
+class Subject(Struct, frozen=True):
     label: str
     pieces: tuple[Piece, ...]
     is_group: bool

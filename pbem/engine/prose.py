@@ -1,12 +1,12 @@
 """The shapes in which a rule set hands its wording to a report, whatever the report's format."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Passage:
+
+class Passage(Struct, frozen=True):
     """A sentence, and the working behind it."""
 
     text: str
@@ -17,15 +17,13 @@ class Passage:
     """It follows from the passage before."""
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     headings: Sequence[str]
     rows: Sequence[Sequence[str]]
     """A row of one cell is a subheading."""
 
 
-@dataclass(frozen=True)
-class Verbatim:
+class Verbatim(Struct, frozen=True):
     """Lines that must not be wrapped."""
 
     lines: Sequence[str]
@@ -34,8 +32,7 @@ class Verbatim:
 Part = str | Passage | Table | Verbatim
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(Struct, frozen=True):
     title: str
     parts: Sequence[Part]
 

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem import limits
@@ -42,17 +42,16 @@ def keyword(text: str) -> str:
     return Words(split(text[:40])).peek()
 
 
-@dataclass
-class Reading:
+class Reading(Struct):
     """One statement, as read."""
 
     statement: Statement
-    orders: list[Order] = field(default_factory=list)
+    orders: list[Order] = []
     refusal: Refusal | None = None
     text: str = ""
     """In standard spelling, if it could be read."""
-    subjects: list[Subject] = field(default_factory=list)
-    excepted: list[Subject] = field(default_factory=list)
+    subjects: list[Subject] = []
+    excepted: list[Subject] = []
     condition: str = ""
     predicate: str = ""
 

@@ -1,7 +1,8 @@
 """Why an order cannot be carried out: a cause and its facts, from which the wording is made."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 Facts = dict[str, str | int]
 
@@ -13,8 +14,7 @@ class Fault(StrEnum):
     ILLEGAL = "illegal"
 
 
-@dataclass(frozen=True)
-class Cause:
+class Cause(Struct, frozen=True):
     """Called with the facts that its templates name, it gives the refusal to raise."""
 
     id: str

@@ -6,12 +6,13 @@ and the working object `F` that its phases act on, which wraps a position for th
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from importlib import import_module
 from operator import or_
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from msgspec import Struct
 
 from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event, Outcome, PhaseBegan
 from pbem.engine.names import Names
@@ -36,28 +37,25 @@ Document = dict[str, Any]
 """Decoded TOML."""
 
 
-@dataclass(frozen=True)
-class Rehearsed:
+class Rehearsed(Struct, frozen=True):
     """An order that can be carried out as far as its commander can tell, with its gaps filled."""
 
     order: UnitOrder
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class Unordered:
+class Unordered(Struct, frozen=True):
     """What a phase will do of itself, and the duties that the orders leave unmet."""
 
-    notes: list[str] = field(default_factory=list)
-    missing: list[Refusal] = field(default_factory=list)
-    completion: list[str] = field(default_factory=list)
+    notes: list[str] = []
+    missing: list[Refusal] = []
+    completion: list[str] = []
     """Lines that would meet those duties, to be added to the orders. A comment says if one replaces another."""
-    refused: dict[int, Refusal] = field(default_factory=dict)
+    refused: dict[int, Refusal] = {}
     """By entry, the lines that prove illegal only now that all of the phase's are known."""
 
 
-@dataclass(frozen=True)
-class Phase(Generic[F]):
+class Phase(Struct, Generic[F], frozen=True):
     name: str
     run: Callable[[F, Sequence[Any]], None]
     """Carry out the phase, with its orders in sequence."""

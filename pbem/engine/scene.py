@@ -1,8 +1,9 @@
 """A scene: the table as one reader sees it after a step, as plain data that needs no rule set to draw."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from enum import StrEnum
+
+from msgspec import Struct
 
 from pbem.board.hexmap import MapSpec
 from pbem.board.towns import Road, Site
@@ -17,8 +18,7 @@ class Symbol(StrEnum):
     UNKNOWN = "not identified"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Counter:
+class Counter(Struct, frozen=True, kw_only=True):
     at: str
     """A hex or town; empty for a piece that waits beside the board."""
     side: str
@@ -45,44 +45,38 @@ class Deed(StrEnum):
     ATTACK = "attack"
 
 
-@dataclass(frozen=True)
-class Arrow:
+class Arrow(Struct, frozen=True):
     deed: Deed
     side: str
     path: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Objective:
+class Objective(Struct, frozen=True):
     name: str
     at: str
     holder: str = ""
 
 
-@dataclass(frozen=True)
-class TownBoard:
+class TownBoard(Struct, frozen=True):
     towns: Mapping[str, Site]
     roads: Sequence[Road]
 
 
-@dataclass(frozen=True)
-class Rank:
+class Rank(Struct, frozen=True):
     """A row of a battle board: a cell for each column, or one cell across them all."""
 
     label: str
     cells: Sequence[Sequence[Counter]]
 
 
-@dataclass(frozen=True)
-class BattleBoard:
+class BattleBoard(Struct, frozen=True):
     at: str
     title: str
     columns: Sequence[str]
     ranks: Sequence[Rank]
 
 
-@dataclass(frozen=True)
-class Throw:
+class Throw(Struct, frozen=True):
     """Dice that the reader saw thrown, and whose luck they were."""
 
     purpose: str
@@ -92,8 +86,7 @@ class Throw:
     about: str
 
 
-@dataclass(frozen=True, kw_only=True)
-class Scene:
+class Scene(Struct, frozen=True, kw_only=True):
     board: MapSpec | TownBoard
     sides: Sequence[str]
     counters: Sequence[Counter]

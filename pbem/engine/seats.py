@@ -1,7 +1,6 @@
 """Who plays: commanders, the pieces they order, and everyone else who may read a report."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -33,8 +32,7 @@ _RESERVED = (UMPIRE.name, "orders", ALL)
 _DEVICES = ("con", "prn", "aux", "nul", *(f"{port}{n}" for port in ("com", "lpt") for n in range(10)))
 
 
-@dataclass(frozen=True)
-class Piece:
+class Piece(Struct, frozen=True):
     """What the engine needs to know of a unit, whatever the rule set."""
 
     id: str

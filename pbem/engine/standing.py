@@ -1,7 +1,6 @@
 """Standing orders: secret, lasting answers to choices that come up while their owner cannot be asked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -12,8 +11,7 @@ DEFAULT = "default"
 """The value that withdraws a standing order."""
 
 
-@dataclass(frozen=True)
-class Topic:
+class Topic(Struct, frozen=True):
     """A kind of standing order, as the rules page publishes it."""
 
     name: str

@@ -1,13 +1,14 @@
 """Running the next step, once the orders for it are in."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
 from pathlib import Path
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from pbem.engine.acts import Adjudicate
-from pbem.engine.checking import check
 from pbem.engine.orders import Order, Sheet
 from pbem.engine.prose import listing
 from pbem.engine.step import awaited, copy_of, take_asides
@@ -19,8 +20,7 @@ from pbem.judge.submitting import OrderFile, Submission, submit
 HandIn = Callable[[OrderFile], Submission]
 
 
-@dataclass(frozen=True)
-class Ruling:
+class Ruling(Struct, frozen=True):
     submissions: list[Submission]
     obstacle: str = ""
     """Why no step was run; empty if one was."""
@@ -32,7 +32,7 @@ def pending_orders(game: Game) -> dict[str, Pending]:
 
 
 def sheet_of(game: Game, commander: str, pending: Pending) -> Sheet[Order]:
-    return check(game.rules, game.view(commander), pending.statements).sheet()
+    return game.checker(commander).check(pending.statements).sheet()
 
 
 def waiting(game: Game) -> list[str]:

@@ -1,8 +1,9 @@
 """A game's calendar: its time zone, and the holidays on which the clock stops."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+
+from msgspec import Struct
 
 from pbem import limits
 from pbem.errors import PbemError
@@ -10,8 +11,7 @@ from pbem.errors import PbemError
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
-@dataclass(frozen=True)
-class Calendar:
+class Calendar(Struct, frozen=True):
     """Moments are seconds since 1970."""
 
     zone: tzinfo = UTC

@@ -1,7 +1,6 @@
 """Running a case: a scenario with orders, dice and what must come of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
@@ -52,8 +51,7 @@ class _Case(Struct):
     expect: Document = {}
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(Struct, frozen=True):
     failures: list[str]
     report: str = ""
 

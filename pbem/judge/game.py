@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from pbem.engine.acts import RENEW_DICE, Act, Amend, perform
 from pbem.engine.canonical import digest, encode
+from pbem.engine.checking import Checker
 from pbem.engine.dice import SCHEME, KeyedDice
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import AnyRules
@@ -35,6 +36,7 @@ class Game:
         """The last step written, as of opening or locking."""
         self._has_lock = False
         self.step = lru_cache(maxsize=4)(self._step)
+        self._checkers: dict[str, Checker] = {}
         self._stored_view = lru_cache(maxsize=8)(self._read_view)
 
     @property
@@ -104,6 +106,13 @@ class Game:
 
     def _read_view(self, commander: str, number: int) -> AnyView:
         return read_view(self.view_file(commander, number), f"{step_folder(number)}/{commander}/{VIEW}")[1]
+
+    def checker(self, commander: str) -> Checker:
+        """For his next orders."""
+        view = self.view(commander)
+        if commander not in self._checkers or self._checkers[commander].view is not view:
+            self._checkers[commander] = Checker(self.rules, view)
+        return self._checkers[commander]
 
     def _recall(self, number: int) -> AnyState:
         """An earlier state, if the last step descends from it."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -54,8 +53,8 @@ class Pending(Struct, frozen=True, forbid_unknown_fields=True):
     """What stood before the first of `versions`, if there were older ones."""
 
     @property
-    def statements(self) -> list[Statement]:
-        return [line.statement for line in self.lines]
+    def statements(self) -> tuple[Statement, ...]:
+        return tuple(line.statement for line in self.lines)
 
     def mentions(self, *keywords: str) -> bool:
         return any(keyword(line.statement.text) in keywords for line in self.lines)
@@ -90,8 +89,7 @@ def is_aside(block: Block) -> bool:
     return all(keyword(statement.text) in ASIDES for statement in block.statements)
 
 
-@dataclass
-class Merge:
+class Merge(Struct):
     """The lines that stand after a block: `kept` from before, then `added`."""
 
     kept: list[Line]

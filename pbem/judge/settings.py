@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
@@ -42,8 +41,7 @@ class _DeadlineTable(Struct, frozen=True):
     strict: bool = False
 
 
-@dataclass(frozen=True)
-class Deadline:
+class Deadline(Struct, frozen=True):
     """In seconds."""
 
     length: int
@@ -73,8 +71,7 @@ class Account(Struct, frozen=True):
     ca_file: str = ""
 
 
-@dataclass(frozen=True)
-class Server:
+class Server(Struct, frozen=True):
     security: str
     host: str
     port: int
@@ -94,8 +91,7 @@ class Server:
         return f"{self.host}:{self.port}"
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(Struct, frozen=True):
     source: Path
     players: dict[str, str]
     deadline: Deadline | None
@@ -188,8 +184,8 @@ def read_settings(root: Path) -> Settings:
     players = _players(document.get("players", {}), faults)
     table = convert(document.get("deadline", {}), _DeadlineTable, "deadline", faults) or _DeadlineTable()
     calendar = Calendar(
-        faults.read("deadline.zone", zone_named, table.zone, Calendar.zone),
-        faults.read("deadline.holidays", holidays_in, table.holidays, Calendar.holidays),
+        faults.read("deadline.zone", zone_named, table.zone, Calendar().zone),
+        faults.read("deadline.holidays", holidays_in, table.holidays, Calendar().holidays),
     )
     deadline, account = _deadline(table, faults), _account(document.get("mail", {}), root, faults)
     hold = faults.read("mail.hold", seconds, account.hold, 0)

@@ -1,10 +1,9 @@
 """One stored step, decoded under its rule set."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from pbem import rules as rule_sets
 from pbem.engine.acts import Act
@@ -58,8 +57,7 @@ def read_sheets(rules: AnyRules, data: bytes | Raw, source: str) -> Sheets:
     return dict(decoded(data, _DICT[str, _SHEET[rules.order_union]], source))
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True, dict=True):
     number: int
     data: bytes
 

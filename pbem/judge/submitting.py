@@ -1,15 +1,15 @@
 """Checking and storing blocks of orders."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
-import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem import limits
 from pbem.engine.acts import Replace
-from pbem.engine.checking import Entry, check
+from pbem.engine.checking import Checker, Entry
 from pbem.engine.prose import listing
 from pbem.engine.reading import Reader
 from pbem.engine.ruleset import AnyRules
@@ -28,8 +28,7 @@ TIMING = ("go", "wait")
 _PATTERN = "orders GAME COMMANDER step N key KEY"
 
 
-@dataclass(frozen=True)
-class OrderFile:
+class OrderFile(Struct, frozen=True):
     name: str
     data: bytes
     written: float = 0
@@ -44,15 +43,14 @@ class OrderFile:
         return cls(str(path), read_file(path))
 
 
-@dataclass
-class Submission:
+class Submission(Struct):
     """What came of one file."""
 
     source: str
-    receipts: list[Receipt] = field(default_factory=list)
-    rejections: list[str] = field(default_factory=list)
+    receipts: list[Receipt] = []
+    rejections: list[str] = []
     """Why the file, or a block in it, was refused whole."""
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = []
     """What else the umpire should know of it."""
 
     @property
@@ -115,12 +113,14 @@ def _must_fit(block: Block, view: AnyView, older: Sequence[AnyView]) -> None:
         raise PbemError(f"The block is over the limit of {limits.ORDER_LINES:,} lines.")
 
 
-def _weigh(rules: AnyRules, view: AnyView, before: Pending, block: Block, store: bool) -> tuple[Receipt, Pending]:
+def _weigh(checker: Checker, before: Pending, block: Block, store: bool) -> tuple[Receipt, Pending]:
     """The receipt for a block, and the orders that stand after it."""
-    merged = merge(Reader(rules, view), before, block)
+    view = checker.view
+    merged = merge(Reader(checker.rules, view), before, block)
     after = Pending(tuple(merged.kept + merged.added), tuple(merged.blocks))
-    checked = check(rules, view, after.statements)
-    checked.entries.extend(Entry(s.line, s.text, [], [], refusal) for s, refusal in merged.refused)
+    checked = checker.check(after.statements)
+    uncancelled = [Entry(s.line, s.text, [], [], refusal) for s, refusal in merged.refused]
+    checked = replace(checked, entries=checked.entries + uncancelled)
     awaited = view.reader.name in view.awaited
     own_errors = any(entry.refusal for entry in checked.entries[len(merged.kept) :])
     after = Pending(after.lines, after.blocks, checked.sound, checked.sheet().is_move)
@@ -140,9 +140,7 @@ def _weigh(rules: AnyRules, view: AnyView, before: Pending, block: Block, store:
     return Receipt(view, checked, len(merged.kept), verdict, remarks, standing), after
 
 
-def _weigh_in_turn(
-    rules: AnyRules, view: AnyView, before: Pending, new: list[Version], store: bool
-) -> tuple[list[Receipt], Pending]:
+def _weigh_in_turn(checker: Checker, before: Pending, new: list[Version], store: bool) -> tuple[list[Receipt], Pending]:
     """Blocks take effect in the order in which they were written, whatever the order in which they came.
 
     The `new` were written together. If one is past a limit, a `PbemError` refuses them all.
@@ -155,9 +153,9 @@ def _weigh_in_turn(
     def after_all(pending: Pending, some: list[Version]) -> tuple[list[Receipt], Pending]:
         receipts = []
         for version in some:
-            receipt, pending = _weigh(rules, view, pending, version.block, store)
+            receipt, pending = _weigh(checker, pending, version.block, store)
             receipts.append(receipt)
-        return receipts, msgspec.structs.replace(pending, versions=(), settled=None)
+        return receipts, replace(pending, versions=(), settled=None)
 
     settled = before.settled or Pending()
     start = after_all(settled, earlier)[1] if len(earlier) < len(before.versions) else before
@@ -166,7 +164,7 @@ def _weigh_in_turn(
         remark = "This message was overtaken by one that you wrote later. Here is what comes of the later one."
         receipts = [replace(receipts[-1], remarks=[remark, *receipts[-1].remarks])]
     _, settled = after_all(settled, versions[: -limits.VERSIONS])
-    return receipts, msgspec.structs.replace(after, versions=tuple(versions[-limits.VERSIONS :]), settled=settled)
+    return receipts, replace(after, versions=tuple(versions[-limits.VERSIONS :]), settled=settled)
 
 
 def _rejection(block: Block, error: PbemError) -> str:
@@ -179,7 +177,7 @@ def check_on_view(rules: AnyRules, view: AnyView, file: OrderFile) -> Submission
     for block in _each_block(file, result):
         try:
             _must_fit(block, view, ())
-            receipt, pending = _weigh(rules, view, pending, block, store=False)
+            receipt, pending = _weigh(Checker(rules, view), pending, block, store=False)
             result.receipts.append(receipt)
         except PbemError as error:
             result.rejections.append(_rejection(block, error))
@@ -239,9 +237,8 @@ def submit(
         before = folder.of(name)
         written = file.written or max((each.written for each in before.versions), default=0)
         new = [Version(block, written, file.mark and f"{file.mark}-{index}") for index, block in blocks.items()]
-        view = game.view(name)
         try:
-            receipts, after = _weigh_in_turn(game.rules, view, before, new, store)
+            receipts, after = _weigh_in_turn(game.checker(name), before, new, store)
         except PbemError as error:
             result.rejections.append(_rejection(new[0].block, error))
             continue

@@ -1,9 +1,9 @@
 """Proving a stored game: signatures, links, dice, a replay of every step, and the views made from it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec import Raw, Struct
 
 from pbem.engine.acts import End, Rewind, Start, perform
 from pbem.engine.canonical import digest, encode
@@ -26,15 +26,14 @@ class Broken(PbemError):
         super().__init__(f"Verification failed at step {step}: {file} {why}.")
 
 
-@dataclass
-class Proof:
+class Proof(Struct):
     """What has been shown so far."""
 
     steps: int = 0
     rolls: int = 0
     views: int = 0
     signer: str = ""
-    not_replayed: list[int] = field(default_factory=list)
+    not_replayed: list[int] = []
 
 
 def dice_fault(dice: DiceRecord, promised: str | None) -> str:
@@ -169,6 +168,10 @@ class Verifier:
             )
         except (PbemError, LookupError, ValueError, AssertionError):
             return "holds orders or a correction that cannot be carried out"
+        kept = step.snapshot
+        if (Raw(encode(state)), Raw(encode(events)), dice.rolls) == (kept.state, kept.events, kept.dice.rolls):
+            return ""
+        # An earlier release may have written the same values otherwise, as by lacking a field that has a default.
         for index, (stored, replayed) in enumerate(zip(step.events, events, strict=False), start=1):
             if encode(stored) != encode(replayed):
                 return f"records event {index} ({stored.kind()}) otherwise than its orders and dice give it"
@@ -195,8 +198,8 @@ class Verifier:
             raise Broken(number, report_path, f"is not the report that {path} records")
         if current:
             seat = next(seat for seat in step.state.seats if seat.name == commander)
-            due = step.view(seat, head.seal.previous_view, head.seal.key)
-            if encode(read_view(data, path)[1]) != encode(due):
+            body = encode(due := step.view(seat, head.seal.previous_view, head.seal.key))
+            if Raw(body) != signed.body and body != encode(read_view(data, path)[1]):
                 raise Broken(number, path, f"shows something else than {step.source} holds")
             if self.reports and report != report_text(step.rules, due).encode():
                 raise Broken(number, report_path, "is not what this pbem words from its view")

@@ -1,10 +1,10 @@
 """What the views that players were sent can prove: by themselves, and against a stored game or a share of one."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePath, PurePosixPath
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec import Struct
 
 from pbem import limits
 from pbem.engine.canonical import digest
@@ -18,8 +18,7 @@ from pbem.ledger.store import History, step_folder
 from pbem.reports.report import report_text
 
 
-@dataclass(frozen=True)
-class _Witness:
+class _Witness(Struct, frozen=True):
     path: PurePath
     head: ViewHead
     read: Callable[[str], bytes]

@@ -2,8 +2,9 @@
 
 import hmac
 import os
-from dataclasses import dataclass
 from typing import Self
+
+from msgspec import Struct
 
 from pbem.engine.canonical import digest
 
@@ -12,8 +13,7 @@ _KEY_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 """Crockford's base 32, which has no letters that look like digits."""
 
 
-@dataclass(frozen=True)
-class Secret:
+class Secret(Struct, frozen=True):
     value: bytes
 
     @classmethod

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Protocol
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbem.errors import PbemError
-from pbem.ledger import disk, sshsig
+from pbem.ledger import disk, locking, sshsig
 from pbem.ledger.secrets import SECRET_BYTES, Secret
 
 SETTINGS = "game.toml"
@@ -33,6 +33,16 @@ def _secret_text(secret: Secret) -> bytes:
 def _must_be_free(root: Path) -> None:
     if root.exists() and (not root.is_dir() or any(root.iterdir()) or root.resolve() == Path.cwd()):
         raise PbemError(f"{root} already exists. A game needs a folder of its own, and overwrites nothing.")
+
+
+def _files_under(folder: Path | str) -> Iterator[str]:
+    """A link to a folder counts as a file."""
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.is_dir(follow_symlinks=False):
+                yield from (f"{entry.name}/{name}" for name in _files_under(entry.path))
+            else:
+                yield entry.name
 
 
 class History(Protocol):
@@ -89,9 +99,7 @@ class Store:
         return steps[-1]
 
     def files(self, step: int) -> set[str]:
-        folder = self.root / step_folder(step)
-        paths = (path for path in folder.rglob("*") if path.is_symlink() or not path.is_dir())
-        return {path.relative_to(folder).as_posix() for path in paths}
+        return set(_files_under(self.root / step_folder(step)))
 
     def read(self, name: str) -> bytes:
         try:
@@ -129,12 +137,11 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system drops the lock when its process dies, so a killed judge leaves none behind."""
-        from filelock import FileLock, Timeout
-
         if not (self.root / "private").is_dir():
             raise PbemError(f"{self.root} has no private/ folder. Only the umpire's copy of a game can be changed.")
-        try:
-            with FileLock(self.root / "private" / "lock", timeout=_LOCK_SECONDS, mode=disk.PRIVATE_FILE):
-                yield
-        except Timeout:
-            raise PbemError(f"Another pbem has been working on {self.root} for {_LOCK_SECONDS} seconds.") from None
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(locking.held(self.root / "private" / "lock", _LOCK_SECONDS))
+            except TimeoutError:
+                raise PbemError(f"Another pbem has been working on {self.root} for {_LOCK_SECONDS} seconds.") from None
+            yield

@@ -1,7 +1,8 @@
 """Acting on one message. Doing so again after a crash stores the same orders and writes the same files."""
 
-from dataclasses import dataclass, field
 from functools import partial
+
+from msgspec import Struct, field
 
 from pbem import limits
 from pbem.engine.prose import Passage, Section
@@ -29,15 +30,14 @@ _PRINTS_KEPT = 500
 _NO_KEY = "Orders by mail need the key. Reply to your latest report, or copy the first line of its form."
 
 
-@dataclass
-class _Reply:
+class _Reply(Struct):
     """What one commander is to be told."""
 
     seat: str
     proved: bool = False
     """The message had his key."""
     outcome: Submission = field(default_factory=lambda: Submission(""))
-    remarks: list[str] = field(default_factory=list)
+    remarks: list[str] = []
 
 
 class Answering:

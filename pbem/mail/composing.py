@@ -3,11 +3,12 @@
 import html
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from email import policy
 from email.message import EmailMessage
 from email.utils import formatdate
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from pbem.engine.canonical import digest
 from pbem.engine.prose import Section
@@ -26,8 +27,7 @@ _POLICY = policy.SMTP.clone(cte_type="7bit")
 _LONGEST_LINE = 998
 
 
-@dataclass
-class Outgoing:
+class Outgoing(Struct):
     seat: str
     subject: str
     text: str
@@ -35,7 +35,7 @@ class Outgoing:
     key: str = ""
     picture: bytes = b""
     """Shown inline, where the HTML names `MAP_SOURCE`."""
-    attachments: dict[str, bytes] = field(default_factory=dict)
+    attachments: dict[str, bytes] = {}
     answers: str | None = None
     """The Message-ID of the message that it answers; empty if that has none."""
 

@@ -1,14 +1,13 @@
 """When orders are due, when a reminder is, and how long mailed orders are held. None means not yet, or never."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pbem.judge.settings import Settings
 from pbem.mail.journal import Turn
 from pbem.mail.outbox import report_name
 
 
-@dataclass(frozen=True)
-class Timetable:
+class Timetable(Struct, frozen=True):
     settings: Settings
     turn: Turn
 

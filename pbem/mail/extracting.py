@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem import limits
 from pbem.engine.canonical import digest
@@ -32,13 +34,12 @@ class Place(Enum):
     QUOTED = auto()
 
 
-@dataclass
-class Draft:
+class Draft(Struct, dict=True):
     """Lines that may be a block, before any game has been asked about them."""
 
     place: Place
     first: str
-    lines: list[Line] = field(default_factory=list)
+    lines: list[Line] = []
     closed: bool = False
 
     @cached_property
@@ -50,22 +51,20 @@ class Draft:
         return any(not is_request(each.text) for line in self.lines for each in statements(line.text))
 
 
-@dataclass
-class Contents:
+class Contents(Struct):
     tag: Tag | None
     drafts: list[Draft]
     own: list[str]
     """His own lines, outside any block."""
 
 
-@dataclass
-class Found:
-    blocks: list[Block] = field(default_factory=list)
-    requests: list[Request] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
-    prints: list[str] = field(default_factory=list)
+class Found(Struct):
+    blocks: list[Block] = []
+    requests: list[Request] = []
+    remarks: list[str] = []
+    prints: list[str] = []
     """By which the blocks will be known if they are quoted later."""
-    stray: list[str] = field(default_factory=list)
+    stray: list[str] = []
     """His own lines that read as orders, but are in no block."""
     refusal: str = ""
     """The limit that the message is over. Nothing else was then found."""

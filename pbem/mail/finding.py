@@ -1,8 +1,9 @@
 """Reading a message's orders with what a game, or one view of it, knows."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
+
+from msgspec.structs import replace
 
 from pbem.engine.reading import Reader
 from pbem.engine.ruleset import AnyRules

@@ -4,12 +4,13 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC
 from email import policy
 from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 from enum import StrEnum
+
+from msgspec import Struct
 
 from pbem import limits
 from pbem.engine.canonical import digest
@@ -37,20 +38,19 @@ class Machine(StrEnum):
     LIST = "list mail"
 
 
-@dataclass
-class Letter:
+class Letter(Struct):
     sender: str = ""
     subject: str = ""
     date: float | None = None
     message_id: str = ""
-    references: list[str] = field(default_factory=list)
+    references: list[str] = []
     machine: Machine | None = None
-    bodies: list[str] = field(default_factory=list)
+    bodies: list[str] = []
     """The same words in each of their forms, plain text first."""
-    attachments: list[str] = field(default_factory=list)
+    attachments: list[str] = []
     enclosed: str = ""
     """Of a bounce: all of it, the returned message included."""
-    faults: list[str] = field(default_factory=list)
+    faults: list[str] = []
     """Why parts of it could not be read."""
     refusal: str = ""
     """The limit that it is over. Only its headers were then read."""

@@ -7,10 +7,11 @@ import unicodedata
 from base64 import b64encode
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass
 from email.utils import formatdate, parsedate_to_datetime
 from pathlib import Path
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from pbem import limits
 from pbem.errors import PbemError
@@ -23,8 +24,7 @@ _SETTLING = 3_000_000_000
 """Nanoseconds. Some file systems keep times to two seconds only."""
 
 
-@dataclass(frozen=True)
-class Fetched:
+class Fetched(Struct, frozen=True):
     name: str
     position: int
     data: bytes

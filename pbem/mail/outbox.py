@@ -1,9 +1,10 @@
 """The queue of messages to send. A message has gone out once its file has left the folder."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
+
+from msgspec import Struct
 
 from pbem.ledger import disk
 
@@ -12,8 +13,7 @@ UNSENT_HEADER = "X-Unsent"
 """Makes a mail program open the file as a draft."""
 
 
-@dataclass(frozen=True)
-class Queued:
+class Queued(Struct, frozen=True):
     path: Path
     data: bytes
 

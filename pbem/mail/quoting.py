@@ -1,7 +1,8 @@
 """Telling what a player wrote from what his mail program quoted."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbem.mail.subjects import FIRST_LINE, last_line
 from pbem.notation.text import printable
@@ -14,8 +15,7 @@ _FIELD = re.compile(r"\*?\w[\w -]{0,15}:")
 _ATTRIBUTION = re.compile(r"(On|Le|Am|El|Il|Op|Den|Em) .*\d|\d+\.\d+\.\d+")
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     text: str
     quoted: bool = False
     width: int = 0

@@ -1,7 +1,8 @@
 """What a player may write beside his orders: words that steer them, and questions."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbem.judge.submitting import TIMING
 from pbem.notation.text import fold
@@ -14,8 +15,7 @@ _REQUEST = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     word: str
     about: str = ""
 

@@ -1,7 +1,8 @@
 """What the judge's messages carry so that a reply finds its way back: the subject, and the first and last line."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbem.engine.views import AnyView
 from pbem.notation.text import fold
@@ -10,8 +11,7 @@ FIRST_LINE = "[pbem] To answer, press Reply and write above this line."
 _TAG = re.compile(r"(?i)([\w.-]+)\]? ([\w-]+) step ([0-9]{1,9})(?: key (\w{4}[- ]?\w{4}))?")
 
 
-@dataclass(frozen=True)
-class Tag:
+class Tag(Struct, frozen=True):
     game: str
     commander: str
     step: int

@@ -1,14 +1,14 @@
 """Mail that has come in. A message is stored before anything else is done, and filed as read after everything."""
 
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from pbem.ledger import disk
 from pbem.mail.journal import keep_private, mail_folder
 
 
-@dataclass(frozen=True)
-class Unread:
+class Unread(Struct, frozen=True):
     path: Path
     id: str
     arrival: float

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
+
+from msgspec import Struct
 
 from pbem import limits
 from pbem.notation.text import fold, printable
@@ -25,8 +26,7 @@ class Tail(StrEnum):
     PROBABLY = "probably"
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     line: int
     text: str
     open_ended: bool = False
@@ -34,8 +34,7 @@ class Statement:
     tail: Tail = Tail.NO
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(Struct, frozen=True):
     game: str
     commander: str
     step: int
@@ -43,12 +42,11 @@ class Header:
     add: bool
 
 
-@dataclass
-class Block:
+class Block(Struct):
     line: int
     header: Header | None
     """None if the first line was meant as a header but cannot be read."""
-    statements: list[Statement] = field(default_factory=list)
+    statements: list[Statement] = []
     closed: bool = False
     text: str = ""
 

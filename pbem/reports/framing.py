@@ -1,7 +1,8 @@
 """What a map shows: its caption, the part of the board, and whose reach is shaded."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbem.board.hexes import Grid
 from pbem.board.hexmap import HexMap
@@ -21,8 +22,7 @@ _HEXES_AROUND, _ROADS_AROUND = 6, 2
 _HEXES_BEYOND_ACTION, _ROADS_BEYOND_ACTION = 3, 1
 
 
-@dataclass(frozen=True)
-class Wish:
+class Wish(Struct, frozen=True):
     """What a reader asks of a map. By default, the whole board."""
 
     around: str | None = None
@@ -34,8 +34,7 @@ class Wish:
     """A unit of the reader's."""
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True):
     title: str
     subtitle: str
     places: tuple[str, ...]

@@ -1,8 +1,9 @@
 """The colours of sides and ground, for pictures and the terminal alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from zlib import crc32
+
+from msgspec import Struct
 
 PAPER = "#faf7ec"
 WHITE = "#ffffff"
@@ -31,8 +32,7 @@ _GROUND = {
 _OTHER_GROUND = ("#d9c8e6", "#c5d5ec", "#f0c9c9", "#cfe3b4", "#d4d4cc", "#f3cfa0", "#b9e0e6")
 
 
-@dataclass(frozen=True)
-class Livery:
+class Livery(Struct, frozen=True):
     """The first side's counters are dark and square, the second's pale with cut corners: colour alone is not enough."""
 
     colour: str

@@ -1,7 +1,8 @@
 """The receipt: how each line was read, what it will cost, and every error."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pbem import limits
 from pbem.engine.checking import Checked, Entry
@@ -12,8 +13,7 @@ from pbem.engine.views import AnyView
 _LONGEST_ECHO = 300
 
 
-@dataclass(frozen=True)
-class Receipt:
+class Receipt(Struct, frozen=True):
     view: AnyView
     checked: Checked
     """The whole set that the block leads to."""

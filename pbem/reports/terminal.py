@@ -1,8 +1,9 @@
 """A scene in letters, for a terminal. Styles travel beside the text, so nothing in it is ever read as markup."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
+
+from msgspec import Struct
 
 from pbem.board.hexmap import CLEAR, HexMap, MapSpec
 from pbem.engine.scene import BattleBoard, Counter, Deed, Scene, Symbol, TownBoard
@@ -16,8 +17,7 @@ _SIGNS = "#@"
 _ROAD, _HEXSIDE, _IN_REACH = "=", "~", "*"
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(Struct, frozen=True):
     text: str
     style: str = ""
 

@@ -1,16 +1,16 @@
 """The rule sets: each folder with a `ruleset.py` and `scenarios/`. One is imported only when a game needs it."""
 
 from importlib import import_module
-from importlib.resources import files
-from importlib.resources.abc import Traversable
+from pathlib import Path
 
 from pbem.engine.ruleset import AnyRules
 from pbem.errors import PbemError
 from pbem.notation.text import fold, suggestion
 
+_HERE = Path(__file__).parent
 _PACKAGES = {
     folder.name.replace("_", "-"): folder.name
-    for folder in sorted(files(__name__).iterdir(), key=lambda folder: folder.name)
+    for folder in sorted(_HERE.iterdir())
     if (folder / "ruleset.py").is_file() and (folder / "scenarios").is_dir()
 }
 NAMES = tuple(_PACKAGES)
@@ -25,11 +25,10 @@ def load(name: str) -> AnyRules:
     return rules
 
 
-def scenario_files() -> dict[str, Traversable]:
+def scenario_files() -> dict[str, Path]:
     """The built-in scenarios, by name."""
     return {
-        file.name.removesuffix(".toml"): file
+        file.stem: file
         for package in _PACKAGES.values()
-        for file in sorted((files(__name__) / package / "scenarios").iterdir(), key=lambda file: file.name)
-        if file.name.endswith(".toml")
+        for file in sorted((_HERE / package / "scenarios").glob("*.toml"))
     }

@@ -1,8 +1,9 @@
 """What lies below the board: battle boards, trays of counters that had no room, and the legend."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from pbem.engine.scene import BattleBoard, Counter, Deed, Scene, Symbol
 from pbem.reports.drawing import counters
@@ -19,8 +20,7 @@ Sample = tuple[str, Callable[[Spot], Iterable[Shape]]]
 """An entry of the legend: its meaning, and how to draw it about a spot."""
 
 
-@dataclass(frozen=True)
-class Board:
+class Board(Struct, frozen=True):
     groups: Sequence[Group]
     right: int
     bottom: int

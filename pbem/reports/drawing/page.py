@@ -1,6 +1,6 @@
 """The whole picture: a caption, the board, and the margin below it."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from pbem.engine.scene import Scene, TownBoard
 from pbem.reports.drawing.hexes import hex_board, reach_mark

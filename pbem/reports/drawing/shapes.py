@@ -1,7 +1,6 @@
 """The few shapes that every picture is made of. Lengths are in pixels, and y runs down."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from math import cos, dist, radians, sin
 from typing import Literal
@@ -48,8 +47,7 @@ Shape = Polygon | Line | Disc | Text
 Group = tuple[Shape, ...]
 
 
-@dataclass(frozen=True)
-class Drawing:
+class Drawing(Struct, frozen=True):
     title: str
     width: int
     height: int

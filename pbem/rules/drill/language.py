@@ -1,8 +1,8 @@
 """The verbs of movement, formation, fire and assault, read into orders."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem.board.facing import COMPASS
@@ -51,14 +51,13 @@ _POINTS = {"north": "n", "south": "s", "east": "e", "west": "w", "-": ""}
 _ATTACKS = ("fire", "assault", "charge")
 
 
-@dataclass
-class Gathered:
+class Gathered(Struct):
     """The movement clauses of one line, so far."""
 
-    acts: list[Act] = field(default_factory=list)
+    acts: list[Act] = []
     march: March | None = None
     escort: str = ""
-    texts: list[str] = field(default_factory=list)
+    texts: list[str] = []
 
 
 class DrillLanguage:

@@ -1,8 +1,9 @@
 """The Great Redoubt as the map shows it."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import islice
+
+from msgspec.structs import replace
 
 from pbem.engine.events import Event
 from pbem.engine.scene import Counter, Deed, Objective, Scene, Symbol, Throw

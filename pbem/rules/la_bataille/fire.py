@@ -1,8 +1,9 @@
 """One fire attack: who may fire at what, with how much, and to what effect."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Factor, Modifier, exact, product
@@ -131,8 +132,7 @@ def defence_of(field: Field, target: Unit) -> int:
     return field.tables.fire_defence[field.ground.kind(target.hex)][cover_of(field, target)]
 
 
-@dataclass(frozen=True)
-class Aim:
+class Aim(Struct, frozen=True):
     """All that is known of a fire attack before the roll, but for the target's hidden mass."""
 
     shares: tuple[Share, ...]

@@ -1,5 +1,6 @@
 """Choosing the path of a retreat or rout (retreat-path, lb-40i, lb-40k). Nothing here changes the field."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 
 from pbem.board.hexes import Hex, Point, span
@@ -8,10 +9,11 @@ from pbem.rules.la_bataille.facing import formation_on
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.ground import MP
 from pbem.rules.la_bataille.stacking import fits
+from pbem.rules.la_bataille.tables import Retreat as RetreatFigures
 from pbem.rules.la_bataille.units import Formation, Unit
 from pbem.rules.la_bataille.zones import zone_holders
 
-_DETOURS = (0, 1, 3)
+_DETOUR = 3
 
 
 class Retreater:
@@ -55,44 +57,8 @@ class Retreater:
 
     def rout(self, may_stay: bool) -> Retreat | None:
         """`may_stay` lets a unit that is already at its depot remain there."""
-        search, figures = self.search, self.field.tables.retreat
-        depots = [self.grid.point(name) for name in self.field.setting.map.depots.get(self.unit.side, ())]
-        full = [depot for depot in depots if not search.has_room(depot) or (depot == search.start and not may_stay)]
-
-        @cache
-        def may_stop(point: Point) -> bool:
-            overflow = self.grid.hex_at(point) and any(span(point, d) <= figures.depot_overflow for d in full)
-            return point in depots or bool(overflow)
-
-        @cache
-        def gap(point: Point) -> int:
-            return min((span(point, depot) for depot in depots), default=0)
-
-        def from_depot(trail: Trail) -> int:
-            """A path earns nothing by circling: it must stop at a depot, or end nearer one than it began."""
-            end, no_gain = trail.points[-1], gap(search.start) + figures.depot_overflow + 1
-            if depots and search.leaves_map(trail):
-                return no_gain + 1
-            return gap(end) if may_stop(end) or gap(end) < gap(search.start) else no_gain
-
-        def ending_within(hexes: int) -> list[Trail]:
-            """The paths that can stop. Those that cannot end so near a depot are not followed."""
-            most = figures.rout + 1 + hexes
-            layers = search.layers(figures.rout, lambda trail: gap(trail.points[-1]) + len(trail.points) <= most)
-            return [
-                trail
-                for length, layer in enumerate(layers)
-                for trail in layer
-                if (length == figures.rout or (may_stop(trail.points[-1]) and (length or may_stay)))
-                and search.has_room(trail.points[-1])
-            ]
-
-        # Nearness to a depot counts first, and most routs can run straight for one: so try the narrow searches first.
-        least = max(gap(search.start) - figures.rout, 0)
-        for hexes in (least + detour for detour in _DETOURS if least + detour <= gap(search.start)):
-            if trails := [trail for trail in ending_within(hexes) if from_depot(trail) <= hexes]:
-                return search.best(trails, from_depot)
-        return search.best(ending_within(gap(search.start) + figures.rout), from_depot)
+        depots = self.field.setting.map.depots.get(self.unit.side, ())
+        return _Rout(self.search, self.field.tables.retreat, depots, may_stay).path()
 
     def fall_back(self) -> Retreat | None:
         search, distance = self.search, self.field.tables.retreat.fall_back
@@ -107,3 +73,59 @@ class Retreater:
         back = self.unit.marks.trail[::-1][:hexes]
         is_open = not any(self.field.foes(name, self.unit.side) for name in back)
         return Retreat(back) if len(back) == hexes and is_open and self._has_room(back[-1]) else self.withdraw(hexes)
+
+
+class _Rout:
+    """A rout's first concern is to end near a depot (lb-40i)."""
+
+    def __init__(self, search: RetreatSearch, figures: RetreatFigures, depots: Sequence[Hex], may_stay: bool) -> None:
+        self.search = search
+        self.figures = figures
+        self.may_stay = may_stay
+        self.depots = [search.grid.point(name) for name in depots]
+        self.full = [d for d in self.depots if not search.has_room(d) or (d == search.start and not may_stay)]
+        self.gap = cache(self._gap)
+
+    def _gap(self, point: Point) -> int:
+        return min([span(point, depot) for depot in self.depots], default=0)
+
+    def _may_stop(self, point: Point) -> bool:
+        overflow = any(span(point, depot) <= self.figures.depot_overflow for depot in self.full)
+        return point in self.depots or bool(overflow and self.search.grid.hex_at(point))
+
+    def _is_whole(self, trail: Trail) -> bool:
+        end, length = trail.points[-1], len(trail.points) - 1
+        stops = length == self.figures.rout or (self._may_stop(end) and (length > 0 or self.may_stay))
+        return stops and self.search.has_room(end)
+
+    def _from_depot(self, trail: Trail) -> int:
+        """A path earns nothing by circling: it must stop at a depot, or end nearer one than it began."""
+        end, before = trail.points[-1], self.gap(self.search.start)
+        no_gain = before + self.figures.depot_overflow + 1
+        if self.depots and self.search.leaves_map(trail):
+            return no_gain + 1
+        return self.gap(end) if self.gap(end) < before or self._may_stop(end) else no_gain
+
+    def _cheapest_ending(self, hexes: int) -> list[Trail]:
+        """Paths that end so far from a depot, the cheapest among them, given that none ends nearer."""
+        gap, most = self.gap, self.figures.rout + 1 + hexes
+        found: list[Trail] = []
+
+        def hopeful(trail: Trail) -> bool:
+            return gap(trail.points[-1]) + len(trail.points) <= most and not (found and trail.cost > found[0].cost)
+
+        for layer in self.search.layers(self.figures.rout, hopeful):
+            near = (trail for trail in layer if gap(trail.points[-1]) == hexes)
+            found = sorted(found + [t for t in near if self._is_whole(t) and self._from_depot(t) == hexes])
+        return found
+
+    def path(self) -> Retreat | None:
+        """Most routs can run straight for a depot, so a few narrow searches come before the full one."""
+        search, before = self.search, self.gap(self.search.start)
+        least = max(before - self.figures.rout, len(self.full) == len(self.depots))
+        most = min(least + _DETOUR, before + self.figures.depot_overflow) if self.depots else 0
+        for hexes in range(least, most + 1):
+            if trails := self._cheapest_ending(hexes):
+                return search.best(trails, self._from_depot)
+        trails = [trail for layer in search.layers(self.figures.rout) for trail in layer if self._is_whole(trail)]
+        return search.best(trails, self._from_depot)

@@ -1,9 +1,10 @@
 """Planning a whole move: filling the gaps in a path, and finding all that a unit can reach."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import count
+
+from msgspec import Struct
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
@@ -162,8 +163,7 @@ def squared_up(mover: Mover, end: Stance) -> Stance:
     return turned if turned.spent <= mover.allowance and turned.shots == end.shots else end
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     end: Stance
     """As far as the move can legally go."""
     refusal: Refusal | None

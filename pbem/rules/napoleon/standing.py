@@ -1,6 +1,6 @@
 """The standing orders of Napoleon: what they are, and what a stored one means."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from pbem.engine.standing import Topic
 from pbem.rules.napoleon.blocks import Block, Post, Town
@@ -60,8 +60,7 @@ def may_reinforce(field: Field, block: Block, town: Town) -> bool:
     return words == ["all"] or block.at in words[1:]
 
 
-@dataclass(frozen=True)
-class Withdrawal:
+class Withdrawal(Struct, frozen=True):
     towns: list[Town]
     below: int | None
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
+
+from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Modifier, total
@@ -16,8 +17,7 @@ from pbem.rules.odds_table.units import Unit, ids, strength_of
 Chances = dict[Result, Fraction]
 
 
-@dataclass(frozen=True)
-class Reckoning:
+class Reckoning(Struct, frozen=True):
     attack_shares: tuple[Share, ...]
     defence_shares: tuple[Share, ...]
     shifts: tuple[Modifier, ...]

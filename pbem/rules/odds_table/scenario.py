@@ -1,8 +1,9 @@
 """Reading a scenario into a position, and writing a position back as a scenario."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from pbem.board.hexes import Grid
 from pbem.board.hexmap import MapSpec, map_faults
@@ -30,8 +31,7 @@ class _Start(Figures, kw_only=True):
     phase: str = ""
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(Struct, frozen=True):
     """One rule set's scenarios. Its package holds `data/tables.toml` and `data/defaults.toml`."""
 
     package: str

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from copy import copy
 from random import Random
 from typing import Any, Generic, TypeVar, cast
 
@@ -46,9 +45,9 @@ def copied(position: P, units: Sequence[Unit]) -> P:
     """A position with these units, which shares nothing that play changes."""
     return replace(
         position,
-        units=[copy(unit) for unit in units],
-        objectives={name: copy(each) for name, each in position.objectives.items()},
-        score={side: copy(tally) for side, tally in position.score.items()},
+        units=list(map(replace, units)),
+        objectives={name: replace(each) for name, each in position.objectives.items()},
+        score={side: replace(tally) for side, tally in position.score.items()},
     )
 
 

@@ -1,9 +1,10 @@
 """The purposeful player's moves. Every move is given a worth, roughly in enemy blocks, and the best are made."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from random import Random
+
+from msgspec import Struct
 
 from pbem.rules.napoleon import movement
 from pbem.rules.napoleon.blocks import FRENCH, Block, Town, strength, strongest_first
@@ -20,8 +21,7 @@ _RAIDERS = 3
 _FAR = 20
 
 
-@dataclass(frozen=True)
-class _March:
+class _March(Struct, frozen=True):
     group: list[Block]
     path: movement.Path
     forced: int

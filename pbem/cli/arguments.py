@@ -1,0 +1,23 @@
+"""Arguments that several commands have in common."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
+game_argument = click.argument("folder", metavar="GAME", type=PATH)
+games_argument = click.argument("folders", metavar="GAME...", nargs=-1, required=True, type=PATH)
+commander_option = click.option("--as", "commander", required=True, metavar="COMMANDER", help="Whose eyes to use.")
+
+
+def pairs(values: Iterable[str], what: str) -> dict[str, str]:
+    """NAME=VALUE arguments."""
+    found: dict[str, str] = {}
+    for value in values:
+        name, equals, rest = (part.strip() for part in value.partition("="))
+        if not (name and equals):
+            raise click.UsageError(f'"{value}" should be {what}.')
+        if found.setdefault(name, rest) != rest:
+            raise click.UsageError(f"{name} is given twice.")
+    return found
