@@ -2,11 +2,24 @@
 
 MEGABYTE = 1_000_000
 
-SCENARIO_BYTES = 5 * MEGABYTE
+SCENARIO_BYTES = 2 * MEGABYTE
 """A scenario, a case or a unit list."""
 MAP_SIDE = 200
 """Columns, and rows."""
 UNITS = 5_000
+COLUMNS_OF_A_LIST = 100
+TOWNS = 500
+ROADS_OF_A_TOWN = 12
+TURNS = 999
+CHAIN_OF_COMMAND = 10
+"""Formations one within another."""
+NESTING = 20
+"""Tables and lists one within another, in TOML."""
+LARGEST_NUMBER = 1_000_000
+"""In a scenario, where a key has no narrower range of its own."""
+LONGEST_KEY = 100
+LONGEST_TEXT = 20_000
+"""Characters, in a scenario; but for its grid and a case's orders."""
 
 ORDERS_BYTES = MEGABYTE
 """An order file, the plain text of a message, its text attachments together, or the blocks that stand for a step."""

@@ -145,7 +145,7 @@ def test_every_step_of_the_demo_can_be_written_out_as_a_case_that_passes(played,
         ('[expect]\nreach.Foy-Art = ["1111"]', "cannot reach 1111"),
         ("[expect]\nevent = []", "Did you mean events?"),
         ("[dice]\ncombat = [1]", "dice.combat: unknown key"),
-        ("[dice]\nfire = [7]", "<= 6"),
+        ("[dice]\nfire = [7]", "from 1 to 6"),
         ("[expected]", "unknown key"),
         ("[dice", "not valid TOML"),
     ],
@@ -161,7 +161,13 @@ def test_a_scenarios_faults_are_all_named(tmp_path, field):
     text += 'all = { at = "0101", formation = "line", facing = 12 }\nx = { at = "0202", moral = 3 }\n'
     field.write_text(text, encoding="utf-8")
     output = pbem("new", tmp_path / "g", "--scenario", field, status=1)
-    for fault in ("units.2/92: 0799", "units.8Cuir.weight", "units.all:", "units.all.facing", "Did you mean morale?"):
+    for fault in (
+        "units.2/92.at: 0799",
+        "units.8Cuir.weight",
+        "units.all:",
+        "units.all.facing",
+        "Did you mean morale?",
+    ):
         assert fault in output
 
 

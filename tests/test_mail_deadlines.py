@@ -276,11 +276,11 @@ def test_what_is_no_length_of_time(written):
     [
         ("[deadline", "not valid TOML"),
         ("[deadlines]", "deadlines: unknown key. Did you mean deadline?"),
-        ("deadline.length = 3", "deadline.length: expected text in quotes"),
+        ("deadline.length = 3", "deadline.length: should be text in quotes"),
         ('deadline.grace = "soon"', 'deadline.grace: "soon" is not a length'),
         ('deadline.zone = "Paris"', 'deadline.zone: "Paris" is not a known time zone'),
         ('deadline.holidays = ["25/12/2027"]', 'deadline.holidays: "25/12/2027" should be like'),
-        ('deadline.missed = "lose"', "deadline.missed: should be one of standing, computer"),
+        ('deadline.missed = "lose"', "deadline.missed: should be standing or computer"),
         ('players.russian = "a@example.org"', "players.russian is no commander"),
         ('players.french = "a@example.org\\nBcc: b@example.org"', "is not a mail address"),
         ("players = 1", "players: should be a table"),

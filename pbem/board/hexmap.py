@@ -1,7 +1,9 @@
 """A hex map as a scenario writes it, and the same map indexed for play."""
 
 from collections.abc import Collection, Iterable, Iterator
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, product, starmap
+from math import prod
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -14,6 +16,7 @@ CLEAR = "clear"
 HEX_FIELDS = ("at", "entry")
 """The fields in which people give a unit its hex."""
 _Length = Annotated[int, Meta(ge=1, le=MAP_SIDE)]
+_grid = lru_cache(maxsize=4)(Grid)
 
 
 class MapSpec(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -30,16 +33,21 @@ class MapSpec(Struct, kw_only=True, forbid_unknown_fields=True):
     depots: dict[str, list[Hex]] = {}
 
     def grid(self) -> Grid:
-        return Grid(*self.size, self.low, self.numbering)
+        return _grid(*self.size, self.low, self.numbering)
+
+
+def _block(grid: Grid, entry: str) -> tuple[range, range]:
+    columns, rows = zip(*map(grid.column_and_row, entry.split("..")), strict=True)
+    return range(min(columns), max(columns) + 1), range(min(rows), max(rows) + 1)
+
+
+def area_of(grid: Grid, entry: str) -> int:
+    return prod(map(len, _block(grid, entry)))
 
 
 def expand(grid: Grid, entries: Iterable[str]) -> Iterator[Hex]:
     for entry in entries:
-        corners = [grid.column_and_row(corner) for corner in entry.split("..")]
-        columns, rows = sorted(c for c, _ in corners), sorted(r for _, r in corners)
-        for column in range(columns[0], columns[-1] + 1):
-            for row in range(rows[0], rows[-1] + 1):
-                yield grid.name(column, row)
+        yield from starmap(grid.name, product(*_block(grid, entry))) if ".." in entry else (entry,)
 
 
 def compress(grid: Grid, hexes: Iterable[Hex]) -> list[str]:
@@ -51,48 +59,6 @@ def compress(grid: Grid, hexes: Iterable[Hex]) -> list[str]:
         else:
             runs.append([name])
     return [entry for run in runs for entry in (run if len(run) < 3 else [f"{run[0]}..{run[-1]}"])]
-
-
-def map_faults(
-    spec: MapSpec, terrains: Collection[str], hexsides: Collection[str], sides: Collection[str]
-) -> Iterator[str]:
-    """Everything wrong with a map, given the kinds of ground that the rule set knows."""
-    grid = spec.grid()
-
-    def off_map(place: str, names: Iterable[str]) -> list[str]:
-        return [f"map.{place}: {name} is not on the map ({grid.extent})" for name in names if name not in grid]
-
-    def unknown(place: str, kinds: Iterable[str], known: Collection[str]) -> list[str]:
-        return [f"map.{place}.{kind}: not one of {', '.join(known)}" for kind in kinds if kind not in known]
-
-    def broken(place: str, chain: list[str]) -> list[str]:
-        return off_map(place, chain) or [
-            f"map.{place}: {a} and {b} do not touch" for a, b in pairwise(chain) if grid.distance(a, b) != 1
-        ]
-
-    yield from unknown("terrain", spec.terrain, terrains)
-    yield from unknown("hexsides", spec.hexsides, hexsides)
-    yield from unknown("depots", spec.depots, sides)
-    yield from unknown("heights", spec.heights, [str(level) for level in range(10)])
-    for layer, kinds in (("terrain", spec.terrain), ("heights", spec.heights)):
-        given: dict[Hex, str] = {}
-        for kind, entries in kinds.items():
-            corners = [corner for entry in entries for corner in entry.split("..")]
-            yield from (faults := off_map(f"{layer}.{kind}", corners))
-            for name in () if faults else expand(grid, entries):
-                if given.setdefault(name, kind) != kind:
-                    yield f"map.{layer}.{kind}: {name} is also under {layer}.{given[name]}"
-    for kind, entries in spec.hexsides.items():
-        for entry in entries:
-            if entry.count("-") == 1:
-                yield from broken(f"hexsides.{kind}", entry.split("-"))
-            else:
-                yield f'map.hexsides.{kind}: "{entry}" should be two hexes, like "0303-0304"'
-    for road in spec.roads:
-        yield from broken("roads", road)
-    yield from off_map("places", spec.places.values())
-    for side, depots in spec.depots.items():
-        yield from off_map(f"depots.{side}", depots)
 
 
 class HexMap:

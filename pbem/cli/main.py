@@ -14,7 +14,13 @@ from pbem.cli.output import complain, use_utf8
 from pbem.errors import PbemError
 
 _CHAPTERS = {
-    "Getting started": {"demo": "starting", "scenarios": "starting", "rules": "starting", "new": "starting"},
+    "Getting started": {
+        "demo": "starting",
+        "scenarios": "starting",
+        "scenario": "designing",
+        "rules": "starting",
+        "new": "starting",
+    },
     "Writing orders": {"form": "ordering", "draft": "ordering", "moves": "ordering", "check": "ordering"},
     "Running a game": {
         "status": "running",

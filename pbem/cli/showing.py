@@ -7,15 +7,31 @@ import click
 
 from pbem.cli.arguments import PATH, commander_option, game_argument
 from pbem.cli.output import say, say_styled, write_file
+from pbem.engine.scene import Scene
 from pbem.judge.game import Game
-from pbem.reports.framing import Wish, frame
+from pbem.reports.framing import Frame, Wish, frame
 
 
-def _ending(output: Path, *allowed: str) -> str:
+def ending_of(output: Path, *allowed: str) -> str:
     """Insisting on it also keeps a slip of the hand from overwriting a game's own files."""
     if output.suffix.lower() not in allowed:
         raise click.UsageError(f"The name after -o must end in {' or '.join(allowed)}.")
     return output.suffix.lower()
+
+
+def show_map(scene: Scene, shown: Frame, output: Path | None) -> None:
+    """In the terminal, or as a .png or .svg file."""
+    if output is None:
+        from pbem.reports.terminal import terminal_map
+
+        rows = terminal_map(scene, shown, shutil.get_terminal_size().columns)
+        say_styled([(span.text, span.style) for span in row] for row in rows)
+        return
+    from pbem.reports.drawing import page, png, svg
+
+    drawing = page.draw(scene, shown)
+    write_file(output, png.as_png(drawing) if output.suffix.lower() == ".png" else svg.as_svg(drawing).encode())
+    say(f"Wrote {output}.")
 
 
 @click.command("map")
@@ -42,22 +58,12 @@ def map(
         raise click.UsageError("Crop with --around or with --action, not both.")
     if radius is not None and around is None and not action:
         raise click.UsageError("--radius goes with --around or --action.")
-    ending = output and _ending(output, ".png", ".svg")
+    if output:
+        ending_of(output, ".png", ".svg")
     game = Game(folder)
-    view, wish = game.view(commander, step), Wish(around, action, radius, reach)
-    if output is None:
-        from pbem.reports.terminal import terminal_map
-
-        scene = game.rules.scene(view)
-        rows = terminal_map(scene, frame(game.rules, view, scene, wish), shutil.get_terminal_size().columns)
-        say_styled([(span.text, span.style) for span in row] for row in rows)
-        return
-    from pbem.reports.drawing import png, svg
-    from pbem.reports.maps import map_drawing
-
-    drawing = map_drawing(game.rules, view, wish)
-    write_file(output, png.as_png(drawing) if ending == ".png" else svg.as_svg(drawing).encode())
-    say(f"Wrote {output}.")
+    view = game.view(commander, step)
+    scene = game.rules.scene(view)
+    show_map(scene, frame(game.rules, view, scene, Wish(around, action, radius, reach)), output)
 
 
 @click.command()
@@ -74,7 +80,7 @@ def replay(source: Path, output: Path, reader: str | None) -> None:
     from pbem.judge.replaying import archive_replay_html, replay_html
     from pbem.ledger.archive import is_archive
 
-    _ending(output, ".html", ".htm")
+    ending_of(output, ".html", ".htm")
     if is_archive(source):
         with open_archive(source) as zipped:
             page = archive_replay_html(zipped, reader)
@@ -96,7 +102,7 @@ def archive(folder: Path, output: Path, reader: str | None) -> None:
     """
     from pbem.judge.archiving import archive_bytes, share_of
 
-    _ending(output, ".zip")
+    ending_of(output, ".zip")
     game = Game(folder)
     write_file(output, archive_bytes(game, reader))
     owner = share_of(game, reader)

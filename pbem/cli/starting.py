@@ -61,7 +61,20 @@ def scenarios() -> None:
         Passage(f"{name} ({document['rules']})", [document["title"], document["description"].split("\n\n")[0]])
         for name, document in built_in().items()
     ]
-    say(as_text([Section("Scenarios", [*parts, "Start one with: pbem new GAME --scenario NAME"])]))
+    say(
+        as_text(
+            [
+                Section(
+                    "Scenarios",
+                    [
+                        *parts,
+                        "Start one with: pbem new GAME --scenario NAME",
+                        "Make one your own with: pbem scenario copy NAME",
+                    ],
+                )
+            ]
+        )
+    )
 
 
 @click.command()

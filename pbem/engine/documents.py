@@ -3,70 +3,81 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from enum import Enum
+from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar, get_args
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 import msgspec
 
 from pbem.errors import PbemError
+from pbem.limits import ERRORS_LISTED, NESTING
 from pbem.notation.text import decode, suggestion
 
 S = TypeVar("S", bound=msgspec.Struct)
 
-_TYPE_WORDS = {
-    "int": "a whole number",
-    "float": "a decimal",
-    "str": "text in quotes",
-    "bool": "true or false",
-    "array": "a list",
-    "object": "a table",
-}
+_MOST_OFFERED = 12
+_LONG_KEY = (
+    rf"""(?m)(?:^|[{{,\[])[ \t]*+(?:(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{10 * NESTING}}}"""
+)
+"""`tomllib` takes a time that grows with the square of a key's length."""
 
 
 def parse_toml(data: bytes, source: str) -> dict[str, Any]:
+    text = decode(data, source)
+    too_deep = PbemError(f"{source} has tables or lists one within another beyond the limit of {NESTING}.")
+    if text.count(".") >= 10 * NESTING and re.search(_LONG_KEY, text):
+        raise too_deep
     try:
-        return tomllib.loads(decode(data, source))
-    except (ValueError, RecursionError) as error:
-        raise PbemError(f"{source} is not valid TOML: {error}") from None
+        document = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        from pbem.notation.toml_text import syntax_errors
+
+        errors = [f"{source}, {each}" for each in syntax_errors(text, error)]
+        raise PbemError(f"{source} cannot be read:", errors) from None
+    except RecursionError:
+        raise too_deep from None
+    except ValueError:
+        raise PbemError(f"{source} holds a number of thousands of digits.") from None
+    level: list[Any] = [document]
+    for _ in range(NESTING):
+        inner = (each for outer in level for each in (outer.values() if isinstance(outer, dict) else outer))
+        level = [each for each in inner if isinstance(each, (dict, list))]
+    if level:
+        raise too_deep
+    return document
 
 
-def unknown_keys(given: Iterable[str], known: Iterable[str], place: str) -> list[str]:
+def unknown_keys(given: Iterable[str], known: Iterable[str], place: str, suggest: bool = True) -> list[str]:
     known = list(known)
-    return [f"{_at(place, key)}: unknown key. {suggestion(key, known)}".strip() for key in given if key not in known]
+    offer = f"The keys here: {', '.join(known)}." * (0 < len(known) <= _MOST_OFFERED)
+    unknown = [key for key in given if key not in known]
+    hints = [suggestion(key, known) or offer for key in unknown[: ERRORS_LISTED * suggest]]
+    return [
+        f"{within(place, key)}: unknown key. {hint}".strip() for key, hint in zip_longest(unknown, hints, fillvalue="")
+    ]
+
+
+def exactly(raw: object, kind: type[S], strict: bool = True) -> S | None:
+    """A table as a typed value; None if it has any fault."""
+    if isinstance(raw, Mapping) and set(kind.__struct_fields__).issuperset(raw):
+        with suppress(msgspec.ValidationError):
+            return msgspec.convert(raw, kind, strict=strict)
+    return None
 
 
 def convert(raw: object, kind: type[S], place: str, faults: list[str], strict: bool = True) -> S | None:
-    """Decode a table field by field, so that one fault does not hide the next."""
-    if not isinstance(raw, Mapping):
-        faults.append(f"{place}: should be a table")
-        return None
-    fields = {field.name: field for field in msgspec.structs.fields(kind)}
-    found = unknown_keys(raw, fields, place)
-    values = {}
-    for name, field in fields.items():
-        if name in raw:
-            try:
-                values[name] = msgspec.convert(raw[name], field.type, strict=strict)
-            except msgspec.ValidationError as error:
-                found.append(_fault(_at(place, name), field.type, error))
-        elif field.required:
-            found.append(f"{_at(place, name)}: is missing")
-    faults += found
-    return None if found else kind(**values)
+    """Decode a table, or add all its faults to the list."""
+    if (value := exactly(raw, kind, strict)) is not None:
+        return value
+    from pbem.engine.decoding import Decoder
+
+    Decoder(faults, strict).table(raw, kind, place)
+    return None
 
 
-def _at(place: str, key: str) -> str:
+def within(place: str, key: str) -> str:
     return f"{place}.{key}" if place else key
-
-
-def _fault(place: str, kind: Any, error: msgspec.ValidationError) -> str:
-    message, _, path = str(error).partition(" - at `$")
-    for member in (kind, *get_args(kind)):
-        if isinstance(member, type) and issubclass(member, Enum):
-            return f"{place}: should be one of {', '.join(choice.value for choice in member)}"
-    message = re.sub(r"`(\w+)(?: \| null)?`", lambda m: _TYPE_WORDS.get(m[1], f'"{m[1]}"'), message)
-    return f"{place}{path.rstrip('`')}: {message[0].lower()}{message[1:]}"
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,10 @@ from msgspec import Meta, Struct
 
 Number = int | str
 """An exact number as the state holds it: whole, or a fraction such as "9/2"."""
-Ratio = Annotated[int, Meta(ge=1, le=999)] | Annotated[str, Meta(pattern=r"^[1-9][0-9]?/[1-9][0-9]?$")]
+Ratio = (
+    Annotated[int, Meta(ge=1, le=999)]
+    | Annotated[str, Meta(pattern=r"^[1-9][0-9]?/[1-9][0-9]?$", description='a fraction in quotes, such as "2/3"')]
+)
 """A multiplier in a table."""
 
 

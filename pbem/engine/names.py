@@ -1,14 +1,17 @@
 """Looking up the names in an order, among the pieces that its commander knows of."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
 from pbem import limits
+from pbem.board.hexes import Grid
 from pbem.engine.refusals import ABSENT, AMBIGUOUS, NOT_YOURS, UNKNOWN_NAME
 from pbem.engine.seats import ALL, Piece, Seat
-from pbem.notation.text import fold, printable, suggestion
+from pbem.notation.text import fold, plain, printable, suggestion
 from pbem.notation.words import looks_like_hex, split
 
 RESERVED = frozenset(
@@ -17,16 +20,54 @@ RESERVED = frozenset(
 )
 
 
-def name_fault(name: str) -> str | None:
+class _Named(Protocol):
+    id: str
+    name: str
+    side: str
+
+
+U = TypeVar("U", bound=_Named)
+
+
+def hex_name_fault(name: str, grid: Grid) -> str | None:
+    """On a map with letters, a name such as F1 may be a hex."""
+    if all(map(grid.find, filter(None, plain(name).split("-")))) and name.strip("-"):
+        return f"{name} would be read as a hex of this map. Add to the name, as in {name}-Inf"
+    return None
+
+
+def name_fault(name: str, grid: Grid | None = None) -> str | None:
     """Why a unit or formation could not be named so in an order."""
+    if len(name) > 20:
+        return "a name has at most 20 characters. Shorten it"
     words = split(name)
     if len(words) != 1 or fold(words[0]) != fold(name) or printable(name) != name or set(name) & set("#;:"):
-        return "a name must be one word, without commas, brackets, # or ;"
+        joined = "-".join(split(re.sub("[#;:]", " ", printable(name))))
+        return "a name must be one word, without commas, brackets, # or ;" + f". Try {joined}" * bool(joined)
     if not name[0].isalnum() or name.partition(".")[0].isdigit() or looks_like_hex(name):
-        return "a name must begin with a letter or digit, and not look like a hex or a number"
-    if len(name) > 20:
-        return "a name has at most 20 characters"
-    return f'"{name}" is a word of the order language' if fold(name) in RESERVED else None
+        return "a name must begin with a letter or digit, and not look like a hex or a number. Add a letter"
+    if fold(name) in RESERVED:
+        return f'"{name}" is a word of the order language. Choose another name'
+    return hex_name_fault(name, grid) if grid else None
+
+
+def naming_faults(units: Iterable[U], groups: Callable[[U], Iterable[str]], grid: Grid | None = None) -> Iterator[str]:
+    """The names of units and of their formations that an order could not use, or could not tell apart."""
+    owners: dict[tuple[str, str], str] = {}
+    seen: set[tuple[str, str]] = set()
+    for unit in units:
+        place = f"units.{unit.id}"
+        named = [(unit.name, place, f"{place}:")]
+        for group in groups(unit):
+            named += [(group, f"the formation {group}", f"{place}.command: {group}:")] * (
+                (unit.side, group) not in seen
+            )
+            seen.add((unit.side, group))
+        for name, owner, where in named:
+            if fault := name_fault(name, grid):
+                yield f"{where} {fault}"
+            if (first := owners.setdefault((unit.side, fold(name)), owner)) != owner:
+                yield f"{where} has the same name as {first}. Rename one"
 
 
 class Subject(Struct, frozen=True):

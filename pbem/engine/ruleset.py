@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event, Outcome, PhaseBegan
+from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import COMMON_ORDERS, Order, UnitOrder
 from pbem.engine.place import Place
@@ -145,7 +146,11 @@ class RuleSet(ABC, Generic[P, K, F]):
     """The verbs that need no subject, and then mean `all`."""
     phases: tuple[Phase[F], ...]
     """Those of one player turn, in order."""
+    on_hexes = True
+    """False for a map of towns."""
     position_type: type[P]
+    unit_type: type[Struct]
+    """Its fields are the columns of a unit list."""
     knowledge_type: type[K]
     own_events: tuple[type[Event], ...]
     own_orders: tuple[type[UnitOrder], ...]
@@ -169,8 +174,8 @@ class RuleSet(ABC, Generic[P, K, F]):
     # Setting up and correcting
 
     @abstractmethod
-    def start(self, document: Document, options: Collection[str]) -> tuple[P, Place]:
-        """Read a scenario, or raise a `PbemError` that lists its faults."""
+    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[P, Place]:
+        """Read as much of a scenario as can be read. If it adds to `faults`, the position is fit only for `faults`."""
 
     @abstractmethod
     def sides_of(self, position: P) -> Sequence[str]:

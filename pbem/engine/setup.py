@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from pbem.engine.faults import Faults
 from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.seats import UMPIRE, seat_players
 from pbem.engine.state import State
@@ -12,25 +13,44 @@ CASE_KEYS = ("covers", "orders", "standing", "dice", "expect")
 """A case is a scenario with these keys added, so a game can start from one."""
 
 
+def _options(rules: AnyRules, scenario: Document, switches: Mapping[str, bool], faults: Faults) -> list[str]:
+    known = [option.name for option in rules.options]
+
+    def unknown(name: str) -> str:
+        offer = f"Its options: {', '.join(known)}." if known else "It has none."
+        return f'{rules.name} has no option "{name}". {offer}'
+
+    chosen = scenario.get("options", [option.name for option in rules.options if option.default])
+    if not (isinstance(chosen, list) and all(isinstance(name, str) for name in chosen)):
+        faults.add(["options: should be a list of names in quotes, in [ ]"])
+        chosen = []
+    faults.add(f"options[{index}]: {unknown(name)}" for index, name in enumerate(chosen) if name not in known)
+    for name in switches:
+        if name not in known:
+            raise PbemError(unknown(name))
+    return [name for name in known if switches.get(name, name in chosen)]
+
+
 def opening_state(
     rules: AnyRules,
     scenario: Document,
     commands: Mapping[str, Sequence[str]] | None = None,
     switches: Mapping[str, bool] | None = None,
+    *,
+    faults: Faults | None = None,
+    of_game: bool = False,
 ) -> AnyState:
-    """`commands` gives formations to named commanders, if not as the rules do; `switches` turns options on and off."""
-    chosen = scenario.get("options", [option.name for option in rules.options if option.default])
-    if not (isinstance(chosen, list) and all(isinstance(name, str) for name in chosen)):
-        raise PbemError("options: should be a list of names")
-    wanted = dict.fromkeys(chosen, True) | dict(switches or {})
-    known = [option.name for option in rules.options]
-    for name in wanted:
-        if name not in known:
-            offer = f"Its options: {', '.join(known)}." if known else "It has none."
-            raise PbemError(f'{rules.name} has no option "{name}". {offer}')
+    """`commands` gives formations to named commanders, if not as the rules do; `switches` turns options on and off.
+
+    `faults` holds any that are known already. A case may break rules, such as stacking, that a game may not.
+    """
+    faults = Faults() if faults is None else faults
+    options = _options(rules, scenario, switches or {}, faults)
     own = {key: value for key, value in scenario.items() if key not in ("rules", "options", *CASE_KEYS)}
-    options = [name for name in known if wanted.get(name)]
-    position, place = rules.start(own, options)
+    position, place = rules.start(own, options, faults)
+    faults.add(rules.faults(position) if of_game else ())
+    if faults:
+        raise PbemError("The scenario has faults:", faults.found)
     pieces = rules.pieces(rules.know(position, UMPIRE), place)
     seats = seat_players(rules.sides_of(position), pieces, rules.commands(options) if commands is None else commands)
     return copy_of(rules, State(position=position, place=place, seats=seats, options=options))

@@ -10,19 +10,20 @@ from msgspec import Meta, Struct
 
 from pbem.engine.checking import Checked, check
 from pbem.engine.dice import LoadedDice
-from pbem.engine.documents import convert, parse_toml, unknown_keys
+from pbem.engine.documents import convert, unknown_keys
 from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.rulebook import JUDGE
 from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.seats import UMPIRE, Seat
-from pbem.engine.setup import CASE_KEYS, opening_state
+from pbem.engine.setup import CASE_KEYS
 from pbem.engine.step import AnyState, awaited, run_step
 from pbem.engine.viewing import view_of
 from pbem.engine.views import AnyView, Seal
 from pbem.errors import PbemError
+from pbem.judge.drafts import Draft
 from pbem.judge.files import read_file
-from pbem.judge.scenarios import rules_of
+from pbem.limits import SCENARIO_BYTES
 from pbem.notation.blocks import statements
 from pbem.notation.text import fold, suggestion
 from pbem.reports.report import report_text
@@ -65,19 +66,23 @@ def case_files(paths: Sequence[Path]) -> list[Path]:
 
 def run_case_file(path: Path) -> Verdict:
     try:
-        return run_case(parse_toml(read_file(path), str(path)))
+        return _run(Draft.of(read_file(path, SCENARIO_BYTES), str(path)))
     except PbemError as error:
         return Verdict(error.details or [error.message])
 
 
 def run_case(document: Document) -> Verdict:
-    rules = rules_of(document)
+    return _run(Draft(document))
+
+
+def _run(draft: Draft) -> Verdict:
+    rules, document = draft.rules, draft.document
     faults: list[str] = []
     case = convert({key: document[key] for key in CASE_KEYS if key in document}, _Case, "", faults)
     expect = convert(case.expect, _Expect, "expect", faults) if case else None
     if not (case and expect):
         return Verdict(faults)
-    before = opening_state(rules, document, commands={})
+    before = draft.opening(commands={}, of_game=False)
     if faults := list(_unknown_names(rules, before, case, expect)):
         return Verdict(faults)
 

@@ -10,10 +10,9 @@ from msgspec import Raw
 from pbem.engine.acts import Start
 from pbem.engine.canonical import encode
 from pbem.engine.dice import SCHEME
-from pbem.engine.setup import opening_state
 from pbem.engine.views import DiceRecord
 from pbem.errors import PbemError
-from pbem.judge import scenarios
+from pbem.judge.drafts import Draft
 from pbem.judge.game import Game
 from pbem.judge.sealing import sealed
 from pbem.judge.seating import first_settings
@@ -44,14 +43,8 @@ def new_game(
     name: str | None = None,
     address: str = "",
 ) -> Game:
-    document = scenarios.find(scenario)
-    try:
-        rules = scenarios.rules_of(document)
-        state = opening_state(rules, document, commands or None, options)
-        if faults := rules.faults(state.position):
-            raise PbemError("The scenario has faults:", faults)
-    except PbemError as error:
-        raise PbemError(f"{scenario}: {error.message}", error.details) from None
+    draft = Draft.named(scenario)
+    rules, state = draft.rules, draft.opening(commands or None, options)
     commanders = [seat.name for seat in state.seats]
     secret = Secret.fresh() if seed is None else Secret.from_seed(seed)
     key = (

@@ -3,12 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
+from typing import Annotated
+
+from msgspec import Meta
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.rules.odds_table import field, position, tables
 from pbem.rules.odds_table.orders import NO_WISHES, Wishes
-from pbem.rules.odds_table.tables import Figure, Figures, Odds, Result, chart_faults
+from pbem.rules.odds_table.tables import Figure, Figures, Odds, Result, chart_faults, factor_faults
 from pbem.rules.odds_table.units import Positive
 
 CHARGES = "charges"
@@ -37,7 +40,7 @@ class CombinedTable(Figures, kw_only=True):
 
 
 class LongRange(Figures, kw_only=True):
-    range: Positive
+    range: Annotated[int, Meta(ge=1, le=30)]
     factor: Figure
 
 
@@ -50,8 +53,10 @@ class Tables(tables.Tables, kw_only=True):
         yield from super().faults()
         rows = {str(key): row for key, row in self.combined.rows.items()}
         yield from chart_faults("combined", self.combined.columns, rows, self.combined.columns)
+        yield from factor_faults("charges.factor", self.charges.factor)
+        yield from factor_faults("long_range.factor", self.long_range.factor)
         if self.charges.canister not in self.combat.columns:
-            yield "tables.charges.canister: should be a column of the combat table"
+            yield "tables.charges.canister: should be a column of the combat table, such as " + self.combat.columns[0]
 
 
 class Setting(position.Setting, kw_only=True):

@@ -45,6 +45,7 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
     topics = language.TOPICS
     phases: tuple[Phase[Field], ...] = (movement_phase(BorodinoMovement), combat_phase(BorodinoCombat))
     position_type = Position
+    unit_type = Unit
     knowledge_type = Knowledge
     own_events = (*EVENTS, *events.EVENTS)
     own_orders = (*ORDERS, ChargeOrder)

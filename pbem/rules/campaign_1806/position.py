@@ -9,6 +9,7 @@ from msgspec import Meta
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
+from pbem.engine.faults import not_among
 from pbem.engine.play import Play
 from pbem.rules.odds_table import field, position, tables, units
 from pbem.rules.odds_table.tables import FACES, Figures, Odds, Shift, chart_faults
@@ -21,7 +22,13 @@ STEADY_GUNS = "steady-guns"
 GRAND_BATTERIES = "grand-batteries"
 IMPETUS = "impetus"
 
-_Band = Annotated[str, Meta(pattern=r"^[0-9]{1,3}(-[0-9]{1,3}|\+)?$")]
+_Band = Annotated[
+    str,
+    Meta(
+        pattern=r"^[0-9]{1,3}(-[0-9]{1,3}|\+)?$", description='a band of strengths in quotes, such as "8-11" or "24+"'
+    ),
+]
+_Face = Annotated[int, Meta(ge=1, le=6)]
 
 
 class Unit(units.Unit, kw_only=True):
@@ -78,9 +85,9 @@ class CommandFigures(Figures, kw_only=True):
 
 class AdvanceFigures(Figures, kw_only=True):
     must_from: Odds
-    must_on: list[int]
-    impetus_nobody: list[int]
-    impetus_must: list[int]
+    must_on: list[_Face]
+    impetus_nobody: list[_Face]
+    impetus_must: list[_Face]
 
 
 class Tables(tables.Tables, kw_only=True):
@@ -94,6 +101,8 @@ class Tables(tables.Tables, kw_only=True):
         yield from chart_faults("bombard", self.bombard.columns, self.bombard.rows, [str(face) for face in FACES])
         if any(left >= right for left, right in pairwise(self.bombard.least)):
             yield "tables.bombard.columns: the strengths should rise from left to right"
+        for kind in self.shifts.bombarded:
+            yield from not_among(f"tables.shifts.bombarded.{kind}", kind, self.terrain)
 
 
 class Setting(position.Setting, kw_only=True):

@@ -56,6 +56,7 @@ class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
         combat_phase(CampaignCombat),
     )
     position_type = Position
+    unit_type = position.Unit
     knowledge_type = Knowledge
     own_events = (*EVENTS, *events.EVENTS)
     own_orders = ORDERS

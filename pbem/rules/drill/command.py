@@ -1,10 +1,11 @@
 """The chain of command: formations within formations."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Protocol
 
-from pbem.engine.names import name_fault
-from pbem.notation.text import fold
+from pbem.board.hexes import Grid
+from pbem.engine.names import name_fault, naming_faults
+from pbem.limits import CHAIN_OF_COMMAND
 
 
 class _Body(Protocol):
@@ -21,26 +22,26 @@ class _Member(Protocol):
 def chain_of_command(formations: Mapping[str, _Body], name: str) -> tuple[str, ...]:
     """A formation and those that it is part of, smallest first."""
     chain: list[str] = []
-    while name in formations and name not in chain:
+    while name in formations and name not in chain and len(chain) < CHAIN_OF_COMMAND:
         chain.append(name)
         name = formations[name].part_of
     return tuple(chain)
 
 
-def chain_faults(formations: Mapping[str, _Body], units: Iterable[_Member]) -> Iterator[str]:
+def chain_faults(formations: Mapping[str, _Body], units: Sequence[_Member], grid: Grid) -> Iterator[str]:
     """Names that an order could not tell apart, loops, and formations that mix the sides."""
-    yield from (f"formations.{name}: {fault}" for name in formations if (fault := name_fault(name)))
-    names: dict[tuple[str, str], str] = {}
+    chains = {name: chain_of_command(formations, name) for name in formations}
+    for name, chain in chains.items():
+        if above := formations[chain[-1]].part_of:
+            if above == name:
+                yield f"formations.{name}.part_of: makes it part of itself"
+            elif above not in chain and len(chain) == CHAIN_OF_COMMAND:
+                yield f"formations.{name}.part_of: the limit is {CHAIN_OF_COMMAND} formations one within another"
+    yield from naming_faults(units, lambda unit: chains.get(unit.command, ()), grid)
     sides: dict[str, str] = {}
     for unit in units:
-        chain = chain_of_command(formations, unit.command)
-        if fault := name_fault(unit.name):
-            yield f"units.{unit.id}: {fault}"
-        for label, place in ((unit.name, f"units.{unit.id}"), *((name, f"formations.{name}") for name in chain)):
-            if names.setdefault((unit.side, fold(label)), place) != place:
-                yield f"{place}: has the same name as {names[unit.side, fold(label)]}"
-        if chain and formations[chain[-1]].part_of:
-            yield f"formations.{chain[-1]}: is part of itself"
-        for name in chain:
+        for name in chains.get(unit.command, ()):
             if sides.setdefault(name, unit.side) != unit.side:
-                yield f"units.{unit.id}.command: {name} belongs to the other side"
+                yield f"units.{unit.id}.command: {name} belongs to the other side. Give each side's its own name"
+    unused = (name for name in formations if name not in sides)
+    yield from (f"formations.{name}: {fault}" for name in unused if (fault := name_fault(name, grid)))

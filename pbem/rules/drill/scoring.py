@@ -9,9 +9,11 @@ from pbem.board.hexes import Grid, Hex
 from pbem.engine.amending import Values, refuse, toml_value
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change, Event, Outcome
+from pbem.engine.faults import not_among
 from pbem.engine.prose import Table, listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold
+from pbem.rules.hexgames.scenario import landmark_faults
 
 Points = Annotated[int, Meta(ge=0, le=999)]
 
@@ -62,9 +64,11 @@ class Victory(Struct, kw_only=True, forbid_unknown_fields=True):
 
     def faults(self, grid: Grid, sides: Sequence[str]) -> Iterator[str]:
         for name, objective in self.objectives.items():
-            if objective.at not in grid or objective.holder not in ("", *sides):
-                yield f"victory.objectives.{name}: needs a hex on the map, and {listing(sides, 'or')} as any holder"
-        yield from (f"victory.awarded.{side}: is not a side" for side in self.awarded if side not in sides)
+            place = f"victory.objectives.{name}"
+            yield from landmark_faults(grid, place, name, objective.at, ".at")
+            yield from not_among(f"{place}.holder", objective.holder or None, sides)
+        for side in self.awarded:
+            yield from not_among(f"victory.awarded.{side}", side, sides)
 
     def amend(self, name: str, values: Values, sides: Sequence[str]) -> list[Change]:
         if label := {fold(label): label for label in self.objectives}.get(fold(name)):

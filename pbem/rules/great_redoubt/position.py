@@ -9,7 +9,13 @@ from pbem.rules.drill.scoring import Victory
 from pbem.rules.great_redoubt.tables import FlankPlan, Positive, Tables
 from pbem.rules.great_redoubt.units import Unit, Value
 
-Time = Annotated[str, Meta(pattern=r"^([01]?[0-9]|2[0-3]):[03]0$")]
+Time = Annotated[
+    str,
+    Meta(
+        pattern=r"^([01]?[0-9]|2[0-3]):[03]0$",
+        description='a time in quotes, on the hour or half hour, such as "06:30"',
+    ),
+]
 _TURN_MINUTES = 30
 
 

@@ -7,6 +7,7 @@ import msgspec
 
 from pbem.engine.documents import packaged, plain_data
 from pbem.engine.events import Audience, Change, Event
+from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -27,7 +28,7 @@ from pbem.rules.great_redoubt.options import COMMAND_CONTROL, OPTIONS, TIMED, UM
 from pbem.rules.great_redoubt.orders import ENTRY, ORDERS, SET_UP
 from pbem.rules.great_redoubt.position import Position
 from pbem.rules.great_redoubt.tables import standard_tables
-from pbem.rules.great_redoubt.units import SIDES
+from pbem.rules.great_redoubt.units import SIDES, Unit
 from pbem.rules.great_redoubt.wording.narrator import UmpireNarrator
 
 
@@ -41,12 +42,13 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     bare_verbs = ("flank",)
     phases = sequence.PHASES
     position_type = Position
+    unit_type = Unit
     knowledge_type = Knowledge
     own_events = EVENTS
     own_orders = ORDERS
 
-    def start(self, document: Document, options: Collection[str]) -> tuple[Position, Place]:
-        return scenario.read_scenario(document, options)
+    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
+        return scenario.read_scenario(document, options, faults)
 
     def sides_of(self, position: Position) -> Sequence[str]:
         return SIDES
@@ -68,7 +70,7 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
         return scenario.write_scenario(position, place)
 
     def faults(self, position: Position) -> list[str]:
-        return list(scenario.position_faults(position)) or list(scenario.ground_faults(position))
+        return [*scenario.position_faults(position), *scenario.ground_faults(position)]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
         return amending.amend(position, what, name, values)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection
 
-from pbem.board.hexmap import CLEAR, HEX_FIELDS, HexMap, MapSpec, compress, expand, map_faults
+from pbem.board.hexmap import CLEAR, HEX_FIELDS, HexMap, MapSpec, compress, expand
 from pbem.engine.amending import Values, refuse
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
+from pbem.engine.faults import Faults
 from pbem.errors import PbemError
 from pbem.notation.text import fold
+from pbem.rules.hexgames.scenario import sound_map
 
 
 def as_printed(spec: MapSpec, typed: str) -> str:
@@ -49,6 +51,10 @@ def amend_map(
             spec.hexsides[kind] = [*others, name] if value == "yes" else others
             changes.append(Change(name, kind, "yes" if before.between(kind, *ends) else "no", value))
     else:
-        raise PbemError(f'"{name}" is neither a hex ({grid.extent}) nor two that touch, with a dash between them.')
-    refuse(list(map_faults(spec, terrains, hexsides, spec.depots)))
+        raise PbemError(
+            f'"{name}" is neither a hex ({grid.extent}) nor a hexside: two hexes that touch, with a dash between.'
+        )
+    faults = Faults()
+    sound_map(spec, terrains, hexsides, spec.depots, faults)
+    refuse(faults.found)
     return changes

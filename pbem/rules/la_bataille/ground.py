@@ -50,10 +50,10 @@ class Ground(HexMap):
         super().__init__(spec)
         self.costs = costs
         self._hex_costs: dict[tuple[str, Arm], int] = {
-            (kind, arm): row[_paying_as(arm)] * MP
+            (kind, arm): cost * MP
             for kind, row in costs.terrain.items()
             for arm in Arm
-            if _paying_as(arm) in row
+            if isinstance(cost := row.get(_paying_as(arm)), int)
         }
         self._road_cost = int(Fraction(costs.road) * MP)
         self._edges: dict[tuple[Hex, Arm, bool], dict[int, Edge]] = {}

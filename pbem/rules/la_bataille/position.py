@@ -12,7 +12,13 @@ from pbem.rules.la_bataille.units import Unit, Value
 
 TURN_MINUTES = 20
 TURNS_AN_HOUR = 60 // TURN_MINUTES
-Time = Annotated[str, Meta(pattern=r"^([01]?[0-9]|2[0-3]):[024]0$")]
+Time = Annotated[
+    str,
+    Meta(
+        pattern=r"^([01]?[0-9]|2[0-3]):[024]0$",
+        description='a time in quotes, on the hour or at 20 or 40 past, such as "14:20"',
+    ),
+]
 
 
 class Command(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
 import msgspec
+from msgspec.structs import replace
 
 from pbem.engine.dice import NoDice
 from pbem.engine.documents import packaged
 from pbem.engine.events import Audience, Change, Event
+from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -19,6 +21,7 @@ from pbem.engine.ruleset import Document, Narrator, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
 from pbem.rules.drill.orders import ORDERS
+from pbem.rules.hexgames.scenario import standing
 from pbem.rules.la_bataille import amending, conflicts, hidden, scenario, sequence
 from pbem.rules.la_bataille.dice import PURPOSES
 from pbem.rules.la_bataille.events import EVENTS
@@ -29,7 +32,7 @@ from pbem.rules.la_bataille.language import TOPICS, Language
 from pbem.rules.la_bataille.moving import reach_of
 from pbem.rules.la_bataille.position import Position
 from pbem.rules.la_bataille.stacking import stacking_faults
-from pbem.rules.la_bataille.units import SIDES
+from pbem.rules.la_bataille.units import SIDES, Unit
 from pbem.rules.la_bataille.wording.narrator import BattleNarrator
 
 
@@ -41,12 +44,13 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
     topics = TOPICS
     phases = sequence.PHASES
     position_type = Position
+    unit_type = Unit
     knowledge_type = Knowledge
     own_events = EVENTS
     own_orders = ORDERS
 
-    def start(self, document: Document, options: Collection[str]) -> tuple[Position, Place]:
-        return scenario.read_scenario(document)
+    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
+        return scenario.read_scenario(document, faults)
 
     def sides_of(self, position: Position) -> Sequence[str]:
         return SIDES
@@ -56,7 +60,8 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
 
     def faults(self, position: Position) -> list[str]:
         play = Play(Place(1, SIDES[0], sequence.PHASE_NAMES[0]), (), (), (), NoDice())
-        return list(scenario.position_faults(position)) or list(stacking_faults(Field(position, play)))
+        placed = replace(position, units=standing(position.units, position.setting.map.grid(), SIDES))
+        return [*scenario.position_faults(position), *stacking_faults(Field(placed, play))]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
         return amending.amend(position, what, name, values)

@@ -103,5 +103,7 @@ def stacking_faults(field: Field) -> Iterator[str]:
     for name in sorted({unit.hex for side in SIDES for unit in field.on_map(side)}):
         stacks = [field.troops(name, side) for side in SIDES]
         if all(stacks) and sum(stack[0].in_carre for stack in stacks) != 1:
-            yield f"{name} holds both sides, which only a carre's hex can"
-        yield from (refusal.reason for side in SIDES if (refusal := overstacking(field, name, side)))
+            yield f"units.{stacks[1][-1].id}.at: {name} holds both sides, which only a carre's hex can"
+        for side, stack in zip(SIDES, stacks, strict=True):
+            if refusal := overstacking(field, name, side):
+                yield f"units.{stack[-1].id}.at: {refusal.reason}"

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta, Struct
+from msgspec.structs import asdict
 
 from pbem.engine.documents import packaged
 from pbem.engine.modifiers import Ratio
@@ -14,8 +16,15 @@ from pbem.rules.la_bataille.dice import ROLLS
 Count = Annotated[int, Meta(ge=0, le=999)]
 Positive = Annotated[int, Meta(ge=1, le=999)]
 Hexes = Annotated[int, Meta(ge=1, le=30)]
-Odds = Annotated[str, Meta(pattern=r"^[1-9][0-9]?(\.[0-9])?:[1-9][0-9]?(\.[0-9])?$")]
-MeleeResult = Annotated[str, Meta(pattern=r"^(-|AD|AR|DD|DR|DS|[0-9]\*?/[0-9]\*?)$")]
+Odds = Annotated[
+    str, Meta(pattern=r"^[1-9][0-9]?(\.[0-9])?:[1-9][0-9]?(\.[0-9])?$", description='odds in quotes, such as "1.5:1"')
+]
+MeleeResult = Annotated[
+    str,
+    Meta(
+        pattern=r"^(-|AD|AR|DD|DR|DS|[0-9]\*?/[0-9]\*?)$", description='-, AD, AR, DD, DR, DS or losses such as "1/2*"'
+    ),
+]
 Pair = tuple[int, int]
 ArmName = Literal["infantry", "cavalry", "artillery"]
 Terrain = Literal["clear", "crops", "village", "farm", "woods", "marsh"]
@@ -36,7 +45,8 @@ class Movement(_Table, frozen=True):
     line_penalty: Count
     enter_carre: Positive
     change: dict[ArmName, Count]
-    terrain: dict[Terrain, dict[ArmName, Positive]]
+    terrain: dict[Terrain, dict[ArmName, Positive | Literal["-"]]]
+    """An arm with no figure, or with "-", is barred."""
     hexsides: dict[Hexside, dict[ArmName, Count]]
 
 
@@ -112,7 +122,7 @@ class CarreRoll(_Table, frozen=True):
     light: int
     lancers: int
     militia: int
-    distances: dict[Annotated[str, Meta(pattern="^[1-9]$")], Pair]
+    distances: dict[Annotated[str, Meta(pattern="^[1-9]$", description="a distance from 1 to 9")], Pair]
 
 
 class Stand(_Table, frozen=True):
@@ -179,8 +189,19 @@ class Tables(_Table, frozen=True):
     fire_chart: Chart[Count]
     melee_chart: Chart[MeleeResult]
 
-    def faults(self) -> list[str]:
-        return [*self.fire_chart.faults("tables.fire_chart"), *self.melee_chart.faults("tables.melee_chart")]
+    def faults(self) -> Iterator[str]:
+        yield from self.fire_chart.faults("tables.fire_chart")
+        yield from self.melee_chart.faults("tables.melee_chart")
+        if any(near >= far for (near, _), (far, _) in pairwise(self.fire.gun_ranges)):
+            yield "tables.fire.gun_ranges: the ranges should rise from left to right"
+        if "-" in self.movement.terrain["clear"].values():
+            yield "tables.movement.terrain.clear: no arm can be barred from it"
+        for distance, (forms, disorders) in self.carre_roll.distances.items():
+            if forms > disorders:
+                yield f"tables.carre_roll.distances.{distance}: the first roll should not be above the second"
+        for key, rolls in asdict(self.leaders).items():
+            if not set(rolls) <= set(ROLLS):
+                yield f"tables.leaders.{key}: should be rolls from 11 to 66, each digit from 1 to 6"
 
 
 def standard_tables() -> dict[str, Any]:

@@ -7,6 +7,7 @@ import msgspec
 
 from pbem.engine.documents import packaged, plain_data
 from pbem.engine.events import Audience, Change, Event
+from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -18,7 +19,7 @@ from pbem.engine.ruleset import Document, Narrator, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
 from pbem.rules.napoleon import amending, battle_turn, hidden, movement, rehearsing, scenario, sequence
-from pbem.rules.napoleon.blocks import SIDES, Army
+from pbem.rules.napoleon.blocks import SIDES, Army, Block
 from pbem.rules.napoleon.events import EVENTS
 from pbem.rules.napoleon.field import Field
 from pbem.rules.napoleon.hidden import Knowledge
@@ -39,13 +40,15 @@ class Napoleon(RuleSet[Position, Knowledge, Field]):
     options = (THREE_PLAYERS,)
     topics = TOPICS
     phases = sequence.PHASES
+    on_hexes = False
     position_type = Position
+    unit_type = Block
     knowledge_type = Knowledge
     own_events = EVENTS
     own_orders = ORDERS
 
-    def start(self, document: Document, options: Collection[str]) -> tuple[Position, Place]:
-        return scenario.read_scenario(document)
+    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
+        return scenario.read_scenario(document, faults)
 
     def sides_of(self, position: Position) -> Sequence[str]:
         return SIDES

@@ -1,24 +1,27 @@
 """Reading a scenario into a position, and writing a position back as a scenario."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from pbem.board.towns import Road, Site
-from pbem.engine.documents import convert, differences, merged, packaged, plain_data
-from pbem.engine.names import name_fault
+from pbem.engine.documents import differences, packaged, plain_data
+from pbem.engine.faults import Faults, not_among
+from pbem.engine.names import name_fault, naming_faults
 from pbem.engine.place import Place
-from pbem.engine.prose import listing
 from pbem.engine.ruleset import Document
+from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.errors import PbemError
-from pbem.notation.text import fold
+from pbem.limits import ERRORS_LISTED, ROADS_OF_A_TOWN, TOWNS
+from pbem.notation.text import fold, suggestion
 from pbem.rules.napoleon.blocks import ALLIED, COLUMNS, FRENCH, SIDES, Arm, Army, Block, Post, Town
 from pbem.rules.napoleon.orders import DEPLOYMENT, MOVEMENT, RETREAT, SET_UP, SUPPLY
 from pbem.rules.napoleon.position import Battle, Position, Setting
 from pbem.rules.napoleon.sequence import PHASE_NAMES, opening
 from pbem.rules.napoleon.setting_up import town_limit, zone_of
-from pbem.rules.napoleon.tables import Count, Positive, Tables
+from pbem.rules.napoleon.tables import Count, Tables
 
 _SUPPLY = {"ghent": [Army.ANGLO_DUTCH], "brussels": [Army.ANGLO_DUTCH, Army.PRUSSIAN], "liege": [Army.PRUSSIAN]}
 
@@ -35,18 +38,10 @@ class _Map(Struct, kw_only=True):
     supply: dict[Town, list[Army]] | None = None
 
 
-class _Scenario(Struct, kw_only=True):
-    map: dict[str, Any]
-    units: dict[str, Any]
-    title: str = "Untitled"
-    description: str = ""
-    turns: Positive = 24
-    turn: Positive | None = None
-    side: str | None = None
-    phase: str | None = None
+class _Scenario(Heading, kw_only=True):
+    turns: Turn = 24
     ready: dict[Town, Count] = {}
     battles: dict[Town, dict[str, Any]] = {}
-    tables: dict[str, Any] = {}
 
 
 def standard_tables() -> Document:
@@ -57,45 +52,47 @@ def _thousandths(degrees: float | None) -> int | None:
     return None if degrees is None else round(degrees * 1000)
 
 
-def _roads(rows: list[list[str]], faults: list[str]) -> list[Road]:
+def _roads(rows: list[list[str]], faults: Faults) -> list[Road]:
     roads: dict[frozenset[str], Road] = {}
-    for number, row in enumerate(rows, start=1):
+    ends: Counter[Town] = Counter()
+    for index, row in enumerate(rows):
+        place = f"map.roads[{index}]"
         if not 2 <= len(row) <= 4 or row[2:3] not in ([], ["major"], ["minor"]) or row[0] == row[1]:
-            faults.append(f'map.roads, road {number}: should be two towns, "major" or "minor", and any river')
+            faults.add([f'{place}: should be two towns, "major" or "minor", and any river'])
         elif frozenset(row[:2]) in roads:
-            faults.append(f"map.roads, road {number}: {row[0]} and {row[1]} are joined twice")
-        else:
+            faults.add([f"{place}: {row[0]} and {row[1]} are joined twice. Remove one road"])
+        if len(set(row[:2])) == 2 and frozenset(row[:2]) not in roads:
             roads[frozenset(row[:2])] = Road((row[0], row[1]), row[2:3] == ["major"], "".join(row[3:]))
+            ends.update(row[:2])
+            crowded = (town for town in row[:2] if ends[town] == ROADS_OF_A_TOWN + 1)
+            faults.add(f"{place}: {town} is over the limit of {ROADS_OF_A_TOWN} roads" for town in crowded)
     return list(roads.values())
 
 
-def _with_defaults(key: str, raw: object) -> object:
-    if not isinstance(raw, Mapping):
-        return raw
-    side = raw.get("side", FRENCH if raw.get("army", Army.FRENCH) == Army.FRENCH else ALLIED)
-    strength = raw.get("strength", 3)
-    row = {"name": key, "side": side, "army": Army.FRENCH if side == FRENCH else Army.ANGLO_DUTCH}
-    return {**row, "full": strength if isinstance(strength, int) else 0, **raw, "id": key}
+def _usual(key: str, raw: Mapping[str, Any]) -> Document:
+    side = str(raw.get("side", FRENCH if fold(str(raw.get("army", Army.FRENCH))) == Army.FRENCH else ALLIED))
+    army = Army.FRENCH if side == FRENCH else Army.ANGLO_DUTCH
+    return {"name": key, "side": side, "army": army, "full": raw.get("strength", 3)}
 
 
-def read_scenario(document: Document) -> tuple[Position, Place]:
-    faults: list[str] = []
-    top = convert(document, _Scenario, "", faults)
-    spec = convert(top.map, _Map, "map", faults) if top else None
-    if not (top and spec):
-        raise PbemError("The scenario has faults:", faults)
-    tables = convert(merged(standard_tables(), top.tables), Tables, "tables", faults)
-    roads = _roads(spec.roads, faults)
-    rows = [convert(_with_defaults(key, raw), Block, f"units.{key}", faults) for key, raw in top.units.items()]
-    joined = {"attacker": FRENCH, "deployed": [] if top.phase == DEPLOYMENT else list(SIDES)}
-    fights = [convert({**joined, **raw, "town": t}, Battle, f"battles.{t}", faults) for t, raw in top.battles.items()]
-    for key, value, known in (("side", top.side, SIDES), ("phase", top.phase, PHASE_NAMES)):
-        faults += [f"{key}: should be {listing(known, 'or')}"] * (value not in (None, *known))
-    if faults or not tables:
-        raise PbemError("The scenario has faults:", faults)
+def _battles(top: _Scenario, faults: Faults) -> list[Battle]:
+    battles = []
+    for town, raw in top.battles.items():
+        usual = {"town": town, "attacker": FRENCH, "deployed": [] if top.phase == DEPLOYMENT else list(SIDES)}
+        battles.append(battle := faults.read(usual | raw | {"town": town}, Battle, f"battles.{town}", usual))
+        faults.unreadable(not_among(f"battles.{town}.attacker", battle.attacker, SIDES))
+        battle.attacker = battle.attacker if battle.attacker in SIDES else FRENCH
+    return battles
 
-    blocks, battles = [block for block in rows if block], [battle for battle in fights if battle]
+
+def read_scenario(document: Document, faults: Faults) -> tuple[Position, Place]:
+    top = read_heading(document, _Scenario, faults)
+    top.keep_to(SIDES, PHASE_NAMES, faults)
+    spec, tables = faults.read(top.map, _Map, "map"), top.read_tables(Tables, standard_tables(), faults)
+    roads, blocks, battles = _roads(spec.roads, faults), top.read_units(Block, _usual, faults), _battles(top, faults)
     named = [*spec.towns, *(end for road in roads for end in road.ends), *(block.at for block in blocks if block.at)]
+    if len(set(named)) > TOWNS:
+        raise PbemError(f"The map has {len(set(named)):,} towns, which is over the limit of {TOWNS}.")
     sites = {town: spec.towns.get(town, _Town()) for town in named}
     supply = {town: _SUPPLY[fold(town)] for town in sites if fold(town) in _SUPPLY}
     setting = Setting(
@@ -111,8 +108,7 @@ def read_scenario(document: Document) -> tuple[Position, Place]:
         tables=tables,
     )
     position, place = _begun(top, Position(setting=setting, blocks=blocks, mover=FRENCH, battles=battles))
-    if faults := [*position_faults(position), *_place_faults(position, place)]:
-        raise PbemError("The scenario has faults:", faults)
+    faults.add([*position_faults(position), *_place_faults(position, place)])
     return position, place
 
 
@@ -144,49 +140,51 @@ def _place_faults(position: Position, place: Place) -> Iterator[str]:
     for battle in position.battles:
         if place.phase != DEPLOYMENT and sorted(battle.deployed) != sorted(SIDES):
             yield f"battles.{battle.town}.deployed: both sides have deployed by the {place.phase} phase"
-        if battle.attacker != position.mover or battle.attacker not in SIDES:
-            yield f"battles.{battle.town}.attacker: should be {listing(SIDES, 'or')}, and the same in every battle"
+        if battle.attacker != position.mover:
+            yield f"battles.{battle.town}.attacker: should be the same in every battle"
+
+
+def _first_mentions(position: Position) -> dict[Town, str]:
+    """The place in the scenario where the owner will find each town."""
+    places = {town: f"map.towns.{town}" for town in position.setting.towns}
+    places |= {block.at: f"units.{block.id}.at" for block in reversed(position.blocks) if block.at}
+    roads = reversed([*enumerate(position.setting.roads)])
+    return places | {end: f"map.roads[{index}]" for index, road in roads for end in road.ends}
 
 
 def position_faults(position: Position) -> Iterator[str]:
-    setting, towns = position.setting, position.setting.towns
+    setting, towns, places = position.setting, position.setting.towns, _first_mentions(position)
     spellings: dict[str, Town] = {}
     for town in towns:
         if fault := name_fault(town):
-            yield f'map: the town "{town}": {fault}'
+            yield f'{places[town]}: the town "{town}": {fault}'
         if spellings.setdefault(fold(town), town) != town:
-            yield f"map: {town} is also spelled {spellings[fold(town)]}"
-    mentioned: dict[str, Iterable[Town]] = {
-        "map.supply": setting.supply,
-        "ready": setting.ready,
-        "battles": [b.town for b in position.battles],
-    }
-    mentioned |= {f"battles.{battle.town}.approaches": battle.approaches for battle in position.battles}
-    yield from (
-        f"{where}: {town} is not on the map"
-        for where, names in mentioned.items()
-        for town in names
-        if town not in towns
-    )
-    names: dict[tuple[str, str], str] = {}
+            yield f"{places[town]}: {town} is also spelled {spellings[fold(town)]}. Keep to one spelling"
+    mentioned = [(f"map.supply.{town}", town) for town in setting.supply]
+    mentioned += [(f"ready.{town}", town) for town in setting.ready]
+    for battle in position.battles:
+        mentioned += [(f"battles.{battle.town}", town) for town in (battle.town, *battle.approaches, *battle.drawn_on)]
     for block in position.blocks:
-        if names.setdefault((block.side, fold(block.name)), block.id) != block.id:
-            yield f"units.{block.id}: has the same name as units.{names[block.side, fold(block.name)]}"
+        mentioned += [(f"units.{block.id}", town) for town in filter(None, (*block.trail, block.fought_at))]
+    unknown = ((where, town) for where, town in mentioned if town not in towns)
+    for number, (where, town) in enumerate(unknown):
+        yield f"{where}: {town} is not on the map. {suggestion(town, towns) if number < ERRORS_LISTED else ''}".strip()
+    yield from naming_faults(position.blocks, lambda block: filter(None, [block.command]))
+    present: dict[Town | None, list[Block]] = {town: [] for town in towns}
+    for block in position.blocks:
+        present.setdefault(block.at, []).append(block)
         yield from (f"units.{block.id}{fault}" for fault in _block_faults(position, block))
     for town in towns:
-        yield from _town_faults(position, town)
+        yield from _town_faults(position, town, present[town])
 
 
 def _block_faults(position: Position, block: Block) -> Iterator[str]:
-    for name in filter(None, (block.name, block.command)):
-        if fault := name_fault(name):
-            yield f": {fault}"
     if block.side != block.army.side:
         yield f".side: the {block.army} army is on the {block.army.side} side"
     if not (0 if block.fate else 1) <= block.strength <= block.full:
         yield f".strength: should be from 1 to its full strength of {block.full}"
-    if block.at and (block.fate or block.at not in position.setting.towns):
-        yield ": is on the map and has a fate" if block.fate else f".at: {block.at} is not on the map"
+    if block.at is not None and (block.fate or block.at not in position.setting.towns):
+        yield ".fate: a unit on the map has none" if block.fate else f".at: {block.at} is not on the map"
     deployed = any(battle.town == block.at and block.side in battle.deployed for battle in position.battles)
     if bool(block.post) != deployed:
         yield f".post: its side has {'deployed' if deployed else 'not deployed for any battle'} at {block.at}"
@@ -196,11 +194,11 @@ def _block_faults(position: Position, block: Block) -> Iterator[str]:
         yield ".square: only infantry in a column can be"
 
 
-def _town_faults(position: Position, town: Town) -> Iterator[str]:
-    there = [block for block in position.blocks if block.at == town]
+def _town_faults(position: Position, town: Town, there: list[Block]) -> Iterator[str]:
     battle = next((battle for battle in position.battles if battle.town == town), None)
     if battle is None:
-        yield from [f"{town} holds both sides, but no battle"] * (len({block.side for block in there}) > 1)
+        strangers = [block for block in there if block.army.side != there[0].army.side]
+        yield from (f"units.{block.id}.at: {town} holds both sides, but no battle" for block in strangers[:1])
         return
     for side in SIDES:
         posts = [block.post for block in there if block.side == side]
@@ -215,11 +213,15 @@ def map_faults(position: Position) -> Iterator[str]:
     """What a case may ignore, but a game may not."""
     setting = position.setting
     joined = {end for road in setting.roads for end in road.ends}
-    yield from (f"map: no road leads to {town}; is it misspelt?" for town in setting.towns if town not in joined)
+    for town, place in _first_mentions(position).items():
+        if town not in joined:
+            yield f"{place}: no road leads to {town}; is it misspelt? {suggestion(town, joined)}".strip()
+    if not setting.towns:
+        yield 'map.roads: needs a road, such as ["Ligny", "Fleurus"]'
     for army in Army:
         waiting = sum(block.unplaced and block.army is army for block in position.blocks)
         if waiting > len(zone_of(setting, army)) * town_limit(setting, army.side):
-            yield f"map: the {army} zone has too few towns for {waiting} blocks"
+            yield f"map.towns: the {army} zone has too few towns for {waiting} blocks. Give more of them that zone"
 
 
 def write_scenario(position: Position, place: Place) -> Document:
@@ -232,11 +234,7 @@ def write_scenario(position: Position, place: Place) -> Document:
         }
         for town, site in setting.towns.items()
     }
-    units = {}
-    for block in position.blocks:
-        essentials = {"army": block.army.value, "strength": block.strength}
-        default = convert(_with_defaults(block.id, essentials), Block, "", [])
-        units[block.id] = essentials | differences(plain_data(block), plain_data(default))
+    units = unit_rows(position.blocks, _usual, ("army", "strength"))
     return {
         **{key: getattr(setting, key) for key in ("title", "description", "turns", "ready")},
         **{key: getattr(place, key) for key in ("turn", "side", "phase")},

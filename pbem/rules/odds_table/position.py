@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.board.hexmap import MapSpec
+from pbem.engine.scenario import Turn
 from pbem.rules.odds_table.tables import Figure, Figures, Shift, Tables
 from pbem.rules.odds_table.units import Count, Positive, Unit
 
@@ -60,7 +61,7 @@ class Setting(Figures, kw_only=True):
     sides: tuple[str, str]
     title: str = "Untitled"
     description: str = ""
-    turns: Positive = 12
+    turns: Turn = 12
     times: list[str] = []
     nights: list[Positive] = []
     exits: dict[str, list[str]] = {}

@@ -11,6 +11,7 @@ from msgspec.structs import asdict, replace
 from pbem.engine.dice import NoDice
 from pbem.engine.documents import packaged
 from pbem.engine.events import Audience, Change, Event
+from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -21,6 +22,7 @@ from pbem.engine.rulebook import Chapter, Rulebook
 from pbem.engine.ruleset import Document, Phase, RuleSet
 from pbem.engine.seats import Piece
 from pbem.engine.views import View
+from pbem.rules.hexgames.scenario import standing
 from pbem.rules.odds_table import victory
 from pbem.rules.odds_table.amending import Amendment
 from pbem.rules.odds_table.combat import Combat
@@ -80,8 +82,8 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
     def imagined(self, view: View[K, Event]) -> F:
         return self.field(self.imagine(view.known), Play.imagined(view))
 
-    def start(self, document: Document, options: Collection[str]) -> tuple[P, Place]:
-        position, place = self.format.read(document, [phase.name for phase in self.phases])
+    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[P, Place]:
+        position, place = self.format.read(document, [phase.name for phase in self.phases], faults)
         return cast(P, position), place
 
     def sides_of(self, position: P) -> Sequence[str]:
@@ -91,12 +93,14 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         return self.format.write(position, place)
 
     def faults(self, position: P) -> list[str]:
-        if faults := list(self.format.faults(position)):
-            return faults
-        field = self.field(position, Play(Place(1, "", MOVEMENT), (), (), (), NoDice()))
-        hexes = sorted({unit.at for unit in position.units if unit.at})
-        crowded = [name for name in hexes if not field.fits(field.stack(name))]
-        return [f"{name} holds too many units: {called(field.stack(name))} [stacking]" for name in crowded]
+        placed = replace(position, units=standing(position.units, position.setting.map.grid(), position.setting.sides))
+        field = self.field(placed, Play(Place(1, "", MOVEMENT), (), (), (), NoDice()))
+        stacks = (field.stack(name) for name in sorted({unit.hex for unit in placed.units}))
+        crowded = [stack for stack in stacks if len({unit.side for unit in stack}) == 1 and not field.fits(stack)]
+        return [
+            *self.format.faults(position),
+            *(f"units.{s[-1].id}.at: {s[-1].at} holds too many units: {called(s)} [stacking]" for s in crowded),
+        ]
 
     def amend(self, position: P, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
         return Amendment(position, self.hides_units).make(what, name, values)

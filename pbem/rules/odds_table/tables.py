@@ -15,9 +15,18 @@ MP = 12
 """Costs are counted in twelfths of a movement point."""
 FACES = (1, 2, 3, 4, 5, 6)
 
-Figure = Count | Annotated[str, Meta(pattern=r"^[0-9]{1,3}/(2|3|4|6|12)$")]
+Figure = (
+    Count
+    | Annotated[
+        str,
+        Meta(
+            pattern=r"^[0-9]{1,3}/(2|3|4|6|12)$",
+            description='halves, thirds, quarters, sixths or twelfths in quotes, such as "3/2"',
+        ),
+    ]
+)
 """A whole number, or a fraction such as "1/2"."""
-Odds = Annotated[str, Meta(pattern=r"^[1-9][0-9]?:[1-9][0-9]?$")]
+Odds = Annotated[str, Meta(pattern=r"^[1-9][0-9]?:[1-9][0-9]?$", description='odds in quotes, such as "3:2"')]
 Shift = Annotated[int, Meta(ge=-9, le=9)]
 
 
@@ -101,11 +110,18 @@ class Tables(Figures, kw_only=True):
         for kind, ground in self.terrain.items():
             if not all(map(Fraction, (ground.cost, *ground.costs.values()))):
                 yield f"tables.terrain.{kind}: a cost should be more than 0"
+            yield from factor_faults(f"terrain.{kind}.defence", ground.defence)
         for kind, side in self.hexsides.items():
+            yield from factor_faults(f"hexsides.{kind}.attack", side.attack)
+            yield from factor_faults(f"hexsides.{kind}.defence", side.defence)
             if side.into and side.into not in self.terrain:
-                yield f"tables.hexsides.{kind}.into: {side.into} is no terrain"
+                yield f"tables.hexsides.{kind}.into: {side.into} is no terrain. They are: {', '.join(self.terrain)}"
             unknown = [other for other in side.spans if other not in self.hexsides]
             yield from (f"tables.hexsides.{kind}.spans: {other} is no hexside" for other in unknown)
+
+
+def factor_faults(name: str, factor: int | str) -> list[str]:
+    return [] if Fraction(factor) else [f"tables.{name}: a factor should be more than 0; 1 changes nothing"]
 
 
 def chart_faults(
@@ -115,7 +131,7 @@ def chart_faults(
         yield f"tables.{name}.rows: should have the rows {', '.join(keys)}"
     for key, row in rows.items():
         if len(row) != len(columns):
-            yield f"tables.{name}.rows.{key}: has {len(row)} results for {len(columns)} columns"
+            yield f"tables.{name}.rows.{key}: has {len(row)} results for {len(columns)} columns. Give one for each"
 
 
 @cache
