@@ -79,7 +79,7 @@ def flanking(*faces, **options):
 
 
 def test_gr_secret_hits_of_fire_and_gr_subordinate():
-    """Nor can Bagration's superior, `russian`, tell: not then, and not when he has to write orders."""
+    """gr-secret-hits, gr-subordinate. Bagration's superior cannot tell then, nor when he has to write orders."""
     tables = [shot(1), shot(6)]
     assert "Vorontsov takes 1 hit; its morale is 8" in tables[0].report("Bagration")
     assert "Vorontsov takes 2 hits; its morale is 7" in tables[1].report("Bagration")
@@ -102,7 +102,7 @@ def test_gr_secret_hits_of_a_melee_go_each_to_him_who_suffers_them():
 
 
 def test_gr_secret_points_until_the_game_ends():
-    """The battery is worth its morale to its captors. Its own commander knows that, but not the umpire's award."""
+    """gr-secret-points. Only the battery's commander knows what it is worth, and nobody what has been awarded."""
     tables = [captured(1, scenario=FIELD.replace("[0, 0, 0]", f"[0, 0, 0], morale = {m}")) for m in (6, 9)]
     assert all(table.until(2, "french").unit("Battery").fate == "lost" for table in tables)
     assert can_tell(tables) == {"Bagration"}
@@ -146,6 +146,7 @@ def test_gr_captured_is_hidden_from_both_sides_until_the_guns_go():
 
 
 def test_gr_secret_reaction_shows_only_in_the_charge():
+    """gr-secret-reaction"""
     tables = [Table().step(Barclay=f"standing Korff reaction {setting}") for setting in ("on", "off")]
     assert can_tell(then(tables)) == {"Barclay"}
     near = then(tables, Murat="Lorge move 1206 1207")
@@ -153,6 +154,7 @@ def test_gr_secret_reaction_shows_only_in_the_charge():
 
 
 def test_gr_secret_entry_is_told_to_the_french_only_when_the_force_can_be_placed():
+    """gr-secret-entry"""
     tables = [flanking(1, 2), flanking(3, 2)]
     assert "The French announce a shallow flank attack." in tables[0].report("russian")
     assert can_tell(tables) == set()
