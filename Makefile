@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint docs soak
+.PHONY: demo test lint docs soak fuzz
 
 demo: $(VENV)/.run
 	$(BIN)/pbem demo
@@ -23,6 +23,9 @@ docs: $(VENV)/.run
 
 soak: $(VENV)/.test
 	$(BIN)/python tests/soak.py 200
+
+fuzz: $(VENV)/.test
+	$(BIN)/python -m pytest -q -n auto --hypothesis-profile=long tests/test_fuzz_*.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -32,8 +32,9 @@ BLOCKS = 20
 """With orders, in one file or message."""
 MERGED_BLOCKS = 500
 """Standing for a step, counted as `ORDER_LINES` are."""
-LINES_A_UNIT = 50
-CONDITIONS = 1_000
+LINES_A_UNIT = 20
+CONDITIONS = 200
+"""Also of lines that do not apply, with alternatives, since each is tried on a copy of the field."""
 DISPATCHES = 200
 """With protests, from one commander in one step."""
 VERSIONS = 20
@@ -47,9 +48,9 @@ HEADERS_LENGTH = 100_000
 """Of a message or one of its parts, together."""
 HTML_BYTES = 5 * MEGABYTE
 """Without the pictures that are embedded in it."""
-HTML_TAGS = 200_000
+HTML_TAGS = 100_000
 HTML_DEPTH = 500
-HTML_TAG_LENGTH = 500_000
+HTML_TAG_LENGTH = 250_000
 """Also of a comment or a style sheet."""
 QUESTIONS = 20
 
@@ -61,7 +62,7 @@ VIEW_BYTES = 50 * MEGABYTE
 
 ARCHIVE_BYTES = 1_000 * MEGABYTE
 ARCHIVE_UNPACKED_BYTES = 5_000 * MEGABYTE
-ARCHIVE_ENTRIES = 200_000
+ARCHIVE_ENTRIES = 100_000
 
 ERRORS_LISTED = 100
 """The rest are counted."""

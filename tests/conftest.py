@@ -3,6 +3,7 @@ from helpers import pbem
 from hypothesis import HealthCheck, settings
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
+settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=7000, print_blob=True)
 settings.load_profile("seeded")
 
 FIELD = """

@@ -102,6 +102,34 @@ def test_any_file_changed_removed_or_added_is_named(played, reader):
     assert "steps/0002/" in pbem("verify", rezipped(path, shortened), status=1)
 
 
+ZIPPED_AGAIN = {
+    "by Windows": lambda files: {f"game/{name}": data for name, data in (files | {"Thumbs.db": b""}).items()},
+    "by PowerShell": lambda files: {f"game/{name}".replace("/", "\\"): data for name, data in files.items()},
+    "by macOS": lambda files: {
+        "my game/": b"",
+        "my game/steps/0001/.DS_Store": b"",
+        **{f"my game/{name}": data for name, data in files.items()},
+        **{f"__MACOSX/my game/{name}".replace("/view", "/._view"): b"" for name in files},
+    },
+}
+
+
+@pytest.mark.parametrize("how", ZIPPED_AGAIN)
+@pytest.mark.parametrize("reader", ["french", "umpire"])
+def test_an_archive_that_was_unpacked_and_zipped_again_is_checked_as_before(played, reader, how):
+    path = archived(played, "--as", reader)
+    files, verdict = members(path), pbem("verify", path)
+    assert pbem("verify", rezipped(path, ZIPPED_AGAIN[how](files))) == verdict
+    added = ZIPPED_AGAIN[how](files | {"letter.txt": b""})
+    assert "letter.txt was added" in pbem("verify", rezipped(path, added), status=1)
+
+
+def test_a_share_that_is_still_unpacked_says_what_to_do(played, tmp_path):
+    shutil.unpack_archive(archived(played, "--as", "french"), tmp_path / "share")
+    assert "Zip the folder again" in pbem("verify", tmp_path / "share", status=1)
+    assert "Verified" in pbem("verify", shutil.make_archive(tmp_path / "again", "zip", tmp_path, "share"))
+
+
 def test_a_damaged_zip_is_refused_by_verify_and_replay(played):
     path, page = archived(played, "--as", "french"), played.parent / "replay.html"
     sound = path.read_bytes()

@@ -70,6 +70,10 @@ def attached(report, data, *kind):
     return message
 
 
+def as_emlx(data):
+    return f"{len(data):<10}\n".encode() + data + b'<?xml version="1.0"?>\n<plist></plist>\n'
+
+
 def html_form_filled_in(report):
     page = report.get_body(("html",)).get_content()
     typed = re.sub(r"(?m)^end\b", lambda _: "<br>".join([*ORDERS, "end"]), page)
@@ -98,6 +102,13 @@ SHAPES = {
     "flowed, delsp": lambda r: with_body(r, wrapped(BARE, 30, "  "), params={"format": "flowed", "delsp": "yes"}),
     **{f"wrapped at {width}": lambda r, width=width: reply(r, wrapped(BARE, width)) for width in (66, 72, 76)},
     "quoted-printable": lambda r: with_body(r, BARE, cte="quoted-printable", charset="iso-8859-1"),
+    "spaces added to every line": lambda r: re.sub(
+        rb"(?<=.)\n", b" \n", bytes(with_body(r, BARE, cte="quoted-printable"))
+    ),
+    "old Mac line ends": lambda r: bytes(with_body(r, BARE, cte="quoted-printable")).replace(b"\n", b"\r"),
+    "saved with a byte-order mark": lambda r: b"\xef\xbb\xbf" + bytes(reply(r, BARE)),
+    "saved as UTF-16": lambda r: bytes(reply(r, BARE)).decode().encode("utf-16"),
+    "from Apple Mail's store": lambda r: as_emlx(bytes(with_body(r, BARE, cte="base64"))),
     "base64": lambda r: with_body(r, BARE, cte="base64"),
     "unknown charset": lambda r: bytes(with_body(r, BARE, cte="8bit", charset="cp1252")).replace(b"cp1252", b"x-odd"),
     "attached": lambda r: attached(r, block(r)),
@@ -145,6 +156,63 @@ def test_the_last_word_of_a_wrapped_dispatch_is_no_move(game, report):
 @pytest.mark.parametrize("long", ["dispatch allied: " + "la " * 17 + "la", "1/92 halt # " + "la " * 19 + "la"])
 def test_a_slip_after_a_long_line_is_reported_and_not_swallowed(game, report, long):
     assert "2/92 mvoe 0711" in hand_in(game, reply(report, f"{long}\n2/92 mvoe 0711\nend"), status=1)
+
+
+COMMENT = "1/92 halt # I mean to keep it here for now; a better man would write"
+DISPATCH = "dispatch allied: You may be sure that nothing on earth will ever make me"
+
+
+@pytest.mark.parametrize(("head", "tail"), [(COMMENT, "1/Léger move 0911"), (DISPATCH, "offer draw")])
+def test_an_order_that_may_be_a_wrapped_tail_is_pointed_out_and_held(game, report, head, tail):
+    hand_in(game, reply(report, f"go\n2/92 halt\n{head}\n{tail}\nend"))
+    said = words(collect(game)[0])
+    assert f'Look again at line 4, "{tail}"' in said
+    assert "held for 30 minutes" in said
+
+
+@pytest.mark.parametrize(("head", "tail"), [(f"{COMMENT[:-5]} try, or", "2/92 move 0711"), (DISPATCH, "resign qb1")])
+def test_an_order_that_is_probably_a_wrapped_tail_is_refused_until_it_is_set_apart(game, report, head, tail):
+    assert "may be the rest of the comment" in hand_in(game, reply(report, f"{head}\n{tail}\nend"), status=1)
+    assert "Look again" not in hand_in(game, reply(report, f"{head}\n\n{tail}\nend"))
+    assert standing(game)[-1] == tail
+
+
+@pytest.mark.parametrize("above", [f"{COMMENT}.", "1/92 halt # for now", f"# {'wide ' * 20}\n{COMMENT}"])
+def test_an_order_is_not_doubted_where_nothing_was_wrapped(game, report, above):
+    assert "Look again" not in hand_in(game, reply(report, f"{above}\n1/Léger move 0911\nend"))
+
+
+@pytest.mark.parametrize(("between", "more"), [(" ", []), ("<br>", ["1/Léger move 0911"])])
+def test_the_html_form_settles_whether_a_line_was_wrapped(game, report, between, more):
+    message = reply(report, f"{COMMENT}\n1/Léger move 0911\nend", quote=False)
+    message.add_alternative(f"<div>{COMMENT}{between}1/Léger move 0911<br>end</div>", subtype="html")
+    assert "Look again" not in hand_in(game, message)
+    assert standing(game) == ["1/92 halt", *more]
+
+
+@pytest.mark.parametrize("typed", ["They are attached.", "status", "standing all square never\nend"])
+@pytest.mark.parametrize(
+    ("name", "kind", "data"),
+    [("orders.docx", "msword", b"PK\x03\x04"), ("orders.rtf", "rtf", b"{\\rtf1"), ("orders.pdf", "pdf", b"%PDF-1.7")],
+)
+def test_he_is_told_of_an_attachment_that_cannot_be_read(game, report, typed, name, kind, data):
+    message = reply(report, typed)
+    message.add_attachment(data, "application", kind, filename=name)
+    hand_in(game, message, status=int(typed == "They are attached."))
+    assert re.search(f'The attachment "{name}" is .*? Save it as plain text', words(collect(game)[0]))
+
+
+def test_a_mailbox_of_several_messages_is_not_read_as_its_first(game, report):
+    envelope = b"From french@example.org Mon Jan  4 09:00:00 2027\n"
+    both = b"\n".join(envelope + bytes(reply(report, f"{name} halt\nend")) for name in ("1/92", "2/92"))
+    assert "a mailbox of several messages" in hand_in(game, both, status=1)
+    assert standing(game) == []
+
+
+def test_a_raw_message_is_known_even_as_a_text_file(game, report, tmp_path):
+    (tmp_path / "original_msg.txt").write_bytes(bytes(with_body(report, block(report), cte="quoted-printable")))
+    pbem("submit", game, tmp_path / "original_msg.txt")
+    assert standing(game) == ORDERS
 
 
 def test_orders_without_end_are_not_taken_and_he_is_told(game, report):

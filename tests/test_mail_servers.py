@@ -190,6 +190,10 @@ def test_test_tries_each_kind_of_login_and_explains_a_failure(game, dovecot, mon
         assert "write starttls://" in tried(1, imap=f"{HOST}:{dovecot.starttls_port}")
         assert "Nothing listens there" in tried(1, smtp=f"{HOST}:{free_port()}")
         assert 'no folder "Games"' in tried(1, folder="Games")
+        with dovecot.inbox() as imap:
+            imap.create('"Arm&AOk-es &- jeux"')
+        for folder in ("Armées & jeux", "Arme\u0301es & jeux", "Arm&AOk-es &- jeux"):
+            assert "can be fetched" in tried(0, folder=folder)
         assert "NO_SUCH_VARIABLE is not set" in tried(1, password_env="NO_SUCH_VARIABLE")
         assert "failed with status 3" in tried(1, password_command="exit 3")
         monkeypatch.setenv("PBEM_MAIL_PASSWORD", "mistyped")

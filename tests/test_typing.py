@@ -56,6 +56,8 @@ VARIANTS = {
     "full stops": text((f"{line}." for line in LINES), last="End.").encode(),
     "comments": text(f"{line}  # why; and more\n# end" for line in LINES).encode(),
     "quotes": CLEAN.replace("1/92", "“1/92”").replace("8Cuir", "'8Cuir'").encode(),
+    "coloured by a terminal": "".join(f"\x1b[32m{line}\x1b[0m\n" for line in CLEAN.splitlines()).encode(),
+    "in a code fence": f"```text\n{CLEAN}```\n".encode(),
     "prose around": f"Orders are below, step by step.\nend\n{CLEAN}8Cuir halt\nRegards".encode(),
     "blank form too": (CLEAN + text(["# 1/92  0512"], "orders qb1 french step 9 key AAAA-AAAA")).encode(),
     **{
@@ -96,6 +98,11 @@ def test_a_dispatch_keeps_its_own_words(game):
         (b"", "no block of orders"),
         (b"PK\x03\x04word/document.xml", "Save it as plain text"),
         (b"{\\rtf1\\ansi orders qb1 french step 1", "rich-text"),
+        (b" \r\n", "It is empty"),
+        (b"%PDF-1.7\n", "a PDF file"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Word, Excel or Outlook"),
+        (b"<!DOCTYPE html><p>orders qb1 french step 1<br>pass<br>end", "a web page"),
+        (text(["pass\0"]).encode(), "line 2 holds a NUL"),
         (bytes(range(256)) * 3, "not a text file"),
         (CLEAN.encode("utf-16")[:-1], "damaged"),
         (text(first="order for qb1").encode(), "Line 1 is not the first line of a block"),
@@ -113,6 +120,22 @@ def test_a_file_that_cannot_be_used_says_why(game, tmp_path, data, cause):
     assert cause in flat(pbem("adjudicate", game, tmp_path / "orders.txt", "--force", status=1))
     assert contents(game / "steps") == before
     assert not list((game / "pending").iterdir())
+
+
+def test_a_folder_is_no_order_file(game, tmp_path):
+    assert "is a folder" in pbem("submit", game, tmp_path, status=1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_view_that_was_saved_again_still_serves_for_a_check(game, tmp_path, encoding):
+    view = (game / "steps/0000/french/view.json").read_text(encoding="utf-8")
+    (tmp_path / "view.json").write_text(view + "\n", encoding=encoding)
+    assert "These orders are sound" in pbem("check", tmp_path / "view.json", "-", input=CLEAN)
+
+
+def test_orders_named_in_place_of_the_view_are_pointed_out(game, tmp_path):
+    (tmp_path / "orders.txt").write_text(CLEAN, encoding="utf-8")
+    assert "is no view.json" in pbem("check", tmp_path / "orders.txt", game, status=1)
 
 
 WORDS = " ".join([*LINES, "all Foy except enter halt assault cancel limber dispatch"]).split()

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from pbem import limits
 from pbem.engine.contingency import Contingencies
 from pbem.engine.orders import Aside, DroppedLine, Order, Pause, Sheet, UnitOrder
 from pbem.engine.play import Play
@@ -14,6 +15,7 @@ from pbem.engine.reading import Reader, Reading
 from pbem.engine.refusals import NOT_AWAITED, PAUSE_TOO_SOON, PHASE_PAST, Refusal
 from pbem.engine.ruleset import AnyRules, Phase, Rehearsed
 from pbem.engine.views import AnyView
+from pbem.errors import PbemError
 from pbem.notation.blocks import Statement, Tail
 
 
@@ -192,6 +194,10 @@ class _Rehearsal(Struct, dict=True):
                 verdict = "holds" if applies else "does not hold"
                 self.notes[order.entry] = [f"If no die changes things, the condition {verdict}."]
             if not applies:  # it is still worth trying, on a copy of the field
+                if len(self._copies) >= limits.CONDITIONS:
+                    raise PbemError(
+                        f"The orders are over the limit of {limits.CONDITIONS} conditions and alternatives."
+                    )
                 self._copies[order.entry] = rules.field(rules.imagine(known()), self._play)
 
     def _try(self, phase: Phase[Any], order: UnitOrder) -> None:

@@ -32,11 +32,6 @@ def expect_end(words: Words) -> None:
         raise MALFORMED(what=f'"{" ".join(words.rest())}" is not understood here.', hint="")
 
 
-def must_be_short(statement: Statement) -> None:
-    if len(statement.text) > limits.LINE_LENGTH:
-        raise MALFORMED(what=f"The line is over the limit of {limits.LINE_LENGTH:,} characters.", hint="Split it.")
-
-
 def keyword(text: str) -> str:
     """The first word of a statement, folded."""
     return Words(split(text[:40])).peek()
@@ -94,7 +89,8 @@ class Reader:
     def read(self, statement: Statement) -> Reading:
         reading = Reading(statement)
         try:
-            must_be_short(statement)
+            if len(statement.text) > limits.LINE_LENGTH:
+                raise MALFORMED(what=f"The line has over {limits.LINE_LENGTH:,} characters.", hint="Split it.")
             if statement.tail is Tail.PROBABLY:
                 raise WRAPPED_TEXT()
             if order := self._common_order(statement.text):

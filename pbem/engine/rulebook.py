@@ -62,7 +62,8 @@ JUDGE = Chapter(
         ),
         _house(
             "order-wrapped",
-            "An unreadable line that could be the wrapped tail of the one before takes that one with it.",
+            "An unreadable line that could be the wrapped tail of the one before takes that one with it. An order"
+            " in a mail that could be the tail of a comment or dispatch is pointed out, or refused if that is likely.",
         ),
         _house(
             "order-turn",

@@ -40,9 +40,9 @@ def read_stream(stream: BinaryIO, source: str, limit: int) -> bytes:
 
 @contextmanager
 def opened(path: Path, limit: int) -> Iterator[BinaryIO]:
-    if path.is_dir():
-        raise PbemError(f"{path} is a folder. Name a file.")
     try:
+        if path.is_dir():
+            raise PbemError(f"{path} is a folder. Name a file.")
         if path.stat().st_size > limit:
             raise too_large(str(path), limit)
         with path.open("rb") as stream:

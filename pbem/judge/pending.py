@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pbem import limits
 from pbem.engine.canonical import encode
 from pbem.engine.names import Subject
-from pbem.engine.reading import ASIDES, Reader, keyword, must_be_short
+from pbem.engine.reading import ASIDES, Reader, keyword
 from pbem.engine.refusals import MALFORMED, Fault, Refusal
 from pbem.errors import PbemError
 from pbem.ledger import disk
@@ -142,9 +142,8 @@ def _merge_by_unit(reader: Reader, result: Merge, cancels: list[Statement]) -> N
     withdrawn: dict[str, Subject] = {}
     unpaused = False
     for statement in cancels:
-        words = Words(split(statement.text[: limits.LINE_LENGTH])[1:])
+        words = Words(split(statement.text)[1:])
         try:
-            must_be_short(statement)
             if words.accept("pause"):
                 unpaused = True
             elif not words:

@@ -22,6 +22,7 @@ from pbem.notation.text import fold
 COMPUTER = "computer"
 _ADDRESS = re.compile(r"(?!.*=\?)[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)
 _SERVER = re.compile(r"(?:(tls|starttls|plain)://)?([\w-]{1,63}(?:\.[\w-]{1,63})*)(?::([0-9]{1,5}))?", re.ASCII)
+_LOST_BACKSLASH = re.compile(r"[\b\t\n\f\r]")
 _PORTS = {"imap": {"tls": 993, "starttls": 143, "plain": 143}, "smtp": {"tls": 465, "starttls": 587, "plain": 25}}
 T = TypeVar("T")
 
@@ -135,6 +136,8 @@ def _players(raw: object, faults: _Faults) -> dict[str, str]:
     if not (isinstance(raw, dict) and all(isinstance(value, str) for value in raw.values())):
         faults.append('players: should be a table of lines such as french = "name@example.org"')
         return {}
+    first = {fold(name): name for name in reversed(raw)}
+    faults += [f"players.{name}: is given already, as {first[fold(name)]}" for name in raw if first[fold(name)] != name]
     return {name: faults.read(f"players.{name}", player_in, value.strip(), "") for name, value in raw.items()}
 
 
@@ -152,7 +155,10 @@ def _account(raw: object, root: Path, faults: _Faults) -> Account:
         table = _with_full_paths(table, root)
         if shared := table.pop("account", ""):
             path = Path(str(shared))
-            common = _document(path)
+            try:
+                common = _document(path)
+            except PbemError as error:
+                raise PbemError(f"{root / SETTINGS}: mail.account: {error.message}", error.details) from None
             table = _with_full_paths(common, path.parent) | {key: each for key, each in table.items() if each != ""}
         if "password" in table:
             del table["password"]
@@ -162,6 +168,9 @@ def _account(raw: object, root: Path, faults: _Faults) -> Account:
         faults.read(f"mail.{name}", address_in, getattr(account, name), "")
     faults.read("mail.imap", lambda text: Server.named(text, "imap"), account.imap, None)
     faults.read("mail.smtp", lambda text: Server.named(text, "smtp"), account.smtp, None)
+    for name in ("maildir", "ca_file"):
+        if _LOST_BACKSLASH.search(getattr(account, name)):
+            faults.append(f"mail.{name}: a backslash was read as an escape. Put a Windows path in 'single quotes'.")
     if account.imap and account.maildir:
         faults.append("mail.maildir: give either imap or maildir, not both")
     if (account.smtp or account.imap) and not account.address:

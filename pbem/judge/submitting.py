@@ -111,6 +111,8 @@ def _must_fit(block: Block, view: AnyView, older: Sequence[AnyView]) -> None:
         raise PbemError('The block has no "end" line, so it may have been cut short.')
     if len(block.statements) > limits.ORDER_LINES:
         raise PbemError(f"The block is over the limit of {limits.ORDER_LINES:,} lines.")
+    if long := next((each for each in block.statements if len(each.text) > limits.LINE_LENGTH), None):
+        raise PbemError(f"Its line {long.line} is over the limit of {limits.LINE_LENGTH:,} characters. Split it.")
 
 
 def _weigh(checker: Checker, before: Pending, block: Block, store: bool) -> tuple[Receipt, Pending]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -19,6 +20,9 @@ from pbem.mail.deriving import catch_up
 from pbem.mail.holding import must_be_in_time
 from pbem.mail.office import Office
 from pbem.mail.tray import Tray, Unread
+
+if TYPE_CHECKING:
+    from pbem.mail.letters import Letter
 
 
 @contextmanager
@@ -59,11 +63,11 @@ def described(submission: Submission) -> list[str]:
     return [" ".join([f"{submission.source}:", *told, *submission.notes])]
 
 
-def _act_on(office: Office, unread: Unread, source: str) -> Submission:
+def _act_on(office: Office, unread: Unread, source: str, letter: "Letter | None" = None) -> Submission:
     from pbem.mail.answering import Answering
     from pbem.mail.letters import read_letter
 
-    letter = read_letter(unread.path.read_bytes())
+    letter = letter or read_letter(unread.path.read_bytes())
     result = Submission(source or f"Mail from {letter.sender or 'nobody'}")
     if office.journal.last_letter != unread.id:
         catch_up(office)
@@ -89,10 +93,11 @@ def hand_in(office: Office, file: OrderFile) -> Submission:
     if is_mail(file.name, file.data):
         from pbem.mail.letters import read_letter
 
-        unread = Tray(office.root).store(read_letter(file.data).id, file.data, arrival)
+        letter = read_letter(file.data)
+        unread = Tray(office.root).store(letter.id, file.data, arrival)
         if not unread:
             return Submission(file.name, notes=["This message has been acted on already, and changes nothing."])
-        return _act_on(office, unread, file.name)
+        return _act_on(office, unread, file.name, letter)
     # A file that the umpire hands in is his last word, however long it has lain about.
     file = replace(file, written=clock.now() if office.is_needed else 0)
     result = submit(office.game, file, admit=partial(must_be_in_time, office, arrival))

@@ -67,7 +67,7 @@ class Found(Struct):
     stray: list[str] = []
     """His own lines that read as orders, but are in no block."""
     refusal: str = ""
-    """The limit that the message is over. Nothing else was then found."""
+    """Why the message is refused whole. Nothing else was then found."""
 
 
 def contents_of(letter: Letter) -> list[Contents]:

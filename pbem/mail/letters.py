@@ -53,7 +53,7 @@ class Letter(Struct):
     faults: list[str] = []
     """Why parts of it could not be read."""
     refusal: str = ""
-    """The limit that it is over. Only its headers were then read."""
+    """Why only its headers were read, such as a limit that it is over."""
 
     @property
     def id(self) -> str:

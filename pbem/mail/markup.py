@@ -12,7 +12,6 @@ _UNSEEN = ("style", "script", "title")
 _NESTING = ("div", "blockquote", "table", "ul", "ol", "span", "font", "b", "i")
 """Of those that must be closed, the ones that mail programs put within one another."""
 _PICTURE = re.compile(r"(?<=[\"'])data:image/[\w+.-]{1,20};base64,[\w+/=\s]*")
-_PIECE = 50_000
 _SHORT_REST = 2_000
 
 
@@ -68,8 +67,10 @@ class _Lines(HTMLParser):
 def _lines_of(html: str) -> list[str]:
     parser = _Lines()
     html = re.sub(r"<!\[(?!CDATA)[^<>]*\]>", "", html)  # Word's conditional marks, some of which stop the parser
-    for start in range(0, len(html), _PIECE):
-        parser.feed(html[start : start + _PIECE])
+    end = 0
+    while end < len(html):  # what the parser has begun but not finished stays in `rawdata`
+        start, end = end, end + limits.HTML_TAG_LENGTH + 1 - len(parser.rawdata)
+        parser.feed(html[start:end])
         if len(parser.rawdata) > limits.HTML_TAG_LENGTH:
             raise _over(f"{limits.HTML_TAG_LENGTH:,} characters in one tag")
     # A browser shows nothing of a tag that never closes. Looking for text in a long one takes the square of its length.

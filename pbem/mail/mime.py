@@ -14,8 +14,9 @@ from pbem.errors import PbemError
 
 OVERSIZED = b"X-Pbem-Oversized: yes\r\n"
 """Stands before the start of a message that was too large to fetch."""
-_HEADER_READ = 4000
+_HEADER_READ, _CONTENT_HEADER_READ = 4000, 1000
 """The standard library takes the square of a header's length to read it, and none of use is longer than this."""
+_NEXT_IN_MBOX = re.compile(rb"\nFrom \S{1,254} .{0,40}:[0-9]{2} .{0,20}\r?\n[!-9;-~]{1,80}:")
 _PIECE = 65_536
 
 
@@ -23,8 +24,9 @@ class _Part(Message):
     """The newer policies parse each header as it is touched, and fail on some real ones, so this has the oldest."""
 
     def set_raw(self, name: str, value: Any) -> None:
+        length = _CONTENT_HEADER_READ if name.lower().startswith("content-") else _HEADER_READ
         # A space after "quoted-printable" would keep the part from being decoded.
-        super().set_raw(name, value[:_HEADER_READ].rstrip())
+        super().set_raw(name, value[:length].rstrip())
 
 
 def _over(limit: str) -> PbemError:
@@ -41,6 +43,8 @@ def parsed(data: bytes) -> Message:
         raise _over(limits.size(limits.MESSAGE_BYTES))
     if data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n") > limits.MESSAGE_LINES:
         raise _over(f"{limits.MESSAGE_LINES:,} lines")
+    if data.startswith(b"From ") and _NEXT_IN_MBOX.search(data):
+        raise PbemError("It is a mailbox of several messages. Save each as an .eml file of its own.")
     parts = count(1)
 
     class Counted(_Part):

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from pbem.mail.subjects import FIRST_LINE, last_line
-from pbem.notation.text import printable
+from pbem.notation.text import printable, uncoloured
 
 _MARKS = re.compile(r"[\s>]*>")
 _SEPARATOR = re.compile(r"(?i)-{2,} ?(original|forwarded|reply|message|urspr|mensaje|messaggio)[\w' ]*-{2,}")
@@ -25,7 +25,7 @@ class Line(Struct, frozen=True):
 def lines_of(body: str, key: str = "") -> list[Line]:
     """Outlook quotes without marks: from its heading to the judge's last line, which holds `key`."""
     lines, in_quote = [], False
-    raw = [line.rstrip() for line in body.splitlines()]
+    raw = [line.rstrip() for line in uncoloured(body).splitlines()]
     for index, line in enumerate(raw):
         marks = _MARKS.match(line)
         text = printable(line[marks.end() :] if marks else line)

@@ -8,7 +8,7 @@ from itertools import islice
 from msgspec import Struct
 
 from pbem import limits
-from pbem.notation.text import fold, printable
+from pbem.notation.text import fold, printable, uncoloured
 from pbem.notation.words import split
 
 _BULLET = r"[-*+\u00b7\u2010-\u2015\u2022\u2023\u2043\u2212\u25a0-\u25ff\uf0a7\uf0b7]+|\(?\d{1,3}[.)]"
@@ -58,7 +58,7 @@ def same_key(typed: str, key: str) -> bool:
 
 def statements(text: str) -> Iterator[Statement]:
     """Every statement of a text, without comments, bullets and list numbers."""
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(uncoloured(text).split("\n"), start=1):
         for piece in _PIECE.finditer(line := printable(line)) if line else ():
             body, mark = piece.groups()
             if split(body[: limits.LINE_LENGTH]) or len(body) > limits.LINE_LENGTH:

@@ -68,10 +68,14 @@ def _narrow(line: bytes) -> str:
         return line.decode("cp1252", errors="replace")
 
 
+def uncoloured(text: str) -> str:
+    """Without the colour codes that come with text saved from a terminal."""
+    return _COLOUR.sub("", text)
+
+
 def printable(text: str) -> str:
     """One line with single spaces, and nothing that a terminal would obey or hide."""
     if not text.isprintable():
-        text = _COLOUR.sub("", text)
         text = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return " ".join(text.split())
 

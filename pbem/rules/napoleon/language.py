@@ -171,7 +171,7 @@ class Language:
         post = post or self._post(words)
         if words:
             raise MALFORMED(what="A line deploys to one post.", hint="Write a line for each.")
-        return f"deploy {post}", " ".join(blocks)
+        return f"deploy {post}", " ".join(dict.fromkeys(blocks))
 
 
 def _move(towns: Sequence[Town], forced: bool) -> Move:
