@@ -339,3 +339,9 @@ def test_private_is_for_its_owner_alone_whatever_the_umask(tmp_path):
         os.umask(umask)
     assert private_modes(game) == {0o700, 0o600}
     assert {"signing_key", "dice-0000.secret", "dice-0002.secret"} <= set(drill.contents(game / "private"))
+
+
+def test_a_judge_that_waits_too_long_for_the_lock_says_so(ready, monkeypatch):
+    monkeypatch.setattr("pbem.ledger.store._LOCK_SECONDS", 0.1)
+    with Store(ready).locked():
+        assert "Another pbem" in pbem("adjudicate", ready, "--force", status=1)

@@ -82,7 +82,7 @@ class _Whims:
         mates = [u for at in self.grid.within(here, 1) for u in self.field.troops(at, unit.side) if u is not unit]
         who = unit.name + (f", {self.random.choice(mates).name}" if mates and self.sometimes(15) else "")
         if unit.is_cavalry and distance <= 12 and self.sometimes(60):
-            return f"{who} charge {target}" + f" via {self.near(here, 2)}" * self.sometimes(15)
+            return f"{who} charge {target}" + f" via {self.near(here, 2)}" * self.sometimes(40)
         if unit.formation is Formation.UNLIMBERED and distance <= 10 and self.sometimes(80):
             return f"{who} {f'face {foe.hex} then ' * self.sometimes(50)}fire {target}"
         if distance > 6 and self.sometimes(70):
