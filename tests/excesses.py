@@ -139,6 +139,7 @@ EXCESSES = {
     "game.toml, holidays": text(
         "game.toml", lambda: f"deadline.holidays = {['Sunday'] * (limits.HOLIDAYS + 1)}", "limit of 1,000 entries"
     ),
+    "game.toml, nesting": text("game.toml", lambda: "a." * 49_000 + "a = 1", "limit of 20"),
     "allowed_signers, size": sparse("allowed_signers", limits.SETTINGS_BYTES, "limit of 100 kB"),
     "view, size": sparse("view.json", limits.VIEW_BYTES, "limit of 50 MB"),
     "archive, size": sparse("game.zip", limits.ARCHIVE_BYTES, "limit of 1,000 MB"),

@@ -36,6 +36,8 @@ def test_it_is_read_however_it_was_saved(tmp_path, how):
         (CLEAN + 'maildir = "C:\\new\\battles"', "mail.maildir: a backslash was read as an escape"),
         (CLEAN + 'account = "none.toml"', "game.toml: mail.account: .*none.toml cannot be read"),
         (CLEAN + 'account = "."', "game.toml: mail.account: .* is a folder"),
+        (CLEAN.replace("hold ", "hold\u00a0"), "line 6: .* no-break"),
+        (f"```toml\n{CLEAN}```", "line 1: not valid TOML"),
         ("{\\rtf1 " + CLEAN, "rich-text"),
     ],
     ids=lambda value: value[-20:],
