@@ -182,6 +182,12 @@ def test_an_order_is_not_doubted_where_nothing_was_wrapped(game, report, above):
     assert "Look again" not in hand_in(game, reply(report, f"{above}\n1/Léger move 0911\nend"))
 
 
+def test_an_attached_file_is_not_doubted_and_a_doubtful_block_can_be_cut_short(game, report):
+    typed = block(report, [COMMENT, "1/Léger move 0911"])
+    assert "Look again" not in hand_in(game, attached(report, typed))
+    assert "cut short" in hand_in(game, reply(report, typed.removesuffix("end"), quote=False), status=1)
+
+
 @pytest.mark.parametrize(("between", "more"), [(" ", []), ("<br>", ["1/Léger move 0911"])])
 def test_the_html_form_settles_whether_a_line_was_wrapped(game, report, between, more):
     message = reply(report, f"{COMMENT}\n1/Léger move 0911\nend", quote=False)

@@ -196,8 +196,8 @@ class Finder:
         alone = draft.closed and lines and len(list(statements(lines[-1].text))) == 1
         texts = joiner.joined(lines[:-1] if alone else lines) if joiner else [line.text for line in lines]
         block = find_blocks("\n".join([draft.first, *texts, *["end"] * bool(alone and joiner)]))[0]
-        for index, each in enumerate(block.statements):
-            block.statements[index] = replace(each, tail=joiner.tails.get(each.line - 2, Tail.NO)) if joiner else each
+        if joiner and joiner.tails and draft.place is not Place.ATTACHED:  # `texts` begin at the block's line 2
+            block.statements = [replace(s, tail=joiner.tails.get(s.line - 2, Tail.NO)) for s in block.statements]
         requests = [request for each in block.statements if (request := request_in(each.text))]
         shift = draft.place is Place.BARE  # he wrote no first line, so it is not counted
         block.statements = [replace(s, line=s.line - shift) for s in block.statements if not is_request(s.text)]
@@ -239,7 +239,7 @@ def _as_typed(plain: Found, html: Found) -> Found:
     def words(found: Found) -> str:
         return "".join(fold("".join(block.text for block in found.blocks)).split())
 
-    if words(plain) != words(html):
+    if not html.blocks or words(plain) != words(html):
         return plain
     for block in html.blocks:
         block.statements = [replace(statement, tail=Tail.NO) for statement in block.statements]
