@@ -17,11 +17,10 @@ from pbem.engine.canonical import encode
 from pbem.engine.checking import check
 from pbem.engine.dice import KeyedDice
 from pbem.engine.reading import Reader
-from pbem.engine.setup import opening_state
 from pbem.engine.step import awaited, run_step
 from pbem.engine.viewing import view_of
 from pbem.engine.views import Seal
-from pbem.judge.scenarios import find, rules_of
+from pbem.judge.drafts import Draft
 from pbem.judge.steps import read_sheets
 from pbem.judge.submitting import OrderFile, check_on_view
 from pbem.notation.blocks import statements
@@ -46,9 +45,8 @@ def view_for(rules, state, seat, events=(), sheets=None):
 @cache
 def moments(scenario):
     """The rules, and for each move of a computer game: the state, the commander's view, and what the computer wrote."""
-    document, found = find(scenario), []
-    rules, random = rules_of(document), Random(scenario)
-    state = opening_state(rules, document)
+    draft, random, found = Draft.named(scenario), Random(scenario), []
+    rules, state = draft.rules, draft.opening()
     for _ in range(STEPS):
         sheets = {}
         for seat in (seat for seat in state.seats if seat.name in awaited(rules, state)):
