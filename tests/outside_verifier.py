@@ -1,0 +1,181 @@
+"""A verifier written from docs/format.md, which shares no code with pbem.
+
+Usage: python outside_verifier.py GAME_FOLDER_OR_ARCHIVE
+"""
+
+import hmac
+import json
+import re
+import sys
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from contextlib import contextmanager
+from hashlib import sha256, sha512
+from itertools import count
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+LATER_ACTS = {"adjudicate", "amend", "rewind", "replace", "end"}
+STEP_FOLDER = re.compile(r"steps/([0-9]{4}|[1-9][0-9]{4,})/")
+Json = dict[str, Any]
+
+
+class Fault(Exception):
+    """The name of a file, a colon, and what is wrong with it."""
+
+
+def need(holds: object, name: str, complaint: str) -> None:
+    if not holds:
+        raise Fault(f"{name}: {complaint}")
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Blame the file for whatever has the wrong shape."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, OSError, BadZipFile, zlib.error) as error:
+        raise Fault(f"{name}: unreadable ({error!r})") from error
+
+
+def digest(data: bytes) -> str:
+    return sha256(data).hexdigest()
+
+
+def strings(*parts: bytes) -> bytes:
+    return b"".join(len(part).to_bytes(4, "big") + part for part in parts)
+
+
+def face(key: bytes, purpose: str, n: int) -> int:
+    blocks = (hmac.digest(key, f"{purpose}:{n}:{block}".encode(), "sha256") for block in count())
+    return next(byte for block in blocks for byte in block if byte < 252) % 6 + 1
+
+
+class Files:
+    """The files of a game, with the key that signs them and the names of those not yet read."""
+
+    def __init__(self, contents: dict[str, bytes]) -> None:
+        self.contents, self.unread = contents, set(contents)
+        with reading("allowed_signers"):
+            line = self.read("allowed_signers")
+            self.key = b64decode(line.split()[-1])[-32:]
+            self.blob = strings(b"ssh-ed25519", self.key)
+            expected = b'umpire namespaces="pbem" ssh-ed25519 ' + b64encode(self.blob) + b"\n"
+            need(line == expected and len(self.key) == 32, "allowed_signers", "not the umpire's line")
+        self.fingerprint = "SHA256:" + b64encode(sha256(self.blob).digest()).decode().rstrip("=")
+
+    def read(self, name: str) -> bytes:
+        need(name in self.contents, name, "missing")
+        self.unread.discard(name)
+        return self.contents[name]
+
+    def signed(self, name: str) -> bytes:
+        data, armour = self.read(name), self.read(f"{name}.sig")
+        with reading(f"{name}.sig"):
+            signature = b64decode(b"".join(armour.splitlines()[1:-1]))[-64:]
+        fields = strings(self.blob, b"pbem", b"", b"sha512", strings(b"ssh-ed25519", signature))
+        lines = re.findall(b".{1,70}", b64encode(b"SSHSIG\0\0\0\1" + fields))
+        expected = b"\n".join([b"-----BEGIN SSH SIGNATURE-----", *lines, b"-----END SSH SIGNATURE-----\n"])
+        need(armour == expected, f"{name}.sig", "wrong framing or signer")
+        message = b"SSHSIG" + strings(b"pbem", b"", b"sha512", sha512(data).digest())
+        try:
+            Ed25519PublicKey.from_public_bytes(self.key).verify(signature, message)
+        except InvalidSignature:
+            raise Fault(f"{name}: does not match {name}.sig") from None
+        return data
+
+    def document(self, name: str) -> Json:
+        data = self.signed(name)
+        document: Json = json.loads(data.decode(), parse_float=int)
+        need(document["format"] == 1, name, f"format {document['format']} is not known")
+        plain = json.dumps(document, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        need(data == plain.encode(), name, "not JSON with sorted keys and no spaces")
+        return document
+
+    def link(self, step: int, name: str) -> str:
+        """The digest of a step's file; empty before step 0."""
+        return digest(self.read(f"steps/{step:04}/{name}")) if step >= 0 else ""
+
+
+def check_snapshot(files: Files, step: int, before: Json) -> Json:
+    with reading(name := f"steps/{step:04}/state.json"):
+        now = files.document(name)
+        dice, act = now["dice"], now["act"]
+        need(now["step"] == step, name, "wrong step")
+        need(now["previous"] == files.link(step - 1, "state.json"), name, "broken link")
+        need(now["signer"] == files.fingerprint, name, "wrong signer")
+        need(act["kind"] in (LATER_ACTS if step else {"start"}), name, "wrong act")
+        need(act["kind"] in {"start", "adjudicate"} or "reason" in act, name, "no reason")
+        need(dice["scheme"] == "hmac-sha256-v1", name, "unknown dice scheme")
+        if step:
+            for field in ("game", "rules", "commanders", "practice"):
+                need(now[field] == before[field], name, f"{field} changed")
+            need(dice["open"] == before["dice"]["open"], name, "open changed")
+            need(now["rules_version"] >= before["rules_version"], name, "rules_version fell")
+            key = bytes.fromhex(dice["key"])
+            need(len(key) == 32 and digest(key) == before["dice"]["next"], name, "not the promised key")
+            for purpose, faces in dice["rolls"].items():
+                need(faces == [face(key, purpose, n) for n in range(len(faces))], name, f"wrong {purpose} die")
+        else:
+            need(not dice["key"] and not dice["rolls"], name, "dice at the start")
+        for file, expected in now["order_files"].items():
+            need(files.link(step, f"orders/{file}") == expected, f"steps/{step:04}/orders/{file}", "wrong digest")
+    return now
+
+
+def check_view(files: Files, step: int, reader: str, snapshot: Json) -> None:
+    folder = f"steps/{step:04}/{reader}"
+    with reading(name := f"{folder}/view.json"):
+        view = files.document(name)
+        body, dice = view["body"], snapshot["dice"]
+        need(view["report"] == files.link(step, f"{reader}/report.txt"), f"{folder}/report.txt", "wrong digest")
+        need(body["reader"]["name"] == reader, name, "wrong reader")
+        need(body["rules"] == snapshot["rules"], name, "wrong rules")
+        seal = {field: snapshot[field] for field in ("game", "step", "practice", "rules_version", "signer")}
+        seal["snapshot"] = files.link(step, "state.json")
+        seal["previous_view"] = files.link(step - 1, f"{reader}/view.json")
+        seal["dice"] = dice if dice["open"] else dice | {"key": "", "rolls": {}}
+        for field, expected in seal.items():
+            need(body["seal"][field] == expected, name, f"wrong seal.{field}")
+
+
+def verify(path: Path) -> int:
+    """Check a game folder or a whole archive, and count its steps. Raises Fault."""
+    with reading(str(path)):
+        if path.is_dir():
+            found = [*path.glob("allowed_signers"), *path.glob("steps/**/*")]
+            files = Files({f.relative_to(path).as_posix(): f.read_bytes() for f in found if f.is_file()})
+        else:
+            with ZipFile(path) as archive:
+                files = Files({name: archive.read(name) for name in archive.namelist()})
+    if not path.is_dir():
+        with reading("SHA256SUMS"):
+            listed = dict(line.split("  ", 1)[::-1] for line in files.signed("SHA256SUMS").decode().splitlines())
+        for name in sorted({*listed, *files.contents} - {"SHA256SUMS", "SHA256SUMS.sig"}):
+            need(name in files.contents, name, "missing")
+            need(listed.get(name) == digest(files.contents[name]), name, "not as SHA256SUMS lists it")
+    step_of = {name: int(match[1]) for name in files.contents if (match := STEP_FOLDER.match(name))}
+    steps = max(step_of.values(), default=0) + 1
+    snapshot: Json = {}
+    for step in range(steps):
+        snapshot = check_snapshot(files, step, snapshot)
+        for reader in snapshot["commanders"]:
+            check_view(files, step, reader, snapshot)
+    for name in sorted(files.unread & step_of.keys()):
+        need(name.rpartition("/")[2] in LITTER, name, "does not belong")
+    return steps
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        print(f"{verify(Path(sys.argv[1]))} steps verified")
+    except Fault as fault:
+        sys.exit(str(fault))
