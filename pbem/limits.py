@@ -15,6 +15,8 @@ CHAIN_OF_COMMAND = 10
 """Formations one within another."""
 NESTING = 20
 """Tables and lists one within another, in TOML."""
+TOML_MARKS = 250_000
+"""Keys and values, counted by the marks = , . [ and { outside quotes and comments."""
 LARGEST_NUMBER = 1_000_000
 """In a scenario, where a key has no narrower range of its own."""
 LONGEST_KEY = 100

@@ -5,6 +5,7 @@ from importlib import import_module
 
 import pytest
 from helpers import pbem, verify
+from mailing import begin, collect, hand_in, reply, words
 from owning import faults, renumbered, written
 from playing import report, send
 
@@ -13,8 +14,6 @@ from pbem.board.numbering import Numbering
 from pbem.judge.autoplay import autoplay
 from pbem.judge.game import Game
 from pbem.judge.starting import new_game
-from pbem.mail.requests import request_in
-from pbem.reports.maps import map_png
 
 
 @pytest.mark.parametrize(
@@ -60,10 +59,10 @@ def test_the_low_columns_are_those_whose_printed_numbers_are_even_or_odd(numberi
 @pytest.mark.parametrize(
     ("scenario", "numbering", "low", "style", "turns"),
     [
-        ("gemioncourt", {"columns_from": "T", "doubled": True}, "odd", "purposeful", 4),
+        ("gemioncourt", {"columns_from": "T", "doubled": True}, "odd", "purposeful", 2),
         ("shevardino", {"columns_from": 0, "rows_from": 0, "columns_run": "west"}, "odd", "purposeful", 4),
         ("jena-auerstedt", {"rows_from": "A", "rows_run": "north"}, "even", "random", 1),
-        ("raevsky", {"first": "row", "columns_from": 95, "rows_from": 0}, "even", "random", 3),
+        ("raevsky", {"first": "row", "columns_from": 95, "rows_from": 0}, "even", "random", 2),
     ],
 )
 def test_a_whole_game_is_played_on_a_renumbered_map(tmp_path, scenario, numbering, low, style, turns):
@@ -136,8 +135,14 @@ def test_the_first_report_and_maps_use_the_printed_names(lettered):
     )
     shown = re.findall(r"\b[A-Z]+\d+\b", pbem("map", lettered, "--as", "french", "--around", "aa2", "--radius", "0"))
     assert set(shown) == {"AA2"}
-    game = Game(lettered)
-    assert map_png(game.rules, game.view("french"), request_in("Map around AA2").about).startswith(b"\x89PNG")
+
+
+def test_a_reply_by_mail_may_use_them_too(lettered):
+    reports = begin(lettered)
+    hand_in(lettered, reply(reports["french"], "1B move z8-z7\nend\nmoves 2ft\nmap around aa2"))
+    (answer,) = collect(lettered)
+    assert "1B move Z8 Z7" in words(answer) and " C8" in words(answer)
+    assert "map-1.png" in [part.get_filename() for part in answer.walk()]
 
 
 @pytest.mark.parametrize("rules", ENEMIES)

@@ -106,6 +106,11 @@ def test_every_fault_is_listed_at_once_with_its_line_and_nothing_else_is(tmp_pat
     assert not (tmp_path / "g").exists()
 
 
+def test_a_key_that_has_fallen_into_a_table_is_sent_up(tmp_path):
+    _, fault = faults(written(tmp_path, 'rules = "borodino"\n[map]\n[units]\nturns = 3'))
+    assert fault.startswith("mine.toml, line 4: ") and fault.endswith("move it above the first [table].")
+
+
 def test_slips_of_syntax_are_listed_together_with_their_mends(tmp_path):
     text = "rules = “borodino”\n[units]\n1/92 = {}\na = { at = 0505 }\nb = { side = french }\nc = {}\nc = {}\n"
     _, *found = faults(written(tmp_path, text))
@@ -321,6 +326,7 @@ PAST_A_LIMIT = {
     "lists": (lambda: BASE + "a = " + "[" * 5000 + "]" * 5000, "beyond the limit of 20"),
     "tables": (lambda: BASE + "a." * 21 + "a = 1", "beyond the limit of 20"),
     "dots": (lambda: BASE + "a." * 100_000 + "a = 1", "beyond the limit of 20"),
+    "values": (lambda: BASE + "a = [" + "1," * 250_000 + "]", "250,000 keys and values"),
     "chain": (lambda: BASE + "units = {}\n[formations]\n" + lines(10, 'f{}.part_of = "f{}"'), "limit is 10 formations"),
     "blocks": (
         lambda: 'rules = "borodino"\nunits = {}\nmap.terrain.town = [' + '"0101..0912",' * 2000 + "]",
@@ -344,12 +350,29 @@ def test_past_a_limit_the_refusal_is_short_and_nothing_is_made(tmp_path, limit):
     assert cause in output and len(output.splitlines()) <= 2 and not (tmp_path / "g").exists()
 
 
+def test_the_dots_of_a_grid_are_no_key(tmp_path):
+    grid = ("t." * 49 + "t=\n") * 50
+    text = f'rules = "borodino"\nunits = {{}}\n[map]\nkey = {{ t = "town", "=" = "forest" }}\ngrid = """\n{grid}"""'
+    assert Draft.named(str(written(tmp_path, text))).opening().position.setting.map.size == (100, 50)
+
+
+def test_an_option_that_seats_a_commander_needs_units_for_him(tmp_path):
+    _, fault = faults(written(tmp_path, bare("napoleon") | {"options": ["three-players"]}))
+    assert "options: with these, anglo-dutch and prussian would have a commander but no units" in fault
+
+
 def test_the_largest_map_with_the_most_units_is_sound():
     hexes = [f"{column:03}{row:03}" for column in range(1, 201) for row in range(1, 201, 8)]
     document = {"rules": "borodino", "map": {"grid": ("." * 199 + "t\n") * 200, "key": {"t": "town"}}}
     state = Draft(document | {"units": {f"u{at}": {"at": at} for at in hexes}}).opening()
     assert len(state.position.units) == limits.UNITS
     assert state.position.setting.map.terrain == {"town": ["200001..200200"]}
+
+
+def test_the_losses_of_the_largest_army_can_be_counted():
+    most = 99 * limits.UNITS
+    state = Draft(bare("borodino") | {"score": {"french": {"lost": most}}}).opening()
+    assert state.position.score["french"].lost == most
 
 
 def test_a_long_list_of_faults_is_cut_with_a_count(tmp_path):

@@ -51,9 +51,12 @@ SAVED = {
     "Windows-1252": LIST.encode("cp1252"),
     "lost zeros": LIST.replace("0505", "505").replace("0606", "606.0"),
     "decimals": LIST.replace(",3,", ",3.0,").replace(",4,", ',"4,00",'),
+    "exponents": LIST.replace(",3,", ",3E+00,").replace("0505", "5.05E+02"),
     "other truths": LIST.replace("true", "x").replace("false", "FAUX"),
     "kept as text": LIST.replace("1/92", '"=""1/92"""').replace("0505", "'0505"),
-    "remarks": LIST.replace("lancers\n", "lancers,Notes,# painted\n# The French\n").replace("true", 'true,"a\nb",yes'),
+    "remarks": LIST.replace("lancers\n", "lancers,Remarks,# painted\n# The French\n").replace(
+        "true", 'true,"a\nb",yes'
+    ),
     "headings again": LIST.replace("1/92,allied", LIST.splitlines()[0] + "\n1/92,allied"),
 }
 

@@ -1,6 +1,5 @@
 """Reading TOML that people write into typed values, with every fault named by its place."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -11,23 +10,27 @@ from typing import Any, TypeVar
 import msgspec
 
 from pbem.errors import PbemError
-from pbem.limits import ERRORS_LISTED, NESTING
+from pbem.limits import ERRORS_LISTED, NESTING, TOML_MARKS
 from pbem.notation.text import decode, suggestion
 
 S = TypeVar("S", bound=msgspec.Struct)
 
 _MOST_OFFERED = 12
-_LONG_KEY = (
-    rf"""(?m)(?:^|[{{,\[])[ \t]*+(?:(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{10 * NESTING}}}"""
-)
-"""`tomllib` takes a time that grows with the square of a key's length."""
+_SHORT = 4_000
+"""Characters, too few to keep `tomllib` busy."""
 
 
 def parse_toml(data: bytes, source: str) -> dict[str, Any]:
     text = decode(data, source)
     too_deep = PbemError(f"{source} has tables or lists one within another beyond the limit of {NESTING}.")
-    if text.count(".") >= 10 * NESTING and re.search(_LONG_KEY, text):
-        raise too_deep
+    if len(text) > _SHORT:
+        from pbem.notation.toml_text import measure
+
+        marks, depth = measure(text)
+        if depth > NESTING:
+            raise too_deep
+        if marks > TOML_MARKS:
+            raise PbemError(f"{source} is over the limit of {TOML_MARKS:,} keys and values.")
     try:
         document = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from pbem.engine.faults import Faults
+from pbem.engine.prose import listing
 from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.seats import UMPIRE, seat_players
 from pbem.engine.state import State
@@ -52,5 +53,10 @@ def opening_state(
     if faults:
         raise PbemError("The scenario has faults:", faults.found)
     pieces = rules.pieces(rules.know(position, UMPIRE), place)
-    seats = seat_players(rules.sides_of(position), pieces, rules.commands(options) if commands is None else commands)
+    if commands is None:
+        commands, groups = rules.commands(options), {group for piece in pieces for group in piece.groups}
+        if lacking := [name for names in commands.values() for name in names if name not in groups]:
+            fault = f"options: with these, {listing(lacking)} would have a commander but no units. Add some"
+            raise PbemError("The scenario has faults:", [fault])
+    seats = seat_players(rules.sides_of(position), pieces, commands)
     return copy_of(rules, State(position=position, place=place, seats=seats, options=options))

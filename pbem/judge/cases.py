@@ -23,7 +23,7 @@ from pbem.engine.views import AnyView, Seal
 from pbem.errors import PbemError
 from pbem.judge.drafts import Draft
 from pbem.judge.files import read_file
-from pbem.limits import SCENARIO_BYTES
+from pbem.limits import ERRORS_LISTED, SCENARIO_BYTES
 from pbem.notation.blocks import statements
 from pbem.notation.text import fold, suggestion
 from pbem.reports.report import report_text
@@ -68,7 +68,8 @@ def run_case_file(path: Path) -> Verdict:
     try:
         return _run(Draft.of(read_file(path, SCENARIO_BYTES), str(path)))
     except PbemError as error:
-        return Verdict(error.details or [error.message])
+        faults, more = error.details[:ERRORS_LISTED], len(error.details) - ERRORS_LISTED
+        return Verdict((faults or [error.message]) + [f"and {more} more"] * (more > 0))
 
 
 def run_case(document: Document) -> Verdict:

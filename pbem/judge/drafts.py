@@ -20,6 +20,8 @@ from pbem.notation.text import decode
 
 UNIT_LIST = "file"
 """The key under `[units]` that names one."""
+_FIRST_KEYS = ("title", "description", "options", "sides", "turns", "start")
+"""Added at the foot of a file, they fall into its last table."""
 _LONG_TEXTS = ("map.grid", "orders", "standing")
 
 
@@ -112,10 +114,12 @@ class Draft:
         from pbem.notation.toml_text import key_lines
 
         self._lines = self._lines or key_lines(self._text)
-        shown = [text for _, text in sorted(map(self._located, faults[:ERRORS_LISTED]), key=lambda found: found[0])]
-        count = f"{len(faults):,} faults" if len(faults) > 1 else "a fault"
+        located = sorted(map(self._located, faults[:ERRORS_LISTED]), key=lambda found: found[0])
+        shown, rest = [text for _, text in located], faults[ERRORS_LISTED:]
+        listed = [*shown, *rest] if rest else list(dict.fromkeys(shown))
+        count = f"{len(listed):,} faults" if len(listed) > 1 else "a fault"
         unchecked = " (its hexes will be checked once the map's size and numbering can be read)" * lost
-        return PbemError(f"{self.source} has {count}{unchecked}:", [*shown, *faults[ERRORS_LISTED:]])
+        return PbemError(f"{self.source} has {count}{unchecked}:", listed)
 
     def _located(self, fault: str) -> tuple[tuple[int, int], str]:
         place = place_of(fault)
@@ -124,6 +128,8 @@ class Draft:
             place = self._moved[moved] + place[len(moved) :]
         told = re.sub(r"(\[\d+\])+$", "", place) + cause
         told += "." * (told[-1] not in ".?]")
+        if place.partition(".")[2] in _FIRST_KEYS and re.match(": (unknown key|should be a table)", cause):
+            told += " If it is the scenario's own, move it above the first [table]."
         for each in outward(place):
             if each in self._cells:
                 row = re.findall(r", row (\d+)", self._cells[each])[-1]

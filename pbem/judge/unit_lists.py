@@ -21,7 +21,7 @@ from pbem.notation import sheets
 from pbem.notation.text import fold, plain, suggestion
 
 _NAME, _KEY, _SIDE = "name", "id", "side"
-_IGNORED = ("notes", "note")
+_IGNORED = ("note", "notes", "remark", "remarks", "comment", "comments")
 _IN_SMALL_LETTERS = (_SIDE, "nation")
 _GROUPS = ("command", "army")
 _SUMS = ("total", "totals", "sum", "grand total")
@@ -151,7 +151,7 @@ class UnitList:
             return fold(cell).replace(" ", "-")
         if field in HEX_FIELDS and self._grid:
             corners = (sheets.digits_of(corner.strip()) for corner in plain(cell).split(".."))
-            return "..".join(self._grid.likely(corner) or fold(corner) for corner in corners)
+            return "..".join(self._grid.likely(each) or (fold(each) if each.isalpha() else each) for each in corners)
         if field in HEX_FIELDS:
             return self._towns.get(fold(cell).replace(" ", "-"), cell)
         if field in _GROUPS:

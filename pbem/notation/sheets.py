@@ -4,7 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from decimal import Decimal
+
+from msgspec import Struct
 
 from pbem.errors import PbemError
 from pbem.notation.text import decode, fold, plain, printable
@@ -27,8 +29,7 @@ _DATE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(Struct, frozen=True):
     heading_row: int
     headings: list[str]
     rows: Iterator[tuple[int, list[str]]]
@@ -95,8 +96,11 @@ def is_error(cell: str) -> bool:
 
 
 def digits_of(cell: str) -> str:
-    """A whole number without the decimals that a spreadsheet may add; anything else as it is."""
-    whole = re.fullmatch(r"\+?(-?[0-9]{1,9})(?:[.,]0{1,2}|[.,]0{4,})?", plain(cell))
+    """A whole number without a spreadsheet's decimals or exponent. 4.000 may be thousands, so it stays."""
+    text = plain(cell)
+    if re.fullmatch(r"[0-9](?:[.,][0-9]{1,15})?[Ee]\+0?[0-8]", text):
+        text = f"{Decimal(text.replace(',', '.')).normalize():f}"
+    whole = re.fullmatch(r"\+?(-?[0-9]{1,9})(?:[.,]0{1,2}|[.,]0{4,})?", text)
     return whole[1] if whole else cell
 
 

@@ -4,11 +4,13 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-_TEXT = r'"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*+"|' r"'''.*?'{3,5}|'[^'\n]*+'"
+_TEXT = r'"""(?:\\.|[^\\"]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\\n])*+"?|' r"'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?"
+"""A string ends with the text if it is not closed, so that no part is searched twice."""
 _MOMENT = r"\d{4}-\d\d-\d\d \d\d:[\w:.+-]+"
 _TOKEN = re.compile(rf"#[^\n]*|({_TEXT}|{_MOMENT}|[][{{}}=,]|[^][{{}}=,#\"'\s]++)", re.S)
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 _HINTS = (
+    ("^```", "Remove this line."),
     ("[\u201c\u201d\u201e\u2018\u2019]", 'Use straight quotes, like "this", and not curly ones.'),
     ("[\xa0\u2007\u202f\u200b]", "The line holds a no-break or invisible space. Type it again."),
     (r"^\s*[^\s\"'=\[]*[^\sA-Za-z0-9_.\"'=\[-][^\s=]*\s*=", 'Put a name with / or an accent in quotes, as in "1/92".'),
@@ -22,6 +24,13 @@ _HINTS = (
 _UNCLOSED = "Is a ] missing above this line?"
 _MOST_ERRORS = 20
 _MOST_TO_READ_AGAIN = 100_000
+
+
+def measure(text: str) -> tuple[int, int]:
+    """Its marks, and the most dots in one key: what `tomllib` spends time and memory on. It need not be valid."""
+    skeleton = re.sub(rf"#[^\n]*|{_TEXT}", "", text, flags=re.S)
+    dots = max((key.count(".") for key in re.findall(r"\.[^=,\]\n]*", skeleton)), default=0)
+    return sum(map(skeleton.count, "=,.[{")), dots
 
 
 def key_lines(text: str) -> dict[str, int]:

@@ -11,6 +11,8 @@ from pbem.engine.modifiers import Ratio
 Count = Annotated[int, Meta(ge=0, le=999)]
 Positive = Annotated[int, Meta(ge=1, le=999)]
 Hexes = Annotated[int, Meta(ge=1, le=30)]
+Flight = Annotated[int, Meta(ge=1, le=12)]
+"""In hexes. The search for the best path grows steeply with its length."""
 FlankPlan = Literal["shallow", "deep"]
 
 
@@ -43,8 +45,8 @@ class Combat(_Table, frozen=True):
 
 class Morale(_Table, frozen=True):
     retire_margin: Count
-    retire: Hexes
-    rout: Hexes
+    retire: Flight
+    rout: Flight
     pursuit: Positive
     leader_falls: Positive
     leader_returns: Count

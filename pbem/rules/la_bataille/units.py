@@ -96,7 +96,7 @@ class Unit(Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
     order: Cohesion = Cohesion.GOOD
     increments: Value = 0
     full: Value = 0
-    losses: Value = 0
+    losses: Annotated[int, Meta(ge=0)] = 0
     """The inc that it has been seen to lose."""
     move: Annotated[int, Meta(ge=0, le=40)] = 0
     fire: Value = 0

@@ -1,14 +1,19 @@
 """A battle as it is stored: its setting, its units and its score."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from pbem.board.hexes import Hex
 from pbem.board.hexmap import MapSpec
 from pbem.engine.scenario import Turn
+from pbem.limits import LARGEST_NUMBER
 from pbem.rules.odds_table.tables import Figure, Figures, Shift, Tables
 from pbem.rules.odds_table.units import Count, Positive, Unit
+
+Strength = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
+"""Of many units together."""
 
 
 class Objective(Figures, kw_only=True):
@@ -36,19 +41,19 @@ class Term(Figures, kw_only=True):
     holds: list[str] = []
     holds_any: Count = 0
     """How many of `holds` are enough; 0 for all."""
-    enemy_losses: Count = 0
+    enemy_losses: Strength = 0
     loss_ratio: Figure = 0
     fewer_losses: bool = False
     enemy_demoralised: bool = False
-    exited: Count = 0
+    exited: Strength = 0
     exited_units: Count = 0
 
 
 class Tally(Figures, kw_only=True):
     """One side's score, which everybody knows."""
 
-    lost: Count = 0
-    exited: Count = 0
+    lost: Strength = 0
+    exited: Strength = 0
     exited_units: Count = 0
     demoralised: bool = False
 
