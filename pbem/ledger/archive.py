@@ -33,10 +33,11 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, 
 def packed(files: Mapping[str, bytes], key: Ed25519PrivateKey) -> bytes:
     manifest = "".join(f"{digest(data)}  {name}\n" for name, data in sorted(files.items())).encode()
     listed = {**files, MANIFEST: manifest, MANIFEST + SIGNATURE: sshsig.sign(key, manifest)}
-    _must_be_within_limits("The archive", {name: len(data) for name, data in listed.items()})
+    _must_be_small("The archive", len(listed), sum(map(len, listed.values())))
     buffer = BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name, data in sorted(listed.items()):
+            _file_must_be_small("The archive", name, len(data))
             entry = ZipInfo(name, _DATE)
             entry.create_system, entry.external_attr = _UNIX, _PLAIN_FILE
             archive.writestr(entry, data, ZIP_DEFLATED)
@@ -45,19 +46,17 @@ def packed(files: Mapping[str, bytes], key: Ed25519PrivateKey) -> bytes:
     return buffer.getvalue()
 
 
-def _must_have_few(source: str, entries: int) -> None:
+def _must_be_small(source: str, entries: int, unpacked: int = 0) -> None:
     if entries > limits.ARCHIVE_ENTRIES:
         raise PbemError(f"{source} is over the limit of {limits.ARCHIVE_ENTRIES:,} files.")
-
-
-def _must_be_within_limits(source: str, sizes: Mapping[str, int]) -> None:
-    _must_have_few(source, len(sizes))
-    for name, size in sizes.items():
-        limit = limits.SETTINGS_BYTES if name == SIGNERS or name.endswith(SIGNATURE) else limits.VIEW_BYTES
-        if size > limit:
-            raise PbemError(f"{source} holds {name}, which is over the limit of {limits.size(limit)} unpacked.")
-    if sum(sizes.values()) > limits.ARCHIVE_UNPACKED_BYTES:
+    if unpacked > limits.ARCHIVE_UNPACKED_BYTES:
         raise PbemError(f"{source} is over the limit of {limits.size(limits.ARCHIVE_UNPACKED_BYTES)} unpacked.")
+
+
+def _file_must_be_small(source: str, name: str, size: int) -> None:
+    limit = limits.SETTINGS_BYTES if name == SIGNERS or name.endswith(SIGNATURE) else limits.VIEW_BYTES
+    if size > limit:
+        raise PbemError(f"{source} holds {name}, which is over the limit of {limits.size(limit)} unpacked.")
 
 
 def _entries_announced(file: BinaryIO) -> int:
@@ -108,19 +107,20 @@ class Archive:
     def __init__(self, file: BinaryIO, source: str) -> None:
         self.source = source
         try:
-            _must_have_few(source, _entries_announced(file))
+            _must_be_small(source, _entries_announced(file))
             self._zip = ZipFile(file)
         except _DAMAGE:
             raise PbemError(f"{source} is damaged or cut short, or is no zip file. Ask for a fresh copy.") from None
-        _must_have_few(source, len(self._zip.infolist()))
+        entries = self._zip.infolist()
+        _must_be_small(source, len(entries), sum(entry.file_size for entry in entries))
         self._entries: dict[str, ZipInfo] = {}
         self._steps: dict[int, set[str]] = {}
-        for name, entry in _named(self._zip.infolist()):
+        for name, entry in _named(entries):
+            _file_must_be_small(source, name, entry.file_size)
             if self._entries.setdefault(name, entry) is not entry:
                 raise PbemError(f"{source} holds {name} twice, so it was not made by pbem.")
             if match := _STEP_FILE.fullmatch(name):
                 self._steps.setdefault(int(match[1]), set()).add(match[2])
-        _must_be_within_limits(source, {name: entry.file_size for name, entry in self._entries.items()})
         if not self._steps:
             raise PbemError(f'{source} holds no steps/ folder, so it is not what "pbem archive" writes.')
 
