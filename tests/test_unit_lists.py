@@ -96,6 +96,7 @@ def test_a_name_that_is_no_date_is_kept(tmp_path, name):
         ("Léger", "1/92", "row 3, column A: units.1/92-french: has the same name as units.1/92"),
         ("true", "true,7", 'row 3, column H: "7" has no heading above it'),
         ("increments", "incremnts", 'row 1, column F: "incremnts" is no unit field. Did you mean increments?'),
+        (",at,", ",Hex,", 'row 1, column E: "Hex" is no unit field. Did you mean at?'),
         ("lancers", "Side", 'row 1, column G: there are two columns "Side"'),
         ("1/92,allied", "Allies,,,,,,\n1/92,allied", 'row 4, column A: "Allies" has nothing but a name'),
         ("5,false\n", "5,false\nTotal,,,,,12,\n", 'row 5, column A: "Total" looks like a row of sums'),
@@ -132,8 +133,18 @@ def test_a_file_that_is_no_list_is_refused(tmp_path, data, cause):
     assert fault.startswith("mine.toml, line 6: units.file: lists/units.csv") and cause in fault
 
 
+def test_a_list_is_not_taken_for_a_scenario(tmp_path):
+    assert "is a unit list. Name the scenario" in faults(listed(tmp_path, LIST).parent / "lists" / "units.csv")[0]
+
+
 def test_a_missing_list_gets_a_suggestion(tmp_path):
     assert "Did you mean units.csv?" in faults(listed(tmp_path, LIST, SCENARIO.replace("units.csv", "unit.csv")))[1]
+
+
+@pytest.mark.parametrize("name", ["", "lists", "x" * 5000, "a\\u0000/b"], ids=["empty", "folder", "long", "NUL"])
+def test_a_name_that_is_no_files_is_a_fault_like_any_other(tmp_path, name):
+    _, fault = faults(listed(tmp_path, LIST, SCENARIO.replace("lists/units.csv", name)))
+    assert fault.startswith("mine.toml, line 6: units.file: there is no file")
 
 
 def test_towns_lettered_hexes_and_edges_are_read_in_any_case(tmp_path_factory):

@@ -14,6 +14,15 @@ CASE_KEYS = ("covers", "orders", "standing", "dice", "expect")
 """A case is a scenario with these keys added, so a game can start from one."""
 
 
+def numbered(scenario: Document) -> Document:
+    """`numbering` belongs to the map, but may be written at the top."""
+    board = scenario.get("map")
+    if "numbering" not in scenario or not isinstance(board, dict):
+        return scenario
+    rest = {key: value for key, value in scenario.items() if key != "numbering"}
+    return rest | {"map": board | {"numbering": scenario["numbering"]}}
+
+
 def _options(rules: AnyRules, scenario: Document, switches: Mapping[str, bool], faults: Faults) -> list[str]:
     known = [option.name for option in rules.options]
 
@@ -47,7 +56,7 @@ def opening_state(
     """
     faults = Faults() if faults is None else faults
     options = _options(rules, scenario, switches or {}, faults)
-    own = {key: value for key, value in scenario.items() if key not in ("rules", "options", *CASE_KEYS)}
+    own = {key: value for key, value in numbered(scenario).items() if key not in ("rules", "options", *CASE_KEYS)}
     position, place = rules.start(own, options, faults)
     faults.add(rules.faults(position) if of_game else ())
     if faults:

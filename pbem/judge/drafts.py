@@ -11,7 +11,7 @@ from pbem.board.hexmap import MapSpec
 from pbem.engine.documents import exactly, parse_toml, within
 from pbem.engine.faults import Faults, outward, place_of
 from pbem.engine.ruleset import Document
-from pbem.engine.setup import opening_state
+from pbem.engine.setup import numbered, opening_state
 from pbem.engine.step import AnyState
 from pbem.errors import PbemError
 from pbem.judge.scenarios import read_scenario, rules_of
@@ -45,12 +45,14 @@ class Draft:
         excesses: list[str] = []
         self.document: Document = _tamed(document, "", excesses)
         self._faults.unreadable(excesses)
-        if self.rules.on_hexes and isinstance(board := self.document.get("map"), dict):
-            self._prepare_map(board)
+        if isinstance(self.document.get("map"), dict):
+            self._prepare_map()
         self._prepare_units()
 
     @classmethod
     def of(cls, data: bytes, source: str) -> "Draft":
+        if source.lower().endswith(".csv"):
+            raise PbemError(f"{source} is a unit list. Name the scenario whose [units] refer to it.")
         return cls(parse_toml(data, source), source, decode(data, source))
 
     @classmethod
@@ -76,12 +78,12 @@ class Draft:
         if isinstance(units, dict) and len(units) > UNITS:
             raise PbemError(f"{self.source} has {len(units):,} units, which is over the limit of {UNITS:,}.")
 
-    def _prepare_map(self, board: Document) -> None:
+    def _prepare_map(self) -> None:
         if "numbering" in self.document:
-            if "numbering" in board:
-                self._faults.add(["numbering: is also given under [map]. Keep one"])
-            board["numbering"], self._moved["map.numbering"] = self.document.pop("numbering"), "numbering"
-        if "grid" in board or "key" in board:
+            self._faults.add(["numbering: is also given under [map]. Keep one"] * ("numbering" in self.document["map"]))
+            self.document, self._moved["map.numbering"] = numbered(self.document), "numbering"
+        board = self.document["map"]
+        if self.rules.on_hexes and ("grid" in board or "key" in board):
             from pbem.judge.terrain_grid import lay_terrain
 
             self._moved |= lay_terrain(board, self._faults)

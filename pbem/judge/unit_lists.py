@@ -1,7 +1,9 @@
 """A scenario's units, from a CSV file. Each cell becomes what its owner would have typed under `[units]`."""
 
+import os
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from enum import Enum
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -36,6 +38,13 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(each)
 
 
+def _neighbours(path: Path) -> list[str]:
+    try:
+        return [each.name for each in islice(path.parent.iterdir(), 1000)]
+    except (OSError, ValueError):
+        return []
+
+
 class UnitList:
     """It adds to the document's units. A fault that is no unit's has its row and column for a place."""
 
@@ -50,8 +59,8 @@ class UnitList:
         """The row, and any column, of each place."""
 
     def read(self, path: Path) -> None:
-        if not path.is_file():
-            hint = suggestion(path.name, (each.name for each in islice(path.parent.glob("*"), 1000)))
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises if the name is too long)
+            hint = suggestion(path.name, _neighbours(path))
             raise PbemError(f"there is no file {path}. {hint or 'Its name counts from the folder of the scenario.'}")
         self._source = str(path)
         sheet = sheets.read_sheet(read_file(path, SCENARIO_BYTES), self._source, _NAME, self._types)
@@ -86,10 +95,13 @@ class UnitList:
             if key in self._types:
                 self._refuse(sheet.heading_row, index, f'there are two columns "{heading}". Remove one.')
             elif key and key not in _IGNORED and not key.startswith("#"):
-                meant = _USUAL_WORDS.get(key)
-                hint = f"Did you mean {meant}?" if meant in self._types else suggestion(key, self._types)
+                free = [field for field in self._types if field not in (*columns, *map(sheets.as_key, sheet.headings))]
+                meant = get_close_matches(_USUAL_WORDS.get(key, key), free, n=1)
+                hint = f"Did you mean {meant[0]}? " if meant else ""
                 own = "Begin the heading with # to keep a column for yourself."
-                self._refuse(sheet.heading_row, index, f'"{heading}" is no unit field. {hint} {own}')
+                self._refuse(sheet.heading_row, index, f'"{heading}" is no unit field. {hint}{own}')
+                if meant and meant[0] in HEX_FIELDS:  # or every unit would be said to lack its hex
+                    columns[-1] = meant[0]
         return columns
 
     def _row(self, number: int, columns: list[str | None], cells: list[str]) -> None:

@@ -97,7 +97,8 @@ class _Whims:
             yield f"form {formation} {squared(formation, self.random.randint(1, 12))}"
             return
         closing = unit.is_infantry and self.grid.distance(unit.hex, foe.hex) <= 4 and self.sometimes(70)
-        beside = min(self.grid.neighbours(foe.hex).values(), key=lambda name: self.grid.distance(name, unit.hex))
+        around = self.grid.neighbours(foe.hex).values()
+        beside = min(around, key=lambda name: self.grid.distance(name, unit.hex), default=foe.hex)
         goal = (foe.hex if foe.in_carre else beside) if closing else self.near(unit.hex, 2)
         yield f"move {'to ' * self.sometimes(50)}{goal}"
         if unit.is_guns:
