@@ -20,8 +20,9 @@ from pbem.rules.great_redoubt.ruleset import RULES
 FIELD = """
 rules = "great-redoubt"
 turns = 6
-numbering = { first = "row", rows_from = 10, rows_run = "north" }
-map = { size = [25, 7], depots = { french = ["1301"], russian = ["1325"] } }
+map.numbering = { first = "row", rows_from = 10, rows_run = "north" }
+map.size = [25, 7]
+map.depots = { french = ["1301"], russian = ["1325"] }
 setup.french = ["1601..1005"]
 victory = { margin = 5, objectives.Work = { at = "1406", points = 10, holder = "russian" } }
 
