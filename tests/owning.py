@@ -37,7 +37,7 @@ def renumbered(name, numbering, low="even"):
     document = find(name)
     if document["rules"] == "great-redoubt":
         document["tables"] = merged({"flank": standard_tables()["flank"]}, document.get("tables", {}))
-    board = {"size": document["map"]["size"], "numbering": document.pop("numbering", {})}
+    board = {"size": document["map"]["size"], "numbering": document["map"].get("numbering", {})}
     old = convert(board, MapSpec, "", []).grid()
     new = convert(board | {"numbering": numbering, "low": low}, MapSpec, "", []).grid()
 
