@@ -15,7 +15,21 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from excesses import EXCESSES, HTML, PLAIN, Excess, block, mail, multipart, nested, orders, scenario, text, zipped
+from excesses import (
+    EXCESSES,
+    HTML,
+    PLAIN,
+    Excess,
+    block,
+    mail,
+    message,
+    multipart,
+    nested,
+    orders,
+    scenario,
+    text,
+    zipped,
+)
 
 from pbem import limits
 
@@ -40,9 +54,23 @@ def _runs(mark: str) -> str:
     return f"pass\nx{mark * (FULL // len(mark.encode()))}x"
 
 
+def _maildir(settings: Path, key: str) -> None:
+    """With one message of 1,000 MB, which is refused in the answer to it."""
+    (settings.parent / "Maildir" / "new").mkdir(parents=True)
+    with (settings.parent / "Maildir" / "new" / "large").open("wb") as file:
+        file.write(message(key, PLAIN))
+        file.truncate(1000 * limits.MEGABYTE)
+    settings.write_text(settings.read_text(encoding="utf-8") + 'maildir = "Maildir"\n', encoding="utf-8")
+
+
 RUNS = {"spaces": " ", "dashes": "-", "quotes": '"', "returns": "\r", "semicolons": ",;", "accents": "\u0301\u0316"}
 PAST = EXCESSES | {
     "archive, unpacked, in the most files": zipped(limits.ARCHIVE_ENTRIES, 60_000, "limit of 5,000 MB unpacked"),
+    "lines piled up by add": text(
+        "orders.txt",
+        lambda: block("pass", " add") + block(lines("x{n} halt", limits.ORDER_LINES)(), " add"),
+        "limit of 10,000 lines",
+    ),
     "HTML, text's lines": mail(lambda: HTML + "<br>" * (limits.HTML_TAGS - 2), "limit of 50,000 lines"),
     "scenario, size": text("scenario.toml", lambda: "#" * (limits.SCENARIO_BYTES + 1), "2 MB"),
     "scenario, 201 x 201 hexes": text("scenario.toml", lambda: scenario(limits.MAP_SIDE + 1, 2), "200"),
@@ -57,11 +85,11 @@ WITHIN = {
     "orders, 10,000 standing orders": orders(lines("standing all retreat toward {hex}", 10_000)),
     "orders, 20 of all march": orders(lines("all march to {hex}", limits.LINES_A_UNIT)),
     "orders, 20 of all march, with conditions": orders(lines("if 0101 enemy: all march to {hex}", limits.LINES_A_UNIT)),
-    "orders, those and 19 blocks that add": text(
+    "orders, those and 4 blocks that add": text(
         "orders.txt",
         lambda: (
             block(lines("if 0101 enemy: all march to {hex}", limits.LINES_A_UNIT)())
-            + block("pause before melee", " add") * 19
+            + block("pause before melee", " add") * 4
         ),
     ),
     "orders, 20 marches of 480 legs": orders(lines("all march" + " to 0101 to 1616" * 240, limits.LINES_A_UNIT)),
@@ -69,8 +97,8 @@ WITHIN = {
         lines("if 0101 enemy: 1/92 move" + " to 0101 to 1616" * 240, limits.LINES_A_UNIT)
     ),
     "orders, 240 lines of 1,000 subjects": orders(lines("standing" + " all" * 990 + " square never", 240)),
-    "orders, 20 blocks that add 500 lines": text(
-        "orders.txt", lambda: "".join(block(lines(f"standing x{k}x{{n}} square", 500)(), " add") for k in range(20))
+    "orders, 5 blocks that add 2,000 lines": text(
+        "orders.txt", lambda: "".join(block(lines(f"standing x{k}x{{n}} square", 2000)(), " add") for k in range(5))
     ),
     "mail, 10,000 bad lines at the margin": mail(
         lambda: "\n" + lines("1/9{n}x move" + " 0511" * 12, 10_000)() + "\nend"
@@ -86,6 +114,7 @@ WITHIN = {
         lambda: multipart(*['Content-Type: text/plain; a="' + ";" * 99_000 + "\n\n"] * 200)
     ),
     "mail, a bounce of 24 MB": mail(lambda: "X-Failed-Recipients: a\n\n" + "ab " * 8_000_000),
+    "mail, a Maildir pass over 1,000 MB": Excess("game.toml", _maildir),
     "mail, 20 questions": mail(lambda: "\n" + lines("map around {hex}", 19)() + "\nmoves all"),
     "HTML, 99,000 tags": mail(lambda: HTML + "<b x=1></b>" * 49_500),
     "HTML, 80,000 open tags": mail(lambda: HTML + "<a " * 80_000),

@@ -32,6 +32,8 @@ ORDER_LINES = 10_000
 """In a block, or standing for a step. A move, and what was sent beside it, are counted apart."""
 BLOCKS = 20
 """With orders, in one file or message."""
+BLOCKS_OF_A_COMMANDER = 5
+"""Of those. All that stands is checked afresh after each."""
 MERGED_BLOCKS = 500
 """Standing for a step, counted as `ORDER_LINES` are."""
 LINES_A_UNIT = 20
@@ -39,7 +41,7 @@ CONDITIONS = 200
 """Also of lines that do not apply, with alternatives, since each is tried on a copy of the field."""
 DISPATCHES = 200
 """With protests, from one commander in one step."""
-VERSIONS = 20
+VERSIONS = 10
 """The latest blocks of a commander, among which a delayed message can still take its place."""
 
 MESSAGE_BYTES = 25 * MEGABYTE

@@ -113,6 +113,9 @@ EXCESSES = {
     "order file, size": orders(lambda: "pass\n#".ljust(limits.ORDERS_BYTES, "x"), "limit of 1 MB"),
     "order file, lines": orders(lambda: "pass\nend\n" + "x\n" * 490_000, "limit of 50,000 lines"),
     "order file, blocks": text("orders.txt", lambda: block("pass") * (limits.BLOCKS + 1), "limit of 20 blocks"),
+    "order file, one commander's blocks": text(
+        "orders.txt", lambda: block("pass") * (limits.BLOCKS_OF_A_COMMANDER + 1), "limit of 5 blocks for one"
+    ),
     "block, lines": orders(lambda: "1/92 halt\n" * (limits.ORDER_LINES + 1), "limit of 10,000 lines"),
     "line, length": orders(lambda: "1/92 move" + " 0511" * 199_000, "limit of 4,000 characters"),
     "lines for one unit": orders(lambda: "all march to 0101\n" * limits.ORDER_LINES, "limit of 20 lines for one unit"),

@@ -1,5 +1,6 @@
 """Checking and storing blocks of orders."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -190,6 +191,9 @@ def _each_block(file: OrderFile, result: Submission) -> list[Block]:
     try:
         if len(blocks := _blocks(file)) > limits.BLOCKS:
             raise PbemError(f"It is over the limit of {limits.BLOCKS} blocks of orders.")
+        seats = Counter(block.header.commander for block in blocks if block.header)
+        if max(seats.values(), default=0) > limits.BLOCKS_OF_A_COMMANDER:
+            raise PbemError(f"It is over the limit of {limits.BLOCKS_OF_A_COMMANDER} blocks for one commander.")
         return blocks
     except PbemError as error:
         result.rejections.append(error.message)
