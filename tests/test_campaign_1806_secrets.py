@@ -19,7 +19,7 @@ from pbem.engine.viewing import view_of
 from pbem.engine.views import Seal
 from pbem.judge.scenarios import find, rules_of
 from pbem.notation.blocks import statements
-from pbem.rules.odds_table.units import Arm
+from pbem.rules.hexgames.counters import Arm
 
 PROBES = ["all attack", "Suchet attack Grawert", "Grawert attack Suchet", "Gazan move to 1516 then attack 1515"]
 STEPS = 12

@@ -21,6 +21,11 @@ class _Named(Protocol):
     side: str
 
 
+class _Tabled(Protocol):
+    setting: Any
+    """A struct with `tables`."""
+
+
 U = TypeVar("U", bound=_Named)
 S = TypeVar("S", bound=msgspec.Struct)
 
@@ -63,8 +68,9 @@ def amended_fields(old: S, values: Mapping[str, object], allowed: Iterable[str],
     return new
 
 
-def amended_tables(old: S, name: str, values: Values) -> tuple[S, list[Change]]:
+def amend_tables(position: _Tabled, name: str, values: Values) -> list[Change]:
     """Each key is the dotted path of one figure, under `name` if that is given."""
+    old = position.setting.tables
     tables = plain_data(old)
     changes = []
     for key, text in values.items():
@@ -78,8 +84,8 @@ def amended_tables(old: S, name: str, values: Values) -> tuple[S, list[Change]]:
     faults: list[str] = []
     new = convert(tables, type(old), "tables", faults)
     refuse(faults)
-    assert new
-    return new, changes
+    position.setting = msgspec.structs.replace(position.setting, tables=new)
+    return changes
 
 
 def _figure(tables: dict[str, Any], path: str) -> tuple[Any, Any]:

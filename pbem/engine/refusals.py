@@ -1,10 +1,13 @@
 """Why an order cannot be carried out: a cause and its facts, from which the wording is made."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from typing import ParamSpec
 
 from msgspec import Struct
 
 Facts = dict[str, str | int]
+P = ParamSpec("P")
 
 
 class Fault(StrEnum):
@@ -42,6 +45,15 @@ class Refusal(Exception):
     @property
     def mend(self) -> str:
         return self.cause.mend.format_map(self.facts)
+
+
+def passes(test: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
+    """Whether a test that raises a `Refusal` does not."""
+    try:
+        test(*args, **kwargs)
+    except Refusal:
+        return False
+    return True
 
 
 MALFORMED = Cause("malformed", "order-syntax", "{what}", "{hint}", fault=Fault.MALFORMED)

@@ -12,8 +12,10 @@ from operator import or_
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, convert
+from msgspec.structs import asdict
 
+from pbem.engine.documents import packaged, plain_data
 from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event, Outcome, PhaseBegan
 from pbem.engine.faults import Faults
 from pbem.engine.names import Names
@@ -168,6 +170,10 @@ class RuleSet(ABC, Generic[P, K, F]):
         kinds: list[type[Order]] = [*COMMON_ORDERS, *self.own_orders]
         return reduce(or_, kinds)
 
+    @property
+    def _package(self) -> str:
+        return type(self).__module__.rpartition(".")[0]
+
     def phase_index(self, name: str) -> int:
         return [phase.name for phase in self.phases].index(name)
 
@@ -245,8 +251,13 @@ class RuleSet(ABC, Generic[P, K, F]):
     def pieces(self, known: K, place: Place) -> list[Piece]: ...
 
     @abstractmethod
+    def units_of(self, position: P) -> Sequence[Struct]:
+        """Each has an `id`, and is `at` a place or None."""
+
     def facts(self, position: P, unit: str) -> Document:
         """A unit's fields, as a case expects them."""
+        facts: Document = plain_data(next(each for each in map(asdict, self.units_of(position)) if each["id"] == unit))
+        return facts | {"at": facts["at"] or "gone"}
 
     @abstractmethod
     def reach(self, field: F, unit: str) -> list[str]:
@@ -262,15 +273,16 @@ class RuleSet(ABC, Generic[P, K, F]):
 
     def scene(self, view: View[K, Event]) -> "Scene":
         """What a map of the view shows. It comes from the rule set's `picture.py`, loaded only when one is drawn."""
-        scene: Scene = import_module(".picture", type(self).__module__.rpartition(".")[0]).scene(view)
+        scene: Scene = import_module(".picture", self._package).scene(view)
         return scene
 
-    @abstractmethod
     def draft(self, view: View[K, Event], style: str, stream: Random) -> list[str]:
-        """A computer player's lines: `purposeful` or `random`."""
+        """A computer player's lines, from the rule set's `players/purposeful.py` or `players/random.py`."""
+        lines: list[str] = import_module(f".players.{style}", self._package).draft(view, stream)
+        return lines
 
-    @abstractmethod
-    def rulebook(self) -> Rulebook: ...
+    def rulebook(self) -> Rulebook:
+        return convert(packaged(self._package, "rulebook.toml"), Rulebook)
 
     @abstractmethod
     def tables(self) -> dict[str, list[Table]]: ...

@@ -15,13 +15,14 @@ from pbem.rules.borodino.combat import BorodinoAttacks, BorodinoCombat
 from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.narrator import BorodinoNarrator
 from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field, Knowledge, Position
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.odds_table.events import EVENTS
 from pbem.rules.odds_table.orders import NO_WISHES, ORDERS
 from pbem.rules.odds_table.players.staff import Staff
 from pbem.rules.odds_table.routes import Trail
 from pbem.rules.odds_table.scenario import Format
 from pbem.rules.odds_table.system import OddsTableGame, combat_phase, copied, movement_phase
-from pbem.rules.odds_table.units import Arm, Unit
+from pbem.rules.odds_table.units import Unit
 
 
 class _Staff(Staff):

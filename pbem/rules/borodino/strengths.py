@@ -2,10 +2,11 @@
 
 from pbem.board.hexes import Hex
 from pbem.rules.borodino.position import Field
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.odds_table.events import Share
 from pbem.rules.odds_table.odds import Odds
 from pbem.rules.odds_table.plan import Attack
-from pbem.rules.odds_table.units import Arm, Unit
+from pbem.rules.odds_table.units import Unit
 
 
 class Strengths(Odds):

@@ -8,6 +8,7 @@ from pbem.rules.campaign_1806 import bombardment, hidden
 from pbem.rules.campaign_1806.events import Impetus, Urge
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, IMPETUS, MUST_ADVANCE, PARTIAL_LOSSES, Field
 from pbem.rules.campaign_1806.reorganisation import reorganise
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.odds_table import losses
 from pbem.rules.odds_table.advance import Advance
 from pbem.rules.odds_table.attacks import Attacks
@@ -17,7 +18,7 @@ from pbem.rules.odds_table.odds import Odds
 from pbem.rules.odds_table.orders import AttackOrder
 from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.tables import Result, ratio
-from pbem.rules.odds_table.units import Arm, Unit
+from pbem.rules.odds_table.units import Unit
 
 _THREE_ARMS = {Arm.INFANTRY, Arm.CAVALRY, Arm.ARTILLERY}
 

@@ -8,6 +8,7 @@ from pbem.engine.ruleset import Unordered
 from pbem.rules.campaign_1806.events import Commanded, Initiative
 from pbem.rules.campaign_1806.position import Field, Unit
 from pbem.rules.campaign_1806.refusals import NO_INITIATIVE
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.odds_table import units
 from pbem.rules.odds_table.movement import Movement
 from pbem.rules.odds_table.routes import Mover, Trail
@@ -45,7 +46,7 @@ def command_phase(field: Field, orders: Sequence[UnitOrder]) -> None:
     mark_command(field, field.side)
     own = Audience(sides=(field.side,))
     for commander, officers in chosen_officers(field, field.side).items():
-        field.emit(Commanded(rule=COMMAND, audience=own, unit=commander.id, officers=units.ids(officers)))
+        field.emit(Commanded(rule=COMMAND, audience=own, unit=commander.id, officers=ids(officers)))
 
 
 def rehearse_command(field: Field, orders: Sequence[UnitOrder]) -> Unordered:

@@ -8,7 +8,7 @@ from pbem.engine.names import name_fault, naming_faults
 from pbem.limits import CHAIN_OF_COMMAND
 
 
-class _Body(Protocol):
+class Body(Protocol):
     part_of: str
 
 
@@ -19,7 +19,7 @@ class _Member(Protocol):
     command: str
 
 
-def chain_of_command(formations: Mapping[str, _Body], name: str) -> tuple[str, ...]:
+def chain_of_command(formations: Mapping[str, Body], name: str) -> tuple[str, ...]:
     """A formation and those that it is part of, smallest first."""
     chain: list[str] = []
     while name in formations and name not in chain and len(chain) < CHAIN_OF_COMMAND:
@@ -28,7 +28,7 @@ def chain_of_command(formations: Mapping[str, _Body], name: str) -> tuple[str, .
     return tuple(chain)
 
 
-def chain_faults(formations: Mapping[str, _Body], units: Sequence[_Member], grid: Grid) -> Iterator[str]:
+def chain_faults(formations: Mapping[str, Body], units: Sequence[_Member], grid: Grid) -> Iterator[str]:
     """Names that an order could not tell apart, loops, and formations that mix the sides."""
     chains = {name: chain_of_command(formations, name) for name in formations}
     for name, chain in chains.items():

@@ -1,6 +1,6 @@
 """Victory on points: objectives, a margin, and the umpire's awards."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -13,6 +13,7 @@ from pbem.engine.faults import not_among
 from pbem.engine.prose import Table, listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold
+from pbem.rules.hexgames.counters import Counter
 from pbem.rules.hexgames.scenario import landmark_faults
 
 Points = Annotated[int, Meta(ge=0, le=999)]
@@ -53,11 +54,10 @@ class Victory(Struct, kw_only=True, forbid_unknown_fields=True):
         held = sum(objective.points for objective in self.objectives.values() if objective.holder == side)
         return {"objectives": held, "destroyed": destroyed * self.unit, "awarded": self.awarded.get(side, 0)}
 
-    def outcome(
-        self, scores: Mapping[str, Mapping[str, int]], wiped_out: Collection[str], last: bool
-    ) -> Outcome | None:
+    def outcome(self, scores: Mapping[str, Mapping[str, int]], units: Sequence[Counter], last: bool) -> Outcome | None:
         """At the end of a player turn; `last` if the scenario has no more."""
-        if wiped_out:
+        troops = {side: [unit for unit in units if unit.side == side and not unit.is_leader] for side in scores}
+        if wiped_out := [side for side in scores if troops[side] and all(unit.fate for unit in troops[side])]:
             return Outcome(next((side for side in scores if side not in wiped_out), None), "destruction")
         (low, _), (high, leader) = sorted((sum(items.values()), side) for side, items in scores.items())
         return Outcome(leader if high - low >= self.margin else None, "points") if last else None
@@ -95,7 +95,3 @@ def tally(side: str, items: Mapping[str, int]) -> str:
     words = {"objectives": "for objectives", "destroyed": "for units destroyed", "awarded": "awarded"}
     detail = ", ".join(f"{items[what]} {word}" for what, word in words.items() if items[what])
     return f"{side.capitalize()}: {sum(items.values())}" + f" ({detail})" * bool(detail)
-
-
-def verdict(outcome: Outcome) -> str:
-    return "on points" if outcome.by == "points" else "with no enemy troops left"

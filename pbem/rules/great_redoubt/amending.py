@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
-from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown, toml_value
+from pbem.engine.amending import Values, amend_tables, amended_fields, find_unit, refuse, shown, toml_value
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.seats import UMPIRE
@@ -24,9 +24,7 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
     if not values:
         raise PbemError("Nothing to change: give at least one FIELD=VALUE.")
     if what == "table":
-        tables, changes = amended_tables(setting.tables, name, values)
-        position.setting = replace(setting, tables=tables)
-        return changes
+        return amend_tables(position, name, values)
     values = tidied(setting.map, values)
     if what == "hex":
         return amend_map(setting.map, name, values, setting.tables.movement.terrain, HEXSIDES)

@@ -1,7 +1,6 @@
 """The battlefield while a step runs: a position, indexed by hex, and the few ways to change it."""
 
-from bisect import insort
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import count
@@ -10,60 +9,34 @@ from msgspec.structs import replace
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
-from pbem.board.whereabouts import Whereabouts
 from pbem.engine.events import Audience, only
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.command import chain_of_command
+from pbem.rules.drill.field import DrillField
 from pbem.rules.drill.orders import Target
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.events import Displaced, Gait, Removed, SecretRoll
 from pbem.rules.great_redoubt.ground import ground_of
 from pbem.rules.great_redoubt.options import FLANK_ATTACK
 from pbem.rules.great_redoubt.position import Position
-from pbem.rules.great_redoubt.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Formation, Unit, opponent
+from pbem.rules.great_redoubt.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Formation, Unit
 
 _UMPIRE_ALONE = Audience()
 
 
-class Field:
+class Field(DrillField[Unit]):
     def __init__(self, position: Position, play: Play) -> None:
         self.position = position
-        self.play = play
-        self.emit = play.emit
         self.setting = position.setting
         self.tables = position.setting.tables
         self.ground = ground_of(position.setting)
-        self.grid = self.ground.grid
-        self.units = {unit.id: unit for unit in position.units}
-        self.assaulting: dict[str, Target] = {}
-        """What each unit is ordered to assault in this step."""
-        self.volleys: dict[Hex, list[Unit]] = {}
-        """In a rehearsal, who is to fire at each hex so far; and below, who is to assault it."""
+        super().__init__(position.units, position.formations, SIDES, self.ground.grid, play)
         self.assaults: dict[Hex, list[Unit]] = {}
+        """Who has been told to assault each hex, as far as a rehearsal has got."""
         self.arrivals = count(1 + max((unit.marks.arrival for unit in position.units), default=0))
         """Numbers the units in the order in which they end their moves."""
         self.set_up_ground: dict[str, set[Hex]] = {}
         """By side, where it may place units, once that has been worked out."""
-        self._stacks: dict[Hex, list[Unit]] = {}
-        self._whereabouts = {side: Whereabouts(self.grid) for side in SIDES}
-        for unit in position.units:
-            if unit.at:
-                self._stack(unit)
-
-    def _stack(self, unit: Unit) -> None:
-        insort(self._stacks.setdefault(unit.hex, []), unit, key=lambda each: (each.is_guns, each.id))
-        self._whereabouts[unit.side].add(unit.hex)
-
-    @property
-    def side(self) -> str:
-        return self.play.place.side
-
-    def named(self, unit_ids: Iterable[str]) -> list[Unit]:
-        return [self.units[unit] for unit in unit_ids]
-
-    def chain(self, unit: Unit) -> tuple[str, ...]:
-        return chain_of_command(self.position.formations, unit.command)
 
     @cached_property
     def members(self) -> dict[str, list[Unit]]:
@@ -74,43 +47,8 @@ class Field:
                 members[name].append(unit)
         return members
 
-    def on_map(self, side: str) -> list[Unit]:
-        return [unit for unit in self.position.units if unit.at and unit.side == side and unit.is_troops]
-
     def at(self, name: Hex) -> list[Unit]:
         return [*self._stacks.get(name, ())]
-
-    def troops(self, name: Hex, side: str) -> list[Unit]:
-        """The brigade first, then the battery."""
-        return [unit for unit in self._stacks.get(name, ()) if unit.side == side and unit.is_troops]
-
-    def foes(self, name: Hex, side: str) -> list[Unit]:
-        return self.troops(name, opponent(side))
-
-    def foes_beside(self, name: Hex, side: str) -> list[Unit]:
-        return [foe for near in self.grid.neighbours(name).values() for foe in self.foes(near, side)]
-
-    def leaders(self, name: Hex, side: str) -> list[Unit]:
-        return [unit for unit in self.at(name) if unit.side == side and unit.is_leader]
-
-    def nearest_foe(self, name: Hex, side: str) -> Hex | None:
-        foes = self._whereabouts[opponent(side)]
-        return foes.nearest(name, lambda there: there != name and self._menaces(there, side))
-
-    def menaces(self, name: Hex, side: str, hexes: int) -> list[Hex]:
-        """Every hex of unrouted enemy troops that could be the nearest, for one who goes so many hexes from here."""
-        return self._whereabouts[opponent(side)].ever_nearest(name, hexes, lambda there: self._menaces(there, side))
-
-    def _menaces(self, name: Hex, side: str) -> bool:
-        return any(not foe.routed for foe in self.foes(name, side))
-
-    def nearest_friend(self, name: Hex, side: str) -> Hex | None:
-        return self._whereabouts[side].nearest(name, lambda there: self.troops(there, side))
-
-    def foes_within(self, name: Hex, side: str, radius: int) -> list[Unit]:
-        """The nearest first."""
-        hexes = self._whereabouts[opponent(side)].within(name, radius)
-        return [foe for there in hexes for foe in self.foes(there, side)]
 
     def faces(self, unit: Unit, name: Hex) -> bool:
         """Whether a hex lies to the unit's front (facing)."""
@@ -157,8 +95,7 @@ class Field:
         if unit.at:
             self._stacks[unit.at].remove(unit)
         unit.at = name
-        if name:
-            self._stack(unit)
+        self._list(unit)
 
     def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
         """Move a unit by some rule other than its own movement."""
@@ -187,12 +124,6 @@ class Field:
                 rule=rule, audience=audience, purpose=purpose, unit=unit.id if unit else "", roll=roll, turn=turn
             )
         )
-
-    def standing(self, unit: Unit, topic: str) -> str | None:
-        return self.play.standing(unit.id, (unit.name, *self.chain(unit)), topic)
-
-    def decide(self, unit: Unit, topic: str, default: str) -> str:
-        return self.play.decide(unit.id, (unit.name, *self.chain(unit)), topic, default)
 
     def target_hex(self, target: Target) -> Hex:
         name = self.units[target.unit].at if target.unit else target.at

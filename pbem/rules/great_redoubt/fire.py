@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.board.sight import obstruction
-from pbem.engine.refusals import Refusal
+from pbem.engine.refusals import Refusal, passes
 from pbem.engine.ruleset import Rehearsed
 from pbem.rules.drill.language import priority_of
 from pbem.rules.drill.obeying import obeying
@@ -49,11 +49,7 @@ def must_bear(field: Field, unit: Unit, name: Hex) -> None:
 
 
 def bears(field: Field, unit: Unit, name: Hex) -> bool:
-    try:
-        must_bear(field, unit, name)
-    except Refusal:
-        return False
-    return True
+    return passes(must_bear, field, unit, name)
 
 
 def best_target(field: Field, unit: Unit, reach: int) -> Hex | None:

@@ -10,7 +10,8 @@ from pbem.engine.scene import Counter, Deed, Objective, Scene, Symbol, Throw
 from pbem.engine.views import View
 from pbem.rules.great_redoubt import events as e
 from pbem.rules.great_redoubt.hidden import Knowledge, Sighting
-from pbem.rules.great_redoubt.units import ALL_ROUND, FRENCH, SIDES, Arm, Formation, State, Unit
+from pbem.rules.great_redoubt.units import ALL_ROUND, FRENCH, SIDES, Formation, State, Unit
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.tracks import Tracks
 
 _KEY = (

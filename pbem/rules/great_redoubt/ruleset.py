@@ -1,11 +1,7 @@
 """The Great Redoubt as the engine sees it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from random import Random
 
-import msgspec
-
-from pbem.engine.documents import packaged, plain_data
 from pbem.engine.events import Audience, Change, Event
 from pbem.engine.faults import Faults
 from pbem.engine.names import Names
@@ -14,7 +10,6 @@ from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import Table, figures
 from pbem.engine.refusals import Refusal
-from pbem.engine.rulebook import Rulebook
 from pbem.engine.ruleset import Document, Narrator, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
@@ -99,9 +94,8 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
         return hidden.pieces(known, place.turn)
 
-    def facts(self, position: Position, unit: str) -> Document:
-        facts: Document = plain_data(next(each for each in position.units if each.id == unit))
-        return facts | {"at": facts["at"] or "gone"}
+    def units_of(self, position: Position) -> Sequence[Unit]:
+        return position.units
 
     def reach(self, field: Field, unit: str) -> list[str]:
         hexes = movement.reach_of(field, field.units[unit])
@@ -114,14 +108,6 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
 
     def narrator(self, view: View[Knowledge, Event]) -> Narrator:
         return UmpireNarrator(view)
-
-    def draft(self, view: View[Knowledge, Event], style: str, stream: Random) -> list[str]:
-        from pbem.rules.great_redoubt.players import purposeful, random
-
-        return (random.draft if style == "random" else purposeful.draft)(view, stream)
-
-    def rulebook(self) -> Rulebook:
-        return msgspec.convert(packaged(__package__, "rulebook.toml"), Rulebook)
 
     def tables(self) -> dict[str, list[Table]]:
         return {name: list(figures(table)) for name, table in standard_tables().items()}

@@ -29,7 +29,8 @@ from pbem.rules.great_redoubt.position import Arrangements, Body, FlankMarch, Po
 from pbem.rules.great_redoubt.sequence import PHASE_NAMES, opening
 from pbem.rules.great_redoubt.setting_up import form_wings
 from pbem.rules.great_redoubt.tables import Tables, standard_tables
-from pbem.rules.great_redoubt.units import FORMATIONS_OF, FRENCH, SIDES, Arm, Formation, State, Unit
+from pbem.rules.great_redoubt.units import FORMATIONS_OF, FRENCH, SIDES, Formation, State, Unit
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.hexgames.scenario import area_faults, off_map, read_map, standing
 
 _MAY_RETURN = ("barclay", "bagration", "murat", "davout")

@@ -19,7 +19,8 @@ from pbem.rules.great_redoubt.options import FLANK_ATTACK, FREE_SETUP, WING_COMM
 from pbem.rules.great_redoubt.orders import Flank, Place, Wing
 from pbem.rules.great_redoubt.position import FlankMarch
 from pbem.rules.great_redoubt.routes import Planner
-from pbem.rules.great_redoubt.units import FRENCH, Formation, Unit, ids
+from pbem.rules.great_redoubt.units import FRENCH, Formation, Unit
+from pbem.rules.hexgames.counters import ids
 
 SetUp = Place | Flank | Wing
 

@@ -1,13 +1,13 @@
 """The counters, and what is marked on them."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated
 
 from msgspec import Meta, Struct, field
 
 from pbem.board.hexes import Hex
-from pbem.rules.drill.orders import Hour, March
+from pbem.rules.drill.troops import Troops
+from pbem.rules.hexgames.counters import Arm
 
 FRENCH, RUSSIAN = SIDES = ("french", "russian")
 Value = Annotated[int, Meta(ge=0, le=999)]
@@ -17,13 +17,6 @@ ByRange = Annotated[tuple[Value, ...], Meta(min_length=3, max_length=3)]
 
 def opponent(side: str) -> str:
     return RUSSIAN if side == FRENCH else FRENCH
-
-
-class Arm(StrEnum):
-    INFANTRY = "infantry"
-    CAVALRY = "cavalry"
-    ARTILLERY = "artillery"
-    LEADER = "leader"
 
 
 class Formation(StrEnum):
@@ -69,17 +62,10 @@ class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     """The result of its roll for obedience, once it has made one."""
 
 
-class Unit(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
-    id: str
-    name: str
-    side: str
-    arm: Arm
-    command: str = ""
+class Unit(Troops, kw_only=True):
     wing: str = ""
     """The leader who commands it by an optional arrangement (gr-wing, gr-davout)."""
     nation: str = ""
-    at: Hex | None = None
-    facing: Hour = 12
     formation: Formation = Formation.COLUMN
     order: State = State.GOOD
     move: Annotated[int, Meta(ge=0, le=40)] = 0
@@ -102,26 +88,7 @@ class Unit(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
     """The turn on which a fallen leader returns, or captured guns are eliminated."""
     moved: bool = False
     """In its side's latest portion."""
-    march: March | None = None
-    follows: str | None = None
     marks: Marks = field(default_factory=Marks)
-
-    @property
-    def hex(self) -> Hex:
-        assert self.at, f"{self.id} is not on the map"
-        return self.at
-
-    @property
-    def is_leader(self) -> bool:
-        return self.arm is Arm.LEADER
-
-    @property
-    def is_guns(self) -> bool:
-        return self.arm is Arm.ARTILLERY
-
-    @property
-    def is_cavalry(self) -> bool:
-        return self.arm is Arm.CAVALRY
 
     @property
     def is_troops(self) -> bool:
@@ -131,11 +98,3 @@ class Unit(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
     @property
     def routed(self) -> bool:
         return self.order is State.ROUTED
-
-    @property
-    def expected(self) -> bool:
-        return self.at is None and self.fate is None
-
-
-def ids(units: Iterable[Unit]) -> tuple[str, ...]:
-    return tuple(unit.id for unit in units)

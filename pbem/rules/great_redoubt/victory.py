@@ -12,6 +12,4 @@ def score(position: Position, side: str) -> dict[str, int]:
 
 
 def outcome(position: Position, last: bool) -> Outcome | None:
-    troops = {side: [unit for unit in position.units if unit.side == side and not unit.is_leader] for side in SIDES}
-    wiped_out = [side for side in SIDES if troops[side] and all(unit.fate for unit in troops[side])]
-    return position.setting.victory.outcome({side: score(position, side) for side in SIDES}, wiped_out, last)
+    return position.setting.victory.outcome({side: score(position, side) for side in SIDES}, position.units, last)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import asdict, replace
 
-from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown
+from pbem.engine.amending import Values, amend_tables, amended_fields, find_unit, refuse, shown
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
@@ -21,13 +21,13 @@ _FIXED = ("id", "name", "side", "arm", "command", "march", "follows", "marks")
 
 def amend(position: Position, what: str, name: str, values: Values) -> list[Change]:
     """Change the position in place, or raise."""
-    kinds = {"unit": _unit, "hex": _hex, "table": _table, "arrival": _arrival, "score": _score}
+    kinds = {"unit": _unit, "hex": _hex, "table": amend_tables, "arrival": _arrival, "score": _score}
     if what not in kinds:
         raise PbemError(f'"{what}" cannot be amended. Choose {listing([*kinds, "dice"], "or")}.')
     if not values:
         raise PbemError("Nothing to change: give at least one FIELD=VALUE.")
     if what == "table":  # its keys and results, such as DR, are spelt as the tables have them
-        return _table(position, name, values)
+        return amend_tables(position, name, values)
     if not name:
         raise PbemError(f'Name what to amend, as in "{what} NAME FIELD=VALUE".')
     return kinds[what](position, name, tidied(position.setting.map, values))
@@ -97,12 +97,6 @@ def _hex(position: Position, name: str, values: Values) -> list[Change]:
             before = replace(unit)
             _fit_to_ground(position, unit)
             changes += _differences(before, unit)
-    return changes
-
-
-def _table(position: Position, name: str, values: Values) -> list[Change]:
-    tables, changes = amended_tables(position.setting.tables, name, values)
-    position.setting = replace(position.setting, tables=tables)
     return changes
 
 

@@ -1,13 +1,14 @@
 """Units that come on during the game (arrivals)."""
 
 from pbem.board.hexes import Hex
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.events import Due
 from pbem.rules.la_bataille.facing import squared
 from pbem.rules.la_bataille.field import Field, own_side
 from pbem.rules.la_bataille.movement import Mover, Stance
 from pbem.rules.la_bataille.routes import can_stop, explore
-from pbem.rules.la_bataille.units import SIDES, Formation, Unit, ids
+from pbem.rules.la_bataille.units import SIDES, Formation, Unit
 from pbem.rules.la_bataille.zones import zone_holders
 
 OFF_MAP = ""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
-from pbem.engine.refusals import Refusal
+from pbem.engine.refusals import Refusal, passes
 from pbem.engine.ruleset import Rehearsed, Unordered
 from pbem.rules.drill.obeying import obeying
 from pbem.rules.drill.orders import Assault
@@ -14,7 +14,7 @@ from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.melee import fight
 from pbem.rules.la_bataille.targets import must_be_steady, must_not_repeat, target_hex
 from pbem.rules.la_bataille.tidying import tidy
-from pbem.rules.la_bataille.units import Unit
+from pbem.rules.la_bataille.units import Unit, opponent
 from pbem.rules.la_bataille.wording.notes import melee_note
 
 Melees = dict[Hex, list[Unit]]
@@ -49,11 +49,7 @@ def must_reach(field: Field, unit: Unit, name: Hex) -> None:
 
 
 def reaches(field: Field, unit: Unit, name: Hex) -> bool:
-    try:
-        must_reach(field, unit, name)
-    except Refusal:
-        return False
-    return True
+    return passes(must_reach, field, unit, name)
 
 
 def _own_choice(field: Field, unit: Unit) -> Hex | None:
@@ -137,7 +133,7 @@ def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
 
 def rehearse_assault(field: Field, order: Assault) -> Rehearsed:
     hexes = _assign(field, order)
-    near = {name: field.troops_within(name, field.side, 1) for name in hexes}
+    near = {name: field.in_order(field.foes_within(name, opponent(field.side), 1)) for name in hexes}
     notes = [melee_note(field, [u for u in near[name] if u.marks.assaulting == name], name) for name in hexes]
     return Rehearsed(order, notes or ["As things stand there is no target."])
 

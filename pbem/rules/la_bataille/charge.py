@@ -10,6 +10,7 @@ from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed
 from pbem.rules.drill.obeying import obeying
 from pbem.rules.drill.orders import Charge
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.la_bataille import carre, morale
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.cavalry import recall_or_pursue
@@ -24,7 +25,7 @@ from pbem.rules.la_bataille.stacking import crowding, fits
 from pbem.rules.la_bataille.stride import Stride, pretend
 from pbem.rules.la_bataille.targets import must_not_repeat, target_hex
 from pbem.rules.la_bataille.tidying import tidy
-from pbem.rules.la_bataille.units import Readiness, Unit, ids
+from pbem.rules.la_bataille.units import Readiness, Unit
 from pbem.rules.la_bataille.wording.notes import charge_note, melee_note
 
 

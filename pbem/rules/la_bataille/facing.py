@@ -4,7 +4,8 @@ from enum import StrEnum
 
 from pbem.board.facing import hours_apart, is_hexside, turned
 from pbem.board.hexes import Grid, Hex
-from pbem.rules.la_bataille.units import Arm, Formation, Unit, Weight
+from pbem.rules.hexgames.counters import Arm
+from pbem.rules.la_bataille.units import Formation, Unit, Weight
 
 CORNER_FACING = (Formation.LINE, Formation.SKIRMISH)
 OPEN_GROUND_ONLY = (Formation.COLUMN, Formation.LINE, Formation.CARRE)

@@ -8,7 +8,8 @@ from msgspec import Struct
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Factor, Modifier, exact, product
 from pbem.engine.prose import counted
-from pbem.engine.refusals import Refusal
+from pbem.engine.refusals import passes
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.la_bataille import leaders, morale
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.dice import modified, roll_pair
@@ -17,7 +18,7 @@ from pbem.rules.la_bataille.facing import faces
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.tables import Cover, odds_column
 from pbem.rules.la_bataille.targets import must_be_steady
-from pbem.rules.la_bataille.units import Formation, Unit, ids
+from pbem.rules.la_bataille.units import Formation, Unit
 from pbem.rules.la_bataille.zones import blocked_at
 
 _RULE_OF = {
@@ -64,11 +65,7 @@ def must_bear(field: Field, unit: Unit, name: Hex) -> None:
 
 
 def bears(field: Field, unit: Unit, name: Hex) -> bool:
-    try:
-        must_bear(field, unit, name)
-    except Refusal:
-        return False
-    return True
+    return passes(must_bear, field, unit, name)
 
 
 def increments_firing(field: Field, unit: Unit) -> int:

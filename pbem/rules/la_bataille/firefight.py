@@ -53,7 +53,7 @@ def best_targets(field: Field, unit: Unit, reach: int) -> list[Hex]:
     if reach == 1:
         near = [unit.hex, *grid.neighbours(unit.hex).values()]
     else:
-        near = [foe.hex for foe in field.troops_within(unit.hex, opponent(unit.side), reach)]
+        near = [foe.hex for foe in field.foes_within(unit.hex, unit.side, reach)]
     priority = priority_of(field.standing(unit, "fire"))
 
     def merit(name: Hex) -> tuple[object, ...]:

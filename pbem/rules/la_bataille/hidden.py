@@ -5,8 +5,9 @@ from msgspec.structs import asdict, replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.seats import Piece, Seat
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.la_bataille.position import Command, Position, Setting, chain_of_command
-from pbem.rules.la_bataille.units import Arm, Cohesion, Fate, Formation, Unit, Weight
+from pbem.rules.la_bataille.units import Cohesion, Fate, Formation, Unit, Weight
 
 TYPICAL: dict[Arm, dict[str, int]] = {
     Arm.INFANTRY: {"increments": 6, "move": 7, "fire": 3, "multiple": 3, "melee": 15, "morale": 32},

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import exact
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.la_bataille import leaders, morale
 from pbem.rules.la_bataille.cavalry import recall_or_pursue, tire
 from pbem.rules.la_bataille.dice import roll_pair
@@ -21,7 +22,7 @@ from pbem.rules.la_bataille.melee_odds import (
     strength,
 )
 from pbem.rules.la_bataille.retreat import Retreater
-from pbem.rules.la_bataille.units import Cohesion, Fate, Formation, Unit, ids
+from pbem.rules.la_bataille.units import Cohesion, Fate, Formation, Unit
 
 
 def fight(field: Field, attackers: Sequence[Unit], target: Hex) -> None:

@@ -1,13 +1,10 @@
 """La Bataille as the engine sees it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from random import Random
 
-import msgspec
 from msgspec.structs import replace
 
 from pbem.engine.dice import NoDice
-from pbem.engine.documents import packaged
 from pbem.engine.events import Audience, Change, Event
 from pbem.engine.faults import Faults
 from pbem.engine.names import Names
@@ -16,7 +13,6 @@ from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import Table
 from pbem.engine.refusals import Refusal
-from pbem.engine.rulebook import Rulebook
 from pbem.engine.ruleset import Document, Narrator, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
@@ -90,9 +86,8 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
     def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
         return hidden.pieces(known, place.turn)
 
-    def facts(self, position: Position, unit: str) -> Document:
-        facts: Document = msgspec.to_builtins(next(each for each in position.units if each.id == unit))
-        return facts | {"at": facts["at"] or "gone"}
+    def units_of(self, position: Position) -> Sequence[Unit]:
+        return position.units
 
     def reach(self, field: Field, unit: str) -> list[str]:
         return [name for name in reach_of(field, field.units[unit]) if not field.occupied(name)]
@@ -104,14 +99,6 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
 
     def narrator(self, view: View[Knowledge, Event]) -> Narrator:
         return BattleNarrator(view)
-
-    def draft(self, view: View[Knowledge, Event], style: str, stream: Random) -> list[str]:
-        from pbem.rules.la_bataille.players import purposeful, random
-
-        return (random.draft if style == "random" else purposeful.draft)(view, stream)
-
-    def rulebook(self) -> Rulebook:
-        return msgspec.convert(packaged(__package__, "rulebook.toml"), Rulebook)
 
     def tables(self) -> dict[str, list[Table]]:
         from pbem.rules.la_bataille.wording.charts import printed_tables

@@ -17,6 +17,7 @@ from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.rules.drill.command import chain_faults
 from pbem.rules.drill.scenario import unit_faults
 from pbem.rules.drill.scoring import Victory
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.hexgames.scenario import off_map, read_map
 from pbem.rules.la_bataille.facing import CORNER_FACING, formation_on, formations_of, reform, suits
 from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, Ground, ground_of
@@ -24,7 +25,7 @@ from pbem.rules.la_bataille.hidden import TYPICAL
 from pbem.rules.la_bataille.position import Command, Position, Setting, Time
 from pbem.rules.la_bataille.sequence import PHASE_NAMES
 from pbem.rules.la_bataille.tables import Tables, standard_tables
-from pbem.rules.la_bataille.units import SIDES, Arm, Formation, Unit, Weight
+from pbem.rules.la_bataille.units import SIDES, Formation, Unit, Weight
 
 _LIGHT_CAVALRY_MOVE = 14
 

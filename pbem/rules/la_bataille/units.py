@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from pbem.board.hexes import Hex
-from pbem.rules.drill.orders import Hour, March
+from pbem.rules.drill.troops import Troops
 
 SIDES = ("french", "allied")
 Value = Annotated[int, Meta(ge=0, le=999)]
@@ -14,13 +14,6 @@ Value = Annotated[int, Meta(ge=0, le=999)]
 
 def opponent(side: str) -> str:
     return SIDES[1 - SIDES.index(side)]
-
-
-class Arm(StrEnum):
-    INFANTRY = "infantry"
-    CAVALRY = "cavalry"
-    ARTILLERY = "artillery"
-    LEADER = "leader"
 
 
 class Formation(StrEnum):
@@ -82,16 +75,9 @@ class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     shaken: bool = False
 
 
-class Unit(Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
-    id: str
-    name: str
-    side: str
-    arm: Arm
-    command: str = ""
-    at: Hex | None = None
+class Unit(Troops, kw_only=True):
     pile: int = 0
     """Its place in a stack: the lowest is on top."""
-    facing: Hour = 12
     formation: Formation = Formation.COLUMN
     order: Cohesion = Cohesion.GOOD
     increments: Value = 0
@@ -116,33 +102,9 @@ class Unit(Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
     """The turn on which it comes on or, if a wounded leader, comes back."""
     entry: Hex | None = None
     fate: Fate | None = None
-    march: March | None = None
-    follows: str | None = None
-    """The unit that a leader keeps with."""
     fought: bool = False
     """It has been in combat since its last recovery phase."""
     marks: Marks = field(default_factory=Marks)
-
-    @property
-    def hex(self) -> Hex:
-        assert self.at, f"{self.id} is not on the map"
-        return self.at
-
-    @property
-    def is_leader(self) -> bool:
-        return self.arm is Arm.LEADER
-
-    @property
-    def is_infantry(self) -> bool:
-        return self.arm is Arm.INFANTRY
-
-    @property
-    def is_cavalry(self) -> bool:
-        return self.arm is Arm.CAVALRY
-
-    @property
-    def is_guns(self) -> bool:
-        return self.arm is Arm.ARTILLERY
 
     @property
     def in_carre(self) -> bool:
@@ -155,12 +117,3 @@ class Unit(Struct, kw_only=True, forbid_unknown_fields=True, eq=False):
     @property
     def routed(self) -> bool:
         return self.order is Cohesion.ROUTED
-
-    @property
-    def expected(self) -> bool:
-        """It has not come on yet."""
-        return self.at is None and self.fate is None
-
-
-def ids(units: "list[Unit]") -> tuple[str, ...]:
-    return tuple(unit.id for unit in units)

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from pbem.engine.events import Outcome
 from pbem.rules.drill.scoring import Victory
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.hidden import Sighting
-from pbem.rules.la_bataille.units import SIDES, Arm, Unit
+from pbem.rules.la_bataille.units import SIDES, Unit
 
 
 def claim_objectives(field: Field) -> None:
@@ -21,6 +22,4 @@ def score(terms: Victory, units: Iterable[Unit | Sighting], side: str) -> dict[s
 
 def outcome(field: Field, last: bool) -> Outcome | None:
     units, terms = field.position.units, field.setting.victory
-    troops = {side: [unit for unit in units if unit.side == side and not unit.is_leader] for side in SIDES}
-    wiped_out = [side for side in SIDES if troops[side] and all(unit.fate for unit in troops[side])]
-    return terms.outcome({side: score(terms, units, side) for side in SIDES}, wiped_out, last)
+    return terms.outcome({side: score(terms, units, side) for side in SIDES}, units, last)

@@ -1,9 +1,9 @@
 """The umpire's corrections to a block, a road or a table."""
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from pbem.board.towns import Road
-from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown
+from pbem.engine.amending import Values, amend_tables, amended_fields, find_unit, refuse, shown
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.errors import PbemError
@@ -15,7 +15,7 @@ _FIELDS = ("at", "strength", "full", "post", "forward", "square", "stood", "bloo
 
 
 def amend(position: Position, what: str, name: str, values: Values) -> list[Change]:
-    kinds = {"unit": _block, "road": _road, "table": _table}
+    kinds = {"unit": _block, "road": _road, "table": amend_tables}
     if what not in kinds:
         raise PbemError(f'"{what}" cannot be amended in this rule set. Choose unit, road, table or dice.')
     if not values:
@@ -63,9 +63,3 @@ def _road(position: Position, name: str, values: Values) -> list[Change]:
     setting.roads = [road for road in setting.roads if road is not old]
     setting.roads += [Road((ends[0], ends[1]), after["kind"] == "major", river)] * (after["kind"] != "none")
     return [Change(f"{ends[0]} to {ends[1]}", key, before[key], after[key]) for key in values]
-
-
-def _table(position: Position, name: str, values: Values) -> list[Change]:
-    tables, changes = amended_tables(position.setting.tables, name, values)
-    position.setting = replace(position.setting, tables=tables)
-    return changes

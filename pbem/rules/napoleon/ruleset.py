@@ -1,11 +1,7 @@
 """Napoleon as the engine sees it."""
 
 from collections.abc import Collection, Mapping, Sequence
-from random import Random
 
-import msgspec
-
-from pbem.engine.documents import packaged, plain_data
 from pbem.engine.events import Audience, Change, Event
 from pbem.engine.faults import Faults
 from pbem.engine.names import Names
@@ -14,7 +10,7 @@ from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import Table, figures
 from pbem.engine.refusals import Refusal
-from pbem.engine.rulebook import Option, Rulebook
+from pbem.engine.rulebook import Option
 from pbem.engine.ruleset import Document, Narrator, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
@@ -90,9 +86,8 @@ class Napoleon(RuleSet[Position, Knowledge, Field]):
     def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
         return hidden.pieces(known)
 
-    def facts(self, position: Position, unit: str) -> Document:
-        facts: Document = plain_data(next(block for block in position.blocks if block.id == unit))
-        return facts | {"at": facts["at"] or "gone"}
+    def units_of(self, position: Position) -> Sequence[Block]:
+        return position.blocks
 
     def reach(self, field: Field, unit: str) -> list[str]:
         occupied = {block.at for block in field.position.blocks}
@@ -103,14 +98,6 @@ class Napoleon(RuleSet[Position, Knowledge, Field]):
 
     def narrator(self, view: View[Knowledge, Event]) -> Narrator:
         return CampaignNarrator(view)
-
-    def draft(self, view: View[Knowledge, Event], style: str, stream: Random) -> list[str]:
-        from pbem.rules.napoleon.players import purposeful, random
-
-        return (random.draft if style == "random" else purposeful.draft)(view, stream)
-
-    def rulebook(self) -> Rulebook:
-        return msgspec.convert(packaged(__package__, "rulebook.toml"), Rulebook)
 
     def tables(self) -> dict[str, list[Table]]:
         meanings = {"hits": "lowest die that hits: normally, against a square"}

@@ -1,10 +1,11 @@
 """The umpire's corrections to a unit, hex, table, arrival or score."""
 
 from collections.abc import Callable
+from functools import partial
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from pbem.engine.amending import Values, amended_fields, amended_tables, find_unit, refuse, shown
+from pbem.engine.amending import Values, amend_tables, amended_fields, find_unit, refuse, shown
 from pbem.engine.documents import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
@@ -28,7 +29,7 @@ class Amendment:
         kinds: dict[str, Callable[[str, Values], list[Change]]] = {
             "unit": self._unit,
             "hex": self._hex,
-            "table": self._table,
+            "table": partial(amend_tables, self.position),
             "arrival": self._arrival,
             "score": self._score,
         }
@@ -74,11 +75,6 @@ class Amendment:
     def _hex(self, name: str, values: Values) -> list[Change]:
         setting = self.position.setting
         return amend_map(setting.map, name, values, setting.tables.terrain, setting.tables.hexsides)
-
-    def _table(self, name: str, values: Values) -> list[Change]:
-        tables, changes = amended_tables(self.position.setting.tables, name, values)
-        self.position.setting = replace(self.position.setting, tables=tables)
-        return changes
 
     def _score(self, name: str, values: Values) -> list[Change]:
         score, objectives = self.position.score, self.position.objectives

@@ -9,6 +9,7 @@ from pbem.board.sight import obstruction
 from pbem.engine.prose import counted, listing
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.odds_table import refusals as no
 from pbem.rules.odds_table.field import Field
 from pbem.rules.odds_table.grouping import Duties
@@ -16,7 +17,7 @@ from pbem.rules.odds_table.odds import Odds
 from pbem.rules.odds_table.orders import AttackOrder
 from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.tables import ratio
-from pbem.rules.odds_table.units import Unit, called, ids
+from pbem.rules.odds_table.units import Unit, called
 from pbem.rules.odds_table.wording import notes
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine.events import Audience
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.odds_table import losses
 from pbem.rules.odds_table import refusals as no
 from pbem.rules.odds_table.advance import Advance
@@ -15,7 +16,7 @@ from pbem.rules.odds_table.orders import AttackOrder
 from pbem.rules.odds_table.plan import Attack, Plan
 from pbem.rules.odds_table.retreat import Retreat, withdraw_lone_leaders
 from pbem.rules.odds_table.tables import Result
-from pbem.rules.odds_table.units import Unit, ids, strength_of
+from pbem.rules.odds_table.units import Unit, strength_of
 
 
 class Combat:

@@ -7,6 +7,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.dice import NoDice
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
+from pbem.rules.hexgames.field import HexField
 from pbem.rules.odds_table.events import Demoralised, Lost
 from pbem.rules.odds_table.ground import ground_of
 from pbem.rules.odds_table.plan import Plan
@@ -14,16 +15,13 @@ from pbem.rules.odds_table.position import Position
 from pbem.rules.odds_table.units import Fate, Unit
 
 
-class Field:
+class Field(HexField[Unit]):
     def __init__(self, position: Position, play: Play) -> None:
         self.position = position
-        self.play = play
-        self.emit = play.emit
         self.setting = position.setting
         self.tables = position.setting.tables
         self.ground = ground_of(position.setting)
-        self.grid = self.ground.grid
-        self.units = {unit.id: unit for unit in position.units}
+        super().__init__(position.units, self.ground.grid, play)
         self.imagined = isinstance(play.dice, NoDice)
         self.ordered: set[str] = set()
         """The units that have had their movement order."""
@@ -34,23 +32,14 @@ class Field:
         """The units whose commander accepts the default grouping."""
         self.stirred: set[Hex] = set()
         """Where units have come, gone or fought since the attacks were last looked over."""
-        self._stacks: dict[Hex, list[Unit]] = {}
         self._zones: dict[str, dict[Hex, Hex]] = {}
         for unit in position.units:
             if unit.at:
                 self._stacks.setdefault(unit.at, []).append(unit)
 
     @property
-    def side(self) -> str:
-        """The side whose player turn it is."""
-        return self.play.place.side
-
-    @property
     def is_night(self) -> bool:
         return self.play.place.turn in self.setting.nights
-
-    def named(self, units: Iterable[str]) -> list[Unit]:
-        return [self.units[unit] for unit in units]
 
     def on_map(self, side: str) -> list[Unit]:
         return [unit for unit in self.position.units if unit.at and unit.side == side]

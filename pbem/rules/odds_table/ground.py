@@ -9,9 +9,10 @@ from pbem.board.hexes import Grid, Hex
 from pbem.board.hexmap import HexMap, MapSpec, expand
 from pbem.board.paths import CostsTo
 from pbem.engine.canonical import encode
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.odds_table.position import Setting
 from pbem.rules.odds_table.tables import Hexside, Movement, Terrain, twelfths
-from pbem.rules.odds_table.units import Arm, Unit
+from pbem.rules.odds_table.units import Unit
 
 EDGES = ("north", "east", "south", "west")
 _Figures = tuple[MapSpec, dict[str, Terrain], dict[str, Hexside], Movement]

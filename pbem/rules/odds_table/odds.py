@@ -8,11 +8,12 @@ from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Modifier, total
+from pbem.rules.hexgames.counters import ids
 from pbem.rules.odds_table.events import Share
 from pbem.rules.odds_table.field import Field
 from pbem.rules.odds_table.plan import Attack
 from pbem.rules.odds_table.tables import FACES, Figure, Result, ratio
-from pbem.rules.odds_table.units import Unit, ids, strength_of
+from pbem.rules.odds_table.units import Unit, strength_of
 
 Chances = dict[Result, Fraction]
 

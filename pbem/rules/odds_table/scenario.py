@@ -16,11 +16,12 @@ from pbem.engine.prose import listing
 from pbem.engine.ruleset import Document
 from pbem.engine.scenario import Heading, read_heading, unit_rows
 from pbem.notation.text import fold
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.hexgames.scenario import landmark_faults, off_map, read_map, standing
 from pbem.rules.odds_table.ground import EDGES, is_stretch
 from pbem.rules.odds_table.position import Position, Setting, Tally
 from pbem.rules.odds_table.tables import Tables
-from pbem.rules.odds_table.units import Arm, Unit
+from pbem.rules.odds_table.units import Unit
 
 _STRETCH = f"should be a hex or a run of hexes on the rim of the map, or {listing(EDGES, 'or')}"
 

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any, Generic, TypeVar, cast
 
 import msgspec
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from pbem.engine.dice import NoDice
 from pbem.engine.documents import packaged
@@ -148,9 +148,8 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         stacks = [Piece(stack.id, stack.leader or stack.id, stack.side, stack.at) for stack in known.stacks]
         return [*map(piece, known.position.units), *stacks]
 
-    def facts(self, position: P, unit: str) -> Document:
-        facts: Document = msgspec.to_builtins(asdict(next(each for each in position.units if each.id == unit)))
-        return facts | {"at": facts["at"] or "gone"}
+    def units_of(self, position: P) -> Sequence[Unit]:
+        return position.units
 
     def reach(self, field: F, unit: str) -> list[str]:
         return [name for name in Mover(field, field.units[unit]).reach() if not field.stack(name)]
@@ -167,7 +166,7 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
 
     def rulebook(self) -> Rulebook:
         """The rule set's clauses join the system's chapters, and replace those of the same id."""
-        book = msgspec.convert(packaged(self.format.package, "rulebook.toml"), Rulebook)
+        book = super().rulebook()
         system = msgspec.convert(packaged("pbem.rules.odds_table", "rulebook.toml")["chapters"], list[Chapter])
         chapters: dict[str, dict[str, Any]] = {}
         for chapter in (*system, *book.chapters):

@@ -9,7 +9,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from pbem.rules.odds_table.units import Arm, Count, Positive
+from pbem.rules.hexgames.counters import Arm
+from pbem.rules.odds_table.units import Count, Positive
 
 MP = 12
 """Costs are counted in twelfths of a movement point."""

@@ -4,19 +4,13 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated
 
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from pbem.board.hexes import Hex
+from pbem.rules.hexgames.counters import Counter
 
 Count = Annotated[int, Meta(ge=0, le=9999)]
 Positive = Annotated[int, Meta(ge=1, le=9999)]
-
-
-class Arm(StrEnum):
-    INFANTRY = "infantry"
-    CAVALRY = "cavalry"
-    ARTILLERY = "artillery"
-    LEADER = "leader"
 
 
 class Fate(StrEnum):
@@ -24,17 +18,10 @@ class Fate(StrEnum):
     EXITED = "exited"
 
 
-class Unit(Struct, kw_only=True, eq=False, omit_defaults=True, forbid_unknown_fields=True):
-    id: str
-    name: str
-    side: str
+class Unit(Counter, kw_only=True, omit_defaults=True):
     nation: str
-    arm: Arm
     strength: Annotated[int, Meta(ge=0, le=99)]
     move: Annotated[int, Meta(ge=0, le=99)]
-    at: Hex | None = None
-    command: str = ""
-    """Its corps."""
     army: str = ""
     arrives: Positive = 1
     entry: str = ""
@@ -46,23 +33,6 @@ class Unit(Struct, kw_only=True, eq=False, omit_defaults=True, forbid_unknown_fi
     """It has attacked, been attacked or been displaced in this player turn."""
 
     @property
-    def hex(self) -> Hex:
-        assert self.at, f"{self.id} is not on the map"
-        return self.at
-
-    @property
-    def is_leader(self) -> bool:
-        return self.arm is Arm.LEADER
-
-    @property
-    def is_guns(self) -> bool:
-        return self.arm is Arm.ARTILLERY
-
-    @property
-    def expected(self) -> bool:
-        return not (self.at or self.fate)
-
-    @property
     def groups(self) -> tuple[str, ...]:
         return tuple(name for name in (self.command, self.army) if name)
 
@@ -70,10 +40,6 @@ class Unit(Struct, kw_only=True, eq=False, omit_defaults=True, forbid_unknown_fi
     def subjects(self) -> tuple[str, ...]:
         """The names that a standing order may reach it by, narrowest first."""
         return self.name, *self.groups
-
-
-def ids(units: Iterable[Unit]) -> tuple[str, ...]:
-    return tuple(unit.id for unit in units)
 
 
 def called(units: Iterable[Unit]) -> str:

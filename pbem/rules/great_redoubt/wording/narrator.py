@@ -1,15 +1,13 @@
 """The Great Redoubt's side of a report, for one view."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
-from pbem.engine.events import Event, Outcome, PhaseBegan
+from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.prose import Part, Passage, Section, Table
-from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
+from pbem.rules.drill.narrator import DrillNarrator
 from pbem.rules.drill.orders import DEFENSIVE_FIRE
-from pbem.rules.drill.scoring import verdict
 from pbem.rules.great_redoubt.blows import fire_share, prospects
 from pbem.rules.great_redoubt.command import mark_command
 from pbem.rules.great_redoubt.field import Field
@@ -25,11 +23,16 @@ from pbem.rules.great_redoubt.wording.passages import Passages
 _TO_MOVE = {Formation.UNLIMBERED: Formation.LIMBERED, Formation.SQUARE: Formation.COLUMN}
 
 
-class UmpireNarrator:
+class UmpireNarrator(DrillNarrator):
+    causes = CAUSES
+    sides = SIDES
+    enemys_phases = (REACTION, DEFENSIVE_FIRE)
+
     def __init__(self, view: View[Knowledge, Event]) -> None:
+        super().__init__(view, view.known.setting, view.known.units, view.known.sightings)
         self.view = view
         self.known = view.known
-        self._passages = Passages(self.label, lambda unit: self._field.units[unit].is_leader)
+        self._passages = Passages(self.label, self.is_leader)
 
     @cached_property
     def _field(self) -> Field:
@@ -42,28 +45,8 @@ class UmpireNarrator:
     def _mine(self) -> list[Unit]:
         return self._field.named(self.view.reader.units)
 
-    def title(self) -> str:
-        return self.known.setting.title
-
-    def turn(self, number: int) -> str:
-        return f"turn {number} of {self.known.setting.turns}, {self.known.setting.clock(number)}"
-
-    def phase(self, began: PhaseBegan) -> str:
-        side = opponent(began.side) if began.phase in (REACTION, DEFENSIVE_FIRE) else began.side
-        return f"{side} {began.phase.replace('-fire', ' fire')}".capitalize() if began.side else "A new turn"
-
-    def label(self, unit: str) -> str:
-        known = self._field.units[unit]
-        return known.name if known.side == self.view.reader.side else f"{known.side.capitalize()} {known.name}"
-
     def passage(self, event: Event) -> Passage:
         return self._passages.of(event)
-
-    def lapse(self, cause: str, facts: Mapping[str, str | int]) -> str:
-        return Refusal(CAUSES[cause], dict(facts)).reason
-
-    def verdict(self, outcome: Outcome) -> str:
-        return verdict(outcome)
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self._field)
@@ -102,9 +85,6 @@ class UmpireNarrator:
             elif unit.expected and unit.flanking and self.known.flank and self.known.flank.ready:
                 notes.append((unit.name, f"{unit.arm}, may enter"))
         return notes
-
-    def lasting(self) -> list[str]:
-        return [unit.id for unit in self._mine if unit.march or unit.follows]
 
     def moves(self, unit: str) -> list[Section]:
         field = self._field

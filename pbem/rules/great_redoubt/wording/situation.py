@@ -11,8 +11,9 @@ from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.hidden import Knowledge, Sighting
 from pbem.rules.great_redoubt.options import COMMAND_CONTROL, FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
 from pbem.rules.great_redoubt.setting_up import allowed_ground
-from pbem.rules.great_redoubt.units import FRENCH, Arm, State, Unit
+from pbem.rules.great_redoubt.units import FRENCH, State, Unit
 from pbem.rules.hexgames.briefing import bearings, features
+from pbem.rules.hexgames.counters import Arm
 
 
 def briefing(field: Field) -> list[Section]:

@@ -13,6 +13,7 @@ from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
 from pbem.rules.drill.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, March, Move, Target
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.la_bataille import arrivals, marches
 from pbem.rules.la_bataille.assaults import reaches
 from pbem.rules.la_bataille.charge import rehearse_charge
@@ -27,7 +28,7 @@ from pbem.rules.la_bataille.players.judgement import Judgement
 from pbem.rules.la_bataille.routes import can_stop, facing_toward, last_legal, reach, squared_up
 from pbem.rules.la_bataille.sequence import PHASE_NAMES
 from pbem.rules.la_bataille.stride import pretend
-from pbem.rules.la_bataille.units import Arm, Formation, Readiness, Unit
+from pbem.rules.la_bataille.units import Formation, Readiness, Unit
 
 _WORTH_A_CHARGE = 0.3
 _WORTH_AN_ASSAULT = 0.12

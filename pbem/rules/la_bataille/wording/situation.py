@@ -7,13 +7,14 @@ from pbem.engine.modifiers import mixed
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
 from pbem.rules.drill.scoring import tally
 from pbem.rules.hexgames.briefing import bearings, features
+from pbem.rules.hexgames.counters import Arm
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.ground import points
 from pbem.rules.la_bataille.hidden import Knowledge, Sighting
 from pbem.rules.la_bataille.morale import level_of
 from pbem.rules.la_bataille.movement import allowance
 from pbem.rules.la_bataille.position import Setting, chain_of_command
-from pbem.rules.la_bataille.units import SIDES, Arm, Cohesion, Formation, Readiness, Unit
+from pbem.rules.la_bataille.units import SIDES, Cohesion, Formation, Readiness, Unit
 from pbem.rules.la_bataille.victory import score
 
 

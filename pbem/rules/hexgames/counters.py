@@ -1,0 +1,57 @@
+"""What every counter on a hex map has."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from pbem.board.hexes import Hex
+
+
+class Arm(StrEnum):
+    INFANTRY = "infantry"
+    CAVALRY = "cavalry"
+    ARTILLERY = "artillery"
+    LEADER = "leader"
+
+
+class Counter(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
+    id: str
+    name: str
+    side: str
+    arm: Arm
+    command: str = ""
+    """The smallest formation that it belongs to."""
+    at: Hex | None = None
+    fate: str | None = None
+    """Why it is out of play. Each rule set has its own words."""
+
+    @property
+    def hex(self) -> Hex:
+        assert self.at, f"{self.id} is not on the map"
+        return self.at
+
+    @property
+    def is_leader(self) -> bool:
+        return self.arm is Arm.LEADER
+
+    @property
+    def is_infantry(self) -> bool:
+        return self.arm is Arm.INFANTRY
+
+    @property
+    def is_cavalry(self) -> bool:
+        return self.arm is Arm.CAVALRY
+
+    @property
+    def is_guns(self) -> bool:
+        return self.arm is Arm.ARTILLERY
+
+    @property
+    def expected(self) -> bool:
+        """It has not come on yet."""
+        return self.at is None and self.fate is None
+
+
+def ids(units: Iterable[Counter]) -> tuple[str, ...]:
+    return tuple(unit.id for unit in units)
