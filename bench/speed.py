@@ -72,13 +72,13 @@ def _repeated(jobs: list[tuple[Path, int, Path]]) -> list[float]:
 
 
 def length(folder: Path) -> Figures:
-    """Two armies of thirty march back and forth, so that steps 10 and 1,000 have the same work in them."""
+    """Two armies of thirty repeat three moves, so that steps 10 and 1,000 have the same work in them."""
     scenario, _ = battle("la-bataille", 3, 1)
     units = scenario["units"].items()
 
     def orders(step: int) -> Path:
-        side, rows = ("french", ("11", "09")) if step % 2 else ("allied", ("03", "05"))
-        row = rows[(step - 1) // 2 % 2]
+        side, rows = ("french", ("10", "11", "09")) if step % 2 else ("allied", ("04", "03", "05"))
+        row = rows[(step - 1) // 2 % 3]
         lines = [f"{name} move to {unit['at'][:2]}{row}" for name, unit in units if unit["side"] == side]
         return write_orders(folder / f"{step}.txt", "long", side, step, lines)
 

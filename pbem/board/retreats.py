@@ -124,6 +124,10 @@ class RetreatSearch:
                         best[here, point] = longer
             yield (layer := [Trail(*trail) for (_, point), trail in best.items() if trail[:3] <= bounds[point]])
 
+    def is_as_safe(self, point: Point) -> bool:
+        """If not, no path can end there."""
+        return self._safety(point) >= self._safety(self.start)
+
     def leaves_map(self, trail: Trail) -> bool:
         return self.grid.hex_at(trail.points[-1]) is None
 

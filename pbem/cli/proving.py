@@ -1,7 +1,6 @@
 """The verify command."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -13,7 +12,6 @@ from pbem.cli.output import progress, say
 from pbem.engine.prose import counted
 from pbem.errors import PbemError
 from pbem.judge import verifying, witnessing
-from pbem.judge.archiving import open_archive
 from pbem.judge.files import read_file
 from pbem.ledger.archive import MANIFEST, Archive, is_archive
 from pbem.ledger.records import STATE
@@ -117,5 +115,10 @@ def verify(
     for path in games:
         if (path / MANIFEST).is_file() and not any(path.glob(f"steps/*/{STATE}")):
             raise PbemError(f"{path} is a commander's share, unpacked. Zip the folder again, and verify the zip.")
-        with open_archive(path) if is_archive(path) else nullcontext(Store(path)) as history:
-            prove_game(history, signers, views, strict, reports)
+        if not is_archive(path):
+            prove_game(Store(path), signers, views, strict, reports)
+            continue
+        from pbem.judge.archiving import open_archive
+
+        with open_archive(path) as archive:
+            prove_game(archive, signers, views, strict, reports)

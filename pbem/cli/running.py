@@ -1,6 +1,5 @@
 """Commands for running a game: status, submit, adjudicate, autoplay."""
 
-import json
 import sys
 from datetime import datetime
 from itertools import islice
@@ -78,6 +77,8 @@ def status(folders: tuple[Path, ...], as_json: bool) -> None:
                 raise
             complain(f"{folder}: {error}")
     if as_json:
+        import json
+
         click.echo(json.dumps(found if len(folders) > 1 else found[0], indent=2))
     else:
         say("\n\n".join(map(str, found)))

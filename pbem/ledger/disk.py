@@ -1,7 +1,6 @@
 """Writing so that a crash or a full disk leaves either the old thing or the new, never part of one."""
 
 import os
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -40,12 +39,19 @@ def replace_file(path: Path, data: bytes, mode: int = 0o666) -> None:
     _sync_folder(path.parent)
 
 
+def _clear_away(folder: Path) -> None:
+    if folder.exists():
+        import shutil
+
+        shutil.rmtree(folder, ignore_errors=True)
+
+
 def create_folder(target: Path, files: Mapping[str, bytes | None], temporary: Path, private: str = "") -> None:
     """Write files (None makes a folder) under `temporary`, sync them, and rename it to `target`.
 
     The subfolder named by `private` is for its owner alone.
     """
-    shutil.rmtree(temporary, ignore_errors=True)
+    _clear_away(temporary)
     try:
         temporary.mkdir()
         if private:
@@ -59,7 +65,7 @@ def create_folder(target: Path, files: Mapping[str, bytes | None], temporary: Pa
             _sync_folder(folder)
         temporary.rename(target)
     finally:
-        shutil.rmtree(temporary, ignore_errors=True)
+        _clear_away(temporary)
     try:
         _sync_folder(target.parent)
     except OSError as error:  # too late to undo, since a reader may have seen it

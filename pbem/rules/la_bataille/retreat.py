@@ -122,7 +122,9 @@ class _Rout:
     def path(self) -> Retreat | None:
         """Most routs can run straight for a depot, so a few narrow searches come before the full one."""
         search, before = self.search, self.gap(self.search.start)
-        least = max(before - self.figures.rout, len(self.full) == len(self.depots))
+        near = (depot for depot in self.depots if span(depot, search.start) <= self.figures.rout)
+        can_arrive = any(depot not in self.full and search.is_as_safe(depot) for depot in near)
+        least = max(before - self.figures.rout, 0 if can_arrive else 1)
         most = min(least + _DETOUR, before + self.figures.depot_overflow) if self.depots else 0
         for hexes in range(least, most + 1):
             if trails := self._cheapest_ending(hexes):

@@ -103,15 +103,20 @@ class Field(HexField[Unit]):
             self._stacks[name].sort(key=lambda each: each.id)
         self.stirred.update(changed)
         if (enemy := self.setting.opponent(unit.side)) in self._zones:
-            self._cover_afresh(enemy, (near for each in changed for near in self.ground.touching(each)))
+            self._cover_afresh(enemy, changed)
 
     def _cover_afresh(self, side: str, hexes: Iterable[Hex]) -> None:
-        zones = self._zones[side]
+        """Bring a side's `zones` up to date, after its enemy has entered or left these hexes."""
+        zones, touching = self._zones[side], self.ground.touching
         for name in hexes:
-            if holders := [near for near in self.ground.touching(name) if self.is_hostile(near, side)]:
-                zones[name] = min(holders)
-            else:
-                zones.pop(name, None)
+            if self.is_hostile(name, side):
+                zones |= {near: name for near in touching(name) if name <= zones.get(near, name)}
+                continue
+            for near in [near for near in touching(name) if zones.get(near) == name]:
+                if holders := [other for other in touching(near) if self.is_hostile(other, side)]:
+                    zones[near] = min(holders)
+                else:
+                    del zones[near]
 
     def spend(self, units: Iterable[Unit]) -> None:
         """They neither attack nor are attacked again in this player turn (attack-once)."""

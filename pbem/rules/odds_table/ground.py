@@ -39,6 +39,7 @@ class Ground(HexMap):
         self._terrains, self._kinds, self._movement = terrains, hexsides, movement
         self._touching: dict[Hex, tuple[Hex, ...]] = {}
         self._ways: dict[tuple[Hex, Arm, str], dict[Hex, int]] = {}
+        self._prices: dict[tuple[object, ...], int] = {}
         self._costs: dict[tuple[Hex, Arm, str], CostsTo] = {}
 
     def effects(self, name: Hex) -> Terrain:
@@ -58,7 +59,8 @@ class Ground(HexMap):
             self._touching[name] = tuple(
                 other
                 for other in self.grid.neighbours(name).values()
-                if not any(side.barred for side in (self.crossed(name, other) | self.crossed(other, name)).values())
+                if not self.kinds_between(name, other)
+                or not any(side.barred for side in (self.crossed(name, other) | self.crossed(other, name)).values())
             )
         return self._touching[name]
 
@@ -93,9 +95,16 @@ class Ground(HexMap):
         found = self._ways.get((name, arm, side))
         if found is None:
             around = self.grid.neighbours(name).values()
-            found = {to: self.cost(name, to, arm) for to in around if not self.bar(name, to, side)}
+            found = {to: cost for to in around if (cost := self._price(name, to, arm, side))}
             self._ways[name, arm, side] = found
         return found
+
+    def _price(self, a: Hex, b: Hex, arm: Arm, side: str) -> int:
+        """0 if the step is barred. Most steps are like many others, so each kind is worked out once."""
+        kind = self.terrain(a), self.terrain(b), self.road_joins(a, b), arm, side, *self.kinds_between(a, b)
+        if kind not in self._prices:
+            self._prices[kind] = 0 if self.bar(a, b, side) else self.cost(a, b, arm)
+        return self._prices[kind]
 
     def costs_to(self, goal: Hex, unit: Unit) -> CostsTo:
         """By terrain alone."""
