@@ -177,6 +177,15 @@ def test_wait_holds_to_the_deadline_through_a_correction(game, later):
     assert step(game) == 1
 
 
+def test_a_cancelled_resignation_holds_the_game_no_longer(game, later):
+    reports = begin(game)
+    hand_in(game, reply(reports["allied"], "resign qb1\nwait\nend"))
+    hand_in(game, reply(reports["allied"], "cancel resign\nend"))
+    hand_in(game, reply(reports["french"], f"go\n{MOVE}"))
+    later(0)
+    assert (step(game), status(game)["over"]) == (1, False)
+
+
 def test_corrections_after_the_deadline_do_not_put_the_step_off(game, later, time):
     report = begin(game, deadline=DEADLINE)["french"]
     time.passes(3 * DAY - MINUTE)

@@ -3,6 +3,7 @@
 import os
 import re
 
+import pytest
 from helpers import pbem
 from playing import block, contents, flat, key, move, report, send, status, unit, view
 
@@ -89,6 +90,21 @@ def test_cancel_takes_a_unit_out_of_its_formations_order(game):
     assert status(game)["waiting"] == ["allied"]
 
 
+@pytest.mark.parametrize("lines", [("cancel pause", "cancel 8Cuir"), ("cancel pause, 8Cuir",)])
+def test_a_unit_is_cancelled_after_a_pause_too(game, lines):
+    send(game, "1/92 move 0511", "8Cuir move 1313", "pause before melee")
+    move(game, *lines)
+    assert places(game, "1/92", "8Cuir") == ["0511", "1314"]
+    assert status(game)["waiting"] == ["allied"]
+
+
+def test_add_without_an_earlier_move_says_that_it_is_the_whole_move(game):
+    warning = "no earlier move"
+    send(game, "standing all square never")
+    assert warning in flat(send(game, "1/92 move 0511", tail="add"))
+    assert warning not in flat(send(game, "2/92 move 0711", tail="add"))
+
+
 def test_cancelling_everything_leaves_no_move(game):
     send(game, "1/92 move 0511")
     send(game, "cancel 1/92", tail="add")
@@ -171,6 +187,30 @@ def test_resigning_ends_the_game_even_out_of_turn(game):
     assert (status(game)["over"], status(game)["winner"], status(game)["waiting"]) == (True, "french", [])
     assert "is over" in send(game, "pass", exits=1)
     pbem("verify", game)
+
+
+def test_a_whole_new_move_takes_back_a_resignation(game):
+    send(game, "resign qb1", "dispatch allied: Well played.")
+    assert '"resign qb1", is taken back' in flat(send(game, "1/92 move 0511"))
+    pbem("adjudicate", game)
+    assert (status(game)["over"], places(game, "1/92")) == (False, ["0511"])
+    assert "Well played." in report(game, "allied")
+
+
+@pytest.mark.parametrize("line", ["resign qb1", "offer draw", "dispatch french: Oops.", "protest Oops."])
+def test_what_was_sent_out_of_turn_can_be_cancelled(game, line):
+    send(game, line, "standing all square never", who="allied")
+    receipt = flat(send(game, f"cancel {line.split()[0]}", who="allied"))
+    assert f'"{line}", is taken back' in receipt
+    assert "awaited" not in receipt
+    move(game, "pass")
+    assert view(game, "allied")["orders"] == {"allied": ["standing all square never"]}
+    assert not status(game)["over"]
+
+
+def test_an_offer_of_an_earlier_step_is_not_cancelled_in_silence(game):
+    move(game, "pass", "offer draw")
+    assert 'no "offer" to cancel' in flat(send(game, "cancel offer"))
 
 
 def test_a_draw_needs_everyone_and_an_offer_lapses_with_the_next_move(game):

@@ -1,6 +1,6 @@
 """A commander's orders for the coming step, and how a new block changes them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from msgspec import Struct
@@ -20,6 +20,8 @@ from pbem.notation.text import fold
 from pbem.notation.words import Words, split
 
 CANCEL = "cancel"
+_WITHOUT_UNITS = ("pause", "resign", "offer", "dispatch", "protest")
+"""The lines that are cancelled by their first word."""
 
 
 class Line(Struct, frozen=True, forbid_unknown_fields=True):
@@ -112,6 +114,10 @@ def merge(reader: Reader, before: Pending, block: Block) -> Merge:
         result.remarks.append('This block takes the place of your earlier one. ("add" on its first line would merge.)')
     repeated = {fold(line.statement.text) for line in added}
     result.kept = [line for line in kept if fold(line.statement.text) not in repeated]
+    if not adding:  # he who sends a whole move means to play on
+        _rewrite(result, lambda line: "" if keyword(line.statement.text) == "resign" else line.statement.text)
+    elif not (aside or cancels) and all(line.aside for line in before.lines):
+        result.remarks.append('There is no earlier move for "add" to change, so these lines are your whole move.')
     if adding and not aside:
         _merge_by_unit(reader, result, cancels)
     _must_be_within_limits(result, aside)
@@ -136,35 +142,50 @@ def _must_be_within_limits(merged: Merge, aside: bool) -> None:
             raise PbemError(f"Your orders for this step would be over the limit of {limit:,} {what}.{mend}")
 
 
-def _merge_by_unit(reader: Reader, result: Merge, cancels: list[Statement]) -> None:
-    readings = reader.read_all([line.statement for line in result.added])
-    named = list({subject.label: subject for reading in readings for subject in reading.subjects}.values())
-    withdrawn: dict[str, Subject] = {}
-    unpaused = False
+def _rewrite(result: Merge, text_of: Callable[[Line], str]) -> None:
+    """Give each earlier line a new text, or none, and tell of every change."""
+    kept = []
+    for line in result.kept:
+        if (text := text_of(line)) == line.statement.text:
+            kept.append(line)
+            continue
+        change = f"now reads: {text}" if text else "is taken back"
+        result.remarks.append(f'Earlier line {line.statement.line}, "{line.statement.text[:200]}", {change}.')
+        kept += [replace(line, statement=Statement(line.statement.line, text))] * bool(text)
+    result.kept = kept
+
+
+def _cancelled(reader: Reader, result: Merge, cancels: list[Statement]) -> tuple[set[str], list[Subject]]:
+    """The first words and the subjects of the lines to take back."""
+    kinds, subjects = set[str](), dict[str, Subject]()
     for statement in cancels:
         words = Words(split(statement.text)[1:])
         try:
-            if words.accept("pause"):
-                unpaused = True
-            elif not words:
+            if not words:
                 raise MALFORMED(what="There is nothing to cancel on this line.", hint="Write: cancel UNIT")
-            while words and not unpaused:
-                withdrawn |= {subject.label: subject for subject in reader.subjects(words)}
+            if words.peek() in _WITHOUT_UNITS:
+                kinds.add(kind := fold(words.take()))
+                if kind != "pause" or words.peek() == "before":  # the rest repeats the line that is meant
+                    continue
+            while words:
+                subjects |= {subject.label: subject for subject in reader.subjects(words)}
         except Refusal as refusal:
             result.refused.append((statement, refusal))
-    cancelled, kept = list(withdrawn.values()), []
+    return kinds, list(subjects.values())
+
+
+def _merge_by_unit(reader: Reader, result: Merge, cancels: list[Statement]) -> None:
+    readings = reader.read_all([line.statement for line in result.added])
+    named = list({subject.label: subject for reading in readings for subject in reading.subjects}.values())
+    kinds, cancelled = _cancelled(reader, result, cancels)
+    idle = kinds.difference(keyword(line.statement.text) for line in result.kept)
+    result.remarks += [f'Your orders for this step hold no "{kind}" to cancel.' for kind in sorted(idle)]
     without = _Without(reader, named, cancelled)
-    for line in result.kept:
-        text = "" if unpaused and keyword(line.statement.text) == "pause" else without.text_of(line)
-        if text != line.statement.text:
-            change = f"now reads: {text}" if text else "is taken back"
-            result.remarks.append(f'Earlier line {line.statement.line}, "{line.statement.text[:200]}", {change}.')
-        if text:
-            kept.append(replace(line, statement=Statement(line.statement.line, text)))
-    result.kept = kept
+    _rewrite(result, lambda line: "" if keyword(line.statement.text) in kinds else without.text_of(line))
     if cancels:
         result.added += [Line(Statement(cancels[0].line, text), False) for text in _halts(reader, cancelled, named)]
-        if all(keyword(line.statement.text) in ASIDES for line in kept + result.added):
+        is_awaited = reader.view.reader.name in reader.view.awaited
+        if is_awaited and all(keyword(line.statement.text) in ASIDES for line in result.kept + result.added):
             result.remarks.append('No move is left. You are still awaited: send orders, or "pass".')
 
 
