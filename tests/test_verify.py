@@ -459,6 +459,26 @@ def test_a_game_from_a_newer_pbem_is_refused_clearly(game, change):
     assert drill.last_step(game) == LAST
 
 
+@pytest.mark.parametrize("name", ["state.json", "french/view.json"])
+def test_there_is_no_format_below_1(game, name):
+    resign(game, stored(game, name), lambda document: document.update(format=0))
+    assert "format 0" in fails(game, LAST, name)
+
+
+@pytest.mark.parametrize("step", FIRST_MIDDLE_LAST)
+def test_only_renewing_the_dice_names_a_new_secret(game, step):
+    resign(game, stored(game, "state.json", step), lambda snapshot: snapshot.update(secret=step or 1))
+    assert "dice secret" in fails(game, step, "state.json")
+
+
+def test_renewing_the_dice_must_name_the_new_secret(game):
+    pbem("amend", game, "dice", "--reason", "r")
+    pbem("adjudicate", game, "--force")
+    assert "Verified" in pbem("verify", game)
+    rewrite_history(game, LAST + 1, lambda snapshot: snapshot.update(secret=0))
+    assert "dice secret" in fails(game, LAST + 1, "state.json")
+
+
 def test_the_judge_rolls_no_dice_under_a_scheme_that_it_does_not_know(game):
     rewrite_history(game, LAST, lambda snapshot: snapshot["dice"].update(scheme="hmac-sha256-v9"))
     assert "newer pbem" in pbem("adjudicate", game, "--force", status=1)

@@ -54,6 +54,10 @@ class Replace(Intervention, frozen=True, kw_only=True, tag="replace"):
 Act = Start | Adjudicate | Amend | Rewind | End | Replace
 
 
+def renews_dice(act: Act) -> bool:
+    return isinstance(act, Amend) and act.what == RENEW_DICE
+
+
 def perform(
     rules: AnyRules,
     before: AnyState,

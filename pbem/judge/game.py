@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import Raw
 from msgspec.structs import replace
 
-from pbem.engine.acts import RENEW_DICE, Act, Amend, perform
+from pbem.engine.acts import Act, perform, renews_dice
 from pbem.engine.canonical import digest, encode
 from pbem.engine.checking import Checker
 from pbem.engine.dice import SCHEME, KeyedDice
@@ -153,7 +153,7 @@ class Game:
         act, sheets = read_act(encode(act), "The act"), read_sheets(rules, encode(sheets), "The orders")
         state, events = perform(rules, last.state, last.snapshot.rules_version, act, sheets, dice, self._recall)
         made_at = last.snapshot.secret
-        if isinstance(act, Amend) and act.what == RENEW_DICE:
+        if renews_dice(act):
             made_at, secret = (
                 number,
                 Secret(secret.derive(f"renew:{number}")) if last.snapshot.practice else Secret.fresh(),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import Raw, Struct
 
-from pbem.engine.acts import End, Rewind, Start, perform
+from pbem.engine.acts import End, Rewind, Start, perform, renews_dice
 from pbem.engine.canonical import digest, encode
 from pbem.engine.dice import SCHEME, KeyedDice
 from pbem.engine.step import AnyState
@@ -127,6 +127,8 @@ class Verifier:
             return "names another signing key"
         if isinstance(step.act, Start) != (before is None):
             return "is not where a game starts"
+        if snapshot.secret != (before.snapshot.secret if before and not renews_dice(step.act) else step.number):
+            return f"names step {snapshot.secret} as the one that made its dice secret"
         if before is None:
             past = (snapshot.previous, snapshot.dice.key, snapshot.dice.rolls, snapshot.order_files)
             return "has a history before step 0" * any((*past, step.sheets, step.events))

@@ -96,6 +96,8 @@ def record(data: bytes, kind: type[R], source: str) -> R:
     version = decoded(data, _Versioned, source).format
     if version > FORMAT:
         raise PbemError(f"{source} is in format {version}; this pbem reads up to {FORMAT}. Install a newer pbem.")
+    if version < 1:
+        raise PbemError(f"{source} is in format {version}, which no pbem has written.")
     return decoded(data, kind, source)
 
 
