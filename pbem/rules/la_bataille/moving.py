@@ -169,7 +169,9 @@ def _tell_if_ended(field: Field, unit: Unit, rest: March | str) -> None:
 
 def _unordered(field: Field, carry: Carry) -> list[str]:
     notes = []
-    marching = {unit.id: unit.march for unit in field.position.units if unit.march and unit.side == field.side}
+    arriving = set(arrivals.waiting(field, field.side))
+    own = (unit for unit in field.position.units if unit.side == field.side and (unit.at or unit in arriving))
+    marching = {unit.id: unit.march for unit in own if unit.march and not unit.routed}
     for unit in _foremost_first(field, field.named(marching), marching):
         if not unit.march or unit.marks.done:
             continue

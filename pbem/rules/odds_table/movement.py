@@ -124,7 +124,7 @@ class Movement:
         idle = [u for u in field.position.units if u.side == field.side and u.id not in field.ordered]
         columns: dict[tuple[Hex, str], list[Unit]] = {}
         for unit in idle:
-            if unit.march:
+            if unit.march and (unit.at or field.is_due(unit)):
                 columns.setdefault((unit.march[-1], unit.command), []).append(unit)
         for (goal, _), units in columns.items():
             for unit in self._in_turn(units, goal):
