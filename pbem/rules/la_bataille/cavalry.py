@@ -6,7 +6,7 @@ from itertools import takewhile
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Modifier, total
 from pbem.rules.la_bataille.events import Gait, ReadinessChanged, RecallTried
-from pbem.rules.la_bataille.facing import squared
+from pbem.rules.la_bataille.facing import formation_on, squared
 from pbem.rules.la_bataille.field import Field, own_side
 from pbem.rules.la_bataille.leaders import follow
 from pbem.rules.la_bataille.movement import allowance
@@ -58,6 +58,7 @@ def recall_or_pursue(field: Field, unit: Unit, approach: Sequence[Hex], routs: M
     path = list(takewhile(lambda name: not (field.occupied(name) or field.ground.is_rough(name)), way))
     field.displace(unit, path, Gait.PURSUE, "recall")
     if path:
+        unit.formation = formation_on(unit, unit.formation, rough=False)
         unit.facing = squared(unit.formation, field.grid.hexsides_toward([origin, *path][-2], path[-1])[0])
     follow(field, unit, origin)
     field.lose([quarry], figures.pursuit_loss, "recall")
