@@ -13,7 +13,7 @@ from pbem.engine.faults import not_among
 from pbem.engine.prose import Table, listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold
-from pbem.rules.hexgames.counters import Counter
+from pbem.rules.drill.troops import Troops
 from pbem.rules.hexgames.scenario import landmark_faults
 
 Points = Annotated[int, Meta(ge=0, le=999)]
@@ -54,10 +54,11 @@ class Victory(Struct, kw_only=True, forbid_unknown_fields=True):
         held = sum(objective.points for objective in self.objectives.values() if objective.holder == side)
         return {"objectives": held, "destroyed": destroyed * self.unit, "awarded": self.awarded.get(side, 0)}
 
-    def outcome(self, scores: Mapping[str, Mapping[str, int]], units: Sequence[Counter], last: bool) -> Outcome | None:
+    def outcome(self, scores: Mapping[str, Mapping[str, int]], units: Sequence[Troops], last: bool) -> Outcome | None:
         """At the end of a player turn; `last` if the scenario has no more."""
-        troops = {side: [unit for unit in units if unit.side == side and not unit.is_leader] for side in scores}
-        if wiped_out := [side for side in scores if troops[side] and all(unit.fate for unit in troops[side])]:
+        fielded = {unit.side for unit in units if not unit.is_leader}
+        left = {unit.side for unit in units if unit.is_troops and not unit.fate}
+        if wiped_out := [side for side in scores if side in fielded - left]:
             return Outcome(next((side for side in scores if side not in wiped_out), None), "destruction")
         (low, _), (high, leader) = sorted((sum(items.values()), side) for side, items in scores.items())
         return Outcome(leader if high - low >= self.margin else None, "points") if last else None
