@@ -1,7 +1,15 @@
 """A unit that marches, follows and routs."""
 
+from typing import Annotated
+
+from msgspec import Meta
+
+from pbem.limits import TURNS
 from pbem.rules.drill.orders import Hour, March
 from pbem.rules.hexgames.counters import Arm, Counter
+
+LaterTurn = Annotated[int, Meta(ge=0, le=2 * TURNS)]
+"""When something falls due, which the dice may put after the end of the longest game."""
 
 
 class Troops(Counter, kw_only=True):

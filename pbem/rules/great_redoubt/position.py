@@ -6,8 +6,9 @@ from msgspec import Meta, Struct
 
 from pbem.board.hexmap import MapSpec
 from pbem.rules.drill.scoring import Victory
+from pbem.rules.drill.troops import LaterTurn
 from pbem.rules.great_redoubt.tables import FlankPlan, Positive, Tables
-from pbem.rules.great_redoubt.units import Unit, Value
+from pbem.rules.great_redoubt.units import Unit
 
 Time = Annotated[
     str,
@@ -62,7 +63,7 @@ class Setting(Struct, kw_only=True, forbid_unknown_fields=True):
 
 class FlankMarch(Struct, kw_only=True, forbid_unknown_fields=True):
     plan: FlankPlan
-    turn: Value | None = None
+    turn: LaterTurn | None = None
     """From when it may enter. It is None in the view of anyone who may not know yet."""
     ready: bool = False
 

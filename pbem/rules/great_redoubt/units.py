@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from pbem.board.hexes import Hex
-from pbem.rules.drill.troops import Troops
+from pbem.rules.drill.troops import LaterTurn, Troops
 from pbem.rules.hexgames.counters import Arm
 
 FRENCH, RUSSIAN = SIDES = ("french", "russian")
@@ -84,7 +84,7 @@ class Unit(Troops, kw_only=True):
     arrives: Value | None = None
     entry: Hex | None = None
     fate: Fate | None = None
-    due: Value | None = None
+    due: LaterTurn | None = None
     """The turn on which a fallen leader returns, or captured guns are eliminated."""
     moved: bool = False
     """In its side's latest portion."""

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from pbem.board.hexes import Hex
-from pbem.rules.drill.troops import Troops
+from pbem.rules.drill.troops import LaterTurn, Troops
 
 SIDES = ("french", "allied")
 Value = Annotated[int, Meta(ge=0, le=999)]
@@ -58,7 +58,7 @@ class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
 
     done: list[str] = []
     """The verbs that it has obeyed."""
-    spent: Value = 0
+    spent: Annotated[int, Meta(ge=0)] = 0
     """In half MP."""
     began: Formation | None = None
     halted: bool = False
@@ -98,7 +98,7 @@ class Unit(Troops, kw_only=True):
     militia: bool = False
     horse: bool = False
     leads_cavalry: bool = True
-    arrives: Value | None = None
+    arrives: LaterTurn | None = None
     """The turn on which it comes on or, if a wounded leader, comes back."""
     entry: Hex | None = None
     fate: Fate | None = None
