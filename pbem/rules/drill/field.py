@@ -65,6 +65,17 @@ class DrillField(HexField[U]):
         hexes = self._whereabouts[self._enemy[side]].within(name, radius)
         return [foe for there in hexes for foe in self.foes(there, side)]
 
+    def in_contact(self, unit: U, name: Hex) -> bool:
+        """Whether a march would end in that hex."""
+        return not unit.is_leader and any(not foe.routed for foe in self.foes_beside(name, unit.side))
+
+    def holders(self, name: Hex) -> list[str]:
+        """The sides that have unrouted troops in a hex."""
+        return [side for side in self._enemy if any(not unit.routed for unit in self.troops(name, side))]
+
+    def place_of(self, target: Target) -> Hex | None:
+        return self.units[target.unit].at if target.unit else target.at
+
     def nearest_friend(self, name: Hex, side: str) -> Hex | None:
         return self._whereabouts[side].nearest(name, lambda there: self.troops(there, side))
 

@@ -1,5 +1,6 @@
 """A unit that marches, follows and routs."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta
@@ -26,3 +27,7 @@ class Troops(Counter, kw_only=True):
     @property
     def routed(self) -> bool:
         raise NotImplementedError
+
+    def keep_with(self, troops: Iterable["Troops"]) -> None:
+        """A leader follows those in his hex, or else the first, guns coming last."""
+        self.march, self.follows = None, min(troops, key=lambda unit: (unit.at != self.at, unit.is_guns)).id

@@ -39,8 +39,7 @@ def enter(field: Field, unit: Unit, chosen: Hex | None) -> str:
     if name is None:
         raise no.NO_ROOM(unit=unit.name)
     field.displace(unit, [name], Gait.ENTER, "gr-flank-entry" if unit.flanking else "arrivals")
-    middle = field.grid.name((field.grid.columns + 1) // 2, (field.grid.rows + 1) // 2)
-    unit.facing, unit.arrives, unit.entry = field.grid.hexsides_toward(name, middle)[0], None, None
+    unit.facing, unit.arrives, unit.entry = field.grid.hexsides_toward(name, field.grid.middle)[0], None, None
     return f"{unit.name} enters at {name}."
 
 

@@ -126,7 +126,7 @@ class Field(DrillField[Unit]):
         )
 
     def target_hex(self, target: Target) -> Hex:
-        name = self.units[target.unit].at if target.unit else target.at
+        name = self.place_of(target)
         if not (name and self.foes(name, self.side)):
             raise no.NO_TARGET(target=name or f"the place of {self.units[target.unit or ''].name}")
         return name

@@ -91,7 +91,7 @@ def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
 def _own_choice(field: Field, unit: Unit) -> Hex | None:
     """Fire at will goes first to the hex that the unit is to assault."""
     target = field.assaulting.get(unit.id)
-    name = (field.units[target.unit].at if target.unit else target.at) if target else None
+    name = field.place_of(target) if target else None
     aimed = name and field.foes(name, unit.side) and bears(field, unit, name)
     return name if aimed else best_target(field, unit, range_of(field, unit))
 

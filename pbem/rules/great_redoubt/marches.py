@@ -33,10 +33,6 @@ def spread(field: Field, units: Sequence[Unit], march: March) -> dict[Unit, Marc
     return {unit: replace(march, goals=(*march.goals[:-1], given.get(i, goal))) for i, unit in enumerate(units)}
 
 
-def in_contact(field: Field, unit: Unit, name: Hex) -> bool:
-    return not unit.is_leader and any(not foe.routed for foe in field.foes_beside(name, unit.side))
-
-
 def _formed(planner: Planner, way: Way, formation: str | None) -> Way:
     """In that formation, unless the ground or its arm forbids it."""
     with suppress(Refusal):
@@ -49,7 +45,7 @@ def _toward(planner: Planner, start: Way, goal: Hex, passing: bool) -> Way | Non
     field, unit = planner.field, planner.unit
     costs = field.ground.costs_to(goal)
     best, nearest = None, costs.of(start.at)
-    for way in planner.explore([start], unit.move, lambda way: way is start or not in_contact(field, unit, way.at)):
+    for way in planner.explore([start], unit.move, lambda way: way is start or not field.in_contact(unit, way.at)):
         left = costs.of(way.at)
         if left is None or nearest is None or left >= nearest:
             continue
@@ -88,4 +84,4 @@ def leg(planner: Planner, march: March) -> tuple[Way, March | str]:
                 ), ARRIVED
             return planner.facing_toward(ready, field.nearest_foe(ready.at, unit.side)), ARRIVED
         goals = march.goals[-1:]  # it deploys next turn
-    return way, CONTACT if in_contact(field, unit, way.at) else replace(march, goals=goals)
+    return way, CONTACT if field.in_contact(unit, way.at) else replace(march, goals=goals)

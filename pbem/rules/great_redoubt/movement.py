@@ -10,6 +10,7 @@ from pbem.engine.events import only
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.drill.notes import following_note
 from pbem.rules.drill.obeying import obeying
 from pbem.rules.drill.orders import Charge, Follow, Manoeuvre, March, MarchOrder, Move
 from pbem.rules.great_redoubt import marches
@@ -101,10 +102,9 @@ def _end_march(field: Field, unit: Unit, why: str) -> str:
     return f"{why.capitalize()}."
 
 
-def _attach(leader: Unit, troops: Sequence[Unit]) -> str:
-    escort = min(troops, key=lambda unit: (unit.at != leader.at, unit.is_guns))
-    leader.march, leader.follows = None, escort.id
-    return f"{leader.name} keeps with {escort.name}, until he has another order."
+def _attach(field: Field, leader: Unit, troops: Sequence[Unit]) -> str:
+    leader.keep_with(troops)
+    return following_note(field, leader)
 
 
 def _foremost_first(field: Field, marching: dict[Unit, March]) -> list[tuple[Unit, March]]:
@@ -115,10 +115,10 @@ def _obey(field: Field, order: Manoeuvre) -> Iterator[str]:
     units = obeying(field.play, order, field.named(order.units), lambda unit: _begin(field, unit, order))
     yield from (_doubt(unit) for unit in units if unit.marks.out_of_command)
     if isinstance(order, Follow):
-        yield from (_attach(leader, [field.units[order.escort]]) for leader in units)
+        yield from (_attach(field, leader, [field.units[order.escort]]) for leader in units)
     elif isinstance(order, MarchOrder):
         troops = [unit for unit in units if not unit.is_leader]
-        yield from (_attach(unit, troops) for unit in units if unit.is_leader and troops)
+        yield from (_attach(field, unit, troops) for unit in units if unit.is_leader and troops)
         for unit, march in _foremost_first(field, marches.spread(field, troops or units, order.march)):
             unit.follows = None
             yield _march(field, unit, march, order.lasting)
@@ -136,7 +136,7 @@ def _doubt(unit: Unit) -> str:
 def _unordered(field: Field, units: Sequence[Unit]) -> Iterator[str]:
     idle = [unit for unit in units if unit.at and unit.order is State.GOOD and not unit.marks.done]
     for unit, march in _foremost_first(field, {unit: unit.march for unit in idle if unit.march}):
-        if marches.in_contact(field, unit, unit.hex):
+        if field.in_contact(unit, unit.hex):
             yield f"{unit.name} stays. {_end_march(field, unit, marches.CONTACT)}"
         else:
             yield _march(field, unit, march, lasting=True)

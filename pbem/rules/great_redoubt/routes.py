@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from heapq import heappop, heappush
-from itertools import count, groupby
+from itertools import count
 from typing import NamedTuple
 
 from pbem.board.facing import is_hexside
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Cause, Refusal
+from pbem.rules.drill.notes import in_runs
 from pbem.rules.drill.orders import Act, Destroy, Face, Form, Go
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.field import Field
@@ -40,8 +41,7 @@ class Way(NamedTuple):
 
     @property
     def arithmetic(self) -> str:
-        runs = ((len(list(run)), f"{what} {cost}") for (what, cost), run in groupby(self.items))
-        return ", ".join(text if times == 1 else f"{times} x {text}" for times, text in runs)
+        return in_runs(f"{what} {cost}" for what, cost in self.items)
 
 
 class Planner:

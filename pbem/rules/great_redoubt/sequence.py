@@ -14,7 +14,7 @@ from pbem.rules.great_redoubt.events import Captured, FlankReady, Gait
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.options import FLANK_ATTACK, FREE_SETUP
 from pbem.rules.great_redoubt.orders import ENTRY, RALLY, REACTION, SET_UP
-from pbem.rules.great_redoubt.units import FRENCH, RUSSIAN, SIDES, Marks, State
+from pbem.rules.great_redoubt.units import FRENCH, RUSSIAN, Marks, State
 
 
 def _rehearse_rally(field: Field, _: Sequence[UnitOrder]) -> Unordered:
@@ -84,9 +84,7 @@ def _tidy(field: Field) -> None:
                 field.remove(unit, "leaders")
         if not field.setting.umpired and unit.is_cavalry:
             unit.reaction = field.standing(unit, "reaction") == "on"
-    field.play.events += field.setting.victory.claim(
-        lambda name: [side for side in SIDES if any(not unit.routed for unit in field.troops(name, side))]
-    )
+    field.play.events += field.setting.victory.claim(field.holders)
 
 
 def after(field: Field) -> Place:

@@ -28,9 +28,7 @@ def announce(field: Field, turn: int) -> None:
 
 def _entered(mover: Mover, name: Hex) -> Stance | None:
     field, unit = mover.field, mover.unit
-    grid = field.grid
-    middle = grid.name((grid.columns + 1) // 2, (grid.rows + 1) // 2)
-    inward = grid.hexsides_toward(name, middle)[0]
+    inward = field.grid.hexsides_toward(name, field.grid.middle)[0]
     edge = field.ground.way_in(None, inward, name, unit.arm, mover.on_road(unit.formation))
     if edge.cost is None or field.foes(name, unit.side) or zone_holders(field, name, unit.side):
         return None

@@ -9,7 +9,6 @@ from pbem.engine.refusals import Refusal
 from pbem.rules.drill.orders import MOVEMENT, Assault, Charge, Fire, Go, Move, deeds
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.targets import place_of
 
 Claim = tuple[str, str]
 """A deed and who does it, or an attack and the hex that suffers it."""
@@ -61,11 +60,11 @@ def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
     attacks: list[tuple[str, Hex | None]] = []
     match order:
         case Fire():
-            attacks = [("fire at", place_of(field, target)) for target in order.targets]
+            attacks = [("fire at", field.place_of(target)) for target in order.targets]
         case Assault(target=target) if target:
-            attacks = [("assault on", place_of(field, target))]
+            attacks = [("assault on", field.place_of(target))]
         case Charge():
-            attacks = [("charge on", place_of(field, order.target))]
+            attacks = [("charge on", field.place_of(order.target))]
         case Move() if any(unit.is_infantry for unit in units):
             goals = [act.to for act in order.acts if isinstance(act, Go)]
             attacks = [("entry into", name) for name in goals[-1:] if field.foes(name, field.side)]

@@ -25,7 +25,7 @@ from pbem.rules.la_bataille.fire import (
     share_of,
     volley,
 )
-from pbem.rules.la_bataille.targets import must_not_repeat, place_of, target_hex
+from pbem.rules.la_bataille.targets import must_not_repeat, target_hex
 from pbem.rules.la_bataille.tidying import tidy
 from pbem.rules.la_bataille.units import Unit, opponent
 from pbem.rules.la_bataille.wording.notes import fire_note
@@ -100,7 +100,7 @@ def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
 def _own_choice(field: Field, unit: Unit) -> list[Hex]:
     """Fire at will never spoils an assault that the unit is ordered to make (melee-front)."""
     target = field.assaulting.get(unit.id)
-    name = place_of(field, target) if target else None
+    name = field.place_of(target) if target else None
     if name and field.foes(name, unit.side) and _can_react(field, unit, name):
         return [name]
     if name and unit.is_infantry and name in front_hexes(field.grid, unit):

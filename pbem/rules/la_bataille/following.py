@@ -1,7 +1,5 @@
 """Leaders who keep with a unit (leader-follow)."""
 
-from collections.abc import Sequence
-
 from pbem.rules.drill.orders import Follow
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.field import Field
@@ -14,11 +12,6 @@ def must_be_able(field: Field, leader: Unit, order: Follow) -> None:
         raise no.CANNOT_FOLLOW(unit=leader.name)
     if escort.fate:
         raise no.GONE(unit=escort.name)
-
-
-def attach(leader: Unit, troops: Sequence[Unit]) -> None:
-    """A leader who marches with troops keeps with those in his hex, or else with the first."""
-    leader.march, leader.follows = None, min(troops, key=lambda unit: (unit.at != leader.at, unit.is_guns)).id
 
 
 def followers(field: Field) -> list[tuple[Unit, Unit]]:

@@ -71,10 +71,6 @@ def _setting_out(mover: Mover, start: Stance, march: March) -> list[Stance]:
     return _changed(mover, start, mobile.get(wanted, wanted)) or [start]
 
 
-def in_contact(field: Field, unit: Unit, name: Hex) -> bool:
-    return not unit.is_leader and any(not foe.routed for foe in field.foes_beside(name, unit.side))
-
-
 def _toward(mover: Mover, starts: Sequence[Stance], goal: Hex, passing: bool) -> Stance | None:
     """The stop nearest to a goal. When only `passing` it, the goal itself needs no room."""
     field, unit = mover.field, mover.unit
@@ -84,7 +80,7 @@ def _toward(mover: Mover, starts: Sequence[Stance], goal: Hex, passing: bool) ->
         raise no.NO_WAY(unit=unit.name, hex=goal)
 
     def goes_on(stance: Stance) -> bool:
-        return stance.spent < mover.allowance and not (stance.deed is Deed.STEP and in_contact(field, unit, stance.at))
+        return stance.spent < mover.allowance and not (stance.deed is Deed.STEP and field.in_contact(unit, stance.at))
 
     for detour in (_DETOUR, 2 * mover.allowance):
         stops = []
@@ -126,4 +122,4 @@ def leg(mover: Mover, start: Stance, march: March) -> tuple[Stance, March | str]
         if can_stop(mover, ready) or ready.spent <= mover.allowance or not end.path():
             return (ready if can_stop(mover, ready) else end), "arrived"
         goals = march.goals[-1:]  # it deploys next turn
-    return end, "contact" if in_contact(field, unit, end.at) else replace(march, goals=goals)
+    return end, "contact" if field.in_contact(unit, end.at) else replace(march, goals=goals)

@@ -8,6 +8,7 @@ from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Hex
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Cause, Refusal
+from pbem.rules.drill.notes import in_runs
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import CORNER_FACING, OPEN_GROUND_ONLY, arcs, formation_on, formations_of, suits
 from pbem.rules.la_bataille.field import Field
@@ -65,16 +66,10 @@ def allowance(field: Field, unit: Unit) -> int:
 
 
 def itemised(end: Stance) -> str:
-    """The arithmetic of a move: "line 1, 3 x clear 1, woods 3"."""
     history = end.history()
-    runs: list[tuple[int, str]] = []
-    if history and history[0].before and history[0].before.spent:
-        runs.append((1, f"already spent {points(history[0].before.spent)}"))
-    for what, cost in (item for stance in history for item in stance.items):
-        text = f"{what} {points(cost)}"
-        times = runs.pop()[0] + 1 if runs and runs[-1][1] == text else 1
-        runs.append((times, text))
-    return ", ".join(text if times == 1 else f"{times} x {text}" for times, text in runs)
+    spent = history[0].before.spent if history and history[0].before else 0
+    items = [("already spent", spent)] * bool(spent) + [item for stance in history for item in stance.items]
+    return in_runs(f"{what} {points(cost)}" for what, cost in items)
 
 
 class Mover:

@@ -10,6 +10,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.drill.notes import following_note
 from pbem.rules.drill.obeying import obeying
 from pbem.rules.drill.orders import Act, Enter, Face, Follow, Form, March, MarchOrder, Move, deeds
 from pbem.rules.la_bataille import arrivals, following, marches
@@ -122,8 +123,8 @@ def _make_march(field: Field, order: MarchOrder, carry: Carry) -> list[str]:
     units = obeying(field.play, order, field.named(order.units), lambda unit: must_be_free(field, unit, order))
     troops, notes = [unit for unit in units if not unit.is_leader], []
     for leader in (unit for unit in units if unit.is_leader and troops):
-        following.attach(leader, troops)
-        notes.append(_following_note(field, leader))
+        leader.keep_with(troops)
+        notes.append(following_note(field, leader))
     units = troops or units
     own = marches.spread(field, units, order.march)
     for unit in _foremost_first(field, units, own):
@@ -147,12 +148,8 @@ def _make_march(field: Field, order: MarchOrder, carry: Carry) -> list[str]:
 def _make_follow(field: Field, order: Follow) -> list[str]:
     leaders = obeying(field.play, order, field.named(order.units), lambda u: following.must_be_able(field, u, order))
     for leader in leaders:
-        following.attach(leader, [field.units[order.escort]])
-    return [_following_note(field, leader) for leader in leaders]
-
-
-def _following_note(field: Field, leader: Unit) -> str:
-    return f"{leader.name} keeps with {field.units[leader.follows or ''].name}, until he has another order."
+        leader.keep_with([field.units[order.escort]])
+    return [following_note(field, leader) for leader in leaders]
 
 
 def _foremost_first(field: Field, units: Sequence[Unit], own: dict[str, March]) -> list[Unit]:
@@ -177,7 +174,7 @@ def _unordered(field: Field, carry: Carry) -> list[str]:
             continue
         try:
             rest: March | str
-            if unit.at and marches.in_contact(field, unit, unit.at):
+            if unit.at and field.in_contact(unit, unit.at):
                 end, rest, unit.march = Mover(field, unit).start(), "contact", None
             else:
                 end, rest = _march_on(field, unit, unit.march, None, carry)

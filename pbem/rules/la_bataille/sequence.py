@@ -38,7 +38,7 @@ def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
 def after(field: Field) -> Place:
     place = field.play.place
     tidy(field)
-    victory.claim_objectives(field)
+    field.play.events += field.setting.victory.claim(field.holders)
     if place.phase != PHASE_NAMES[-1]:
         return Place(place.turn, place.side, PHASE_NAMES[PHASE_NAMES.index(place.phase) + 1])
     for unit in field.position.units:

@@ -9,13 +9,9 @@ from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.units import Unit
 
 
-def place_of(field: Field, target: Target) -> Hex | None:
-    return field.units[target.unit].at if target.unit else target.at
-
-
 def target_hex(field: Field, target: Target) -> Hex:
     """The hex of enemy troops that an order is aimed at."""
-    name = place_of(field, target)
+    name = field.place_of(target)
     if name and field.foes(name, field.side):
         return name
     if not target.unit:

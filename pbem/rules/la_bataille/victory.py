@@ -1,4 +1,4 @@
-"""Objectives, points and the end of the game (victory). The score is made of public facts only."""
+"""Points and the end of the game (victory). The score is made of public facts only."""
 
 from collections.abc import Iterable
 
@@ -8,12 +8,6 @@ from pbem.rules.hexgames.counters import Arm
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.hidden import Sighting
 from pbem.rules.la_bataille.units import SIDES, Unit
-
-
-def claim_objectives(field: Field) -> None:
-    field.play.events += field.setting.victory.claim(
-        lambda name: [side for side in SIDES if any(not unit.routed for unit in field.troops(name, side))]
-    )
 
 
 def score(terms: Victory, units: Iterable[Unit | Sighting], side: str) -> dict[str, int]:
