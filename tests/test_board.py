@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from pbem.board.hexes import Grid
 from pbem.board.hexmap import compress, expand
 from pbem.board.sight import obstruction
+from pbem.board.spreading import share_out
 
 GRID = Grid(12, 12)
 HEXES = st.sampled_from(list(GRID))
@@ -62,3 +63,10 @@ def test_along_a_hexside_both_hexes_must_block():
 @given(st.sets(HEXES))
 def test_runs_of_hexes_expand_to_what_they_were(hexes):
     assert set(expand(GRID, compress(GRID, hexes))) == hexes
+
+
+def test_hexes_go_to_the_nearest_and_spares_in_order_to_those_that_they_suit():
+    origins, hexes = ["0501", "0508", "0512"], ["0506", "0505", "0507", "0101", "0102", "0103"]
+    barred = {(0, "0506"), (0, "0505"), (2, "0506"), (2, "0505"), (0, "0101")}
+    given = share_out(GRID, origins, hexes, lambda index, name: (index, name) not in barred)
+    assert given == {1: "0507", 2: "0101", 0: "0102"}

@@ -24,16 +24,19 @@ def share_out(
     grid: Grid, origins: Sequence[Hex], hexes: Sequence[Hex], suits: Callable[[int, Hex], object]
 ) -> dict[int, Hex]:
     """A hex for each index of `origins`, nearest pairs first. The later hexes are spares for those left over."""
+    starts, ends = list(map(grid.point, origins)), map(grid.point, hexes[: len(origins)])
     pairs = sorted(
-        (crow_flight(grid.point(origin), grid.point(name)), rank, index)
-        for rank, name in enumerate(hexes[: len(origins)])
-        for index, origin in enumerate(origins)
+        (crow_flight(start, end), rank, index) for rank, end in enumerate(ends) for index, start in enumerate(starts)
     )
-    pairs += [(0, rank, index) for rank in range(len(origins), len(hexes)) for index in range(len(origins))]
     given: dict[int, Hex] = {}
     taken: set[int] = set()
     for _, rank, index in pairs:
         if rank not in taken and index not in given and suits(index, hexes[rank]):
             taken.add(rank)
             given[index] = hexes[rank]
+    left = [index for index in range(len(origins)) if index not in given]
+    for name in hexes[len(origins) :]:
+        if (taker := next((index for index in left if suits(index, name)), None)) is not None:
+            given[taker] = name
+            left.remove(taker)
     return given
