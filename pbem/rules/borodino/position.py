@@ -68,7 +68,7 @@ class Charge(Figures, kw_only=True):
 
     target: Hex
     chargers: tuple[str, ...] = ()
-    """None is left after the guns have thrown them back."""
+    """Empty after the guns have thrown them back."""
     wishes: Wishes = NO_WISHES
     met: bool = False
     """The defender has had his throw."""

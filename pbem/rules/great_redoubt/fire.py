@@ -66,14 +66,14 @@ def best_target(field: Field, unit: Unit, reach: int) -> Hex | None:
     return min((name for name in hexes if bears(field, unit, name)), key=merit, default=None)
 
 
-def _fire_all(field: Field, volleys: Volleys, rule: str) -> None:
+def _fire_all(field: Field, volleys: Volleys) -> None:
     for name, firers in volleys.items():
         targets = field.foes(name, firers[0].side)
         shares = [fire_share(field, unit, targets[0]) for unit in firers if targets and bears(field, unit, name)]
         if not shares:
             continue
         target, blow = targets[0], strike(field, shares, "fire")
-        field.emit(Fired(rule=rule, target=name, defenders=(target.id,), blow=blow, secret=field.setting.umpired))
+        field.emit(Fired(rule="fire", target=name, defenders=(target.id,), blow=blow, secret=field.setting.umpired))
         morale.suffer(field, target, blow.hits or 0)
         if blow.hits and target.at and (margin := morale.failure(field, target)):
             morale.give_way(field, target, margin, firers[0].at)
@@ -85,7 +85,7 @@ def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
         name = best_target(field, unit, 1) if unit.order is State.GOOD else None
         if name and not (field.standing(unit, "fire") == "hold" and field.decide(unit, "fire", "free")):
             volleys.setdefault(name, []).append(unit)
-    _fire_all(field, volleys, "fire")
+    _fire_all(field, volleys)
 
 
 def _own_choice(field: Field, unit: Unit) -> Hex | None:
@@ -134,7 +134,7 @@ def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
             _assign(field, order, volleys)
         except Refusal as refusal:
             field.play.lapse(order.text, order.units, refusal)
-    _fire_all(field, volleys, "fire")
+    _fire_all(field, volleys)
 
 
 def rehearse_fire(field: Field, order: Fire) -> Rehearsed:

@@ -70,7 +70,7 @@ class Charger(Mover):
     def step(self, stance: Stance, edge: Edge, extra: Costs = ()) -> Stance:
         """A column gets no free turn at the gallop."""
         veer = 0 if stance.formation in CORNER_FACING else hours_apart(stance.facing, edge.hour) // 2
-        taken = super().step(stance, edge, (("turn", veer * self.turn_cost),) if veer else ())
+        taken = super().step(stance, edge, (*extra, ("turn", veer * self.turn_cost)) if veer else extra)
         if edge.to == self.target and self.entry_is_free:
             return taken._replace(spent=stance.spent, items=())
         return taken

@@ -173,7 +173,7 @@ def volley(field: Field, firers: Sequence[Unit], targets: Sequence[Unit], occasi
             occasion=occasion,
             units=tuple(share.unit for share in shot.shares),
             target=name,
-            defenders=ids(list(targets)),
+            defenders=ids(targets),
             shares=shot.shares,
             attack=exact(shot.attack),
             defence=shot.defence,

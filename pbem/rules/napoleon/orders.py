@@ -20,7 +20,7 @@ class Place(UnitOrder, frozen=True, kw_only=True, tag="place"):
 
 
 class Move(UnitOrder, frozen=True, kw_only=True, tag="move"):
-    """Without towns, it is `halt`."""
+    """Without towns, it is `hold`."""
 
     phase: str = MOVEMENT
     towns: tuple[Town, ...] = ()

@@ -7,7 +7,7 @@ from pbem.rules.napoleon.blocks import Army, Block, Town, opponent
 from pbem.rules.napoleon.tables import Count, Positive, Tables
 
 TURNS_A_DAY = 3
-_FIRST_OF_JUNE = 15
+_FIRST_DAY = 15  # of June
 
 
 def is_night(turn: int) -> bool:
@@ -17,7 +17,7 @@ def is_night(turn: int) -> bool:
 def date_of(turn: int) -> str:
     day, part = divmod(turn - 1, TURNS_A_DAY)
     when = ("morning", "afternoon", "night")[part]
-    return f"{_FIRST_OF_JUNE + day} June, {when}" if _FIRST_OF_JUNE + day <= 30 else f"day {day + 1}, {when}"
+    return f"{_FIRST_DAY + day} June, {when}" if _FIRST_DAY + day <= 30 else f"day {day + 1}, {when}"
 
 
 class Setting(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -8,8 +8,8 @@ from pbem.rules.napoleon.blocks import Arm, Army
 
 Count = Annotated[int, Meta(ge=0, le=999)]
 Positive = Annotated[int, Meta(ge=1, le=999)]
-Face = Annotated[int, Meta(ge=1, le=6)]
-Needs = tuple[Face, Face]
+Pips = Annotated[int, Meta(ge=1, le=6)]
+Needs = tuple[Pips, Pips]
 """The lowest die that hits: normally, and against a square."""
 
 

@@ -81,7 +81,7 @@ class Amendment:
         for label, objective in objectives.items():
             if fold(label) == fold(name):
                 refuse(unknown_keys(values, ["holder"], name))
-                old, objective.holder = objective.holder, values["holder"].removeprefix("none")
+                old, objective.holder = objective.holder, "" if values["holder"] == "none" else values["holder"]
                 return [Change(label, "holder", old or "none", objective.holder or "none")]
         if (side := fold(name)) not in score:
             raise PbemError(f'"{name}" is not {listing([*score, *objectives], "or")}.')

@@ -12,7 +12,7 @@ from pbem.rules.odds_table.units import Unit
 
 class Duties(Struct, frozen=True):
     touching: Mapping[Unit, Sequence[Hex]]
-    """Each unit that has yet to fight, with the hexes beside it that are yet to be attacked. None is without."""
+    """Each unit that has yet to fight, with the hexes beside it that are yet to be attacked: at least one."""
     charged: Collection[Hex] = ()
     """Hexes that are taken care of. An attack on one has no other target, and frees its units of other duties."""
     shared: Collection[Hex] = ()
