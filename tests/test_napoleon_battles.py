@@ -377,6 +377,16 @@ def test_the_commander_of_a_beaten_army_is_awaited_no_more(three):
     assert where(three) == ("movement", "french")
 
 
+def test_a_report_calls_neither_a_set_up_nor_a_battle_a_move(game, tmp_path):
+    assert "Allied set-up." in pbem("new", tmp_path / "waterloo", "--scenario", "waterloo-1815")
+    assert ": the French side's move." in report(game, "french")
+    send(game, ASK, who="allied")
+    move(game, AUTO, ATTACK)
+    assert ": Allied deployment." in report(game, "allied")
+    move(game, *DEFENCE, who="allied")
+    assert ": Allied battle turn." in report(game, "allied")
+
+
 def test_an_ally_who_resigns_in_battle_leaves_his_army_to_the_other(three):
     send(three, ASK, who="prussian")
     send(three, ASK, who="anglo-dutch")

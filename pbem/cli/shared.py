@@ -53,7 +53,7 @@ def show_mail(office: Office) -> None:
 def summary(game: Game) -> str:
     """Where a game stands, in public facts."""
     view = game.view(None)
-    text = standing_of_play(view, game.rules.narrator(view))
+    text = standing_of_play(game.rules, view, game.rules.narrator(view))
     if view.outcome:
         return text
     late = waiting(game)

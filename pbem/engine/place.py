@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+SET_UP = "set-up"
+"""The name of the phase, where a rule set has one, that comes only before the first turn."""
+
 
 class Place(Struct, frozen=True, forbid_unknown_fields=True):
     """The phase that will run next."""

@@ -43,7 +43,8 @@ def answer(office: Office, view: AnyView, request: Request, pictures: dict[str, 
 
 
 def _status(office: Office, view: AnyView) -> list[Part]:
-    parts: list[Part] = [standing_of_play(view, office.game.rules.narrator(view))]
+    rules = office.game.rules
+    parts: list[Part] = [standing_of_play(rules, view, rules.narrator(view))]
     if view.outcome:
         return parts
     # Who is late could betray an enemy's resignation before its step, so that is judged from moves alone.

@@ -24,7 +24,7 @@ def replay_page(rules: AnyRules, title: str, stories: Mapping[str, Iterable[AnyV
 
     def step(view: AnyView) -> dict[str, object]:
         narrator, drawing = rules.narrator(view), map_drawing(rules, view, Wish())
-        story = [*happenings(view, narrator), standing_of_play(view, narrator)]
+        story = [*happenings(view, narrator), standing_of_play(rules, view, narrator)]
         return {
             "size": [drawing.width, drawing.height],
             "groups": [groups.setdefault(group, len(groups)) for group in drawing.groups],

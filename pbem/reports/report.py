@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from pbem.engine.events import PhaseBegan
+from pbem.engine.place import SET_UP
 from pbem.engine.prose import Part, Passage, Section, Table, Verbatim, listing
 from pbem.engine.ruleset import AnyRules, Narrator
 from pbem.engine.views import AnyView
@@ -10,17 +12,20 @@ from pbem.reports.happenings import happenings, result
 from pbem.reports.layout import as_text, wrapped
 
 
-def standing_of_play(view: AnyView, narrator: Narrator) -> str:
+def standing_of_play(rules: AnyRules, view: AnyView, narrator: Narrator) -> str:
     if view.outcome:
         return f"The game is over. {result(view.outcome, narrator)}"
     place = view.place
+    if not place.paused and place.phase != next(phase.name for phase in rules.phases if phase.name != SET_UP):
+        stage = narrator.phase(PhaseBegan(rule="order-turn", turn=place.turn, side=place.side, phase=place.phase))
+        return f"It is {narrator.turn(place.turn)}: {stage}."
     pause = f", paused before its {place.phase} phase" * place.paused
     return f"It is {narrator.turn(place.turn)}: the {place.side.capitalize()} side's move{pause}."
 
 
-def _opening(view: AnyView, narrator: Narrator) -> Section:
+def _opening(rules: AnyRules, view: AnyView, narrator: Narrator) -> Section:
     seal, reader = view.seal, view.reader
-    parts: list[Part] = [f"{narrator.title()}. {standing_of_play(view, narrator)}"]
+    parts: list[Part] = [f"{narrator.title()}. {standing_of_play(rules, view, narrator)}"]
     others = [name for name in view.awaited if name != reader.name]
     if reader.name in view.awaited:
         also = f" So are those of {listing(others)}." * bool(others)
@@ -60,7 +65,7 @@ def _proof(view: AnyView) -> Section:
 
 def report(rules: AnyRules, view: AnyView) -> list[Section]:
     narrator = rules.narrator(view)
-    sections = [_opening(view, narrator)]
+    sections = [_opening(rules, view, narrator)]
     if view.seal.step == 0:
         sections += narrator.briefing()
     if story := list(happenings(view, narrator)):
