@@ -1,6 +1,7 @@
 """Who plays: commanders, the pieces they order, and everyone else who may read a report."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from msgspec import Struct
 
@@ -10,7 +11,7 @@ from pbem.notation.text import fold, suggestion
 ALL = "all"
 
 
-class Seat(Struct, frozen=True, forbid_unknown_fields=True):
+class Seat(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     name: str
     side: str = ""
     units: tuple[str, ...] = ()
@@ -21,7 +22,11 @@ class Seat(Struct, frozen=True, forbid_unknown_fields=True):
 
     def commands(self, unit: str) -> bool:
         """The umpire counts as commanding all."""
-        return unit in self.units or self.name == UMPIRE.name
+        return unit in self._commanded or self.name == UMPIRE.name
+
+    @cached_property
+    def _commanded(self) -> frozenset[str]:
+        return frozenset(self.units)
 
 
 UMPIRE = Seat("umpire")
