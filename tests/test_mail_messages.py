@@ -244,6 +244,8 @@ def test_check_sends_the_receipt_and_submits_nothing(game, report, typed):
         ("moves 8Cuir", "8Cuir, at 1314"),
         ("moves 8Cur", "Did you mean 8Cuir?"),
         ("rules order-block", "order-block ("),
+        ("rules [order-block]", "order-block ("),
+        ("status\nrules order-block", "Rules order-block"),
         ("rules nothing", "has no rule or table"),
         ("report\nend", "report to french after step 0"),
     ],
@@ -252,6 +254,13 @@ def test_a_question_is_answered(game, report, question, answer):
     hand_in(game, reply(report, question))
     assert answer in " ".join(map(words, to("french", collect(game))))
     assert standing(game) == []
+
+
+def test_status_does_not_pass_faulty_orders_for_sound(game, report):
+    hand_in(game, reply(report, "1/92 fly\nend"), status=1)
+    collect(game)
+    hand_in(game, reply(report, "status"))
+    assert "have errors: 1/92 fly" in words(collect(game)[0])
 
 
 def test_a_map_comes_as_a_picture_and_an_enemys_moves_do_not_come(game, report):

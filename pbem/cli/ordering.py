@@ -9,9 +9,6 @@ import click
 from pbem.cli.arguments import PATH, commander_option, game_argument
 from pbem.cli.output import say
 from pbem.cli.shared import order_file, show, style_option
-from pbem.engine.names import Names
-from pbem.engine.refusals import Refusal
-from pbem.errors import PbemError
 from pbem.judge.autoplay import drafted
 from pbem.judge.files import is_mail
 from pbem.judge.game import Game
@@ -19,6 +16,7 @@ from pbem.judge.submitting import check_on_view, submit
 from pbem.judge.view_files import open_view
 from pbem.reports.form import form as order_form
 from pbem.reports.layout import as_text
+from pbem.reports.moves import moves_of
 
 
 @click.command()
@@ -51,14 +49,7 @@ def draft(folder: Path, commander: str, style: str) -> None:
 def moves(folder: Path, commander: str, unit: str) -> None:
     """Show where a unit can go, at what cost, and what it can attack."""
     game = Game(folder)
-    view = game.view(game.seat(commander).name)
-    names = Names(game.rules.pieces(view.known, view.place), view.reader)
-    try:
-        pieces = names.ready(names.subject(unit))
-    except Refusal as refusal:
-        raise PbemError(f"{refusal.reason} {refusal.mend}") from None
-    narrator = game.rules.narrator(view)
-    say(as_text(section for piece in pieces for section in narrator.moves(piece.id)))
+    say(as_text(moves_of(game.rules, game.view(game.seat(commander).name), unit)))
 
 
 @click.command()

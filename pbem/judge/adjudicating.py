@@ -39,12 +39,12 @@ def waiting(game: Game) -> list[str]:
     """The awaited commanders who have no error-free move in. Nobody, if resignations or draw offers end the game."""
     pending = pending_orders(game)
     state = game.last.state
-    if any(each.mentions("resign", "offer") for each in pending.values()):
+    if any(each.concedes for each in pending.values()):
         state = copy_of(game.rules, state)
         take_asides(
             game.rules, state, {name: sheet_of(game, name, each) for name, each in pending.items() if each.sound}
         )
-    ready = [name for name, each in pending.items() if each.sound and each.is_move]
+    ready = [name for name, each in pending.items() if each.is_ready]
     return [name for name in awaited(game.rules, state) if name not in ready]
 
 

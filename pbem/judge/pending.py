@@ -58,6 +58,16 @@ class Pending(Struct, frozen=True, forbid_unknown_fields=True):
     def statements(self) -> tuple[Statement, ...]:
         return tuple(line.statement for line in self.lines)
 
+    @property
+    def is_ready(self) -> bool:
+        """It is a move without errors."""
+        return self.sound and self.is_move
+
+    @property
+    def concedes(self) -> bool:
+        """It resigns or offers a draw, and so may end the game without anyone's move."""
+        return self.mentions("resign", "offer")
+
     def mentions(self, *keywords: str) -> bool:
         return any(keyword(line.statement.text) in keywords for line in self.lines)
 

@@ -132,7 +132,7 @@ def _weigh(checker: Checker, before: Pending, block: Block, store: bool) -> tupl
         verdict += ' They are not a move: you are still awaited. "pass" is a move.' * (awaited and not after.is_move)
     elif is_aside(block) and not own_errors:
         verdict = "These lines are sound, but your move still has errors."
-    elif is_aside(block) or not awaited or (before.sound and before.is_move):
+    elif is_aside(block) or not awaited or before.is_ready:
         after = before
         verdict = "This block has errors, and changes nothing."
         verdict += " Your earlier orders stand: see below." * bool(before.lines)

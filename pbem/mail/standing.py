@@ -29,9 +29,9 @@ def protesters(office: Office) -> list[str]:
 def late(office: Office) -> list[str]:
     """Like `waiting`, but it reads the game's state only if a concession makes that necessary."""
     pending = office.pending()
-    if any(each.mentions("resign", "offer") for each in pending.values()):
+    if any(each.concedes for each in pending.values()):
         return waiting(office.game)
-    ready = [name for name, each in pending.items() if each.sound and each.is_move]
+    ready = [name for name, each in pending.items() if each.is_ready]
     return [name for name in office.journal.turn.awaited if name not in ready]
 
 
