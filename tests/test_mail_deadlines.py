@@ -177,6 +177,16 @@ def test_wait_holds_to_the_deadline_through_a_correction(game, later):
     assert step(game) == 1
 
 
+def test_a_resignation_after_a_faulty_move_is_held_and_then_ends_the_game(game, later):
+    report = begin(game)["french"]
+    for typed in ("1/92 fly\nend", "resign qb1\nend"):
+        hand_in(game, reply(report, typed), status=1)
+    later(29 * MINUTE)
+    assert not status(game)["over"]
+    later(2 * MINUTE)
+    assert status(game)["winner"] == "allied"
+
+
 def test_a_cancelled_resignation_holds_the_game_no_longer(game, later):
     reports = begin(game)
     hand_in(game, reply(reports["allied"], "resign qb1\nwait\nend"))

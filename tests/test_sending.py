@@ -189,8 +189,18 @@ def test_resigning_ends_the_game_even_out_of_turn(game):
     pbem("verify", game)
 
 
+def test_a_resignation_counts_beside_a_faulty_move_but_not_within_one(game):
+    send(game, "1/92 fly", "resign qb1", exits=1)
+    assert status(game)["waiting"] == ["french"]
+    send(game, "resign qb1", exits=1)
+    pbem("adjudicate", game)
+    assert status(game)["winner"] == "allied"
+
+
 def test_a_whole_new_move_takes_back_a_resignation(game):
-    send(game, "resign qb1", "dispatch allied: Well played.")
+    receipt = send(game, "resign qb1", "dispatch allied: Well played.")
+    assert "You resign when the step runs" in receipt
+    assert "still awaited" not in receipt
     assert '"resign qb1", is taken back' in flat(send(game, "1/92 move 0511"))
     pbem("adjudicate", game)
     assert (status(game)["over"], places(game, "1/92")) == (False, ["0511"])

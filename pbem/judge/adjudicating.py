@@ -41,9 +41,7 @@ def waiting(game: Game) -> list[str]:
     state = game.last.state
     if any(each.concedes for each in pending.values()):
         state = copy_of(game.rules, state)
-        take_asides(
-            game.rules, state, {name: sheet_of(game, name, each) for name, each in pending.items() if each.sound}
-        )
+        take_asides(game.rules, state, {name: sheet_of(game, name, each.accepted) for name, each in pending.items()})
     ready = [name for name, each in pending.items() if each.is_ready]
     return [name for name in awaited(game.rules, state) if name not in ready]
 

@@ -64,9 +64,14 @@ class Pending(Struct, frozen=True, forbid_unknown_fields=True):
         return self.sound and self.is_move
 
     @property
+    def accepted(self) -> "Pending":
+        """Of a move with errors, only what was sent beside it."""
+        return self if self.sound else Pending(tuple(line for line in self.lines if line.aside))
+
+    @property
     def concedes(self) -> bool:
         """It resigns or offers a draw, and so may end the game without anyone's move."""
-        return self.mentions("resign", "offer")
+        return self.accepted.mentions("resign", "offer")
 
     def mentions(self, *keywords: str) -> bool:
         return any(keyword(line.statement.text) in keywords for line in self.lines)

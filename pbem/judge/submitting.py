@@ -27,6 +27,8 @@ from pbem.reports.receipt import Receipt
 TIMING = ("go", "wait")
 """Lines that tell `pbem mail` when to run the orders, and are no orders themselves."""
 _PATTERN = "orders GAME COMMANDER step N key KEY"
+_NO_MOVE = ' They are not a move: you are still awaited. "pass" is a move.'
+_RESIGNING = ' You resign when the step runs. Until then, "cancel resign" takes that back.'
 
 
 class OrderFile(Struct, frozen=True):
@@ -129,7 +131,7 @@ def _weigh(checker: Checker, before: Pending, block: Block, store: bool) -> tupl
     after = Pending(after.lines, after.blocks, checked.sound, checked.sheet().is_move)
     if checked.sound:
         verdict = "These orders are accepted." if store else "These orders are sound. Nothing has been stored."
-        verdict += ' They are not a move: you are still awaited. "pass" is a move.' * (awaited and not after.is_move)
+        verdict += _NO_MOVE * (awaited and not (after.is_move or after.mentions("resign")))
     elif is_aside(block) and not own_errors:
         verdict = "These lines are sound, but your move still has errors."
     elif is_aside(block) or not awaited or before.is_ready:
@@ -138,6 +140,7 @@ def _weigh(checker: Checker, before: Pending, block: Block, store: bool) -> tupl
         verdict += " Your earlier orders stand: see below." * bool(before.lines)
     else:
         verdict = "These orders have errors. Mend them and send the block again; until then you are awaited."
+    verdict += _RESIGNING * (store and after.accepted.mentions("resign"))
     standing = [line.statement.text for line in before.lines] if after is before else []
     remarks = merged.remarks if after is not before else []
     return Receipt(view, checked, len(merged.kept), verdict, remarks, standing), after

@@ -24,7 +24,7 @@ def must_be_in_time(office: Office, arrival: float, commander: str, block: Block
 def set_hold(office: Office, commander: str, words: Collection[str], receipt: str, arrival: float) -> str:
     """After mail that brought orders, `go` or `wait`. Returns what to tell him."""
     table, holds, pending = office.timetable, office.journal.turn.holds, office.pending().get(commander)
-    if table.strict or not (pending and pending.sound and (pending.is_move or pending.concedes)):
+    if table.strict or not (pending and (pending.is_ready or pending.concedes)):
         if commander not in table.turn.awaited:  # he has cancelled what was held, and "go" could not free the game
             holds.pop(commander, None)
         return "You have no move in, so there is nothing to hold or run." * bool(words and not table.strict)
