@@ -40,7 +40,7 @@ def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
     """Correct a unit, hex, table, arrival or score, or renew the dice.
 
     The correction is a step of its own. All get a new report and form, with any pending move filled in, to be
-    sent again. Only a unit's own side is told of changes to its hidden values. The enemy sees a
+    sent again. Only a unit's own side is told of changes to its hidden values. In La Bataille the enemy sees a
     unit's losses, not its increments: to correct what he was shown, give losses= as well.
 
     \b

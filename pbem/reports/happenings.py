@@ -64,7 +64,8 @@ def _passage(event: e.Event, narrator: Narrator) -> Passage:
         case e.Rewound():
             return Passage(f"The umpire takes the game back to step {event.to}. The dice are new.", quoted=event.reason)
         case e.Replaced():
-            return Passage(f"The umpire seats a new player as {event.commander}.", quoted=event.reason)
+            deed = f"seats a new player as {event.commander}, or only renews his keys"
+            return Passage(f"The umpire {deed}.", quoted=event.reason)
         case e.RulesChanged():
             return Passage(f"From this step the judge applies version {event.new} of the rules; it was {event.old}.")
         case e.GameOver():
