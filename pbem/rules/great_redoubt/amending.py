@@ -8,11 +8,11 @@ from pbem.engine.events import Change
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
 from pbem.notation.text import fold
-from pbem.rules.great_redoubt.ground import HEXSIDES
+from pbem.rules.great_redoubt.ground import HEXSIDES, ground_of
 from pbem.rules.great_redoubt.hidden import seen_fields
 from pbem.rules.great_redoubt.position import Position
 from pbem.rules.great_redoubt.units import SIDES, Fate, Unit
-from pbem.rules.hexgames.amending import amend_map, tidied
+from pbem.rules.hexgames.amending import amend_map, as_printed, tidied
 
 _FIXED = ("id", "name", "side", "arm", "command", "march", "follows", "marks", "reaction")
 
@@ -27,7 +27,7 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
         return amend_tables(position, name, values)
     values = tidied(setting.map, values)
     if what == "hex":
-        return amend_map(setting.map, name, values, setting.tables.movement.terrain, HEXSIDES)
+        return _hex(position, name, values)
     if what == "score":
         secret_of = UMPIRE.name * (setting.umpired and "points" in values)  # gr-secret-points
         return [replace(change, secret_of=secret_of) for change in setting.victory.amend(name, values, SIDES)]
@@ -35,7 +35,20 @@ def amend(position: Position, what: str, name: str, values: Values) -> list[Chan
         return _flank(position, values)
     if what == "arrival":
         refuse(unknown_keys(values, ("turn", "entry"), name))
+        if not find_unit(position.units, name).expected:
+            raise PbemError(f"{name} is not waiting to arrive.")
     return _unit(position, name, {"arrives" if key == "turn" else key: value for key, value in values.items()})
+
+
+def _hex(position: Position, name: str, values: Values) -> list[Change]:
+    setting, name = position.setting, as_printed(position.setting.map, name)
+    changes = amend_map(setting.map, name, values, setting.tables.movement.terrain, HEXSIDES)
+    for unit in (unit for unit in position.units if unit.at == name):
+        was = unit.formation
+        ground_of(setting).fit(unit)
+        if unit.formation is not was:
+            changes.append(Change(f"{unit.side} {unit.name}", "formation", shown(was), shown(unit.formation)))
+    return changes
 
 
 def _unit(position: Position, name: str, values: Values) -> list[Change]:
@@ -47,6 +60,7 @@ def _unit(position: Position, name: str, values: Values) -> list[Change]:
         row |= {"due": None} if unit.fate else {}
         row |= {"fate": None, "arrives": None, "entry": None}
     new = amended_fields(unit, row, (key for key in Unit.__struct_fields__ if key not in _FIXED), unit.name)
+    ground_of(position.setting).fit(new)
     position.units[position.units.index(unit)] = new
     public = ("at", "fate") if unit.expected or new.expected else seen_fields(position.setting)
 

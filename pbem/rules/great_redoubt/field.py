@@ -83,14 +83,6 @@ class Field(DrillField[Unit]):
     def has_room(self, unit: Unit, name: Hex) -> bool:
         return not (self.rival(unit, name) or self.is_forbidden(unit, name) or self.foes(name, unit.side))
 
-    def formation_at(self, unit: Unit, formation: Formation, name: Hex, by_road: bool = False) -> Formation:
-        """What a formation becomes in a hex (all-around)."""
-        if unit.is_guns or unit.is_leader or (by_road and formation is Formation.COLUMN):
-            return formation
-        if self.ground.is_close(name):
-            return Formation.ALL_AROUND
-        return Formation.COLUMN if formation is Formation.ALL_AROUND else formation
-
     def put(self, unit: Unit, name: Hex | None) -> None:
         if unit.at:
             self._stacks[unit.at].remove(unit)
@@ -101,7 +93,7 @@ class Field(DrillField[Unit]):
         """Move a unit by some rule other than its own movement."""
         self.emit(Displaced(rule=rule, unit=unit.id, gait=gait, origin=unit.at, path=tuple(path)))
         self.put(unit, path[-1])
-        unit.formation = self.formation_at(unit, unit.formation, path[-1])
+        unit.formation = self.ground.formation_at(unit, unit.formation, path[-1])
 
     def remove(self, unit: Unit, rule: str) -> None:
         self.put(unit, None)

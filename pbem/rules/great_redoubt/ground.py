@@ -10,6 +10,7 @@ from pbem.board.paths import CostsTo
 from pbem.engine.canonical import encode
 from pbem.rules.great_redoubt.position import Setting
 from pbem.rules.great_redoubt.tables import Movement
+from pbem.rules.great_redoubt.units import Formation, Unit
 
 HEXSIDES = ("river", "stream", "ford", "pontoon", "bridge", "redoubt-front")
 CLOSE_COUNTRY = ("woods", "village")
@@ -27,6 +28,19 @@ class Ground(HexMap):
 
     def is_close(self, name: Hex) -> bool:
         return self.terrain(name) in CLOSE_COUNTRY
+
+    def formation_at(self, unit: Unit, formation: Formation, name: Hex, by_road: bool = False) -> Formation:
+        """What a formation becomes in a hex (all-around)."""
+        if unit.is_guns or unit.is_leader or (by_road and formation is Formation.COLUMN):
+            return formation
+        if self.is_close(name):
+            return Formation.ALL_AROUND
+        return Formation.COLUMN if formation is Formation.ALL_AROUND else formation
+
+    def fit(self, unit: Unit) -> None:
+        """Give a unit that has been put in its hex, and has not moved there, the formation that the ground demands."""
+        if unit.at and unit.at in self.grid:
+            unit.formation = self.formation_at(unit, unit.formation, unit.at, self.has_road(unit.at))
 
     def _crossing(self, a: Hex, b: Hex) -> str:
         """How a river is crossed at a hexside, "river" if it cannot be, or nothing if there is none."""

@@ -74,7 +74,7 @@ class Planner:
             items += (("ford", ground.costs.hexsides.get("ford", 0)),)
         if way.formation is Formation.LINE:
             items = tuple((f"{what} in line", cost * field.tables.movement.line) for what, cost in items)
-        formation = field.formation_at(self.unit, way.formation, to, ground.road_joins(way.at, to))
+        formation = field.ground.formation_at(self.unit, way.formation, to, ground.road_joins(way.at, to))
         spent = way.spent + sum(cost for _, cost in items)
         return Way(to, hour, formation, spent, self._stops(to), (*way.path, to), way.items + items, way.destroyed, way)
 
@@ -134,7 +134,7 @@ class Planner:
             return way
         if formation not in FORMATIONS_OF[unit.arm]:
             raise no.NOT_ITS_FORMATION(unit=unit.name, formation=formation)
-        if field.formation_at(unit, formation, way.at, field.ground.has_road(way.at)) is not formation:
+        if field.ground.formation_at(unit, formation, way.at, field.ground.has_road(way.at)) is not formation:
             raise no.WRONG_GROUND(unit=unit.name, formation=formation, terrain=field.ground.terrain(way.at), hex=way.at)
         figures = field.tables.movement
         cost = figures.change_guns if unit.is_guns else figures.change * (formation is not Formation.ALL_AROUND)

@@ -105,8 +105,7 @@ def read_scenario(document: Document, options: Collection[str], faults: Faults) 
 
 def _lay_out(field: Field) -> None:
     for unit in field.position.units:
-        if unit.at:
-            unit.formation = field.formation_at(unit, unit.formation, unit.at, field.ground.has_road(unit.at))
+        field.ground.fit(unit)
     if flank := field.position.flank:
         flank.ready = (flank.turn or 0) <= field.play.place.turn
     if field.play.place.phase != SET_UP and not any(unit.wing for unit in field.position.units):
@@ -125,7 +124,8 @@ def position_faults(position: Position) -> Iterator[str]:
         yield from not_among(f"placement.{side}", side, SIDES) + off_map(grid, f"placement.{side}", *hexes)
     if list(setting.tables.combat.gun_ranges) != sorted(setting.tables.combat.gun_ranges):
         yield "tables.combat.gun_ranges: should rise from left to right"
-    known = {"", *(unit.id for unit in position.units)}
+    sides = {unit.id: unit.side for unit in position.units}
+    known = {"", *sides}
     for key, leader in (("wing_leader", setting.setup.wing_leader), ("flank_leader", setting.setup.flank_leader)):
         yield from (
             [f"setup.{key}: there is no unit {leader}. {suggestion(leader, known)}"] if leader not in known else ()
@@ -143,7 +143,9 @@ def position_faults(position: Position) -> Iterator[str]:
                 unit.is_leader or unit.fate or 1 <= unit.morale <= unit.full
             ),
             ".order: only guns are captured": unit.order is State.CAPTURED and not unit.is_guns,
-            ": follows, or is in the wing of, no known unit": not {unit.follows or "", unit.wing} <= known,
+            ": follows, or is in the wing of, no unit of its side": any(
+                sides.get(other) != unit.side for other in (unit.follows, unit.wing) if other
+            ),
         }
         yield from (f"units.{unit.id}{fault}" for fault, applies in faults.items() if applies)
 

@@ -69,7 +69,7 @@ def _place(field: Field, unit: Unit, order: Place) -> str:
     several = len(order.units) > 1
     name = _nearest_room(field, unit, order.at) if several else order.at
     planner = Planner(field, unit)
-    way = planner.start._replace(at=name, formation=field.formation_at(unit, unit.formation, name))
+    way = planner.start._replace(at=name, formation=field.ground.formation_at(unit, unit.formation, name))
     try:
         way = planner.form(way, Formation(order.formation or way.formation))
     except Refusal:
@@ -181,7 +181,7 @@ def set_up_phase(field: Field, orders: Sequence[SetUp]) -> None:
         _obey(field, order)
     for line, unit, refusal in _crowded(field, orders):  # only teammates' orders can collide
         field.put(unit, _nearest_room(field, unit, unit.hex))
-        unit.formation = field.formation_at(unit, unit.formation, unit.hex)
+        unit.formation = field.ground.formation_at(unit, unit.formation, unit.hex)
         field.play.lapse(line.text, [unit.id], refusal)
     for unit, was in before.items():
         if unit.at and (unit.at, unit.formation, unit.facing) != was:
