@@ -53,6 +53,21 @@ def test_a_reminder_goes_once_and_then_the_step_runs_on_standing_orders(game, la
     assert "You missed" not in text(to("allied", messages)[0])
 
 
+@pytest.mark.parametrize("lines", ["1/92 mvoe 0511", "1/92 mvoe 0511\n2/92 halt"])
+def test_a_reminder_does_not_say_that_faulty_orders_have_not_come(game, time, lines):
+    hand_in(game, reply(begin(game, deadline=DEADLINE)["french"], f"{lines}\nend"), status=1)
+    collect(game)
+    time.passes(2 * DAY + MINUTE)
+    pbem("mail", game)
+    assert "Your orders for step 1 have errors" in words(collect(game)[0])
+
+
+@pytest.mark.parametrize("address", [[], ["--address", JUDGE]])
+def test_the_umpire_is_told_if_the_links_have_no_recipient(tmp_path, field, address):
+    said = pbem("new", tmp_path / "g", "--scenario", field, "--player", "french=french@example.org", *address)
+    assert ("no recipient" in said) == (not address)
+
+
 def test_the_clock_starts_when_the_report_is_sent(game, later, time):
     configure(game, deadline=DEADLINE)
     pbem("mail", game)

@@ -135,3 +135,5 @@ def new(
     if Office(game).is_needed:
         with desk.opened(game) as office:
             show_mail(office)
+        if office.written and not address:
+            say("Their order-form links have no recipient until you give [mail] an address in game.toml.")

@@ -85,7 +85,7 @@ def _reminder(office: Office, commander: str) -> list[Part]:
     assert settings.deadline and due is not None
     end = settings.calendar.spelled(max(due, settings.calendar.after(clock.now(), settings.deadline.grace)))
     step, pending = office.game.number + 1, office.pending().get(commander)
-    if pending and pending.is_move:
+    if pending and (pending.is_move or not pending.sound):
         return [f"Your orders for step {step} have errors. Mend them by {end}, or the bad lines will be dropped."]
     return [f"Your orders for step {step} have not come. Reply with them by {end}; after that, {if_missed(settings)}."]
 
