@@ -204,3 +204,14 @@ def test_output_in_a_pipe_is_plain_utf8_and_needs_no_rich(game):
     command = [sys.executable, "-c", script, "report", game, "--as", "french"]
     done = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert flat(done.stdout.decode()) == report(game, "french")
+
+
+@pytest.mark.parametrize("rules", ["la-bataille", "great-redoubt"])
+def test_the_roster_puts_no_leader_with_a_unit_that_is_lost(tmp_path, rules):
+    units = 'Bn = { at = "0505" }\nReserve = { at = "0509" }\nGen = { arm = "leader", at = "0505" }'
+    (tmp_path / "s.toml").write_text(f'rules = "{rules}"\n[map]\n[units]\n{units}\n', encoding="utf-8")
+    pbem("new", game := tmp_path / "g", "--scenario", tmp_path / "s.toml")
+    move(game, "Gen follow Bn")
+    assert "with Bn" in report(game, "french")
+    pbem("amend", game, "unit", "Bn", "at=gone", "--reason", "Lost")
+    assert "with Bn" not in report(game, "french")

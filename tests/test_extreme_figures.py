@@ -109,3 +109,8 @@ def test_the_dearest_charge_can_be_paused():
         {"rules": "la-bataille", "tables": tables, "units": units}, "a charge b\npause before melee"
     )
     assert by_id(position.units)["a"].marks.spent == 2 * 999  # in half points
+
+
+def test_cavalry_gets_no_more_moves_in_battle_than_a_block_can_count():
+    with pytest.raises(PbemError, match="cavalry_moves"):
+        opened({"rules": "napoleon", "units": {}, "tables": {"battle": {"cavalry_moves": 21}}})

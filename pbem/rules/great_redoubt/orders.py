@@ -1,11 +1,12 @@
 """The orders that The Great Redoubt adds to those of drill."""
 
 from pbem.board.hexes import Hex
+from pbem.engine import place
 from pbem.engine.orders import UnitOrder
 from pbem.rules.drill import orders as drill
 from pbem.rules.great_redoubt.tables import FlankPlan
 
-SET_UP = "set-up"
+SET_UP = place.SET_UP
 ENTRY = "entry"
 RALLY = "rally"
 REACTION = "reaction"

@@ -2,10 +2,11 @@
 
 from enum import StrEnum
 
+from pbem.engine import place
 from pbem.engine.orders import UnitOrder
 from pbem.rules.napoleon.blocks import Post, Town
 
-SET_UP = "set-up"
+SET_UP = place.SET_UP
 MOVEMENT = "movement"
 DEPLOYMENT = "deployment"
 RETREAT = "retreat"

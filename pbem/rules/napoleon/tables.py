@@ -33,7 +33,7 @@ class Movement(_Table, frozen=True):
 class Fighting(_Table, frozen=True):
     overrun: Annotated[int, Meta(ge=2, le=999)]
     retreats: Positive
-    cavalry_moves: Positive
+    cavalry_moves: Annotated[int, Meta(ge=1, le=20)]  # as many as a block can count
     lull: Positive
     rounds: Positive
 

@@ -60,7 +60,7 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
         yield "set for reaction"
     if unit.march:
         yield f"marching to {unit.march.goals[-1]}"
-    if unit.follows:
+    if unit.follows and not field.units[unit.follows].fate:
         yield f"with {field.units[unit.follows].name}"
 
 

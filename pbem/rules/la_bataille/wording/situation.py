@@ -53,7 +53,7 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
         yield "on top"
     if unit.marks.charging:
         yield f"charging {unit.marks.charging}"
-    if unit.follows:
+    if unit.follows and not field.units[unit.follows].fate:
         yield f"with {field.units[unit.follows].name}"
     if unit.march:
         yield f"marching to {unit.march.goals[-1]}"
