@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint docs soak fuzz
+.PHONY: demo test lint docs soak fuzz bench
 
 demo: $(VENV)/.run
 	$(BIN)/pbem demo
@@ -27,6 +27,9 @@ soak: $(VENV)/.test
 fuzz: $(VENV)/.test
 	$(BIN)/python -m pytest -q -n auto --hypothesis-profile=long tests/test_fuzz_*.py
 
+bench: $(VENV)/.bench
+	$(BIN)/python bench/speed.py
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -34,6 +37,6 @@ $(VENV)/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e .
 	touch $@
 
-$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/python
+$(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install -q -e ".[$*]"
 	touch $@

@@ -49,9 +49,11 @@ def adjudicate(folder: Path) -> Figures:
 
 def verify(folder: Path) -> Figures:
     game = new_game(folder / "b", "borodino", seed="bench")
+    shutil.copytree(folder / "b", folder / "unplayed")
     count = sum(len(sheet.orders) for _ in autoplay(game) for sheet in game.last.sheets.values())
-    seconds = median([cold(PBEM, "verify", folder / "b").seconds for _ in range(RUNS + 1)][1:])
-    yield f"{count} orders in {game.number} steps: {seconds:.3f} s"
+    runs = [[cold(PBEM, "verify", folder / name).seconds for name in ("b", "unplayed")] for _ in range(RUNS + 1)]
+    seconds, start_up = map(median, zip(*runs[1:], strict=True))
+    yield f"{count} orders in {game.number} steps: {seconds:.3f} s; step 0 alone: {start_up:.3f} s"
     yield f"  {count / seconds:.0f} orders a second ({against('2000', count / seconds >= 2000)})"
 
 

@@ -22,6 +22,10 @@ def step_folder(step: int) -> str:
     return f"steps/{step:04}"
 
 
+def _is_step(name: str) -> bool:
+    return name.isascii() and name.isdigit() and f"steps/{name}" == step_folder(int(name))
+
+
 def _secret_file(made_at: int) -> str:
     return f"private/dice-{made_at:04}.secret"
 
@@ -90,13 +94,15 @@ class Store:
         return cls(root)
 
     def steps(self) -> list[int]:
-        names = (entry.name for entry in (self.root / "steps").iterdir())
-        return sorted(int(n) for n in names if n.isascii() and n.isdigit() and f"steps/{n}" == step_folder(int(n)))
+        return sorted(int(entry.name) for entry in (self.root / "steps").iterdir() if _is_step(entry.name))
 
     def last_step(self) -> int:
-        if not (steps := self.steps()):
+        """Every command asks, so the names of a long game are not each turned into a number."""
+        names = sorted(os.listdir(self.root / "steps"), reverse=True)  # noqa: PTH208
+        last = next(filter(_is_step, sorted(names, key=len, reverse=True)), None)
+        if last is None:
             raise PbemError(f"{self.root / 'steps'} is empty. Restore it from a backup.")
-        return steps[-1]
+        return int(last)
 
     def files(self, step: int) -> set[str]:
         return set(_files_under(self.root / step_folder(step)))
