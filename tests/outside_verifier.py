@@ -113,6 +113,8 @@ def check_snapshot(files: Files, step: int, before: Json) -> Json:
         need(act["kind"] in (LATER_ACTS if step else {"start"}), name, "wrong act")
         need(act["kind"] in {"start", "adjudicate"} or "reason" in act, name, "no reason")
         need(dice["scheme"] == "hmac-sha256-v1", name, "unknown dice scheme")
+        renews = not step or (act["kind"], act.get("what")) == ("amend", "dice")
+        need(now["secret"] == (step if renews else before["secret"]), name, "wrong secret")
         if step:
             for field in ("game", "rules", "commanders", "practice"):
                 need(now[field] == before[field], name, f"{field} changed")
