@@ -1,19 +1,25 @@
 """The manual says what the program does."""
 
+import os
 import re
 import shlex
+import shutil
+import subprocess
 import tomllib
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from helpers import pbem
 
-from pbem import rules
+from pbem import __version__, rules
 from pbem.board.hexes import Grid
 from pbem.board.numbering import Numbering
+from pbem.cli.main import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+OWNERS_PAGE = ROOT / "docs" / "scenarios.md"
 
 
 def fenced(page, language):
@@ -32,26 +38,56 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/umpire.md"])
+def commands(page):
+    return [line for block in fenced(page, "sh") for line in block.replace("\\\n", "").splitlines()]
+
+
+def run(line):
+    words = shlex.split(line, comments=True)
+    if words[0] == "ssh-keygen":
+        run_in_a_players_folder(line)
+    elif words[0] != "pbem":
+        assert words[:2] in (["make", "demo"], ["make", "test"], ["pipx", "install"]), "CI and test_packaging run these"
+    elif ">" in words:
+        Path(words[-1]).write_text(pbem(*words[1:-2]), encoding="utf-8")
+    else:
+        pbem(*words[1:])
+
+
+def run_in_a_players_folder(line):
+    if not shutil.which("ssh-keygen") and not os.environ.get("CI"):
+        pytest.skip("ssh-keygen is not installed")
+    pbem("new", "qb1", "--scenario", "gemioncourt")
+    shutil.copy("qb1/allowed_signers", "qb1/steps/0000/french")
+    subprocess.run(line, shell=True, cwd="qb1/steps/0000/french", check=True, capture_output=True)
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if commands(page) and page != OWNERS_PAGE], ids=lambda page: page.name
+)
 def test_the_commands_shown_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    lines = [line for block in fenced(ROOT / page, "sh") for line in block.splitlines() if line.startswith("pbem ")]
-    assert lines
-    for line in lines:
-        words = shlex.split(line, comments=True)[1:]
-        if ">" in words:
-            Path(words[-1]).write_text(pbem(*words[:-2]), encoding="utf-8")
-        else:
-            pbem(*words)
+    for line in commands(page):
+        run(line)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_commands_flags_and_make_targets_mentioned_exist(page):
+    text = page.read_text(encoding="utf-8")
+    for name, rest in re.findall(r"`pbem (scenario \w+|[a-z]+)([^`]*)`", text):
+        assert set(re.findall(r"--[\w-]+", rest)) <= set(re.findall(r"--[\w-]+", pbem(*name.split(), "--help")))
+    for target in re.findall(r"`make (\w+)", text):
+        assert f"\n{target}:" in (ROOT / "Makefile").read_text(encoding="utf-8")
+
+
+def test_the_public_python_names_work():
+    assert CliRunner().invoke(main, ["--version"]).output == f"pbem, version {__version__}\n"
 
 
 def test_the_case_shown_passes(tmp_path):
     (text,) = fenced(ROOT / "docs" / "cases.md", "toml")
     (tmp_path / "case.toml").write_text(text, encoding="utf-8")
     assert pbem("case", tmp_path).startswith("PASS")
-
-
-OWNERS_PAGE = ROOT / "docs" / "scenarios.md"
 
 
 def test_an_owner_who_follows_his_page_gets_a_running_game(tmp_path, monkeypatch):

@@ -124,12 +124,8 @@ def test_a_share_replays_as_its_owner_saw_the_game_and_for_nobody_else(game, tmp
         assert "It holds what allied saw" in pbem("replay", share, "-o", tmp_path / "x.html", "--as", other, status=1)
 
 
-def test_the_commands_in_the_manual_run_and_the_readme_quotes_the_demo(tmp_path, monkeypatch):
+def test_the_readme_quotes_the_demo(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pages = [(ROOT / "docs" / name).read_text(encoding="utf-8") for name in ("maps.md", "archive.md")]
-    lines = dict.fromkeys(line for page in pages for line in re.findall(r"(?m)^pbem ([^#>\n]+)", page))
-    assert len(lines) > 5
-    for line in lines:
-        pbem(*line.split())
+    pbem("demo", "demo")
     quoted = re.search(r"map\.png\)\s+```text\n(.+?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[1]
     assert quoted in pbem("report", "demo", "--as", "french", "--step", 6)
