@@ -25,7 +25,7 @@ soak: $(VENV)/.test
 	$(BIN)/python tests/soak.py 200
 
 fuzz: $(VENV)/.test
-	$(BIN)/python -m pytest -q -n auto --hypothesis-profile=long tests/test_fuzz_*.py
+	$(BIN)/python -m pytest -q -n auto --hypothesis-profile=long tests/fuzz
 
 bench: $(VENV)/.bench
 	$(BIN)/python bench/speed.py

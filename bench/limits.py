@@ -15,7 +15,9 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from excesses import (
+from pbem import limits
+
+from support.excesses import (
     EXCESSES,
     HTML,
     PLAIN,
@@ -30,8 +32,6 @@ from excesses import (
     text,
     zipped,
 )
-
-from pbem import limits
 
 SECONDS, MEBIBYTES, PATIENCE = 2, 1024, 300
 _LAUNCHER = f"""

@@ -16,7 +16,7 @@ from measuring import PBEM, cold, take_back, warm, write_orders
 
 from pbem.judge.autoplay import autoplay, drafted
 from pbem.judge.game import Game
-from pbem.judge.starting import new_game
+from pbem.judge.new_game import new_game
 
 RUNS = 7
 Figures = Iterator[str]

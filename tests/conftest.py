@@ -1,6 +1,7 @@
 import pytest
-from helpers import pbem
 from hypothesis import HealthCheck, settings
+
+from support.commands import pbem
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=7000, print_blob=True)

@@ -8,11 +8,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from helpers import pbem
-from mailing import collect, configure, reply
-from playing import block, status
-
 from pbem.ledger.records import FORMAT
+
+from support.commands import pbem
+from support.post import collect, configure, reply
+from support.turns import block, status
 
 GAMES = {
     "la-bataille": ("gemioncourt", 4, ["--commander", "Pire=Pire"]),

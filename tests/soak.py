@@ -13,13 +13,13 @@ from importlib import import_module
 from pathlib import Path
 from random import Random
 
-from helpers import verify
-
-from pbem.engine.drafting import STYLES
+from pbem.engine.drafts import STYLES
 from pbem.engine.events import Dropped
 from pbem.judge.autoplay import autoplay
-from pbem.judge.scenarios import built_in, find, rules_of
-from pbem.judge.starting import new_game
+from pbem.judge.new_game import new_game
+from pbem.judge.scenarios.catalogue import built_in, find, rules_of
+
+from support.commands import verify
 
 MOST_STEPS = 1000
 
@@ -40,8 +40,8 @@ def play(folder, scenario, style, seed, options=None):
     for number in autoplay(game, style=style):
         assert number < MOST_STEPS, "the game does not end"
         step = game.last
-        import_module(f"invariants.{game.rules.name.replace('-', '_')}").hold(step.state)
-        assert game.rules.faults(step.state.position) == []
+        import_module(f"support.invariants.{game.rules.name.replace('-', '_')}").hold(step.state)
+        assert game.rules.position_faults(step.state.position) == []
         assert not any(isinstance(event, Dropped) for event in step.events)
         seen.update(name for event in step.events for name in happenings(event))
         for commander in step.snapshot.commanders:

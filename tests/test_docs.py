@@ -10,14 +10,15 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from helpers import pbem
 
 from pbem import __version__, rules
 from pbem.board.hexes import Grid
 from pbem.board.numbering import Numbering
 from pbem.cli.main import main
 
-ROOT = Path(__file__).parent.parent
+from support.commands import pbem
+from support.paths import ROOT
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 OWNERS_PAGE = ROOT / "docs" / "scenarios.md"
 

@@ -4,22 +4,23 @@ import mailbox
 import re
 import shutil
 import zipfile
-from pathlib import Path
 
 import pytest
-from excesses import EXCESSES, HTML, PLAIN, attachment, block, message, multipart, nested
-from helpers import pbem
-from mail_servers import HOST, PASSWORD, dovecot_server
-from mailing import begin, collect, hand_in, reply, standing, words
-from mailing import settable_clock as settable_clock
-from mailing import without_delays as without_delays
-from playing import contents, flat, key, move, send, view
 
 from pbem import limits
-from pbem.judge.archiving import open_archive
 from pbem.judge.game import Game
-from pbem.judge.submitting import OrderFile, submit
+from pbem.judge.orders.submission import OrderFile, submit
+from pbem.judge.proof.archives import open_archive
 from pbem.ledger.store import Store
+
+from support.commands import pbem
+from support.excesses import EXCESSES, HTML, PLAIN, attachment, block, message, multipart, nested
+from support.mail_servers import HOST, PASSWORD, dovecot_server
+from support.paths import ROOT
+from support.post import begin, collect, hand_in, reply, standing, words
+from support.post import settable_clock as settable_clock
+from support.post import without_delays as without_delays
+from support.turns import contents, flat, key, move, send, view
 
 
 def kept(game):
@@ -174,7 +175,7 @@ def test_steps_go_on_past_9999(game, tmp_path):
 
 
 def test_the_page_states_every_limit():
-    page = (Path(__file__).parent.parent / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
     stated = {name: figure for figure, name in re.findall(r"(?m)^\|[^|]+\| ([^|]+) \| `([A-Z_]+)` \|$", page)}
     values = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MEGABYTE"}
     assert stated == {name: limits.size(n) if name.endswith("_BYTES") else f"{n:,}" for name, n in values.items()}

@@ -4,11 +4,10 @@ import os
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
-ROOT = Path(__file__).parent.parent
+from support.paths import ROOT
 
 
 def test_the_wheel_carries_all_that_the_demo_needs(tmp_path):

@@ -10,8 +10,8 @@ from pbem.cli.arguments import PATH
 from pbem.cli.output import complain, progress, say
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
-from pbem.judge.cases import case_files, run_case_file
-from pbem.judge.exporting import export_case
+from pbem.judge.cases.export import export_case
+from pbem.judge.cases.runner import case_files, run_case_file
 from pbem.judge.game import Game
 
 

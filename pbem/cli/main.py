@@ -15,29 +15,29 @@ from pbem.errors import PbemError
 
 _CHAPTERS = {
     "Getting started": {
-        "demo": "starting",
-        "scenarios": "starting",
-        "scenario": "designing",
-        "rules": "starting",
-        "new": "starting",
+        "demo": "start",
+        "scenarios": "start",
+        "scenario": "scenarios",
+        "rules": "start",
+        "new": "start",
     },
-    "Writing orders": {"form": "ordering", "draft": "ordering", "moves": "ordering", "check": "ordering"},
+    "Writing orders": {"form": "orders", "draft": "orders", "moves": "orders", "check": "orders"},
     "Running a game": {
-        "status": "running",
-        "submit": "running",
-        "adjudicate": "running",
-        "autoplay": "running",
-        "mail": "mailing",
+        "status": "turns",
+        "submit": "turns",
+        "adjudicate": "turns",
+        "autoplay": "turns",
+        "mail": "mail",
     },
-    "Reading a game": {"report": "reading", "map": "showing", "log": "reading", "replay": "showing"},
+    "Reading a game": {"report": "reports", "map": "pages", "log": "reports", "replay": "pages"},
     "Stepping in": {
-        "extend": "mailing",
-        "amend": "umpiring",
-        "rewind": "umpiring",
-        "replace": "umpiring",
-        "end": "umpiring",
+        "extend": "mail",
+        "amend": "interventions",
+        "rewind": "interventions",
+        "replace": "interventions",
+        "end": "interventions",
     },
-    "Proof": {"dice": "reading", "archive": "showing", "verify": "proving", "case": "cases"},
+    "Proof": {"dice": "reports", "archive": "pages", "verify": "proof", "case": "cases"},
 }
 _MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}
 

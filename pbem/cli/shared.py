@@ -7,16 +7,16 @@ import click
 
 from pbem import limits
 from pbem.cli.output import complain, say
-from pbem.engine.drafting import STYLES
+from pbem.desk.office import Office
+from pbem.engine.drafts import STYLES
 from pbem.engine.prose import counted, listing
-from pbem.judge.adjudicating import waiting
+from pbem.judge.adjudication import waiting
 from pbem.judge.files import read_stream
 from pbem.judge.game import Game
-from pbem.judge.submitting import OrderFile, Submission
-from pbem.mail.office import Office
+from pbem.judge.orders.submission import OrderFile, Submission
 from pbem.reports.layout import as_text
 from pbem.reports.receipt import receipt
-from pbem.reports.report import standing_of_play
+from pbem.reports.report import state_of_play
 
 style_option = click.option(
     "--style", type=click.Choice(STYLES), default=STYLES[0], help="The random player is for testing."
@@ -53,7 +53,7 @@ def show_mail(office: Office) -> None:
 def summary(game: Game) -> str:
     """Where a game stands, in public facts."""
     view = game.view(None)
-    text = standing_of_play(game.rules, view, game.rules.narrator(view))
+    text = state_of_play(game.rules, view, game.rules.narrator(view))
     if view.outcome:
         return text
     late = waiting(game)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from pbem.engine.dice import Dice
 from pbem.engine.events import Amended, Change, Event, GameOver, Outcome, Replaced, Rewound, RulesChanged
 from pbem.engine.ruleset import AnyRules
-from pbem.engine.step import AnyState, Sheets, copy_of, cut_short, run_step, take_asides
+from pbem.engine.step import AnyState, OrderSheets, copy_of, cut_short, run_step, take_asides
 from pbem.errors import PbemError
 
 RENEW_DICE = "dice"
@@ -63,7 +63,7 @@ def perform(
     before: AnyState,
     version: int,
     act: Act,
-    sheets: Sheets,
+    sheets: OrderSheets,
     dice: Dice,
     recall: Callable[[int], AnyState],
 ) -> tuple[AnyState, list[Event]]:
@@ -84,7 +84,7 @@ def perform(
             changes: list[Change] = []
             if act.what != RENEW_DICE:
                 changes = rules.amend(state.position, act.what, act.name, act.values)
-                if faults := rules.faults(state.position):
+                if faults := rules.position_faults(state.position):
                     raise PbemError("That would break the rules:", faults)
             events.append(Amended(rule="umpire", what=act.what, reason=act.reason, changes=tuple(changes)))
     events += take_asides(rules, state, sheets)

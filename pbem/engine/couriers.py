@@ -11,7 +11,7 @@ from pbem.engine.state import Courier, State
 
 def _due(rules: AnyRules, state: State[Any], sender: Seat, recipient: Seat) -> int | None:
     """The turn in which a courier would arrive; None if none is needed. He sets out with his sender's next move."""
-    turns = rules.ride(state.position, state.place, state.options, sender, recipient)
+    turns = rules.courier_delay(state.position, state.place, state.options, sender, recipient)
     sides = list(rules.sides_of(state.position))
     has_moved = state.place.side in sides[sides.index(sender.side) + 1 :]
     return state.place.turn + has_moved + turns if turns else None

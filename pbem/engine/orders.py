@@ -86,7 +86,7 @@ class DroppedLine(Struct, frozen=True, forbid_unknown_fields=True):
     reason: str
 
 
-class Sheet(Struct, Generic[AnyOrder], frozen=True, forbid_unknown_fields=True):
+class OrderSheet(Struct, Generic[AnyOrder], frozen=True, forbid_unknown_fields=True):
     """All that one commander puts into a step."""
 
     lines: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import Self
 
+from pbem.engine.corrections import Correction
 from pbem.engine.dice import Dice, NoDice
 from pbem.engine.events import Decided, Event, Lapsed, Outcome, only
 from pbem.engine.place import Place
@@ -15,8 +16,15 @@ from pbem.engine.views import AnyView
 
 class Play:
     def __init__(
-        self, place: Place, seats: Iterable[Seat], standing: Iterable[Standing], options: Iterable[str], dice: Dice
+        self,
+        version: int,
+        place: Place,
+        seats: Iterable[Seat],
+        standing: Iterable[Standing],
+        options: Iterable[str],
+        dice: Dice,
     ) -> None:
+        self._version = version
         self.place = place
         self.options = frozenset(options)
         self.dice = dice
@@ -31,9 +39,18 @@ class Play:
     @classmethod
     def imagined(cls, view: AnyView) -> Self:
         """For trying things on a position that was made from a view."""
-        play = cls(view.place, view.seats, view.standing, view.options, NoDice())
+        play = cls(view.seal.rules_version, view.place, view.seats, view.standing, view.options, NoDice())
         play.reader = view.reader
         return play
+
+    @classmethod
+    def idle(cls, version: int, place: Place, options: Iterable[str] = ()) -> Self:
+        """A play with no commanders and no dice, for asking the rules about a position."""
+        return cls(version, place, (), (), options, NoDice())
+
+    def applies(self, correction: Correction) -> bool:
+        """Whether the game's version of the rules has this correction."""
+        return self._version >= correction.version
 
     @property
     def rehearsing(self) -> bool:

@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from msgspec import Struct, convert
 from msgspec.structs import asdict
 
-from pbem.engine.documents import packaged, plain_data
+from pbem.engine.corrections import FIRST_VERSION, Correction
+from pbem.engine.documents.faults import Faults
+from pbem.engine.documents.toml import packaged, plain_data
 from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event, Outcome, PhaseBegan
-from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import COMMON_ORDERS, Order, UnitOrder
 from pbem.engine.place import Place
@@ -87,7 +88,7 @@ class Language(Protocol):
     def has_local_plans(self) -> bool:
         """Whether a standing order can be given for a place, as well as to units."""
 
-    def place(self, word: str) -> str | None:
+    def location(self, word: str) -> str | None:
         """The hex or town that a word names; None if it does not look like one."""
 
     def hexes_in(self, word: str) -> list[str]:
@@ -115,7 +116,7 @@ class Narrator(Protocol):
     def passage(self, event: Event) -> Passage:
         """For the rule set's own events."""
 
-    def lapse(self, cause: str, facts: Mapping[str, str | int]) -> str: ...
+    def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str: ...
 
     def verdict(self, outcome: Outcome) -> str:
         """Why the game ended, if it was by the rule set's own terms."""
@@ -129,7 +130,7 @@ class Narrator(Protocol):
     def form_notes(self) -> list[tuple[str, str]]:
         """Each unit's name, and a comment on it, for the order form."""
 
-    def lasting(self) -> list[str]:
+    def marching_units(self) -> list[str]:
         """The ids of the reader's units that go on with an earlier turn's order until told to `halt`."""
 
     def moves(self, unit: str) -> list[Section]: ...
@@ -137,8 +138,8 @@ class Narrator(Protocol):
 
 class RuleSet(ABC, Generic[P, K, F]):
     name: str
-    version: int
-    """Raised whenever the same state, orders and dice could give another result."""
+    corrections: tuple[Correction, ...] = ()
+    """Every change by which the same state, orders and dice give another result. The highest version is the latest."""
     open_dice: bool
     """False if any roll is hidden from a player."""
     dice_purposes: tuple[str, ...]
@@ -156,6 +157,18 @@ class RuleSet(ABC, Generic[P, K, F]):
     knowledge_type: type[K]
     own_events: tuple[type[Event], ...]
     own_orders: tuple[type[UnitOrder], ...]
+
+    def __init__(self, version: int | None = None) -> None:
+        self.version = self.latest_version if version is None else version
+        """The version by which this instance rules."""
+
+    @property
+    def latest_version(self) -> int:
+        return max((correction.version for correction in self.corrections), default=FIRST_VERSION)
+
+    def corrections_between(self, old: int, new: int) -> list[Correction]:
+        """What version `new` rules otherwise than version `old`."""
+        return [correction for correction in self.corrections if old < correction.version <= new]
 
     @cached_property
     def events(self) -> dict[str, type[Event]]:
@@ -180,37 +193,37 @@ class RuleSet(ABC, Generic[P, K, F]):
     # Setting up and correcting
 
     @abstractmethod
-    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[P, Place]:
+    def read_scenario(self, document: Document, options: Collection[str], faults: Faults) -> tuple[P, Place]:
         """Read as much of a scenario as can be read. If it adds to `faults`, the position is fit only for `faults`."""
 
     @abstractmethod
     def sides_of(self, position: P) -> Sequence[str]:
         """In the order in which they play."""
 
-    def commands(self, options: Collection[str]) -> Mapping[str, Sequence[str]]:
+    def default_commands(self, options: Collection[str]) -> Mapping[str, Sequence[str]]:
         """The formations that have commanders of their own unless the umpire says otherwise."""
         return {}
 
-    def ride(self, position: P, place: Place, options: Collection[str], sender: Seat, recipient: Seat) -> int:
+    def courier_delay(self, position: P, place: Place, options: Collection[str], sender: Seat, recipient: Seat) -> int:
         """The turns that a dispatch takes between two commanders; 0 if it goes with the next report."""
         return 0
 
-    def conclude(self, position: P) -> None:
+    def reveal_secrets(self, position: P) -> None:
         """The game is cut short, by the players or the umpire: lay open what was secret until the end."""
 
     def dice_are_open(self, options: Collection[str]) -> bool:
         return self.open_dice
 
-    def time_limit(self, options: Collection[str]) -> int | None:
+    def minutes_for_a_move(self, options: Collection[str]) -> int | None:
         """The minutes that the rules allow for a move, after which orders are refused; None if they set no limit."""
         return None
 
     @abstractmethod
-    def scenario(self, position: P, place: Place) -> Document:
+    def write_scenario(self, position: P, place: Place) -> Document:
         """The reverse of `start`."""
 
     @abstractmethod
-    def faults(self, position: P) -> list[str]:
+    def position_faults(self, position: P) -> list[str]:
         """Every way in which a position breaks the rules. Play never leads to one."""
 
     @abstractmethod
@@ -220,47 +233,47 @@ class RuleSet(ABC, Generic[P, K, F]):
     # The sequence of play
 
     @abstractmethod
-    def field(self, position: P, play: Play) -> F: ...
+    def field_of(self, position: P, play: Play) -> F: ...
 
     @abstractmethod
-    def brief(self, field: F, orders: Sequence[UnitOrder]) -> None:
+    def preview_orders(self, field: F, orders: Sequence[UnitOrder]) -> None:
         """Learn all of a step's orders before its first phase, for rules that look ahead."""
 
     @abstractmethod
-    def after(self, field: F) -> Place:
+    def next_place(self, field: F) -> Place:
         """The place after the phase just run. It may settle the game through `Play.outcome`."""
 
     @abstractmethod
-    def asks(self, position: P, place: Place) -> Audience | None:
+    def awaited(self, position: P, place: Place) -> Audience | None:
         """Who must give orders before play goes on from this place."""
 
     @abstractmethod
-    def conflicts(self, field: F, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+    def conflicting_orders(self, field: F, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
         """By entry, the orders that an earlier line rules out."""
 
     # Knowledge
 
     @abstractmethod
-    def know(self, position: P, reader: Seat) -> K: ...
+    def known_to(self, position: P, reader: Seat) -> K: ...
 
     @abstractmethod
     def imagine(self, known: K) -> P:
         """A fresh position that agrees with what is known, with stand-ins for what is not."""
 
     @abstractmethod
-    def pieces(self, known: K, place: Place) -> list[Piece]: ...
+    def pieces_in(self, known: K, place: Place) -> list[Piece]: ...
 
     @abstractmethod
     def units_of(self, position: P) -> Sequence[Struct]:
         """Each has an `id`, and is `at` a place or None."""
 
-    def facts(self, position: P, unit: str) -> Document:
+    def unit_facts(self, position: P, unit: str) -> Document:
         """A unit's fields, as a case expects them."""
         facts: Document = plain_data(next(each for each in map(asdict, self.units_of(position)) if each["id"] == unit))
         return facts | {"at": facts["at"] or "gone"}
 
     @abstractmethod
-    def reach(self, field: F, unit: str) -> list[str]:
+    def destinations(self, field: F, unit: str) -> list[str]:
         """The empty places that a unit could move to."""
 
     # For the player
@@ -285,7 +298,7 @@ class RuleSet(ABC, Generic[P, K, F]):
         return convert(packaged(self._package, "rulebook.toml"), Rulebook)
 
     @abstractmethod
-    def tables(self) -> dict[str, list[Table]]: ...
+    def printed_tables(self) -> dict[str, list[Table]]: ...
 
 
 AnyRules = RuleSet[Any, Any, Any]

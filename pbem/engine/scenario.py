@@ -6,8 +6,8 @@ from typing import Annotated, Any, Protocol, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from pbem.engine.documents import differences, merged, plain_data
-from pbem.engine.faults import Faults, not_among
+from pbem.engine.documents.faults import Faults, not_among
+from pbem.engine.documents.toml import differences, merged, plain_data
 from pbem.engine.ruleset import Document
 from pbem.limits import TURNS
 

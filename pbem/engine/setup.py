@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from pbem.engine.faults import Faults
+from pbem.engine.documents.faults import Faults
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.seats import UMPIRE, seat_players
@@ -57,13 +57,13 @@ def opening_state(
     faults = Faults() if faults is None else faults
     options = _options(rules, scenario, switches or {}, faults)
     own = {key: value for key, value in numbered(scenario).items() if key not in ("rules", "options", *CASE_KEYS)}
-    position, place = rules.start(own, options, faults)
-    faults.add(rules.faults(position) if of_game else ())
+    position, place = rules.read_scenario(own, options, faults)
+    faults.add(rules.position_faults(position) if of_game else ())
     if faults:
         raise PbemError("The scenario has faults:", faults.found)
-    pieces = rules.pieces(rules.know(position, UMPIRE), place)
+    pieces = rules.pieces_in(rules.known_to(position, UMPIRE), place)
     if commands is None:
-        commands, groups = rules.commands(options), {group for piece in pieces for group in piece.groups}
+        commands, groups = rules.default_commands(options), {group for piece in pieces for group in piece.groups}
         if lacking := [name for names in commands.values() for name in names if name not in groups]:
             fault = f"options: with these, {listing(lacking)} would have a commander but no units. Add some"
             raise PbemError("The scenario has faults:", [fault])

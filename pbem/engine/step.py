@@ -26,7 +26,7 @@ from pbem.engine.events import (
     Skipped,
     only,
 )
-from pbem.engine.orders import Dispatch, OfferDraw, Order, Pause, Protest, Resign, SetStanding, Sheet, UnitOrder
+from pbem.engine.orders import Dispatch, OfferDraw, Order, OrderSheet, Pause, Protest, Resign, SetStanding, UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.ruleset import AnyRules
@@ -34,7 +34,7 @@ from pbem.engine.seats import Piece, Seat
 from pbem.engine.state import State
 
 AnyState = State[Any]
-Sheets = Mapping[str, Sheet[Order]]
+OrderSheets = Mapping[str, OrderSheet[Order]]
 
 
 @cache
@@ -51,18 +51,18 @@ def copy_of(rules: AnyRules, state: AnyState) -> AnyState:
 def awaited(rules: AnyRules, state: AnyState) -> list[str]:
     if state.outcome:
         return []
-    asked = Audience(sides=(state.place.side,)) if state.place.paused else rules.asks(state.position, state.place)
+    asked = Audience(sides=(state.place.side,)) if state.place.paused else rules.awaited(state.position, state.place)
     return [seat.name for seat in state.seats if asked and asked.includes(seat) and not seat.resigned]
 
 
-def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> tuple[AnyState, list[Event]]:
+def run_step(rules: AnyRules, before: AnyState, sheets: OrderSheets, dice: Dice) -> tuple[AnyState, list[Event]]:
     state = copy_of(rules, before)
     movers = awaited(rules, state)
     for name in (*movers, *sheets):
         state.carried.pop(name, None)
     events = take_asides(rules, state, sheets)
     if not state.outcome:
-        silent = [name for name in awaited(rules, state) if not sheets.get(name, Sheet()).is_move]
+        silent = [name for name in awaited(rules, state) if not sheets.get(name, OrderSheet()).is_move]
         events += [NoOrders(rule="order-turn", commander=name) for name in silent]
         events += _Turn(rules, state, sheets, dice).run()
     else:
@@ -72,11 +72,11 @@ def run_step(rules: AnyRules, before: AnyState, sheets: Sheets, dice: Dice) -> t
 
 def cut_short(rules: AnyRules, state: AnyState) -> Sequence[Event]:
     """What follows when a game has an outcome that its rules did not give it."""
-    rules.conclude(state.position)
+    rules.reveal_secrets(state.position)
     return couriers.deliver(state)
 
 
-def take_asides(rules: AnyRules, state: AnyState, sheets: Sheets) -> list[Event]:
+def take_asides(rules: AnyRules, state: AnyState, sheets: OrderSheets) -> list[Event]:
     """Apply all that is not a move. It comes first, so that a new standing order governs this very step."""
     events: list[Event] = []
     for name in [seat.name for seat in state.seats if seat.name in sheets]:
@@ -124,14 +124,16 @@ def _resign(state: AnyState, name: str) -> Iterator[Event]:
 
 
 class _Turn:
-    def __init__(self, rules: AnyRules, state: AnyState, sheets: Sheets, dice: Dice) -> None:
+    def __init__(self, rules: AnyRules, state: AnyState, sheets: OrderSheets, dice: Dice) -> None:
         self.rules = rules
         self.state = state
-        self.play = Play(replace(state.place, paused=False), state.seats, state.standing, state.options, dice)
+        self.play = Play(
+            rules.version, replace(state.place, paused=False), state.seats, state.standing, state.options, dice
+        )
         self.unrun: list[tuple[Seat, UnitOrder | Pause]] = [
             (seat, order)
             for seat in state.seats
-            for order in sheets.get(seat.name, Sheet()).orders
+            for order in sheets.get(seat.name, OrderSheet()).orders
             if isinstance(order, UnitOrder | Pause) and not seat.resigned
         ]
         ordered = ((seat, order) for seat, order in self.unrun if isinstance(order, Pause))
@@ -140,14 +142,14 @@ class _Turn:
 
     def run(self) -> list[Event]:
         rules, state, play = self.rules, self.state, self.play
-        field = rules.field(state.position, play)
-        rules.brief(field, [order for _, order in self.unrun if isinstance(order, UnitOrder)])
+        field = rules.field_of(state.position, play)
+        rules.preview_orders(field, [order for _, order in self.unrun if isinstance(order, UnitOrder)])
         while True:
             place = play.place
             play.emit(PhaseBegan(rule="order-turn", turn=place.turn, side=place.side, phase=place.phase))
             rules.phases[rules.phase_index(place.phase)].run(field, self._due(place.phase))
-            play.place = rules.after(field)
-            if play.outcome or rules.asks(state.position, play.place) or self._pause():
+            play.place = rules.next_place(field)
+            if play.outcome or rules.awaited(state.position, play.place) or self._pause():
                 break
         state.place, state.outcome = play.place, play.outcome
         ahead = (pause for pause in self.pauses if pause.turn == play.place.turn and pause != play.place)
@@ -176,7 +178,7 @@ class _Turn:
         return due
 
     def _seen_by(self, seat: Seat) -> list[Piece]:
-        return self.rules.pieces(self.rules.know(self.state.position, seat), self.play.place)
+        return self.rules.pieces_in(self.rules.known_to(self.state.position, seat), self.play.place)
 
     def _pause(self) -> bool:
         place = self.play.place

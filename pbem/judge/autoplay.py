@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterator
 
-from pbem.engine.drafting import STYLES, draft
-from pbem.engine.reading import ASIDES, keyword
+from pbem.engine.drafts import STYLES, draft
+from pbem.engine.reader import ASIDES, keyword
 from pbem.errors import PbemError
-from pbem.judge.adjudicating import run_next_step, waiting
+from pbem.judge.adjudication import run_next_step, waiting
 from pbem.judge.game import Game
-from pbem.judge.submitting import OrderFile, submit
+from pbem.judge.orders.submission import OrderFile, submit
 from pbem.reports.form import block
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pbem
 from pbem.errors import PbemError
-from pbem.judge.adjudicating import adjudicate
+from pbem.judge.adjudication import adjudicate
 from pbem.judge.game import Game
-from pbem.judge.starting import new_game
-from pbem.judge.submitting import OrderFile
+from pbem.judge.new_game import new_game
+from pbem.judge.orders.submission import OrderFile
 
 NAME = "demo"
 SCENARIO = "gemioncourt"

@@ -11,15 +11,15 @@ from msgspec.structs import replace
 
 from pbem.engine.acts import Act, perform, renews_dice
 from pbem.engine.canonical import digest, encode
-from pbem.engine.checking import Checker
+from pbem.engine.check import Checker
 from pbem.engine.dice import SCHEME, KeyedDice
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import PUBLIC, UMPIRE, Seat
-from pbem.engine.step import AnyState, Sheets
+from pbem.engine.step import AnyState, OrderSheets
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
-from pbem.judge.sealing import sealed
+from pbem.judge.signed_files import sealed
 from pbem.judge.steps import Step, read_act, read_sheets, read_view
 from pbem.ledger import sshsig
 from pbem.ledger.records import FORMAT, ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, record, view_head
@@ -135,7 +135,7 @@ class Game:
         if self.last.state.outcome:
             raise PbemError(f'{self.name} is over. "pbem rewind" can take it back to an earlier step.')
 
-    def add_step(self, act: Act, sheets: Sheets, blocks: Mapping[str, list[str]]) -> None:
+    def add_step(self, act: Act, sheets: OrderSheets, blocks: Mapping[str, list[str]]) -> None:
         """Perform an act with the dice that the last step committed to, and store the result. Needs the lock."""
         last, rules, number = self.last, self.rules, self.number + 1
         if last.snapshot.dice.scheme != SCHEME:

@@ -9,20 +9,20 @@ from pbem import rules as rule_sets
 from pbem.engine.acts import Act
 from pbem.engine.canonical import digest
 from pbem.engine.events import Event
-from pbem.engine.orders import Sheet
+from pbem.engine.orders import OrderSheet
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import Seat
 from pbem.engine.state import State
-from pbem.engine.step import AnyState, Sheets
-from pbem.engine.viewing import view_of
+from pbem.engine.step import AnyState, OrderSheets
 from pbem.engine.views import AnyView, View
+from pbem.engine.visibility import view_of
 from pbem.errors import PbemError
 from pbem.ledger.records import STATE, SignedView, Snapshot, ViewHead, decoded, record
 from pbem.ledger.store import step_folder
 
 # The types of a rule set's parts are known only at run time.
 _STATE: Any = State
-_SHEET: Any = Sheet
+_SHEET: Any = OrderSheet
 _VIEW: Any = View
 _LIST: Any = list
 _DICT: Any = dict
@@ -53,7 +53,7 @@ def read_act(data: bytes | Raw, source: str) -> Act:
     return act
 
 
-def read_sheets(rules: AnyRules, data: bytes | Raw, source: str) -> Sheets:
+def read_sheets(rules: AnyRules, data: bytes | Raw, source: str) -> OrderSheets:
     return dict(decoded(data, _DICT[str, _SHEET[rules.order_union]], source))
 
 
@@ -87,7 +87,7 @@ class Step(Struct, frozen=True, dict=True):
         return list(decoded(self.snapshot.events, _LIST[self.rules.event_union], self.source))
 
     @cached_property
-    def sheets(self) -> Sheets:
+    def sheets(self) -> OrderSheets:
         return read_sheets(self.rules, self.snapshot.orders, self.source)
 
     @cached_property

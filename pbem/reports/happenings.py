@@ -41,7 +41,7 @@ def _passage(event: e.Event, narrator: Narrator) -> Passage:
             why = "an earlier line applies instead" if event.superseded else "the condition does not hold"
             return Passage(f'"{event.text}" is not carried out: {why}.')
         case e.Lapsed():
-            reason = narrator.lapse(event.cause, event.facts)
+            reason = narrator.lapse_reason(event.cause, event.facts)
             return Passage(f'"{event.text}" lapses. {reason} [{event.rule}]')
         case e.Decided():
             source = "the default" if event.by_default else "its standing order"

@@ -13,7 +13,7 @@ from pbem.reports.happenings import happenings
 
 def units_called(rules: AnyRules, view: AnyView, names: Iterable[str]) -> set[str]:
     """The ids of the units that the reader knows by these names, or as members of these formations."""
-    pieces, found = rules.pieces(view.known, view.place), set()
+    pieces, found = rules.pieces_in(view.known, view.place), set()
     for name in names:
         called = {piece.id for piece in pieces if fold(name) in map(fold, (piece.name, *piece.groups))}
         if not called:

@@ -3,7 +3,7 @@
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.reports.drawing.shapes import Drawing
-from pbem.reports.framing import Wish, frame
+from pbem.reports.frames import Wish, frame
 
 
 def map_drawing(rules: AnyRules, view: AnyView, wish: Wish) -> Drawing:

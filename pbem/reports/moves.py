@@ -10,7 +10,7 @@ from pbem.errors import PbemError
 
 def moves_of(rules: AnyRules, view: AnyView, name: str) -> list[Section]:
     """Of one unit, or of each in a formation."""
-    names = Names(rules.pieces(view.known, view.place), view.reader)
+    names = Names(rules.pieces_in(view.known, view.place), view.reader)
     try:
         pieces = names.ready(names.subject(name))
     except Refusal as refusal:

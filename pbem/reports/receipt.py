@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from pbem import limits
-from pbem.engine.checking import Checked, Entry
+from pbem.engine.check import Checked, Entry
 from pbem.engine.prose import Part, Passage, Section, Verbatim, counted, listing
 from pbem.engine.refusals import Fault, Refusal
 from pbem.engine.views import AnyView

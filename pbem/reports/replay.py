@@ -6,11 +6,11 @@ from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import PUBLIC, UMPIRE
 from pbem.engine.views import AnyView
 from pbem.reports.drawing.shapes import Group
-from pbem.reports.framing import Wish
+from pbem.reports.frames import Wish
 from pbem.reports.happenings import happenings
 from pbem.reports.html import rendered
 from pbem.reports.maps import map_drawing
-from pbem.reports.report import standing_of_play
+from pbem.reports.report import state_of_play
 
 _EYES = {PUBLIC.name: "As all knew it", UMPIRE.name: "As it really stood"}
 
@@ -24,7 +24,7 @@ def replay_page(rules: AnyRules, title: str, stories: Mapping[str, Iterable[AnyV
 
     def step(view: AnyView) -> dict[str, object]:
         narrator, drawing = rules.narrator(view), map_drawing(rules, view, Wish())
-        story = [*happenings(view, narrator), standing_of_play(rules, view, narrator)]
+        story = [*happenings(view, narrator), state_of_play(rules, view, narrator)]
         return {
             "size": [drawing.width, drawing.height],
             "groups": [groups.setdefault(group, len(groups)) for group in drawing.groups],

@@ -12,7 +12,7 @@ from pbem.reports.happenings import happenings, result
 from pbem.reports.layout import as_text, wrapped
 
 
-def standing_of_play(rules: AnyRules, view: AnyView, narrator: Narrator) -> str:
+def state_of_play(rules: AnyRules, view: AnyView, narrator: Narrator) -> str:
     if view.outcome:
         return f"The game is over. {result(view.outcome, narrator)}"
     place = view.place
@@ -25,7 +25,7 @@ def standing_of_play(rules: AnyRules, view: AnyView, narrator: Narrator) -> str:
 
 def _opening(rules: AnyRules, view: AnyView, narrator: Narrator) -> Section:
     seal, reader = view.seal, view.reader
-    parts: list[Part] = [f"{narrator.title()}. {standing_of_play(rules, view, narrator)}"]
+    parts: list[Part] = [f"{narrator.title()}. {state_of_play(rules, view, narrator)}"]
     others = [name for name in view.awaited if name != reader.name]
     if reader.name in view.awaited:
         also = f" So are those of {listing(others)}." * bool(others)

@@ -36,14 +36,14 @@ def whole(rules: AnyRules) -> list[Section]:
         Section("Options", [options]),
         *(Section(chapter.title, list(map(_clause, chapter.clauses))) for chapter in (*book.chapters, JUDGE)),
         standing_orders(rules),
-        *(Section(table_title(rules, name), tables) for name, tables in rules.tables().items()),
+        *(Section(table_title(rules, name), tables) for name, tables in rules.printed_tables().items()),
     ]
 
 
 def one(rules: AnyRules, name: str) -> list[Section]:
     """A clause with its table, a table, or all the clauses whose ids begin so."""
     clauses = rules.rulebook().clauses | {clause.id: clause for clause in JUDGE.clauses}
-    tables, key = rules.tables(), fold(name).strip("[]")
+    tables, key = rules.printed_tables(), fold(name).strip("[]")
     found = [clauses[key]] if key in clauses else [c for c in clauses.values() if c.id.startswith(f"{key}-")]
     shown = dict.fromkeys(filter(tables.__contains__, (key.replace("-", "_"), *(clause.table for clause in found))))
     if not (found or shown):

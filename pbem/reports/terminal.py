@@ -8,7 +8,7 @@ from msgspec import Struct
 from pbem.board.hexmap import CLEAR, HexMap, MapSpec
 from pbem.engine.scene import BattleBoard, Counter, Deed, Scene, Symbol, TownBoard
 from pbem.notation.text import printable
-from pbem.reports.framing import Frame, half_rows, stacks
+from pbem.reports.frames import Frame, half_rows, stacks
 from pbem.reports.palette import FAINT, INK, REACH, hex_colour, livery, mix
 
 _CELL = 8

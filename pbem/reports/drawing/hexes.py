@@ -14,7 +14,7 @@ from pbem.reports.drawing.counters import is_crowded, stack_in_hex
 from pbem.reports.drawing.lettering import fitted
 from pbem.reports.drawing.margin import MARGIN, Board, Sample, flag
 from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, box, midway, placed, towards
-from pbem.reports.framing import Frame, half_rows, stacks
+from pbem.reports.frames import Frame, half_rows, stacks
 from pbem.reports.palette import EARTH, FAINT, INK, PAPER, REACH, hex_colour, livery, mix
 
 _ACROSS, _HALF_DOWN = 66, 38

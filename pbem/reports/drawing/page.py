@@ -8,7 +8,7 @@ from pbem.reports.drawing.lettering import fitted
 from pbem.reports.drawing.margin import MARGIN, Margin
 from pbem.reports.drawing.shapes import Drawing, Polygon, box
 from pbem.reports.drawing.towns import town_board
-from pbem.reports.framing import Frame, stacks
+from pbem.reports.frames import Frame, stacks
 from pbem.reports.palette import FAINT, INK, PAPER
 
 _NARROWEST = 640

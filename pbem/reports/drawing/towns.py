@@ -13,7 +13,7 @@ from pbem.reports.drawing.emblems import emblem
 from pbem.reports.drawing.lettering import fitted
 from pbem.reports.drawing.margin import Board, Sample, flag
 from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, midway, placed, towards
-from pbem.reports.framing import Frame, stacks
+from pbem.reports.frames import Frame, stacks
 from pbem.reports.palette import ALARM, INK, PAPER, REACH, WATER, WHITE, livery
 
 _ROAD = 150

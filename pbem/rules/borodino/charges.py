@@ -10,15 +10,15 @@ from pbem.rules.borodino.events import Canister, Charged, Square
 from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.position import CHARGES, Charge, Field, Position
 from pbem.rules.borodino.strengths import square_needs
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.odds_table import refusals as no
-from pbem.rules.odds_table.ground import ground_of
-from pbem.rules.odds_table.movement import Movement
-from pbem.rules.odds_table.orders import NO_WISHES, Go
-from pbem.rules.odds_table.retreat import Retreat
-from pbem.rules.odds_table.routes import Mover, Trail
-from pbem.rules.odds_table.tables import Result
-from pbem.rules.odds_table.units import Unit
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.odds_table import refusals as no
+from pbem.rules.common.odds_table.ground import ground_of
+from pbem.rules.common.odds_table.movement import Movement
+from pbem.rules.common.odds_table.orders import NO_WISHES, Go
+from pbem.rules.common.odds_table.retreat import Retreat
+from pbem.rules.common.odds_table.routes import Mover, Trail
+from pbem.rules.common.odds_table.tables import Result
+from pbem.rules.common.odds_table.units import Unit
 
 
 def charge_route(field: Field, unit: Unit, order: ChargeOrder) -> Trail:

@@ -11,13 +11,13 @@ from pbem.rules.borodino import refusals as never
 from pbem.rules.borodino.events import Combined
 from pbem.rules.borodino.position import LONG_RANGE, Charge, Field
 from pbem.rules.borodino.strengths import Strengths
-from pbem.rules.hexgames.counters import ids
-from pbem.rules.odds_table.attacks import Attacks
-from pbem.rules.odds_table.combat import Combat
-from pbem.rules.odds_table.orders import Wishes
-from pbem.rules.odds_table.plan import Attack
-from pbem.rules.odds_table.tables import Result
-from pbem.rules.odds_table.units import Unit
+from pbem.rules.common.hex.counters import ids
+from pbem.rules.common.odds_table.attacks import Attacks
+from pbem.rules.common.odds_table.combat import Combat
+from pbem.rules.common.odds_table.orders import Wishes
+from pbem.rules.common.odds_table.plan import Attack
+from pbem.rules.common.odds_table.tables import Result
+from pbem.rules.common.odds_table.units import Unit
 
 
 def charge_attack(field: Field, charge: Charge) -> Attack:

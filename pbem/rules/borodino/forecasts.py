@@ -4,11 +4,11 @@ from fractions import Fraction
 
 from pbem.rules.borodino.position import Charge, Field
 from pbem.rules.borodino.strengths import Strengths, square_needs
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.odds_table.odds import Chances
-from pbem.rules.odds_table.plan import Attack
-from pbem.rules.odds_table.tables import FACES, Result
-from pbem.rules.odds_table.wording.notes import spelled, summary, working
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.odds_table.odds import Chances
+from pbem.rules.common.odds_table.plan import Attack
+from pbem.rules.common.odds_table.tables import FACES, Result
+from pbem.rules.common.odds_table.wording.notes import spelled, summary, working
 
 
 def _combined(field: Field, firsts: Chances, seconds: Chances) -> Chances:

@@ -7,8 +7,8 @@ from pbem.engine.orders import UnitOrder
 from pbem.engine.standing import Topic
 from pbem.notation.words import Words
 from pbem.rules.borodino.refusals import CHARGE_IS_MOVE
-from pbem.rules.odds_table import language
-from pbem.rules.odds_table.orders import MOVEMENT, NO_WISHES, Wishes
+from pbem.rules.common.odds_table import language
+from pbem.rules.common.odds_table.orders import MOVEMENT, NO_WISHES, Wishes
 
 TOPICS = (
     Topic("square", "square always|never", "always", "Whether charged infantry tries for a square."),

@@ -10,10 +10,10 @@ from pbem.rules.borodino.charges import charge_route
 from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field
 from pbem.rules.borodino.refusals import CAUSES
-from pbem.rules.odds_table.tables import Result
-from pbem.rules.odds_table.units import Unit
-from pbem.rules.odds_table.wording.narrator import Narrator
-from pbem.rules.odds_table.wording.notes import MEANINGS
+from pbem.rules.common.odds_table.tables import Result
+from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.wording.narrator import Narrator
+from pbem.rules.common.odds_table.wording.notes import MEANINGS
 
 
 class BorodinoNarrator(Narrator):

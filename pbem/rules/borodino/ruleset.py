@@ -15,14 +15,14 @@ from pbem.rules.borodino.combat import BorodinoAttacks, BorodinoCombat
 from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.narrator import BorodinoNarrator
 from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field, Knowledge, Position
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.odds_table.events import EVENTS
-from pbem.rules.odds_table.orders import NO_WISHES, ORDERS
-from pbem.rules.odds_table.players.staff import Staff
-from pbem.rules.odds_table.routes import Trail
-from pbem.rules.odds_table.scenario import Format
-from pbem.rules.odds_table.system import OddsTableGame, combat_phase, copied, movement_phase
-from pbem.rules.odds_table.units import Unit
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.odds_table.events import EVENTS
+from pbem.rules.common.odds_table.orders import NO_WISHES, ORDERS
+from pbem.rules.common.odds_table.players.staff import Staff
+from pbem.rules.common.odds_table.routes import Trail
+from pbem.rules.common.odds_table.scenario import Format
+from pbem.rules.common.odds_table.system import OddsTableGame, combat_phase, copied, movement_phase
+from pbem.rules.common.odds_table.units import Unit
 
 
 class _Staff(Staff):
@@ -36,7 +36,6 @@ class _Staff(Staff):
 
 class Borodino(OddsTableGame[Position, Knowledge, Field]):
     name = "borodino"
-    version = 1
     open_dice = True
     dice_purposes = ("combat", "square", "canister")
     options = (
@@ -53,13 +52,13 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
     format = Format("pbem.rules.borodino", Position, position.Setting, position.Tables, Unit)
     language_type = language.Language
 
-    def field(self, position: Position, play: Play) -> Field:
+    def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
 
-    def faults(self, position: Position) -> list[str]:
-        return super().faults(position) or list(charge_faults(position))
+    def position_faults(self, position: Position) -> list[str]:
+        return super().position_faults(position) or list(charge_faults(position))
 
-    def know(self, position: Position, reader: Seat) -> Knowledge:
+    def known_to(self, position: Position, reader: Seat) -> Knowledge:
         """All is in plain sight but what the enemy intends (hidden)."""
         seen = copied(position, position.units)
         for unit in seen.units:

@@ -2,11 +2,11 @@
 
 from pbem.board.hexes import Hex
 from pbem.rules.borodino.position import Field
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.odds_table.events import Share
-from pbem.rules.odds_table.odds import Odds
-from pbem.rules.odds_table.plan import Attack
-from pbem.rules.odds_table.units import Unit
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.odds_table.events import Share
+from pbem.rules.common.odds_table.odds import Odds
+from pbem.rules.common.odds_table.plan import Attack
+from pbem.rules.common.odds_table.units import Unit
 
 
 class Strengths(Odds):

@@ -8,17 +8,17 @@ from pbem.rules.campaign_1806 import bombardment, hidden
 from pbem.rules.campaign_1806.events import Impetus, Urge
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, IMPETUS, MUST_ADVANCE, PARTIAL_LOSSES, Field
 from pbem.rules.campaign_1806.reorganisation import reorganise
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.odds_table import losses
-from pbem.rules.odds_table.advance import Advance
-from pbem.rules.odds_table.attacks import Attacks
-from pbem.rules.odds_table.combat import Combat
-from pbem.rules.odds_table.events import Fought
-from pbem.rules.odds_table.odds import Odds
-from pbem.rules.odds_table.orders import AttackOrder
-from pbem.rules.odds_table.plan import Attack
-from pbem.rules.odds_table.tables import Result, ratio
-from pbem.rules.odds_table.units import Unit
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.odds_table import losses
+from pbem.rules.common.odds_table.advance import Advance
+from pbem.rules.common.odds_table.attacks import Attacks
+from pbem.rules.common.odds_table.combat import Combat
+from pbem.rules.common.odds_table.events import Fought
+from pbem.rules.common.odds_table.odds import Odds
+from pbem.rules.common.odds_table.orders import AttackOrder
+from pbem.rules.common.odds_table.plan import Attack
+from pbem.rules.common.odds_table.tables import Result, ratio
+from pbem.rules.common.odds_table.units import Unit
 
 _THREE_ARMS = {Arm.INFANTRY, Arm.CAVALRY, Arm.ARTILLERY}
 

@@ -8,11 +8,11 @@ from pbem.engine.ruleset import Unordered
 from pbem.rules.campaign_1806.events import Commanded, Initiative
 from pbem.rules.campaign_1806.position import Field, Unit
 from pbem.rules.campaign_1806.refusals import NO_INITIATIVE
-from pbem.rules.hexgames.counters import ids
-from pbem.rules.odds_table import units
-from pbem.rules.odds_table.movement import Movement
-from pbem.rules.odds_table.routes import Mover, Trail
-from pbem.rules.odds_table.tables import FACES
+from pbem.rules.common.hex.counters import ids
+from pbem.rules.common.odds_table import units
+from pbem.rules.common.odds_table.movement import Movement
+from pbem.rules.common.odds_table.routes import Mover, Trail
+from pbem.rules.common.odds_table.tables import FACES
 
 COMMAND = "command"
 _PRIORITY = {"first": 0, None: 1, "last": 2}

@@ -8,7 +8,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Modifier
 from pbem.rules.campaign_1806.position import Hit
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.hex.counters import Arm
 
 
 class Commanded(UnitEvent, frozen=True, kw_only=True, tag="command"):

@@ -6,12 +6,12 @@ from pbem.board.hexes import Hex
 from pbem.engine.seats import Seat
 from pbem.rules.campaign_1806.events import Revealed, Sighting
 from pbem.rules.campaign_1806.position import Field, Knowledge, Position, Unit
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.odds_table import units
-from pbem.rules.odds_table.events import Gait
-from pbem.rules.odds_table.position import Stack
-from pbem.rules.odds_table.retreat import Retreat, withdraw_lone_leaders
-from pbem.rules.odds_table.system import copied
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.odds_table import units
+from pbem.rules.common.odds_table.events import Gait
+from pbem.rules.common.odds_table.position import Stack
+from pbem.rules.common.odds_table.retreat import Retreat, withdraw_lone_leaders
+from pbem.rules.common.odds_table.system import copied
 
 _SEEN = ("id", "name", "side", "nation", "arm", "strength", "move", "at", "revealed")
 _SUPPOSED_STRENGTH = 6

@@ -10,9 +10,9 @@ from pbem.rules.campaign_1806.combat import CampaignAttacks
 from pbem.rules.campaign_1806.command import COMMAND, initiative_of, mark_command
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, Field, Hit, Knowledge
 from pbem.rules.campaign_1806.refusals import CAUSES
-from pbem.rules.odds_table.units import Unit
-from pbem.rules.odds_table.wording.narrator import Narrator
-from pbem.rules.odds_table.wording.notes import shifted
+from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.wording.narrator import Narrator
+from pbem.rules.common.odds_table.wording.notes import shifted
 
 _URGES = {e.Urge.FREE: "a free choice", e.Urge.NOBODY: "nobody advances", e.Urge.MUST: "cavalry must advance"}
 

@@ -8,12 +8,12 @@ from typing import Annotated
 from msgspec import Meta
 
 from pbem.board.hexes import Hex
+from pbem.engine.documents.faults import not_among
 from pbem.engine.events import Audience
-from pbem.engine.faults import not_among
 from pbem.engine.play import Play
-from pbem.rules.odds_table import field, position, tables, units
-from pbem.rules.odds_table.tables import FACES, Figures, Odds, Shift, chart_faults
-from pbem.rules.odds_table.units import Count
+from pbem.rules.common.odds_table import field, position, tables, units
+from pbem.rules.common.odds_table.tables import FACES, Figures, Odds, Shift, chart_faults
+from pbem.rules.common.odds_table.units import Count
 
 MUST_ADVANCE = "must-advance"
 PARTIAL_LOSSES = "partial-losses"

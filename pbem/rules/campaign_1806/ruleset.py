@@ -12,12 +12,12 @@ from pbem.rules.campaign_1806.combat import CampaignAttacks, CampaignCombat
 from pbem.rules.campaign_1806.command import COMMAND, CampaignMovement, command_phase, rehearse_command
 from pbem.rules.campaign_1806.narrator import CampaignNarrator
 from pbem.rules.campaign_1806.position import Field, Knowledge, Position
-from pbem.rules.odds_table import language
-from pbem.rules.odds_table.events import EVENTS
-from pbem.rules.odds_table.orders import ORDERS
-from pbem.rules.odds_table.players.staff import Staff
-from pbem.rules.odds_table.scenario import Format
-from pbem.rules.odds_table.system import OddsTableGame, combat_phase, movement_phase
+from pbem.rules.common.odds_table import language
+from pbem.rules.common.odds_table.events import EVENTS
+from pbem.rules.common.odds_table.orders import ORDERS
+from pbem.rules.common.odds_table.players.staff import Staff
+from pbem.rules.common.odds_table.scenario import Format
+from pbem.rules.common.odds_table.system import OddsTableGame, combat_phase, movement_phase
 
 TOPICS = (
     *language.TOPICS,
@@ -37,7 +37,6 @@ class _Staff(Staff):
 
 class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
     name = "campaign-1806"
-    version = 1
     open_dice = False
     hides_units = True
     dice_purposes = ("combat", "bombard", "initiative", "impetus")
@@ -63,7 +62,7 @@ class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
     format = Format("pbem.rules.campaign_1806", Position, position.Setting, position.Tables, position.Unit)
     language_type = _Language
 
-    def field(self, position: Position, play: Play) -> Field:
+    def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
 
     def end_player_turn(self, field: Field) -> None:
@@ -72,7 +71,7 @@ class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
         for unit in field.position.units:
             unit.in_command = False
 
-    def know(self, position: Position, reader: Seat) -> Knowledge:
+    def known_to(self, position: Position, reader: Seat) -> Knowledge:
         return hidden.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:

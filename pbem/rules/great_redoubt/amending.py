@@ -2,17 +2,17 @@
 
 from msgspec.structs import asdict, replace
 
-from pbem.engine.amending import Values, amend_tables, amended_fields, find_unit, refuse, shown, toml_value
-from pbem.engine.documents import unknown_keys
+from pbem.engine.amendments import Values, amend_tables, amended_fields, find_unit, refuse, shown, toml_value
+from pbem.engine.documents.toml import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
 from pbem.notation.text import fold
+from pbem.rules.common.hex.amending import amend_map, as_printed, tidied
 from pbem.rules.great_redoubt.ground import HEXSIDES, ground_of
 from pbem.rules.great_redoubt.hidden import seen_fields
 from pbem.rules.great_redoubt.position import Position
 from pbem.rules.great_redoubt.units import SIDES, Fate, Unit
-from pbem.rules.hexgames.amending import amend_map, as_printed, tidied
 
 _FIXED = ("id", "name", "side", "arm", "command", "march", "follows", "marks", "reaction")
 

@@ -6,10 +6,10 @@ from itertools import groupby
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Factor, exact, mixed, product, working
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.great_redoubt.events import Blow, Share
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.units import Formation, Unit
-from pbem.rules.hexgames.counters import Arm
 
 _CRAMPED = (Formation.COLUMN, Formation.SQUARE)
 

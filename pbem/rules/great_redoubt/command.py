@@ -6,8 +6,8 @@ from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.seats import Seat
-from pbem.rules.drill.command import chain_of_command
-from pbem.rules.drill.orders import Manoeuvre, deeds
+from pbem.rules.common.drill.command import chain_of_command
+from pbem.rules.common.drill.orders import Manoeuvre, deeds
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.events import Obeyed
 from pbem.rules.great_redoubt.field import Field

@@ -6,7 +6,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.drill.obeying import obeying
+from pbem.rules.common.drill.obeying import obeying
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.events import Gait
 from pbem.rules.great_redoubt.field import Field

@@ -10,7 +10,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Number
 from pbem.engine.seats import UMPIRE, Seat
-from pbem.rules.drill.scoring import ObjectiveTaken
+from pbem.rules.common.drill.scoring import ObjectiveTaken
 from pbem.rules.great_redoubt.tables import FlankPlan
 from pbem.rules.great_redoubt.units import FRENCH, Fate, Formation
 

@@ -12,8 +12,8 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Audience, only
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.field import DrillField
-from pbem.rules.drill.orders import Target
+from pbem.rules.common.drill.field import DrillField
+from pbem.rules.common.drill.orders import Target
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.events import Displaced, Gait, Removed, SecretRoll
 from pbem.rules.great_redoubt.ground import ground_of

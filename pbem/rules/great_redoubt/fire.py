@@ -6,9 +6,9 @@ from pbem.board.hexes import Hex
 from pbem.board.sight import obstruction
 from pbem.engine.refusals import Refusal, passes
 from pbem.engine.ruleset import Rehearsed
-from pbem.rules.drill.language import priority_of
-from pbem.rules.drill.obeying import obeying
-from pbem.rules.drill.orders import Fire
+from pbem.rules.common.drill.language import priority_of
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.drill.orders import Fire
 from pbem.rules.great_redoubt import morale
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.blows import fire_share, prospects, strike, total

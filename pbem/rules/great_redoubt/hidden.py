@@ -8,11 +8,11 @@ from msgspec.structs import asdict, replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.seats import UMPIRE, Piece, Seat
-from pbem.rules.drill.command import chain_of_command
+from pbem.rules.common.drill.command import chain_of_command
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.great_redoubt.position import Body, FlankMarch, Position, Setting
 from pbem.rules.great_redoubt.units import FRENCH, SIDES, Fate, Formation, State, Unit
 from pbem.rules.great_redoubt.victory import score
-from pbem.rules.hexgames.counters import Arm
 
 TYPICAL: dict[Arm, dict[str, Any]] = {
     Arm.INFANTRY: {"move": 4, "fire": 4, "melee": 4, "morale": 8},

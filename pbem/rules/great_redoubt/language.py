@@ -5,13 +5,21 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.engine.orders import UnitOrder
-from pbem.engine.reading import expect_end
+from pbem.engine.reader import expect_end
 from pbem.engine.refusals import MALFORMED
 from pbem.engine.standing import Topic
 from pbem.notation.text import fold
 from pbem.notation.words import Words
-from pbem.rules.drill.language import FIRE_CHOICES, FIRE_TOPIC, RETREAT_TOPIC, SWITCH, VERBS, DrillLanguage, Gathered
-from pbem.rules.drill.orders import MOVEMENT, Assault, Charge, Destroy, Face, Form, Move
+from pbem.rules.common.drill.language import (
+    FIRE_CHOICES,
+    FIRE_TOPIC,
+    RETREAT_TOPIC,
+    SWITCH,
+    VERBS,
+    DrillLanguage,
+    Gathered,
+)
+from pbem.rules.common.drill.orders import MOVEMENT, Assault, Charge, Destroy, Face, Form, Move
 from pbem.rules.great_redoubt.orders import Arrive, Flank, Place, Wing
 from pbem.rules.great_redoubt.units import Formation
 

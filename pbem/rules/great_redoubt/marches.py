@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from pbem.board.facing import is_hexside, turned
 from pbem.board.hexes import Hex
-from pbem.board.spreading import share_out, slots
+from pbem.board.spread import share_out, slots
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.orders import March
+from pbem.rules.common.drill.orders import March
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.routes import Planner, Way
 from pbem.rules.great_redoubt.units import Formation, Unit

@@ -7,8 +7,8 @@ from itertools import takewhile
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed
-from pbem.rules.drill.obeying import obeying
-from pbem.rules.drill.orders import Assault
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.drill.orders import Assault
 from pbem.rules.great_redoubt import morale
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.blows import melee_share, prospects, strike

@@ -10,9 +10,9 @@ from pbem.engine.events import only
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.drill.notes import following_note
-from pbem.rules.drill.obeying import obeying
-from pbem.rules.drill.orders import Charge, Follow, Manoeuvre, March, MarchOrder, Move
+from pbem.rules.common.drill.notes import following_note
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.drill.orders import Charge, Follow, Manoeuvre, March, MarchOrder, Move
 from pbem.rules.great_redoubt import marches
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.command import must_be_able, must_obey

@@ -3,7 +3,7 @@
 from pbem.board.hexes import Hex
 from pbem.engine import place
 from pbem.engine.orders import UnitOrder
-from pbem.rules.drill import orders as drill
+from pbem.rules.common.drill import orders as drill
 from pbem.rules.great_redoubt.tables import FlankPlan
 
 SET_UP = place.SET_UP

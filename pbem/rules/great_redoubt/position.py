@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from pbem.board.hexmap import MapSpec
-from pbem.rules.drill.scoring import Victory
-from pbem.rules.drill.troops import LaterTurn
+from pbem.rules.common.drill.scoring import Victory
+from pbem.rules.common.drill.troops import LaterTurn
 from pbem.rules.great_redoubt.tables import FlankPlan, Positive, Tables
 from pbem.rules.great_redoubt.units import Unit
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from pbem.board.facing import is_hexside
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Cause, Refusal
-from pbem.rules.drill.notes import in_runs
-from pbem.rules.drill.orders import Act, Destroy, Face, Form, Go
+from pbem.rules.common.drill.notes import in_runs
+from pbem.rules.common.drill.orders import Act, Destroy, Face, Form, Go
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.ground import Costs

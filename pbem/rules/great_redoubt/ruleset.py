@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from pbem.engine.documents.faults import Faults
 from pbem.engine.events import Audience, Change, Event
-from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -29,7 +29,6 @@ from pbem.rules.great_redoubt.wording.narrator import UmpireNarrator
 
 class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     name = "great-redoubt"
-    version = 1
     open_dice = False
     dice_purposes = ("fire", "melee", "morale", "pursuit", "leader", "captured", "entry", "obedience")
     options = OPTIONS
@@ -42,62 +41,64 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     own_events = EVENTS
     own_orders = ORDERS
 
-    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
-        return scenario.read_scenario(document, options, faults)
+    def read_scenario(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
+        return scenario.read_scenario(document, self.version, options, faults)
 
     def sides_of(self, position: Position) -> Sequence[str]:
         return SIDES
 
-    def ride(self, position: Position, place: Place, options: Collection[str], sender: Seat, recipient: Seat) -> int:
+    def courier_delay(
+        self, position: Position, place: Place, options: Collection[str], sender: Seat, recipient: Seat
+    ) -> int:
         return command.ride(position, place, sender, recipient) if COMMAND_CONTROL in options else 0
 
-    def conclude(self, position: Position) -> None:
+    def reveal_secrets(self, position: Position) -> None:
         position.ended = True  # gr-secret-points
 
     def dice_are_open(self, options: Collection[str]) -> bool:
         return UMPIRED not in options
 
-    def time_limit(self, options: Collection[str]) -> int | None:
+    def minutes_for_a_move(self, options: Collection[str]) -> int | None:
         """gr-timed"""
         return (10 if COMMAND_CONTROL in options else 5) if TIMED in options else None
 
-    def scenario(self, position: Position, place: Place) -> Document:
+    def write_scenario(self, position: Position, place: Place) -> Document:
         return scenario.write_scenario(position, place)
 
-    def faults(self, position: Position) -> list[str]:
-        return [*scenario.position_faults(position), *scenario.ground_faults(position)]
+    def position_faults(self, position: Position) -> list[str]:
+        return [*scenario.position_faults(position), *scenario.ground_faults(position, self.version)]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
         return amending.amend(position, what, name, values)
 
-    def field(self, position: Position, play: Play) -> Field:
+    def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
 
-    def brief(self, field: Field, orders: Sequence[UnitOrder]) -> None:
+    def preview_orders(self, field: Field, orders: Sequence[UnitOrder]) -> None:
         sequence.brief(field, orders)
 
-    def after(self, field: Field) -> Place:
+    def next_place(self, field: Field) -> Place:
         return sequence.after(field)
 
-    def asks(self, position: Position, place: Place) -> Audience | None:
+    def awaited(self, position: Position, place: Place) -> Audience | None:
         return Audience(sides=(place.side,)) if place.phase in (SET_UP, ENTRY) else None
 
-    def conflicts(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+    def conflicting_orders(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
         return sequence.conflicts(field, orders)
 
-    def know(self, position: Position, reader: Seat) -> Knowledge:
+    def known_to(self, position: Position, reader: Seat) -> Knowledge:
         return hidden.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:
         return hidden.imagine(known)
 
-    def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
+    def pieces_in(self, known: Knowledge, place: Place) -> list[Piece]:
         return hidden.pieces(known, place.turn)
 
     def units_of(self, position: Position) -> Sequence[Unit]:
         return position.units
 
-    def reach(self, field: Field, unit: str) -> list[str]:
+    def destinations(self, field: Field, unit: str) -> list[str]:
         hexes = movement.reach_of(field, field.units[unit])
         return [name for name in hexes if all(other.is_leader for other in field.at(name))]
 
@@ -109,7 +110,7 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     def narrator(self, view: View[Knowledge, Event]) -> Narrator:
         return UmpireNarrator(view)
 
-    def tables(self) -> dict[str, list[Table]]:
+    def printed_tables(self) -> dict[str, list[Table]]:
         return {name: list(figures(table)) for name, table in standard_tables().items()}
 
 

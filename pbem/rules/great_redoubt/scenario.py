@@ -8,18 +8,19 @@ import msgspec
 from msgspec.structs import replace
 
 from pbem.board.facing import is_hexside
-from pbem.engine.dice import NoDice
-from pbem.engine.documents import differences, plain_data
-from pbem.engine.faults import Faults, not_among
+from pbem.engine.documents.faults import Faults, not_among
+from pbem.engine.documents.toml import differences, plain_data
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import Document
 from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.notation.text import fold, suggestion
-from pbem.rules.drill.command import chain_faults
-from pbem.rules.drill.scenario import unit_faults
-from pbem.rules.drill.scoring import Victory
+from pbem.rules.common.drill.command import chain_faults
+from pbem.rules.common.drill.scenario import unit_faults
+from pbem.rules.common.drill.scoring import Victory
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.hex.scenario import area_faults, off_map, read_map, standing
 from pbem.rules.great_redoubt.field import Field
 from pbem.rules.great_redoubt.ground import HEXSIDES
 from pbem.rules.great_redoubt.hidden import TYPICAL
@@ -30,8 +31,6 @@ from pbem.rules.great_redoubt.sequence import PHASE_NAMES, opening
 from pbem.rules.great_redoubt.setting_up import form_wings
 from pbem.rules.great_redoubt.tables import Tables, standard_tables
 from pbem.rules.great_redoubt.units import FORMATIONS_OF, FRENCH, SIDES, Formation, State, Unit
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.hexgames.scenario import area_faults, off_map, read_map, standing
 
 _MAY_RETURN = ("barclay", "bagration", "murat", "davout")
 
@@ -67,7 +66,7 @@ def _leader(units: list[Unit], given: str, name: str) -> str:
     return given or next((u.id for u in units if u.is_leader and u.side == FRENCH and fold(u.name).endswith(name)), "")
 
 
-def read_scenario(document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
+def read_scenario(document: Document, version: int, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
     top = read_heading(document, _Scenario, faults)
     top.keep_to(SIDES, PHASE_NAMES, faults)
     tables, setup = top.read_tables(Tables, standard_tables(), faults), top.setup
@@ -99,7 +98,7 @@ def read_scenario(document: Document, options: Collection[str], faults: Faults) 
     if top.side or top.phase:  # as in a case, which begins after the set-up
         place = Place(place.turn, top.side or FRENCH, top.phase or ENTRY, paused=top.phase not in (None, SET_UP, ENTRY))
     if not faults:
-        _lay_out(Field(position, Play(place, (), (), options, NoDice())))
+        _lay_out(Field(position, Play.idle(version, place, options)))
     return position, place
 
 
@@ -150,10 +149,10 @@ def position_faults(position: Position) -> Iterator[str]:
         yield from (f"units.{unit.id}{fault}" for fault, applies in faults.items() if applies)
 
 
-def ground_faults(position: Position) -> Iterator[str]:
+def ground_faults(position: Position, version: int) -> Iterator[str]:
     """What a case may ignore, but a game may not."""
     placed = replace(position, units=standing(position.units, position.setting.map.grid(), SIDES))
-    field = Field(placed, Play(Place(1, FRENCH, ENTRY), (), (), (), NoDice()))
+    field = Field(placed, Play.idle(version, Place(1, FRENCH, ENTRY)))
     crowded = {}
     for unit in (unit for side in SIDES for unit in field.on_map(side)):
         if other := field.rival(unit, unit.hex) or next(iter(field.foes(unit.hex, unit.side)), None):

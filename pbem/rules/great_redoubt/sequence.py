@@ -7,7 +7,7 @@ from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Phase, Unordered
-from pbem.rules.drill import orders as drill
+from pbem.rules.common.drill import orders as drill
 from pbem.rules.great_redoubt import command, entering, fire, melee, morale, movement, setting_up, victory
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.events import Captured, FlankReady, Gait

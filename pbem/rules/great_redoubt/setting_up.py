@@ -11,7 +11,8 @@ from pbem.engine.orders import UnitOrder
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.drill.obeying import obeying
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.hex.counters import ids
 from pbem.rules.great_redoubt import refusals as no
 from pbem.rules.great_redoubt.events import Displaced, Flanked, Gait, WingFormed
 from pbem.rules.great_redoubt.field import Field
@@ -20,7 +21,6 @@ from pbem.rules.great_redoubt.orders import Flank, Place, Wing
 from pbem.rules.great_redoubt.position import FlankMarch
 from pbem.rules.great_redoubt.routes import Planner
 from pbem.rules.great_redoubt.units import FRENCH, Formation, Unit
-from pbem.rules.hexgames.counters import ids
 
 SetUp = Place | Flank | Wing
 

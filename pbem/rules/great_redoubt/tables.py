@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from pbem.board.hexes import Hex
-from pbem.engine.documents import packaged
+from pbem.engine.documents.toml import packaged
 from pbem.engine.modifiers import Ratio
 
 Count = Annotated[int, Meta(ge=0, le=999)]

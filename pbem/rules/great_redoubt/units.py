@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from pbem.board.hexes import Hex
-from pbem.rules.drill.troops import LaterTurn, Troops
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.drill.troops import LaterTurn, Troops
+from pbem.rules.common.hex.counters import Arm
 
 FRENCH, RUSSIAN = SIDES = ("french", "russian")
 Value = Annotated[int, Meta(ge=0, le=999)]

@@ -2,13 +2,13 @@
 
 from msgspec.structs import asdict, replace
 
-from pbem.engine.amending import Values, amend_tables, amended_fields, find_unit, refuse, shown
-from pbem.engine.documents import unknown_keys
+from pbem.engine.amendments import Values, amend_tables, amended_fields, find_unit, refuse, shown
+from pbem.engine.documents.toml import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold
-from pbem.rules.hexgames.amending import amend_map, as_printed, tidied
+from pbem.rules.common.hex.amending import amend_map, as_printed, tidied
 from pbem.rules.la_bataille.facing import formation_on, reform
 from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, ground_of
 from pbem.rules.la_bataille.hidden import Sighting

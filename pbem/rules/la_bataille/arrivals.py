@@ -1,7 +1,7 @@
 """Units that come on during the game (arrivals)."""
 
 from pbem.board.hexes import Hex
-from pbem.rules.hexgames.counters import ids
+from pbem.rules.common.hex.counters import ids
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.events import Due
 from pbem.rules.la_bataille.facing import squared

@@ -6,8 +6,8 @@ from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal, passes
 from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.drill.obeying import obeying
-from pbem.rules.drill.orders import Assault
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.drill.orders import Assault
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import faces, front_hexes
 from pbem.rules.la_bataille.field import Field

@@ -8,9 +8,9 @@ from pbem.board.hexes import Hex
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed
-from pbem.rules.drill.obeying import obeying
-from pbem.rules.drill.orders import Charge
-from pbem.rules.hexgames.counters import ids
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.drill.orders import Charge
+from pbem.rules.common.hex.counters import ids
 from pbem.rules.la_bataille import carre, morale
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.cavalry import recall_or_pursue

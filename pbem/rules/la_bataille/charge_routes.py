@@ -8,7 +8,7 @@ from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Cause
-from pbem.rules.drill.orders import Go
+from pbem.rules.common.drill.orders import Go
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import CORNER_FACING
 from pbem.rules.la_bataille.field import Field

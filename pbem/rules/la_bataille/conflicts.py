@@ -6,7 +6,7 @@ from itertools import groupby
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.orders import MOVEMENT, Assault, Charge, Fire, Go, Move, deeds
+from pbem.rules.common.drill.orders import MOVEMENT, Assault, Charge, Fire, Go, Move, deeds
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.field import Field
 

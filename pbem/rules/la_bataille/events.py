@@ -10,7 +10,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Modifier, Number
 from pbem.engine.seats import Seat
-from pbem.rules.drill.scoring import ObjectiveTaken
+from pbem.rules.common.drill.scoring import ObjectiveTaken
 from pbem.rules.la_bataille.units import Cohesion, Fate, Formation, Readiness
 
 

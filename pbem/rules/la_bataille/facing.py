@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from pbem.board.facing import hours_apart, is_hexside, turned
 from pbem.board.hexes import Grid, Hex
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.units import Formation, Unit, Weight
 
 CORNER_FACING = (Formation.LINE, Formation.SKIRMISH)

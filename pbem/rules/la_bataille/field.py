@@ -7,7 +7,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.field import DrillField
+from pbem.rules.common.drill.field import DrillField
 from pbem.rules.la_bataille.events import Displaced, Gait, Lost, Removed
 from pbem.rules.la_bataille.ground import ground_of
 from pbem.rules.la_bataille.hidden import duplicate

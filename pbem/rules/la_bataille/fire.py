@@ -9,7 +9,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Factor, Modifier, exact, product
 from pbem.engine.prose import counted
 from pbem.engine.refusals import passes
-from pbem.rules.hexgames.counters import ids
+from pbem.rules.common.hex.counters import ids
 from pbem.rules.la_bataille import leaders, morale
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.dice import modified, roll_pair

@@ -8,9 +8,9 @@ from pbem.engine.modifiers import product
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed
-from pbem.rules.drill.language import priority_of
-from pbem.rules.drill.obeying import obeying
-from pbem.rules.drill.orders import Fire
+from pbem.rules.common.drill.language import priority_of
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.drill.orders import Fire
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.events import Occasion
 from pbem.rules.la_bataille.facing import front_hexes

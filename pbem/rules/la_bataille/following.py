@@ -1,6 +1,6 @@
 """Leaders who keep with a unit (leader-follow)."""
 
-from pbem.rules.drill.orders import Follow
+from pbem.rules.common.drill.orders import Follow
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.units import Unit

@@ -12,7 +12,7 @@ from pbem.board.hexmap import HexMap, MapSpec
 from pbem.board.paths import CostsTo
 from pbem.engine.canonical import encode
 from pbem.engine.modifiers import mixed
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.position import Setting
 from pbem.rules.la_bataille.tables import ArmName, Hexside, Movement, Terrain
 

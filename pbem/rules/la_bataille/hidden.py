@@ -5,7 +5,7 @@ from msgspec.structs import asdict, replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.seats import Piece, Seat
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.position import Command, Position, Setting, chain_of_command
 from pbem.rules.la_bataille.units import Cohesion, Fate, Formation, Unit, Weight
 

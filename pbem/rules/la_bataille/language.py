@@ -1,7 +1,7 @@
 """La Bataille's formations and standing orders, in the language of drill."""
 
 from pbem.engine.standing import Topic
-from pbem.rules.drill.language import FIRE_CHOICES, FIRE_TOPIC, RETREAT_TOPIC, SWITCH, DrillLanguage
+from pbem.rules.common.drill.language import FIRE_CHOICES, FIRE_TOPIC, RETREAT_TOPIC, SWITCH, DrillLanguage
 from pbem.rules.la_bataille.units import Formation
 
 TOPICS = (

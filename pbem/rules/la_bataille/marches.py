@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
-from pbem.board.spreading import share_out, slots
+from pbem.board.spread import share_out, slots
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.orders import March
+from pbem.rules.common.drill.orders import March
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import CORNER_FACING, formations_of, squared
 from pbem.rules.la_bataille.field import Field

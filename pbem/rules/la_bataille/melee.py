@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import exact
-from pbem.rules.hexgames.counters import ids
+from pbem.rules.common.hex.counters import ids
 from pbem.rules.la_bataille import leaders, morale
 from pbem.rules.la_bataille.cavalry import recall_or_pursue, tire
 from pbem.rules.la_bataille.dice import roll_pair

@@ -8,7 +8,7 @@ from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Hex
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Cause, Refusal
-from pbem.rules.drill.notes import in_runs
+from pbem.rules.common.drill.notes import in_runs
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import CORNER_FACING, OPEN_GROUND_ONLY, arcs, formation_on, formations_of, suits
 from pbem.rules.la_bataille.field import Field

@@ -10,9 +10,9 @@ from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.drill.notes import following_note
-from pbem.rules.drill.obeying import obeying
-from pbem.rules.drill.orders import Act, Enter, Face, Follow, Form, March, MarchOrder, Move, deeds
+from pbem.rules.common.drill.notes import following_note
+from pbem.rules.common.drill.obeying import obeying
+from pbem.rules.common.drill.orders import Act, Enter, Face, Follow, Form, March, MarchOrder, Move, deeds
 from pbem.rules.la_bataille import arrivals, following, marches
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.charge import opportunity_charges

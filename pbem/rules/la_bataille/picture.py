@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from pbem.engine.events import Event
 from pbem.engine.scene import Counter, Deed, Objective, Scene, Symbol, Throw
 from pbem.engine.views import View
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.tracks import Tracks
 from pbem.rules.la_bataille import events as e
 from pbem.rules.la_bataille.hidden import Knowledge, Sighting
 from pbem.rules.la_bataille.units import SIDES, Cohesion, Formation, Readiness, Unit
-from pbem.rules.tracks import Tracks
 
 _KEY = (
     "A counter shows its name; arm, formation and facing (a clock hour); and increments, melee and morale, with fire "

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from pbem.board.hexmap import MapSpec
-from pbem.rules.drill import command
-from pbem.rules.drill.scoring import Victory
+from pbem.rules.common.drill import command
+from pbem.rules.common.drill.scoring import Victory
 from pbem.rules.la_bataille.tables import Positive, Tables
 from pbem.rules.la_bataille.units import Unit, Value
 

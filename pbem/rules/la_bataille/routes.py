@@ -10,7 +10,7 @@ from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.orders import Act, Enter, Face, Form, Go
+from pbem.rules.common.drill.orders import Act, Enter, Face, Form, Go
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.facing import suits
 from pbem.rules.la_bataille.ground import MP, points

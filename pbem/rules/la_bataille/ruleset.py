@@ -4,9 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from pbem.engine.dice import NoDice
+from pbem.engine.documents.faults import Faults
 from pbem.engine.events import Audience, Change, Event
-from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -16,8 +15,8 @@ from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import Document, Narrator, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
-from pbem.rules.drill.orders import ORDERS
-from pbem.rules.hexgames.scenario import standing
+from pbem.rules.common.drill.orders import ORDERS
+from pbem.rules.common.hex.scenario import standing
 from pbem.rules.la_bataille import amending, conflicts, hidden, scenario, sequence
 from pbem.rules.la_bataille.dice import PURPOSES
 from pbem.rules.la_bataille.events import EVENTS
@@ -34,7 +33,6 @@ from pbem.rules.la_bataille.wording.narrator import BattleNarrator
 
 class LaBataille(RuleSet[Position, Knowledge, Field]):
     name = "la-bataille"
-    version = 1
     open_dice = True
     dice_purposes = PURPOSES
     topics = TOPICS
@@ -45,51 +43,51 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
     own_events = EVENTS
     own_orders = ORDERS
 
-    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
+    def read_scenario(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
         return scenario.read_scenario(document, faults)
 
     def sides_of(self, position: Position) -> Sequence[str]:
         return SIDES
 
-    def scenario(self, position: Position, place: Place) -> Document:
+    def write_scenario(self, position: Position, place: Place) -> Document:
         return scenario.write_scenario(position, place)
 
-    def faults(self, position: Position) -> list[str]:
-        play = Play(Place(1, SIDES[0], sequence.PHASE_NAMES[0]), (), (), (), NoDice())
+    def position_faults(self, position: Position) -> list[str]:
+        play = Play.idle(self.version, Place(1, SIDES[0], sequence.PHASE_NAMES[0]))
         placed = replace(position, units=standing(position.units, position.setting.map.grid(), SIDES))
         return [*scenario.position_faults(position), *stacking_faults(Field(placed, play))]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
         return amending.amend(position, what, name, values)
 
-    def field(self, position: Position, play: Play) -> Field:
+    def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
 
-    def brief(self, field: Field, orders: Sequence[UnitOrder]) -> None:
+    def preview_orders(self, field: Field, orders: Sequence[UnitOrder]) -> None:
         sequence.brief(field, orders)
 
-    def after(self, field: Field) -> Place:
+    def next_place(self, field: Field) -> Place:
         return sequence.after(field)
 
-    def asks(self, position: Position, place: Place) -> Audience | None:
+    def awaited(self, position: Position, place: Place) -> Audience | None:
         return Audience(sides=(place.side,)) if place.phase == sequence.PHASE_NAMES[0] else None
 
-    def conflicts(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+    def conflicting_orders(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
         return conflicts.conflicts(field, orders)
 
-    def know(self, position: Position, reader: Seat) -> Knowledge:
+    def known_to(self, position: Position, reader: Seat) -> Knowledge:
         return hidden.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:
         return hidden.imagine(known)
 
-    def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
+    def pieces_in(self, known: Knowledge, place: Place) -> list[Piece]:
         return hidden.pieces(known, place.turn)
 
     def units_of(self, position: Position) -> Sequence[Unit]:
         return position.units
 
-    def reach(self, field: Field, unit: str) -> list[str]:
+    def destinations(self, field: Field, unit: str) -> list[str]:
         return [name for name in reach_of(field, field.units[unit]) if not field.occupied(name)]
 
     def language(self, known: Knowledge, names: Names) -> Language:
@@ -100,7 +98,7 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
     def narrator(self, view: View[Knowledge, Event]) -> Narrator:
         return BattleNarrator(view)
 
-    def tables(self) -> dict[str, list[Table]]:
+    def printed_tables(self) -> dict[str, list[Table]]:
         from pbem.rules.la_bataille.wording.charts import printed_tables
 
         return printed_tables()

@@ -8,17 +8,17 @@ from typing import Any
 from msgspec import field
 
 from pbem.board.hexmap import MapSpec
-from pbem.engine.documents import differences, plain_data
-from pbem.engine.faults import Faults
+from pbem.engine.documents.faults import Faults
+from pbem.engine.documents.toml import differences, plain_data
 from pbem.engine.place import Place
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import Document
 from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
-from pbem.rules.drill.command import chain_faults
-from pbem.rules.drill.scenario import unit_faults
-from pbem.rules.drill.scoring import Victory
-from pbem.rules.hexgames.counters import Arm
-from pbem.rules.hexgames.scenario import off_map, read_map
+from pbem.rules.common.drill.command import chain_faults
+from pbem.rules.common.drill.scenario import unit_faults
+from pbem.rules.common.drill.scoring import Victory
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.hex.scenario import off_map, read_map
 from pbem.rules.la_bataille.facing import CORNER_FACING, formation_on, formations_of, reform, suits
 from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, Ground, ground_of
 from pbem.rules.la_bataille.hidden import TYPICAL

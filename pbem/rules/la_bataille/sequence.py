@@ -6,8 +6,8 @@ from pbem.engine.events import PhaseBegan
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.ruleset import Phase
-from pbem.rules.drill import orders as phase
-from pbem.rules.drill.orders import Assault, MarchOrder, Move, ends_march
+from pbem.rules.common.drill import orders as phase
+from pbem.rules.common.drill.orders import Assault, MarchOrder, Move, ends_march
 from pbem.rules.la_bataille import arrivals, assaults, charge, firefight, leaders, moving, recovery, victory
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.tidying import tidy

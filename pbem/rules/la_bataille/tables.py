@@ -9,7 +9,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from pbem.engine.documents import packaged
+from pbem.engine.documents.toml import packaged
 from pbem.engine.modifiers import Ratio
 from pbem.rules.la_bataille.dice import ROLLS
 

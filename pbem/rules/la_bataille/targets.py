@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from pbem.board.hexes import Hex
-from pbem.rules.drill.orders import Target
+from pbem.rules.common.drill.orders import Target
 from pbem.rules.la_bataille import refusals as no
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.units import Unit

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct, field
 
 from pbem.board.hexes import Hex
-from pbem.rules.drill.troops import LaterTurn, Troops
+from pbem.rules.common.drill.troops import LaterTurn, Troops
 
 SIDES = ("french", "allied")
 Value = Annotated[int, Meta(ge=0, le=999)]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from pbem.engine.events import Outcome
-from pbem.rules.drill.scoring import Victory
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.drill.scoring import Victory
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.hidden import Sighting
 from pbem.rules.la_bataille.units import SIDES, Unit

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
-from pbem.engine.reading import expect_end
+from pbem.engine.reader import expect_end
 from pbem.engine.refusals import MALFORMED, UNKNOWN_NAME
 from pbem.engine.standing import DEFAULT
 from pbem.notation.text import fold, suggestion
@@ -40,7 +40,7 @@ class Language:
     def hexes_in(self, word: str) -> list[str]:
         return []
 
-    def place(self, word: str) -> Town | None:
+    def location(self, word: str) -> Town | None:
         return None if self.names.is_subject(word) else self._towns.get(fold(word))
 
     def _town(self, words: Words) -> Town:

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from pbem.engine.documents.faults import Faults
 from pbem.engine.events import Audience, Change, Event
-from pbem.engine.faults import Faults
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
@@ -30,7 +30,6 @@ THREE_PLAYERS = Option("three-players", False, "The Anglo-Dutch and the Prussian
 
 class Napoleon(RuleSet[Position, Knowledge, Field]):
     name = "napoleon"
-    version = 1
     open_dice = False
     dice_purposes = ("fire", "march", "lot")
     options = (THREE_PLAYERS,)
@@ -43,53 +42,53 @@ class Napoleon(RuleSet[Position, Knowledge, Field]):
     own_events = EVENTS
     own_orders = ORDERS
 
-    def start(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
+    def read_scenario(self, document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
         return scenario.read_scenario(document, faults)
 
     def sides_of(self, position: Position) -> Sequence[str]:
         return SIDES
 
-    def commands(self, options: Collection[str]) -> Mapping[str, Sequence[str]]:
+    def default_commands(self, options: Collection[str]) -> Mapping[str, Sequence[str]]:
         allies = (Army.ANGLO_DUTCH.value, Army.PRUSSIAN.value) if THREE_PLAYERS.name in options else ()
         return {army: [army] for army in allies}
 
-    def scenario(self, position: Position, place: Place) -> Document:
+    def write_scenario(self, position: Position, place: Place) -> Document:
         return scenario.write_scenario(position, place)
 
-    def faults(self, position: Position) -> list[str]:
+    def position_faults(self, position: Position) -> list[str]:
         return [*scenario.position_faults(position), *scenario.map_faults(position)]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
         return amending.amend(position, what, name, values)
 
-    def field(self, position: Position, play: Play) -> Field:
+    def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
 
-    def brief(self, field: Field, orders: Sequence[UnitOrder]) -> None:
+    def preview_orders(self, field: Field, orders: Sequence[UnitOrder]) -> None:
         battle_turn.note_orders(field, orders)
 
-    def after(self, field: Field) -> Place:
+    def next_place(self, field: Field) -> Place:
         return sequence.after(field)
 
-    def asks(self, position: Position, place: Place) -> Audience | None:
+    def awaited(self, position: Position, place: Place) -> Audience | None:
         return sequence.asks(position, place)
 
-    def conflicts(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+    def conflicting_orders(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
         return rehearsing.conflicts(field, orders)
 
-    def know(self, position: Position, reader: Seat) -> Knowledge:
+    def known_to(self, position: Position, reader: Seat) -> Knowledge:
         return hidden.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:
         return hidden.imagine(known)
 
-    def pieces(self, known: Knowledge, place: Place) -> list[Piece]:
+    def pieces_in(self, known: Knowledge, place: Place) -> list[Piece]:
         return hidden.pieces(known)
 
     def units_of(self, position: Position) -> Sequence[Block]:
         return position.blocks
 
-    def reach(self, field: Field, unit: str) -> list[str]:
+    def destinations(self, field: Field, unit: str) -> list[str]:
         occupied = {block.at for block in field.position.blocks}
         return [town for town in movement.reach(field, field.blocks[unit], forced=False) if town not in occupied]
 
@@ -99,7 +98,7 @@ class Napoleon(RuleSet[Position, Knowledge, Field]):
     def narrator(self, view: View[Knowledge, Event]) -> Narrator:
         return CampaignNarrator(view)
 
-    def tables(self) -> dict[str, list[Table]]:
+    def printed_tables(self) -> dict[str, list[Table]]:
         meanings = {"hits": "lowest die that hits: normally, against a square"}
         return {
             name: list(figures(table, meanings.get(name, "value")))

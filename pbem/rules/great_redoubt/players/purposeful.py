@@ -13,7 +13,7 @@ from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
-from pbem.rules.drill.orders import MOVEMENT
+from pbem.rules.common.drill.orders import MOVEMENT
 from pbem.rules.great_redoubt import entering
 from pbem.rules.great_redoubt.blows import fire_share, melee_share, total
 from pbem.rules.great_redoubt.field import Field

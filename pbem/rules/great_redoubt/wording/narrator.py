@@ -6,8 +6,8 @@ from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.prose import Part, Passage, Section, Table
 from pbem.engine.views import View
-from pbem.rules.drill.narrator import DrillNarrator
-from pbem.rules.drill.orders import DEFENSIVE_FIRE
+from pbem.rules.common.drill.narrator import DrillNarrator
+from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
 from pbem.rules.great_redoubt.blows import fire_share, prospects
 from pbem.rules.great_redoubt.command import mark_command
 from pbem.rules.great_redoubt.field import Field

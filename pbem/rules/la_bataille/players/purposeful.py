@@ -12,8 +12,8 @@ from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
-from pbem.rules.drill.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, March, Move, Target
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.drill.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, March, Move, Target
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille import arrivals, marches
 from pbem.rules.la_bataille.assaults import reaches
 from pbem.rules.la_bataille.charge import rehearse_charge

@@ -6,8 +6,8 @@ from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.prose import Passage, Section
 from pbem.engine.views import View
-from pbem.rules.drill.narrator import DrillNarrator
-from pbem.rules.drill.orders import DEFENSIVE_FIRE
+from pbem.rules.common.drill.narrator import DrillNarrator
+from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
 from pbem.rules.la_bataille.facing import front_hexes
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.hidden import Knowledge, imagine

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import mixed, working
 from pbem.engine.prose import listing
-from pbem.rules.drill.orders import March
+from pbem.rules.common.drill.orders import March
 from pbem.rules.la_bataille.charge_routes import charge_allowance
 from pbem.rules.la_bataille.dice import ROLLS
 from pbem.rules.la_bataille.field import Field

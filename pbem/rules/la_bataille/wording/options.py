@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbem.engine.prose import Part, Passage, Section, Table
 from pbem.engine.refusals import Refusal
-from pbem.rules.drill.orders import Move
+from pbem.rules.common.drill.orders import Move
 from pbem.rules.la_bataille.charge_routes import Charger, is_straight, must_be_fit
 from pbem.rules.la_bataille.facing import front_hexes
 from pbem.rules.la_bataille.field import Field

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pbem.engine.events import Event
 from pbem.engine.modifiers import mixed, working
 from pbem.engine.prose import Passage, counted, listing
-from pbem.rules.drill.scoring import ObjectiveTaken
+from pbem.rules.common.drill.scoring import ObjectiveTaken
 from pbem.rules.la_bataille import events as e
 from pbem.rules.la_bataille.units import Cohesion, Fate, Formation
 from pbem.rules.la_bataille.wording.figures import posture, signed

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 from pbem.engine.modifiers import mixed
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
-from pbem.rules.drill.scoring import tally
-from pbem.rules.hexgames.briefing import bearings, features
-from pbem.rules.hexgames.counters import Arm
+from pbem.rules.common.drill.scoring import tally
+from pbem.rules.common.hex.briefing import bearings, features
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.field import Field
 from pbem.rules.la_bataille.ground import points
 from pbem.rules.la_bataille.hidden import Knowledge, Sighting

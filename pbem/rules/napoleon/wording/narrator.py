@@ -52,7 +52,7 @@ class CampaignNarrator:
     def passage(self, event: Event) -> Passage:
         return self._passages.of(event)
 
-    def lapse(self, cause: str, facts: Mapping[str, str | int]) -> str:
+    def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str:
         return Refusal(CAUSES[cause], dict(facts)).reason
 
     def verdict(self, outcome: Outcome) -> str:
@@ -80,7 +80,7 @@ class CampaignNarrator:
     def form_notes(self) -> list[tuple[str, str]]:
         return list(choices.form_notes(self._field, self._mine))
 
-    def lasting(self) -> list[str]:
+    def marching_units(self) -> list[str]:
         return []
 
     def moves(self, unit: str) -> list[Section]:

@@ -1,0 +1,101 @@
+"""Commands for stepping in: amend, rewind, end, replace."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import click
+
+from pbem.cli.arguments import game_argument, pairs
+from pbem.cli.output import say
+from pbem.cli.shared import announce, show_mail
+from pbem.desk import intake
+from pbem.engine.acts import Amend, End, Rewind
+from pbem.engine.prose import Section
+from pbem.judge.game import Game
+from pbem.judge.interventions import intervene, replace_player
+from pbem.notation.text import fold
+from pbem.reports.happenings import happenings
+from pbem.reports.layout import as_text
+
+reason_option = click.option("--reason", required=True, metavar="TEXT", help="Every commander is told this.")
+
+
+def _step_in(folder: Path, deed: Callable[[Game], None]) -> None:
+    game = Game(folder)
+    with intake.opened(game) as office:
+        deed(game)
+    view = game.view(None)
+    say(as_text([Section("", list(happenings(view, game.rules.narrator(view))))]))
+    announce(game)
+    show_mail(office)
+
+
+@click.command()
+@game_argument
+@click.argument("what")
+@click.argument("words", metavar="[NAME] [FIELD=VALUE]...", nargs=-1)
+@reason_option
+def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
+    """Correct a unit, hex, table, arrival or score, or renew the dice.
+
+    The correction is a step of its own. All get a new report and form, with any pending move filled in, to be
+    sent again. Only a unit's own side is told of changes to its hidden values. In La Bataille the enemy sees a
+    unit's losses, not its increments: to correct what he was shown, give losses= as well.
+
+    \b
+    WHAT     Examples
+    unit     unit 1/92 at=0712 facing=12 increments=5
+             unit allied:1/92 at=gone
+    hex      hex 0712 terrain=woods height=1
+             hex 0712-0711 stream=yes
+    road     road Ligny,Namur kind=major river=Sambre     (on a map of towns)
+    table    table morale.disordered=-4
+             table fire_chart.rows.33.2:1=0
+    arrival  arrival Picton turn=5 entry=1801
+    score    score french points=2
+             score Gemioncourt holder=allied
+    dice     dice     (after restoring a backup, so that no known roll recurs)
+    """
+    name = words[0] if words and "=" not in words[0] else ""
+    act = Amend(what=fold(what), name=name, values=pairs(words[bool(name) :], "FIELD=VALUE"), reason=reason)
+    _step_in(folder, partial(intervene, act=act))
+
+
+@click.command()
+@game_argument
+@click.option("--to", type=int, required=True, metavar="N", help="The step whose position comes back.")
+@reason_option
+def rewind(folder: Path, to: int, reason: str) -> None:
+    """Go back to the position after an earlier step, with fresh dice.
+
+    Nothing is deleted: the rewind is a new step, and the steps between stay in the record.
+    """
+    act = Rewind(to=to, reason=reason)
+    _step_in(folder, partial(intervene, act=act))
+
+
+@click.command()
+@game_argument
+@click.option("--winner", metavar="SIDE", help="Without it, the game is drawn.")
+@reason_option
+def end(folder: Path, winner: str | None, reason: str) -> None:
+    """Close a game before its time."""
+    act = End(winner=winner and fold(winner), reason=reason)
+    _step_in(folder, partial(intervene, act=act))
+
+
+@click.command()
+@game_argument
+@click.argument("commander")
+@click.argument("address", required=False)
+@reason_option
+def replace(folder: Path, commander: str, address: str | None, reason: str) -> None:
+    """Seat a new player, and void the old keys.
+
+    ADDRESS may be "computer". Without it the player stays, and only his keys change. The new player gets the
+    latest report, with any pending orders on its form. Mail that is still queued for the old address is withdrawn.
+    """
+    if address is None and "=" in commander:
+        commander, address = commander.split("=", maxsplit=1)
+    _step_in(folder, partial(replace_player, commander=commander, player=address, reason=reason))

@@ -1,0 +1,72 @@
+"""Commands for writing orders: form, draft, moves, check."""
+
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+
+import click
+
+from pbem.cli.arguments import PATH, commander_option, game_argument
+from pbem.cli.output import say
+from pbem.cli.shared import order_file, show, style_option
+from pbem.judge.autoplay import drafted
+from pbem.judge.files import is_mail
+from pbem.judge.game import Game
+from pbem.judge.orders.submission import check_on_view, submit
+from pbem.judge.view_files import open_view
+from pbem.reports.form import form as order_form
+from pbem.reports.layout import as_text
+from pbem.reports.moves import moves_of
+
+
+@click.command()
+@game_argument
+@commander_option
+def form(folder: Path, commander: str) -> None:
+    """Print a commander's order form, with his key."""
+    game = Game(folder)
+    game.must_be_running()
+    view = game.view(game.seat(commander).name)
+    say("\n".join(order_form(view, game.rules.narrator(view))))
+
+
+@click.command()
+@game_argument
+@commander_option
+@style_option
+def draft(folder: Path, commander: str, style: str) -> None:
+    """Print the computer player's orders for a commander.
+
+    They are a whole, legal block, made from his view alone. Nothing is stored: edit them, then submit them.
+    """
+    say(drafted(Game(folder), commander, style))
+
+
+@click.command()
+@game_argument
+@commander_option
+@click.argument("unit")
+def moves(folder: Path, commander: str, unit: str) -> None:
+    """Show where a unit can go, at what cost, and what it can attack."""
+    game = Game(folder)
+    say(as_text(moves_of(game.rules, game.view(game.seat(commander).name), unit)))
+
+
+@click.command()
+@click.argument("source", metavar="GAME-OR-VIEW", type=PATH)
+@click.argument("file", type=PATH)
+def check(source: Path, file: Path) -> None:
+    """Print the receipt for an order file, but store nothing.
+
+    It shows each line as read, with its cost, odds and chances, and every error. No die is rolled. A player
+    without the game folder can name his own view.json instead. FILE may be - for standard input.
+    """
+    with open_view(source) if source.is_file() else nullcontext(Game(source)) as judge:
+        given = order_file(file)
+        if is_mail(given.name, given.data):
+            from pbem.mail.read.in_game import to_check
+
+            given = to_check(given, judge)
+        submission = submit(judge, given, store=False) if isinstance(judge, Game) else check_on_view(*judge, given)
+        show(submission)
+    sys.exit(0 if submission.sound else 1)

@@ -1,0 +1,139 @@
+"""Commands for getting started: demo, scenarios, rules, new."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from pbem import rules as rule_sets
+from pbem.cli.arguments import PATH, game_argument, pairs
+from pbem.cli.output import progress, say
+from pbem.cli.proof import prove_game
+from pbem.cli.shared import announce, show_mail, summary
+from pbem.desk import intake
+from pbem.desk.office import Office
+from pbem.engine.prose import Passage, Section
+from pbem.judge import demo as example
+from pbem.judge.new_game import new_game
+from pbem.judge.scenarios.catalogue import built_in
+from pbem.reports import rulebook
+from pbem.reports.layout import as_text
+from pbem.reports.markdown import as_markdown
+
+_SHOWN_STEP = 3
+
+
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=PATH)
+def demo(folder: Path | None) -> None:
+    """Play a short example game, show a report and verify it.
+
+    The game is kept in DIR, or in pbem-demo. A folder is reused only if it still holds just what the demo left.
+    """
+    game, files = example.start(folder), example.order_files()
+    with progress("Playing", len(files)) as advance:
+        for path in files:
+            example.play(game, path)
+            advance()
+    example.finish(game)
+    first = game.last.snapshot.commanders[0]
+    say(game.report(game.view(first, _SHOWN_STEP)))
+    say(f"\nThat was one report from a game of {len(files)} steps. {summary(game)}")
+    prove_game(game.store)
+    root = shlex.quote(str(game.store.root))
+    say(
+        f"""
+The commented orders that it played teach the order language:
+  {files[0].parent}
+
+Try next:
+  pbem log {root}
+  pbem report {root} --as {first} --step 0
+  pbem new mygame --scenario {example.SCENARIO}
+  pbem report mygame --as {first}"""
+    )
+
+
+@click.command()
+def scenarios() -> None:
+    """List the built-in scenarios."""
+    parts = [
+        Passage(f"{name} ({document['rules']})", [document["title"], document["description"].split("\n\n")[0]])
+        for name, document in built_in().items()
+    ]
+    say(
+        as_text(
+            [
+                Section(
+                    "Scenarios",
+                    [
+                        *parts,
+                        "Start one with: pbem new GAME --scenario NAME",
+                        "Make one your own with: pbem scenario copy NAME",
+                    ],
+                )
+            ]
+        )
+    )
+
+
+@click.command()
+@click.argument("ruleset")
+@click.argument("name", metavar="[ID]", required=False)
+@click.option("--format", "form", type=click.Choice(["text", "markdown"]), default="text")
+def rules(ruleset: str, name: str | None, form: str) -> None:
+    """Show a rule set's clauses, options and tables.
+
+    ID is a table's name, or a rule's id as reports and receipts print it in [brackets].
+    """
+    chosen = rule_sets.load(ruleset)
+    say((as_text if form == "text" else as_markdown)(rulebook.one(chosen, name) if name else rulebook.whole(chosen)))
+
+
+@click.command()
+@game_argument
+@click.option("--scenario", required=True, metavar="NAME-OR-FILE", help='"pbem scenarios" lists the names.')
+@click.option(
+    "--commander",
+    "commands",
+    multiple=True,
+    metavar="NAME=FORMATION,...",
+    help="Give formations a commander of their own. The rest stay with one named as the side.",
+)
+@click.option(
+    "--player", "players", multiple=True, metavar="COMMANDER=ADDRESS", help='Where his mail goes; or "computer".'
+)
+@click.option("--address", default="", metavar="ADDRESS", help="The judge's own, which players write to.")
+@click.option("--option", "on", multiple=True, metavar="NAME", help="Turn an optional rule on.")
+@click.option("--no-option", "off", multiple=True, metavar="NAME", help="Turn an optional rule off.")
+@click.option("--seed", metavar="TEXT", help="Make a practice game, whose dice and keys follow from TEXT.")
+def new(
+    folder: Path,
+    scenario: str,
+    commands: tuple[str, ...],
+    players: tuple[str, ...],
+    address: str,
+    on: tuple[str, ...],
+    off: tuple[str, ...],
+    seed: str | None,
+) -> None:
+    """Start a game in a new folder, which gives it its name.
+
+    The scenario and tables are frozen into step 0. Nothing is ever overwritten.
+    """
+    if both := set(on) & set(off):
+        raise click.UsageError(f"{min(both)} is turned both on and off.")
+    formations = {
+        name: given.replace(",", " ").split() for name, given in pairs(commands, "NAME=FORMATION,...").items()
+    }
+    options = dict.fromkeys(on, True) | dict.fromkeys(off, False)
+    addresses = pairs(players, "COMMANDER=ADDRESS")
+    game = new_game(
+        folder, scenario, commands=formations, players=addresses, options=options, seed=seed, address=address
+    )
+    announce(game)
+    if Office(game).is_needed:
+        with intake.opened(game) as office:
+            show_mail(office)
+        if office.written and not address:
+            say("Their order-form links have no recipient until you give [mail] an address in game.toml.")

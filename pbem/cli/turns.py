@@ -1,0 +1,152 @@
+"""Commands for running a game: status, submit, adjudicate, autoplay."""
+
+import sys
+from datetime import datetime
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from pbem.cli.arguments import PATH, game_argument, games_argument
+from pbem.cli.output import complain, progress, say
+from pbem.cli.shared import announce, order_file, show, show_mail, style_option, summary
+from pbem.desk import intake
+from pbem.desk.office import Office
+from pbem.desk.status import deadline_lines, hold_lines, protesters, umpire_lines
+from pbem.engine.events import Protested
+from pbem.engine.prose import counted, listing
+from pbem.errors import PbemError
+from pbem.judge import adjudication
+from pbem.judge.autoplay import autoplay as play
+from pbem.judge.game import Game
+
+
+def _protests(game: Game) -> str:
+    pending = [name for name, each in adjudication.pending_orders(game).items() if each.mentions("protest")]
+    made = [event.commander for event in game.last.events if isinstance(event, Protested)]
+    text = f"\nThe pending orders of {listing(pending)} hold a protest; its receipt shows it." * bool(pending)
+    return text + f'\n{listing(made)} protested at this step: see "pbem log --as umpire".' * bool(made)
+
+
+def _status_text(office: Office) -> str:
+    game, snapshot = office.game, office.game.last.snapshot
+    practice = ", a practice game" * snapshot.practice
+    title = game.rules.narrator(game.view(None)).title()
+    lines = [
+        f"{game.name}: {title} ({snapshot.rules}{practice}), after step {game.number}.",
+        f"Commanders: {listing(snapshot.commanders)}.",
+        summary(game) + _protests(game),
+        *deadline_lines(office, adjudication.waiting(game)),
+        *hold_lines(office),
+        *umpire_lines(office),
+    ]
+    return "\n".join(lines)
+
+
+def _status_facts(office: Office) -> dict[str, object]:
+    game, snapshot, state = office.game, office.game.last.snapshot, office.game.last.state
+    waiting = adjudication.waiting(game)
+    due = max(filter(None, map(office.timetable.due, waiting)), default=None)
+    return {
+        "game": game.name,
+        "rules": snapshot.rules,
+        "step": game.number,
+        "over": state.outcome is not None,
+        "winner": state.outcome and state.outcome.winner,
+        "commanders": snapshot.commanders,
+        "waiting": waiting,
+        "turn": state.place.turn,
+        "phase": state.place.phase,
+        "practice": snapshot.practice,
+        "deadline": due and datetime.fromtimestamp(round(due), office.settings.calendar.zone).isoformat(),
+        "protests": protesters(office),
+        "unsent": len(office.outbox.paths()),
+    }
+
+
+@click.command()
+@games_argument
+@click.option("--json", "as_json", is_flag=True, help="For scripts: an object, or for several games a list of them.")
+def status(folders: tuple[Path, ...], as_json: bool) -> None:
+    """Show where games stand: who is awaited, and until when."""
+    found = []
+    for folder in folders:
+        try:
+            found.append((_status_facts if as_json else _status_text)(Office(Game(folder))))
+        except (PbemError, OSError) as error:
+            if len(folders) == 1:
+                raise
+            complain(f"{folder}: {error}")
+    if as_json:
+        import json
+
+        click.echo(json.dumps(found if len(folders) > 1 else found[0], indent=2))
+    else:
+        say("\n\n".join(map(str, found)))
+    sys.exit(0 if len(found) == len(folders) else 1)
+
+
+@click.command()
+@game_argument
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+def submit(folder: Path, files: tuple[Path, ...]) -> None:
+    """Check and store order files, and print their receipts.
+
+    FILE is text or a mail message (.eml), or - for standard input. A new block replaces a commander's earlier
+    one, unless it has errors and the earlier one has none.
+    """
+    game, given = Game(folder), [order_file(path) for path in files]
+    with intake.opened(game) as office:
+        submissions = [intake.hand_in(office, file) for file in given]
+    for submission in submissions:
+        show(submission)
+    say(summary(game))
+    show_mail(office)
+    sys.exit(0 if all(submission.sound for submission in submissions) else 1)
+
+
+@click.command()
+@game_argument
+@click.argument("files", metavar="[FILE...]", nargs=-1, type=PATH)
+@click.option("--force", is_flag=True, help="Run anyway: drop bad lines, and let defaults fill what is missing.")
+@click.option("--step", type=int, metavar="N", help="Do nothing unless the step to be made is N.")
+def adjudicate(folder: Path, files: tuple[Path, ...], force: bool, step: int | None) -> None:
+    """Run the next step, if all its orders are in.
+
+    It first submits the files in GAME/inbox/, oldest first, and then each FILE. If any has errors, they are
+    listed, and no die is rolled. Files from the inbox move to inbox/accepted/ or inbox/refused/.
+    """
+    game = Game(folder)
+    given, step = [order_file(path) for path in files], game.number + 1 if step is None else step
+    with intake.opened(game) as office:
+        ruling = intake.adjudicate_by_hand(office, given, force, step)
+    for submission in ruling.submissions:
+        show(submission, errors_only=True)
+    if ruling.obstacle:
+        show_mail(office)
+        complain(ruling.obstacle)
+        sys.exit(1)
+    announce(game)
+    show_mail(office)
+    if protests := _protests(game):
+        say(protests.strip())
+
+
+@click.command()
+@game_argument
+@click.option("--steps", type=click.IntRange(min=1), metavar="N", help="Stop after so many steps.")
+@click.option("--as", "seats", multiple=True, metavar="COMMANDER", help="Play only this seat. May be repeated.")
+@style_option
+def autoplay(folder: Path, steps: int | None, seats: tuple[str, ...], style: str) -> None:
+    """Let the computer play, to the end or until a person is awaited.
+
+    For solitaire, adjudicate your own orders, and then run this with --as and the other side's name. Orders
+    that a commander has already submitted are kept.
+    """
+    game = Game(folder)
+    first = game.number
+    with intake.opened(game) as office, progress("Playing", steps) as advance:
+        for _ in islice(play(game, seats, style), steps):
+            advance()
+    say(f"Played {counted(game.number - first, 'step')}; {game.name} stands at step {game.number}.\n{summary(game)}")
+    show_mail(office)

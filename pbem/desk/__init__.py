@@ -1,0 +1,1 @@
+"""The unattended umpire: intake, holds, deadlines, one pass, status."""

@@ -1,0 +1,63 @@
+"""When orders are due, when a reminder is, and how long mailed orders are held. None means not yet, or never."""
+
+from msgspec import Struct
+
+from pbem.desk.journal import Turn
+from pbem.judge.settings.reader import Settings
+from pbem.mail.transport.outbox import report_name
+
+
+class Timetable(Struct, frozen=True):
+    settings: Settings
+    turn: Turn
+
+    @property
+    def strict(self) -> bool:
+        return bool(self.settings.deadline and self.settings.deadline.strict)
+
+    def _started(self, commander: str) -> float | None:
+        """The clock starts when his report goes out. Under the rules' own limit it cannot wait for the umpire."""
+        report = report_name(self.turn.step, commander)
+        if self.strict and not (self.settings.account.smtp and report in self.turn.posted):
+            return self.turn.opened or None
+        return self.turn.posted.get(report)
+
+    def due(self, commander: str, early_by: int = 0) -> float | None:
+        deadline, started = self.settings.deadline, self._started(commander)
+        if not deadline or started is None:
+            return None
+        return self.settings.calendar.after(started, max(deadline.length + self.turn.extension - early_by, 0))
+
+    def last_due(self) -> float | None:
+        """When the time of every awaited commander has run."""
+        each = [self.due(name) for name in self.turn.awaited]
+        return None if None in each else max(filter(None, each), default=None)
+
+    def reminder_due(self, commander: str) -> float | None:
+        deadline = self.settings.deadline
+        return self.due(commander, deadline.reminder) if deadline and not deadline.strict else None
+
+    def overruled(self, commander: str) -> float | None:
+        """From when the step may run without him: past the deadline, and past the grace of a reminder that has gone."""
+        deadline, due = self.settings.deadline, self.due(commander)
+        if not deadline or due is None or deadline.strict:
+            return due
+        reminded = self.turn.posted.get(self.turn.reminders.get(commander, ""))
+        return None if reminded is None else max(due, self.settings.calendar.after(reminded, deadline.grace))
+
+    def is_late(self, commander: str, arrival: float) -> bool:
+        """Only the rules' own limit makes orders too late."""
+        due = self.due(commander) if commander in self.turn.awaited else self.last_due()
+        return self.strict and due is not None and arrival > due
+
+    def released(self, commander: str) -> float | None:
+        """From when his orders may run."""
+        hold = self.turn.holds.get(commander)
+        if not hold or self.strict:
+            return 0
+        due = self.due(commander) if commander in self.turn.awaited else self.last_due()
+        started = self.turn.posted.get(hold.receipt) if hold.receipt else hold.since
+        if started is None:  # the receipt cannot be sent
+            return due and max(due, hold.since + self.settings.hold)
+        end = started + self.settings.hold
+        return (due and max(due, end)) if hold.to_deadline else end

@@ -1,0 +1,72 @@
+"""Deriving mail from finished steps. It can be broken off anywhere and done again, so a crash cannot lose any."""
+
+from pbem import clock
+from pbem.desk.journal import Thread, Turn
+from pbem.desk.office import Office
+from pbem.engine.canonical import digest
+from pbem.engine.step import awaited
+from pbem.mail.transport.outbox import report_name
+
+
+def catch_up(office: Office) -> None:
+    office.open_journal()
+    journal, settings = office.journal, office.settings
+    if journal.turn.step != office.game.number:
+        _begin_turn(office)
+    note_departures(office)
+    holidays = sorted(map(str, settings.calendar.holidays))
+    mentioned = (settings.account.address, settings.deadline, settings.hold, str(settings.calendar.zone), holidays)
+    mark = digest(repr(mentioned).encode())[:16]
+    for name in office.players:
+        _follow_address(office, name)
+        _write_reports(office, name, again=mark != journal.settings)
+    journal.settings = mark
+    office.save()
+
+
+def note_departures(office: Office) -> None:
+    posted = office.journal.turn.posted
+    posted |= {name: clock.now() for name, at in posted.items() if at is None and not office.outbox.has(name)}
+    office.save()
+
+
+def _begin_turn(office: Office) -> None:
+    for reminder in office.journal.turn.reminders.values():
+        office.outbox.withdraw(reminder)
+    game, state = office.game, office.game.last.state
+    office.journal.turn = Turn(game.number, clock.now(), awaited(game.rules, state), bool(state.outcome))
+
+
+def _follow_address(office: Office, commander: str) -> None:
+    """What is still queued for an address that has left the game is never sent."""
+    old, new, turn = office.journal.threads[commander].address, office.address(commander), office.journal.turn
+    if old == new:
+        return
+    for message in office.outbox.queued():
+        if message.seat == commander and message.header("To") != new:
+            office.outbox.withdraw(message.path.name)
+    turn.posted.pop(report_name(turn.step, commander), None)
+    turn.posted.pop(turn.reminders.pop(commander, ""), None)
+    office.journal.threads[commander] = Thread(new)
+
+
+def _write_reports(office: Office, commander: str, again: bool) -> None:
+    """`again` also renews the latest if it is still queued, since it mentions settings that have changed."""
+    thread, last = office.journal.threads[commander], office.game.number
+    if not thread.address:
+        return
+    if thread.reported is None or thread.reported > last:
+        thread.reported, thread.welcomed, thread.ids = last - 1, last, []
+    elif again and thread.reported == last and office.outbox.has(report_name(last, commander)):
+        thread.reported, thread.ids = last - 1, thread.ids[:-1]
+    for number in range(thread.reported + 1, last + 1):
+        # These bring in pictures and HTML, which a game with nothing to send must not wait for.
+        from pbem.desk.report_mail import report_message
+        from pbem.mail.write.message import post
+
+        name = report_name(number, commander)
+        ids = [*thread.ids, post(office, name, report_message(office, commander, number))]
+        thread.reported, thread.ids = number, ids[:1] + ids[1:][-2:]
+        if number == last:
+            office.watch(name)
+        office.save()

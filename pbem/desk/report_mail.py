@@ -1,0 +1,71 @@
+"""A turn report as a message."""
+
+from html import escape
+
+from pbem import clock
+from pbem.desk import wording
+from pbem.desk.office import Office
+from pbem.engine.prose import Part, Section, Verbatim
+from pbem.engine.views import AnyView
+from pbem.ledger.records import SIGNATURE, VIEW
+from pbem.ledger.store import SIGNERS, step_folder
+from pbem.mail.subjects import subject
+from pbem.mail.write.message import MAP_SOURCE, Outgoing, body_of, framed
+from pbem.reports.form import form
+from pbem.reports.html import report_html, sections_html
+from pbem.reports.layout import as_text
+from pbem.reports.maps import map_png
+
+
+def _topic(view: AnyView) -> str:
+    if view.outcome:
+        return "the game is over"
+    return "your move" if view.reader.name in view.awaited else "report"
+
+
+def _preface(office: Office, view: AnyView, asked_for: bool) -> list[Section]:
+    name, number = view.reader.name, view.seal.step
+    is_first = office.journal.threads[name].welcomed == number and not asked_for and wording.has_form(view)
+    step, missed = office.journal.missed.get(name, (-1, ""))
+    parts: list[Part] = [missed] if step == number else []
+    if name in view.awaited and number == office.game.number and not asked_for:
+        parts += wording.time_allowed(office.settings, clock.now())
+    if view.outcome:
+        parts.append("The whole game is attached as replay.html. Save it, and open it in a browser.")
+    sections = [wording.welcome(view), wording.lesson(office.game.rules, view, office.settings)] if is_first else []
+    return sections + ([Section("", parts)] if parts else [])
+
+
+def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
+    game, name, number = office.game, view.reader.name, view.seal.step
+    files = {
+        VIEW: game.view_file(name, number),
+        VIEW + SIGNATURE: game.store.read(f"{step_folder(number)}/{name}/{VIEW}{SIGNATURE}"),
+    }
+    if office.journal.threads[name].welcomed == number:
+        files[SIGNERS] = game.store.read(SIGNERS)
+    if view.outcome and number == game.number:
+        from pbem.judge.replays import replay_html
+
+        files["replay.html"] = replay_html(game).encode()
+    return files
+
+
+def report_message(office: Office, commander: str, number: int, asked_for: bool = False) -> Outgoing:
+    game, address = office.game, office.settings.account.address
+    rules, view = game.rules, game.view(commander, number)
+    preface = _preface(office, view, asked_for)
+    link, top = "", []
+    if wording.has_form(view):
+        link = wording.mailto(address, view, form(view, rules.narrator(view)))
+        top = [Section("", ["This link opens your order form:", Verbatim([wording.mailto(address, view, [])])])]
+    text = "\n".join([*([as_text(top + preface)] if top + preface else []), game.report(view)])
+    page = report_html(rules, view, MAP_SOURCE, link)
+    if preface:
+        # A lesson is long, and the report's own link would come far down.
+        shortcut = f'<p style="margin:8px"><a href="{escape(link)}">Open your order form</a></p>' * (len(preface) > 1)
+        page = framed(page, shortcut + body_of(sections_html(preface[0].title, preface)))
+    key = view.seal.key if wording.has_form(view) else ""
+    return Outgoing(
+        commander, subject(view, _topic(view)), text, page, key, map_png(rules, view), _attachments(office, view)
+    )

@@ -1,0 +1,222 @@
+"""The check: a commander's lines are played on his own view, so a refusal can never be a probe."""
+
+from collections.abc import Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem import limits
+from pbem.engine.contingency import Contingencies
+from pbem.engine.orders import Aside, DroppedLine, Order, OrderSheet, Pause, UnitOrder
+from pbem.engine.play import Play
+from pbem.engine.reader import Reader, Reading
+from pbem.engine.refusals import NOT_AWAITED, PAUSE_TOO_SOON, PHASE_PAST, Refusal
+from pbem.engine.ruleset import AnyRules, Phase, Rehearsed
+from pbem.engine.views import AnyView
+from pbem.errors import PbemError
+from pbem.notation.blocks import Statement, Tail
+
+
+class Entry(Struct, frozen=True):
+    """The verdict on one statement."""
+
+    line: int
+    text: str
+    orders: list[Order]
+    notes: list[str]
+    refusal: Refusal | None
+    doubtful: bool = False
+    """It hangs on a condition, and would lapse as things stand."""
+    may_be_tail: bool = False
+    """It may have been meant as the rest of the comment or dispatch above it."""
+
+
+class Checked(Struct, frozen=True):
+    entries: list[Entry]
+    notes: list[str]
+    """What will happen without being ordered."""
+    missing: list[Refusal]
+    completion: list[str]
+    """Lines that would supply what is missing."""
+
+    @property
+    def sound(self) -> bool:
+        return not self.missing and not any(entry.refusal for entry in self.entries)
+
+    def sheet(self) -> OrderSheet[Order]:
+        return OrderSheet(
+            lines=tuple(entry.text for entry in self.entries if not entry.refusal),
+            orders=tuple(order for entry in self.entries for order in entry.orders),
+            dropped=tuple(
+                DroppedLine(entry.text, entry.refusal.cause.rule, entry.refusal.reason)
+                for entry in self.entries
+                if entry.refusal
+            ),
+        )
+
+
+def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Checked:
+    readings = Reader(rules, view).read_all(statements)
+    refused: dict[int, Refusal] = {}
+    for index, reading in enumerate(readings):
+        if refusal := reading.refusal or _untimely(rules, view, reading):
+            refused[index] = refusal
+    wanted = [order for reading in readings for order in reading.orders if isinstance(order, UnitOrder)]
+    pauses = (o for i, r in enumerate(readings) for o in r.orders if isinstance(o, Pause) and i not in refused)
+    paused = min((rules.phase_index(pause.phase) for pause in pauses), default=len(rules.phases))
+    # A refused line is dropped whole, which may free or strand later ones: go again until none fails.
+    while True:
+        rehearsal = _Rehearsal(rules, view, [order for order in wanted if order.entry not in refused], paused)
+        if view.reader.name in view.awaited:
+            rehearsal.run()
+        if not rehearsal.refused:
+            break
+        refused |= rehearsal.refused
+    refused |= rehearsal.conflicts
+    entries = []
+    for index, reading in enumerate(readings):
+        text = reading.text or reading.statement.text
+        if index in refused:
+            entries.append(Entry(reading.statement.line, text, [], [], refused[index]))
+        else:
+            common = [order for order in reading.orders if not isinstance(order, UnitOrder)]
+            orders = common + rehearsal.accepted.get(index, [])
+            notes = rehearsal.notes.get(index, [])
+            doubts = (index in rehearsal.doubtful, reading.statement.tail is Tail.PERHAPS)
+            entries.append(Entry(reading.statement.line, text, orders, notes, None, *doubts))
+    return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion)
+
+
+class Checker:
+    """Remembers its last verdict, since orders are checked for their receipt and again for the step."""
+
+    def __init__(self, rules: AnyRules, view: AnyView) -> None:
+        self.rules = rules
+        self.view = view
+        self.check = lru_cache(maxsize=1)(partial(check, rules, view))
+
+
+def _untimely(rules: AnyRules, view: AnyView, reading: Reading) -> Refusal | None:
+    now = rules.phase_index(view.place.phase)
+    for order in reading.orders:
+        if not isinstance(order, Aside) and view.reader.name not in view.awaited:
+            return NOT_AWAITED()
+        if isinstance(order, UnitOrder) and rules.phase_index(order.phase) < now:
+            return PHASE_PAST(phase=order.phase)
+        if isinstance(order, Pause) and rules.phase_index(order.phase) <= now:
+            return PAUSE_TOO_SOON(now=view.place.phase)
+    return None
+
+
+def _narrowed(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
+    """A unit's own line overrides its formation's, and a smaller formation's a larger one's."""
+    narrowest: dict[tuple[str, str], int] = {}
+    for order in orders:
+        in_formation = set(order.unnamed)
+        for unit in order.units:
+            breadth = order.breadth if unit in in_formation else 0
+            narrowest[unit, order.slot] = min(breadth, narrowest.get((unit, order.slot), breadth))
+    narrowed = []
+    for order in orders:
+        overridden = {unit for unit in order.unnamed if narrowest[unit, order.slot] < order.breadth}
+        units = tuple(unit for unit in order.units if unit not in overridden)
+        unnamed = tuple(unit for unit in order.unnamed if unit not in overridden)
+        narrowed.append(replace(order, units=units, unnamed=unnamed))
+    return narrowed
+
+
+class _Rehearsal(Struct, dict=True):
+    """One pass through the phases. It stops after the first phase in which a line fails."""
+
+    rules: AnyRules
+    view: AnyView
+    orders: list[UnitOrder]
+    paused: int
+    """The index of the first phase that a pause puts off. Its duties, and later ones, can wait."""
+    accepted: dict[int, list[Order]] = {}
+    notes: dict[int, list[str]] = {}
+    refused: dict[int, Refusal] = {}
+    conflicts: dict[int, Refusal] = {}
+    doubtful: set[int] = set()
+    remarks: list[str] = []
+    missing: list[Refusal] = []
+    completion: list[str] = []
+    _foreseen: set[int] = set()
+    """The lines that come so early that it is already known whether they apply."""
+    _copies: dict[int, Any] = {}
+    _uncertain: set[str] = set()
+    """Units whose position or freedom to act hangs on a condition."""
+
+    def run(self) -> None:
+        rules = self.rules
+        self._lines = Contingencies(self.view.reader.side)
+        self._position, self._play = rules.imagine(self.view.known), Play.imagined(self.view)
+        self._field = rules.field_of(self._position, self._play)
+        self.conflicts = rules.conflicting_orders(self._field, _narrowed(self.orders))
+        orders = _narrowed([order for order in self.orders if order.entry not in self.conflicts])
+        rules.preview_orders(self._field, orders)
+        for order in orders:
+            if not order.units:
+                self.notes[order.entry] = ["No unit is left to obey it."]
+        foreseen = True  # until a phase has run in which dice or a teammate could change things
+        teamed = len(self.view.awaited) > 1
+        for phase in rules.phases[rules.phase_index(self.view.place.phase) :]:
+            self._play.place = replace(self._play.place, phase=phase.name)
+            due = [order for order in orders if order.phase == phase.name and order.units]
+            self._judge(due)
+            if foreseen:
+                self._foreseen.update(order.entry for order in due)
+            foreseen = foreseen and not (teamed or due or phase.rehearse is None)
+            for order in due:
+                self._try(phase, order)
+            if self.refused:
+                return
+            if phase.unordered:
+                rest = phase.unordered(self._field, [o for o in orders if self._lines.applies.get(o.entry, True)])
+                self.remarks += rest.notes
+                if rules.phase_index(phase.name) < self.paused:
+                    self.missing += rest.missing
+                    self.completion += rest.completion
+                self.refused |= rest.refused
+            if self.refused:
+                return
+
+    def _judge(self, orders: Sequence[UnitOrder]) -> None:
+        rules, lines = self.rules, self._lines
+        known = partial(rules.known_to, self._position, self.view.reader)
+        for order in lines.judge(orders, lambda: rules.pieces_in(known(), self.view.place)):
+            applies = lines.applies[order.entry]
+            if order.entry in lines.superseded:
+                self.notes[order.entry] = ["If no die changes things, an earlier line applies instead."]
+            elif order.condition:
+                verdict = "holds" if applies else "does not hold"
+                self.notes[order.entry] = [f"If no die changes things, the condition {verdict}."]
+            if not applies:  # it is still worth trying, on a copy of the field
+                if len(self._copies) >= limits.CONDITIONS:
+                    raise PbemError(
+                        f"The orders are over the limit of {limits.CONDITIONS} conditions and alternatives."
+                    )
+                self._copies[order.entry] = rules.field_of(rules.imagine(known()), self._play)
+
+    def _try(self, phase: Phase[Any], order: UnitOrder) -> None:
+        assert phase.rehearse, f"the {phase.name} phase takes no orders"
+        applies = self._lines.applies[order.entry]
+        settled = order.entry in self._lines.alternatives or self._uncertain.isdisjoint(order.units)
+        foreseen = order.entry in self._foreseen
+        certain = applies and settled and (foreseen or not order.condition)
+        try:
+            result = phase.rehearse(self._copies.get(order.entry, self._field), order)
+        except Refusal as refusal:
+            if certain or refusal.cause.firm:
+                self.refused[order.entry] = refusal
+                return
+            if applies:
+                self.doubtful.add(order.entry)
+            result = Rehearsed(order, [f"As things stand it would lapse: {refusal.reason}"])
+        if order.condition and not foreseen:
+            self._uncertain.update(order.units)
+        # A route found for a situation that may not arise is no use: it is found again when it does.
+        self.accepted.setdefault(order.entry, []).append(result.order if certain else order)
+        self.notes.setdefault(order.entry, []).extend(result.notes)

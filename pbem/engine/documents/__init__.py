@@ -1,0 +1,1 @@
+"""TOML that people write, read into typed values with every fault named."""

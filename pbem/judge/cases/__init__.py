@@ -1,0 +1,1 @@
+"""Rules cases: running one, and making one of a step."""

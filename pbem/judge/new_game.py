@@ -1,0 +1,74 @@
+"""Starting a game."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from msgspec import Raw
+
+from pbem.engine.acts import Start
+from pbem.engine.canonical import encode
+from pbem.engine.dice import SCHEME
+from pbem.engine.views import DiceRecord
+from pbem.errors import PbemError
+from pbem.judge.game import Game
+from pbem.judge.scenarios.scenario_file import ScenarioFile
+from pbem.judge.settings.writer import first_settings
+from pbem.judge.signed_files import sealed
+from pbem.ledger.records import FORMAT, Snapshot
+from pbem.ledger.secrets import Secret
+from pbem.ledger.sshsig import fingerprint
+from pbem.ledger.store import Store
+from pbem.notation.text import plain
+
+
+def game_name(root: Path) -> str:
+    """The folder's name as one word, since it is a word in every block of orders."""
+    name = re.sub(r"[^\w.-]+", "-", plain(root.resolve().name)).strip("-.")
+    name = re.sub(r"(?<![\w/])(\d{3,6})-+(?=\d)", r"\1_", name)  # or it would be read as two hexes
+    if not name:
+        raise PbemError(f"{root} gives the game no name. Use a folder whose name has a letter or digit.")
+    return name
+
+
+def new_game(
+    root: Path,
+    scenario: str,
+    *,
+    commands: Mapping[str, Sequence[str]] | None = None,
+    players: Mapping[str, str] | None = None,
+    options: Mapping[str, bool] | None = None,
+    seed: str | None = None,
+    name: str | None = None,
+    address: str = "",
+) -> Game:
+    scenario_file = ScenarioFile.named(scenario)
+    rules, state = scenario_file.rules, scenario_file.opening(commands or None, options)
+    commanders = [seat.name for seat in state.seats]
+    secret = Secret.fresh() if seed is None else Secret.from_seed(seed)
+    key = (
+        Ed25519PrivateKey.generate() if seed is None else Ed25519PrivateKey.from_private_bytes(secret.derive("signing"))
+    )
+    snapshot = Snapshot(
+        format=FORMAT,
+        game=name or game_name(root),
+        step=0,
+        practice=seed is not None,
+        rules=rules.name,
+        rules_version=rules.version,
+        signer=fingerprint(key.public_key()),
+        previous="",
+        nonce=secret.nonce(0),
+        secret=0,
+        dice=DiceRecord(scheme=SCHEME, open=rules.dice_are_open(state.options), next=secret.commitment(1)),
+        commanders=commanders,
+        order_files={},
+        act=Raw(encode(Start())),
+        orders=Raw(encode({})),
+        state=Raw(encode(state)),
+        events=Raw(encode([])),
+    )
+    settings = first_settings(commanders, players or {}, address, rules.minutes_for_a_move(state.options))
+    Store.create(root, settings, key, secret, sealed(snapshot, key, secret, {}))
+    return Game(root)

@@ -1,0 +1,1 @@
+"""Orders for the coming step: checking them, and keeping those that stand."""

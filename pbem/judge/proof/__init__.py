@@ -1,0 +1,1 @@
+"""Verifying a stored game, and archiving it."""

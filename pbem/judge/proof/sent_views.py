@@ -1,0 +1,143 @@
+"""What the views that players were sent can prove: by themselves, and against a stored game or a share of one."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path, PurePath, PurePosixPath
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from msgspec import Struct
+
+from pbem import limits
+from pbem.engine.canonical import digest
+from pbem.judge.files import read_file
+from pbem.judge.proof.verifier import Broken, Proof, dice_fault
+from pbem.judge.steps import read_view
+from pbem.ledger import sshsig
+from pbem.ledger.archive import Archive
+from pbem.ledger.records import REPORT, SIGNATURE, VIEW, SignedView, ViewHead, record, view_head
+from pbem.ledger.store import History, step_folder
+from pbem.reports.report import report_text
+
+
+class _Witness(Struct, frozen=True):
+    path: PurePath
+    head: ViewHead
+    read: Callable[[str], bytes]
+    """Reads a file that lies beside it."""
+    has: Callable[[str], bool]
+
+    @property
+    def data(self) -> bytes:
+        """Read anew each time, since all the views of a long game may not fit in memory."""
+        return self.read(self.path.name)
+
+    @property
+    def step(self) -> int:
+        return self.head.seal.step
+
+    @property
+    def signature(self) -> str:
+        return self.path.name + SIGNATURE
+
+    def broken(self, why: str) -> Broken:
+        return Broken(self.step, str(self.path), why)
+
+    def must_be_signed(self, signers: Sequence[Ed25519PublicKey]) -> None:
+        signer = sshsig.signer_of(signers, self.data, self.read(self.signature))
+        if not signer or signer != self.head.seal.signer:
+            raise self.broken(f"does not match {self.signature} under the umpire's key")
+
+
+def _on_disk(path: Path) -> _Witness:
+    def read(name: str) -> bytes:
+        return read_file(path.parent / name, limits.SETTINGS_BYTES if name.endswith(SIGNATURE) else limits.VIEW_BYTES)
+
+    return _Witness(path, view_head(read(path.name), str(path)), read, lambda name: (path.parent / name).is_file())
+
+
+def _archived(archive: Archive, name: str) -> _Witness:
+    """An archive must have every file, so one that is missing is refused when it is read."""
+    path, data = PurePosixPath(name), archive.read(name)
+    return _Witness(path, view_head(data, name), lambda file: archive.read(f"{path.parent}/{file}"), lambda _: True)
+
+
+def _in_order(paths: Sequence[Path]) -> list[_Witness]:
+    return sorted(map(_on_disk, paths), key=lambda view: view.step)
+
+
+def compare(history: History, paths: Sequence[Path], signers: Sequence[Ed25519PublicKey], owner: str = "") -> None:
+    """A view that a player was sent must be, byte for byte, the one that the game holds.
+
+    The share of one `owner` holds nobody else's views. Theirs must be of the same snapshots as his.
+    """
+    for view in _in_order(paths):
+        name = f"{owner or view.head.reader.name}/{VIEW}"
+        stored = f"{step_folder(view.step)}/{name}"
+        if view.step not in history.steps() or name not in history.files(view.step):
+            why = f"is missing, though {view.path} shows that it was made"
+        elif owner not in ("", view.head.reader.name):
+            if view_head(history.read(stored), stored).seal.snapshot == view.head.seal.snapshot:
+                continue
+            why = f"was not made from the same snapshot as {view.path}"
+        elif history.read(stored) != view.data:
+            why = f"is not the view that was sent, {view.path}"
+        else:
+            continue
+        # A copy that was damaged on its way is no evidence against the game. One under another key may well be.
+        if view.has(view.signature) and view.head.seal.signer in map(sshsig.fingerprint, signers):
+            view.must_be_signed(signers)
+        raise Broken(view.step, stored, why)
+
+
+def _must_match_report(view: _Witness) -> None:
+    """Only under their own names do the two plainly belong together. Mail may have changed the line ends."""
+    if view.path.name == VIEW and view.has(REPORT):
+        text = view.read(REPORT).replace(b"\r\n", b"\n")
+        if digest(text) != record(view.data, SignedView, str(view.path)).report:
+            raise Broken(view.step, str(view.path.with_name(REPORT)), f"is not the report that {view.path} records")
+
+
+def verify_views(paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> Proof:
+    return _tell_one_story(_in_order(paths), signers)
+
+
+def verify_share(archive: Archive, signers: Sequence[Ed25519PublicKey], reports: bool = False) -> Proof:
+    """One commander's views, from step 0 without a gap. `reports` also words each report afresh."""
+    views = [_archived(archive, name) for name in archive.view_names(archive.owner)]
+    for number, view in enumerate(views):
+        if (view.head.reader.name, view.step) != (archive.owner, number):
+            raise Broken(number, str(view.path), f"is the view of {view.head.reader.name} at step {view.step}")
+    proof = _tell_one_story(views, signers)
+    for view in views if reports else ():
+        if view.read(REPORT) != report_text(*read_view(view.data, str(view.path))).encode():
+            raise Broken(view.step, str(view.path.with_name(REPORT)), "is not what this pbem words from its view")
+    return proof
+
+
+def _tell_one_story(views: Sequence[_Witness], signers: Sequence[Ed25519PublicKey]) -> Proof:
+    """Who signed them, that they follow each other and agree, and the open dice."""
+    first = views[0].head.seal
+    proof = Proof(signer=first.signer)
+    of_step: dict[int, _Witness] = {}
+    of_reader: dict[tuple[str, int], _Witness] = {}
+    for view in views:
+        view.must_be_signed(signers)
+        name, seal = view.head.reader.name, view.head.seal
+        if (seal.game, seal.signer, seal.dice.open) != (first.game, first.signer, first.dice.open):
+            raise view.broken(f"names another game, signing key or kind of dice than {views[0].path}")
+        fellow, same = of_step.setdefault(view.step, view), of_reader.setdefault((name, view.step), view)
+        differs = same is not view and same.data != view.data
+        if differs or (fellow.head.seal.snapshot, fellow.head.seal.dice) != (seal.snapshot, seal.dice):
+            raise view.broken(f"contradicts {(fellow if same is view else same).path}, a signed view of the same step")
+        own, anyones = of_reader.get((name, view.step - 1)), of_step.get(view.step - 1)
+        if own and seal.previous_view != digest(own.data):
+            raise view.broken(f"does not follow from {own.path}")
+        shown = seal.dice.rolls or seal.dice.key or (seal.dice.open and view.step)
+        if shown and (why := dice_fault(seal.dice, anyones.head.seal.dice.next if anyones else None)):
+            raise view.broken(why)
+        _must_match_report(view)
+        if same is view:
+            proof.views += 1
+            proof.steps += bool(own)
+        if fellow is view:
+            proof.rolls += sum(map(len, seal.dice.rolls.values()))
+    return proof

@@ -1,0 +1,1 @@
+"""Scenarios as their owners write them."""

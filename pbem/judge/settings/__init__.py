@@ -1,0 +1,1 @@
+"""game.toml: the umpire's own settings."""

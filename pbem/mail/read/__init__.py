@@ -1,0 +1,1 @@
+"""From a message to the lines that its sender wrote."""

@@ -1,0 +1,1 @@
+"""Mailboxes, the outbox and the servers."""

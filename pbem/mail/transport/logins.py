@@ -1,0 +1,89 @@
+"""What fetching and sending share: the password, TLS, and saying why a server could not be used."""
+
+import os
+import socket
+import ssl
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pbem.errors import PbemError
+from pbem.judge.settings.reader import Account, Server
+
+TIMEOUT = 60
+
+
+def password(account: Account) -> str:
+    """Or the token, under `oauth`. It is never stored or printed."""
+    if not account.password_command:
+        if secret := os.environ.get(account.password_env, ""):
+            return secret
+        raise PbemError(
+            f"There is no password for {account.user}: the environment variable {account.password_env} is not set.",
+            ["Set it, or give a password_command under [mail]. cron does not see the variables of your shell."],
+        )
+    try:
+        done = subprocess.run(
+            account.password_command, shell=True, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT
+        )
+    except subprocess.TimeoutExpired:
+        raise PbemError(f"mail.password_command gave no answer in {TIMEOUT} seconds. It must ask nothing.") from None
+    lines = done.stdout.decode("utf-8-sig", "replace").splitlines()
+    if done.returncode or not (lines and lines[0]):
+        what = f"failed with status {done.returncode}" if done.returncode else "printed nothing"
+        raise PbemError(f"mail.password_command {what}.", done.stderr.decode(errors="replace").splitlines()[-3:])
+    return lines[0]
+
+
+def sasl(account: Account, secret: str) -> tuple[str, bytes]:
+    """A mechanism, and its first response."""
+    if account.oauth:
+        return "XOAUTH2", f"user={account.user}\1auth=Bearer {secret}\1\1".encode()
+    return "PLAIN", f"\0{account.user}\0{secret}".encode()
+
+
+def tls(account: Account) -> ssl.SSLContext:
+    """It checks the certificate and the host's name, which imaplib and smtplib do not do unasked."""
+    try:
+        return ssl.create_default_context(cafile=account.ca_file or None)
+    except OSError as error:
+        raise PbemError(f"mail.ca_file: {account.ca_file} cannot be used: {error.strerror}.") from None
+
+
+def said(answer: object) -> str:
+    return (answer.decode(errors="replace") if isinstance(answer, bytes) else str(answer))[:300]
+
+
+def refused_login(account: Account, server: Server, answer: object) -> PbemError:
+    advice = [
+        "The token may have expired, or lack the right to use IMAP and SMTP."
+        if account.oauth
+        else "Check the password. Most providers want an app password here, not the one for their web site.",
+        f'Check mail.user, which is now "{account.user}".',
+    ]
+    if not account.oauth:
+        advice.append("Outlook.com and Microsoft 365 take only a token: set oauth = true, and a password_command.")
+    return PbemError(f"{server} refused the login: {said(answer)}", advice)
+
+
+def _advice(error: Exception, server: Server) -> str:
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return "Its certificate is not trusted. Check the host's name; for a server of your own, set ca_file."
+    if isinstance(error, ssl.SSLError):
+        return f"If this port begins without TLS, write starttls://{server}."
+    if isinstance(error, socket.gaierror):
+        return "The host's name is not known. Check its spelling, and that this machine is online."
+    if isinstance(error, ConnectionRefusedError):
+        return "Nothing listens there. Check the port."
+    if isinstance(error, TimeoutError):
+        return "It did not answer in time. Check the port, and any firewall."
+    return "Nothing is lost: the next pass tries again."
+
+
+@contextmanager
+def explained(server: Server, failure: type[Exception] = OSError) -> Iterator[None]:
+    """Turn the failures of a connection into a message."""
+    try:
+        yield
+    except (OSError, UnicodeError, failure) as error:
+        raise PbemError(f"{server} could not be used: {said(error)}", [_advice(error, server)]) from None

@@ -1,0 +1,1 @@
+"""From sections of text to a message."""

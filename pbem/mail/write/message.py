@@ -1,0 +1,116 @@
+"""A message for the outbox. Its headers are made from the game's own facts, never from a player's words."""
+
+import html
+import re
+from collections.abc import Sequence
+from email import policy
+from email.message import EmailMessage
+from email.utils import formatdate
+from urllib.parse import quote
+
+from msgspec import Struct
+
+from pbem import clock
+from pbem.desk.office import Office
+from pbem.engine.canonical import digest
+from pbem.engine.prose import Section
+from pbem.engine.seats import UMPIRE
+from pbem.mail.subjects import FIRST_LINE, last_line
+from pbem.mail.transport.outbox import SEAT_HEADER, UNSENT_HEADER
+from pbem.notation.text import printable
+from pbem.reports.html import sections_html
+from pbem.reports.layout import as_text
+
+MAP_SOURCE = "cid:map@pbem.invalid"
+_BODY = re.compile(r"(.*?<body[^>]*>)(.*)(</body>.*)", re.S)
+_POLICY = policy.SMTP.clone(cte_type="7bit")
+_LONGEST_LINE = 998
+
+
+class Outgoing(Struct):
+    seat: str
+    subject: str
+    text: str
+    html: str
+    key: str = ""
+    picture: bytes = b""
+    """Shown inline, where the HTML names `MAP_SOURCE`."""
+    attachments: dict[str, bytes] = {}
+    answers: str | None = None
+    """The Message-ID of the message that it answers; empty if that has none."""
+
+    @classmethod
+    def of(cls, seat: str, subject: str, sections: Sequence[Section], key: str = "") -> "Outgoing":
+        return cls(seat, subject, as_text(sections), sections_html(sections[0].title, sections), key)
+
+
+def body_of(page: str) -> str:
+    match = _BODY.fullmatch(page)
+    return match[2] if match else page
+
+
+def framed(page: str, top: str = "", foot: str = "") -> str:
+    """A page of HTML with more at either end of its body."""
+    match = _BODY.fullmatch(page)
+    return f"{match[1]}{top}{match[2]}{foot}{match[3]}" if match else top + page + foot
+
+
+def _small_print(line: str) -> str:
+    return f'\n<p style="margin:8px;font:12px sans-serif;color:#666">{html.escape(line)}</p>\n'
+
+
+def _with_contents(outgoing: Outgoing) -> EmailMessage:
+    message, first, last = EmailMessage(_POLICY), FIRST_LINE, last_line(outgoing.key)
+    text, page = outgoing.text, outgoing.html
+    if outgoing.key:
+        text, page = f"{first}\n\n{text}\n{last}\n", framed(page, _small_print(first), _small_print(last))
+    is_plain = text.isascii() and max(map(len, text.splitlines())) < _LONGEST_LINE
+    message.set_content(text, cte="7bit" if is_plain else "quoted-printable")
+    message.add_alternative(page, subtype="html", cte="quoted-printable")
+    if outgoing.picture:
+        *_, part = message.iter_parts()
+        assert isinstance(part, EmailMessage)
+        name = f"<{MAP_SOURCE.removeprefix('cid:')}>"
+        part.add_related(outgoing.picture, "image", "png", cid=name, filename="map.png", disposition="inline")
+    for name, data in outgoing.attachments.items():  # as text they would gain CRLF, and lose their signatures
+        message.add_attachment(data, "application", "octet-stream", filename=name)
+    return message
+
+
+def post(office: Office, name: str, outgoing: Outgoing) -> str:
+    """Put a message in the outbox, and return its Message-ID, which is the same if it is written again."""
+    account, seat = office.settings.account, outgoing.seat
+    to_umpire = seat == UMPIRE.name
+    to = (account.umpire or account.address) if to_umpire else office.address(seat)
+    place = "u" if to_umpire else list(office.players).index(seat)
+    unique = digest(ascii((name, to, outgoing.subject, outgoing.text)).encode())[:12]
+    message_id = f"<pbem.{office.journal.token}.{place}.{unique}@{account.address.partition('@')[2] or 'pbem.invalid'}>"
+    thread = [] if to_umpire else office.journal.threads[seat].ids
+    references = list(dict.fromkeys(filter(None, [*thread, outgoing.answers])))
+    headers = {
+        "From": account.address,
+        "To": to,
+        "Subject": printable(outgoing.subject),
+        "Date": formatdate(clock.now(), usegmt=True),
+        "Message-ID": message_id,
+        "In-Reply-To": "".join(references[-1:]),
+        "References": " ".join(references),
+        "Auto-Submitted": "auto-generated" if outgoing.answers is None else "auto-replied",
+        "X-Auto-Response-Suppress": "OOF, AutoReply",
+        SEAT_HEADER: quote(seat),
+        UNSENT_HEADER: "1",
+    }
+    message = _with_contents(outgoing)
+    for header, value in headers.items():
+        if value:
+            message[header] = value
+    # Folded at 78 columns, a long Message-ID would be turned into encoded words, and break the thread.
+    office.post(name, message.as_bytes(policy=_POLICY.clone(max_line_length=_LONGEST_LINE)))
+    return message_id
+
+
+def tell_umpire(office: Office, mark: str, topic: str, sections: Sequence[Section]) -> None:
+    """By mail, if he has an address. `mark` names the occasion."""
+    if office.settings.account.umpire or office.settings.account.address:
+        outgoing = Outgoing.of(UMPIRE.name, f"[{office.name}] for the umpire: {topic}", sections)
+        post(office, f"{office.game.number:04}-umpire-{mark}.eml", outgoing)

@@ -1,0 +1,1 @@
+"""What several rule sets share. It names none of them."""

@@ -1,0 +1,101 @@
+"""What the maps of all odds-table games show."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from pbem.board.hexes import Hex
+from pbem.engine.events import Event, PhaseBegan
+from pbem.engine.scene import Arrow, Counter, Deed, Objective, Scene, Symbol, Throw
+from pbem.engine.views import View
+from pbem.rules.common.odds_table import events as e
+from pbem.rules.common.odds_table.ground import ground_of
+from pbem.rules.common.odds_table.position import Knowledge, Stack
+from pbem.rules.common.odds_table.units import Unit
+
+KEY = "A counter shows its name, its arm, and its strength and movement."
+
+
+def in_play(view: View[Knowledge, Event]) -> list[Unit]:
+    """The units on the map, and the reader's own that are due to come on."""
+
+    def is_due(unit: Unit) -> bool:
+        return unit.expected and unit.arrives <= view.place.turn and view.reader.knows_secrets_of(unit.side)
+
+    return [unit for unit in view.known.position.units if unit.at or is_due(unit)]
+
+
+def counter(unit: Unit, states: tuple[str, ...] = (), rating: str = "") -> Counter:
+    values = rating if unit.is_leader else f"{unit.strength}-{unit.move}"
+    symbol = Symbol(unit.arm)
+    return Counter(
+        at=unit.at or "",
+        side=unit.side,
+        name=unit.name,
+        symbol=symbol,
+        values=values,
+        states=states,
+        nation=unit.nation * unit.is_leader,
+    )
+
+
+def _hidden(stack: Stack) -> Iterator[Counter]:
+    yield Counter(at=stack.at, side=stack.side, name="hidden", symbol=Symbol.UNKNOWN)
+    if stack.leader:
+        yield Counter(at=stack.at, side=stack.side, name=stack.leader, symbol=Symbol.LEADER, nation=stack.nation)
+
+
+def with_movers(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
+    """Each event, and the side in whose phase it came."""
+    side = ""
+    for event in events:
+        side = event.side if isinstance(event, PhaseBegan) else side
+        yield event, side
+
+
+def _blows(known: Knowledge, side: str, origins: Iterable[Hex], targets: tuple[Hex, ...]) -> Iterator[Arrow]:
+    """A hex attacks the targets that it touches. If it touches none, it holds guns that fire from afar."""
+    grid = ground_of(known.position.setting).grid
+    for origin in origins:
+        touched = [target for target in targets if grid.distance(origin, target) == 1]
+        yield from (Arrow(Deed.ATTACK, side, (origin, target)) for target in touched)
+        if not touched:
+            yield Arrow(Deed.FIRE, side, (origin, min(targets, key=lambda target: grid.distance(origin, target))))
+
+
+def _arrows(known: Knowledge, events: Iterable[Event], sides: Mapping[str, str]) -> Iterator[Arrow]:
+    for event, mover in with_movers(events):
+        match event:
+            case e.Moved() if len(path := (*filter(None, [event.origin]), *event.path)) > 1:
+                yield Arrow(Deed.MOVE, mover, path)
+            case e.Advanced() | e.Retreated() if event.unit in sides:
+                deed = Deed.MOVE if isinstance(event, e.Advanced) else Deed.RETREAT
+                yield Arrow(deed, sides[event.unit], (event.origin, event.to))
+            case e.Fought():
+                yield from _blows(known, mover, event.origins, event.targets)
+
+
+def combat_throw(event: e.Fought, mover: str) -> Throw:
+    return Throw("combat", mover, (event.roll,), f"{event.odds} against {' '.join(event.targets)}")
+
+
+def scene_of(
+    known: Knowledge,
+    events: Iterable[Event],
+    counters: Iterable[Counter],
+    throws: Iterable[Throw],
+    key: str = KEY,
+    arrows: Iterable[Arrow] = (),
+    glimpsed: Mapping[str, str] | None = None,
+) -> Scene:
+    """`arrows` are the game's own; `glimpsed` has the sides of units that were seen only in passing."""
+    position = known.position
+    sides = {unit.id: unit.side for unit in position.units} | dict(glimpsed or {})
+    pieces = sorted(counters, key=lambda piece: piece.symbol is Symbol.LEADER)
+    return Scene(
+        board=position.setting.map,
+        sides=position.setting.sides,
+        counters=[*pieces, *(piece for stack in known.stacks for piece in _hidden(stack))],
+        key=key,
+        arrows=[*_arrows(known, events, sides), *arrows],
+        objectives=[Objective(name, each.at, each.holder) for name, each in position.objectives.items()],
+        throws=list(throws),
+    )

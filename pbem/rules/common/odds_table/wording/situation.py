@@ -1,0 +1,106 @@
+"""The standing parts of a report: the scenario, the ground, arrivals and the score."""
+
+from collections.abc import Iterable, Iterator
+
+from pbem.engine.documents.toml import plain_data
+from pbem.engine.modifiers import mixed
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.rules.common.hex.briefing import bearings, features
+from pbem.rules.common.odds_table.position import Position, Setting, Term
+from pbem.rules.common.odds_table.tables import Hexside, Terrain
+from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.victory import is_met, terms_of
+from pbem.rules.common.odds_table.wording.charts import laid_out
+from pbem.rules.common.odds_table.wording.notes import MEANINGS
+
+
+def conditions(term: Term) -> str:
+    some = f"{term.holds_any} of " * bool(term.holds_any)
+    parts = {
+        f"it holds {some}{listing(term.holds)}": term.holds,
+        f"the enemy has lost {term.enemy_losses} or more": term.enemy_losses,
+        f"enemy losses are at least {mixed(term.loss_ratio)} times its own": term.loss_ratio,
+        "enemy losses are the greater": term.fewer_losses,
+        "the enemy is demoralised": term.enemy_demoralised,
+        f"{term.exited} strength has left by its exit": term.exited,
+        f"{term.exited_units} units have left by its exit": term.exited_units,
+    }
+    return listing(text for text, given in parts.items() if given) or "nothing better is won"
+
+
+def _terms(setting: Setting) -> Iterator[Part]:
+    nights = f" Night turns: {listing(map(str, setting.nights))}." * bool(setting.nights)
+    length = counted(setting.turns, "turn")
+    yield f"The game lasts {length}.{nights} If both sides meet their terms, the higher rank wins."
+    for term in terms_of(setting):
+        when = "at once if" if term.sudden else "if"
+        yield Passage(f"{term.side.capitalize()} {term.level} victory (rank {term.rank}) {when} {conditions(term)}.")
+    for side, exits in setting.exits.items():
+        yield Passage(f"{side.capitalize()} units may exit by: {', '.join(exits)}.")
+    if limit := setting.demoralisation:
+        who = "The first side" if limit.first_only else "A side"
+        yield Passage(
+            f"{who} to lose {limit.losses} is demoralised: its attacks shift {limit.attack:+} columns, and attacks "
+            f"on it {limit.defence:+}."
+        )
+
+
+def _effects(ground: Terrain | Hexside) -> str:
+    if ground.barred:
+        return "barred"
+    if isinstance(ground, Terrain):
+        said = [f"{mixed(ground.cost)} MP", *(f"{arm} {mixed(cost)}" for arm, cost in ground.costs.items())]
+        said += ["only by road"] * ground.road_only + ["blocks guns"] * ground.blocks
+        return ", ".join(said + [f"defence x {mixed(ground.defence)}"] * (ground.defence != 1))
+    said = [f"+{mixed(ground.cost)} MP" if ground.cost else "no extra MP"]
+    said += [f"closed to the {side.capitalize()}" for side in ground.closed_to]
+    said += [f"attack x {mixed(ground.attack)}"] * (ground.attack != 1)
+    whose = f"{listing(side.capitalize() for side in ground.shelters)} " * bool(ground.shelters)
+    return ", ".join(said + [f"{whose}defence x {mixed(ground.defence)}"] * (ground.defence != 1))
+
+
+def briefing(setting: Setting, hints: Iterable[str]) -> list[Section]:
+    spec, tables = setting.map, setting.tables
+    story = [paragraph for paragraph in setting.description.split("\n\n") if paragraph.strip()]
+    effects = [(kind, _effects(each)) for kind, each in tables.terrain.items() if kind in ("clear", *spec.terrain)]
+    effects += [(kind, _effects(each)) for kind, each in tables.hexsides.items() if kind in spec.hexsides]
+    effects += [("road", f"{mixed(tables.movement.road)} MP" if tables.movement.road else "no faster")]
+    results = {result for row in tables.combat.rows.values() for result in row}
+    key = "; ".join(f"{result} {meaning}" for result, meaning in MEANINGS.items() if result in results)
+    how = (
+        'Write "UNIT move to HEX", "UNIT march to HEX" and "A, B attack HEX advance A". A move ends next to an enemy, '
+        f"and then an attack is compulsory. The {tables.combat.retreats} chooses retreats."
+    )
+    ground = "All is clear but this (two dots stand for a run of hexes):"
+    return [
+        Section("The scenario", [*story, *_terms(setting)]),
+        Section("The ground", [bearings(spec), Table((), effects), ground, features(spec)]),
+        Section("Combat", [" ".join([how, *hints]), next(laid_out(plain_data(tables.combat))), f"{key}."]),
+    ]
+
+
+def arrivals(units: Iterable[Unit]) -> list[Section]:
+    groups: dict[tuple[int, str, str], list[str]] = {}
+    for unit in units:
+        if unit.expected:
+            groups.setdefault((unit.arrives, unit.side, unit.entry), []).append(
+                unit.name + f" {unit.strength}-{unit.move}" * bool(unit.strength)
+            )
+    parts = [
+        Passage(f"Turn {turn}, {side.capitalize()}, by {entry}: {listing(names)}.")
+        for (turn, side, entry), names in sorted(groups.items())
+    ]
+    return [Section("Still to come", parts)] if parts else []
+
+
+def score(position: Position) -> Section:
+    held = [(name, each.at, each.holder.capitalize() or "nobody") for name, each in sorted(position.objectives.items())]
+    parts: list[Part] = [Table(("Objective", "Hex", "Held by"), held)] if held else []
+    for side in position.setting.sides:
+        tally = position.score[side]
+        said = [f"{tally.lost} strength lost"] + ["demoralised"] * tally.demoralised
+        said += [f"{counted(tally.exited_units, 'unit')} of {tally.exited} strength exited"] * bool(tally.exited_units)
+        met = [term for term in terms_of(position.setting) if term.side == side and is_met(term, position)]
+        said += [f"meets the terms of a {max(met, key=lambda term: term.rank).level} victory"] if met else []
+        parts.append(Passage(f"{side.capitalize()}: {'; '.join(said)}."))
+    return Section("Score", parts)
