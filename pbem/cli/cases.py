@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import PATH
+from pbem.cli.arguments import PATH, rules_version_option
 from pbem.cli.output import complain, progress, say
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
@@ -38,7 +38,15 @@ def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str |
 @click.option("--from", "folder", type=PATH, metavar="GAME", help="Write a step out as a case, to FILE or the output.")
 @click.option("--step", type=int, metavar="N", help="The step to write out.")
 @click.option("--as", "reader", type=click.Choice([UMPIRE.name]), help="Let a running game's secrets onto the screen.")
-def case(paths: tuple[Path, ...], verbose: bool, folder: Path | None, step: int | None, reader: str | None) -> None:
+@rules_version_option
+def case(
+    paths: tuple[Path, ...],
+    verbose: bool,
+    folder: Path | None,
+    step: int | None,
+    reader: str | None,
+    rules_version: int | None,
+) -> None:
     """Run rules cases, or write a step of a game out as one.
 
     A case is a scenario file with orders, dice and what must come of them.
@@ -51,7 +59,7 @@ def case(paths: tuple[Path, ...], verbose: bool, folder: Path | None, step: int 
     files, verdicts = case_files(paths), []
     with progress("Running cases", len(files)) as advance:
         for path in files:
-            verdicts.append(run_case_file(path))
+            verdicts.append(run_case_file(path, rules_version))
             advance()
     for path, verdict in zip(files, verdicts, strict=True):
         say(f"FAIL {path}: {'; '.join(verdict.failures)}" if verdict.failures else f"PASS {path}")

@@ -1,4 +1,4 @@
-"""Commands for stepping in: amend, rewind, end, replace."""
+"""Commands for stepping in: amend, rewind, end, replace, upgrade."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +12,7 @@ from pbem.cli.shared import announce, show_mail
 from pbem.desk import intake
 from pbem.engine.acts import Amend, End, Rewind
 from pbem.engine.prose import Section
+from pbem.judge import interventions
 from pbem.judge.game import Game
 from pbem.judge.interventions import intervene, replace_player
 from pbem.notation.text import fold
@@ -99,3 +100,15 @@ def replace(folder: Path, commander: str, address: str | None, reason: str) -> N
     if address is None and "=" in commander:
         commander, address = commander.split("=", maxsplit=1)
     _step_in(folder, partial(replace_player, commander=commander, player=address, reason=reason))
+
+
+@click.command()
+@game_argument
+@reason_option
+def upgrade(folder: Path, reason: str) -> None:
+    """Move a game to the newest version of its rules.
+
+    A game keeps the version that it began with until this is run. It is a step, and every commander is told what
+    will be ruled differently. "pbem rules RULESET" lists the differences beforehand.
+    """
+    _step_in(folder, partial(interventions.upgrade, reason=reason))

@@ -35,6 +35,7 @@ _CHAPTERS = {
         "amend": "interventions",
         "rewind": "interventions",
         "replace": "interventions",
+        "upgrade": "interventions",
         "end": "interventions",
     },
     "Proof": {"dice": "reports", "archive": "pages", "verify": "proof", "case": "cases"},

@@ -16,7 +16,7 @@ from pbem.judge.proof import sent_views, verifier
 from pbem.ledger.archive import MANIFEST, Archive, is_archive
 from pbem.ledger.records import STATE
 from pbem.ledger.sshsig import read_signers
-from pbem.ledger.store import SIGNERS, Store, step_folder
+from pbem.ledger.store import SIGNERS, Store
 
 
 def _keys(path: Path) -> list[Ed25519PublicKey]:
@@ -47,18 +47,10 @@ def prove_game(
     if isinstance(store, Archive):
         store.must_match_manifest(keys)
     proof = check.proof
-    old, skipped = proof.not_replayed, ""
-    if old:
-        which, are = (f"Steps {old[0]} to {old[-1]} were", "are") if old[1:] else (f"Step {old[0]} was", "is")
-        skipped = f"{which} judged by an older version of the rules, and {are} not replayed."
-        if strict:
-            raise verifier.Broken(old[0], f"{step_folder(old[0])}/{STATE}", f"cannot be proved. {skipped[:-1]}")
     say(
         f"Verified steps 0 to {proof.steps - 1}: signatures, links, {counted(proof.rolls, 'die', 'dice')}, "
-        f"{counted(proof.views, 'view')}{'' if old else ' and a full replay'}.\nSigned by {proof.signer}."
+        f"{counted(proof.views, 'view')} and a full replay.\nSigned by {proof.signer}."
     )
-    if skipped:
-        say(skipped)
     _say_agreed(against)
 
 
@@ -94,7 +86,7 @@ def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
 @click.argument("targets", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH)
 @click.option("--signers", type=PATH, metavar="FILE", help="Your own copy of allowed_signers, rather than the game's.")
 @click.option("--against", type=PATH, multiple=True, metavar="VIEW", help="A view.json that you were sent.")
-@click.option("--strict", is_flag=True, help="Fail if a step was judged by older rules, and cannot be replayed.")
+@click.option("--strict", is_flag=True, help="Fail if anything is left unproved, as in one commander's share.")
 @click.option("--reports", is_flag=True, help="Word each report afresh and compare. Needs the pbem that wrote them.")
 def verify(
     targets: tuple[Path, ...], signers: Path | None, against: tuple[Path, ...], strict: bool, reports: bool

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from pbem import rules as rule_sets
-from pbem.cli.arguments import PATH, game_argument, pairs
+from pbem.cli.arguments import PATH, game_argument, pairs, rules_version_option
 from pbem.cli.output import progress, say
 from pbem.cli.proof import prove_game
 from pbem.cli.shared import announce, show_mail, summary
@@ -107,6 +107,7 @@ def rules(ruleset: str, name: str | None, form: str) -> None:
 @click.option("--option", "on", multiple=True, metavar="NAME", help="Turn an optional rule on.")
 @click.option("--no-option", "off", multiple=True, metavar="NAME", help="Turn an optional rule off.")
 @click.option("--seed", metavar="TEXT", help="Make a practice game, whose dice and keys follow from TEXT.")
+@rules_version_option
 def new(
     folder: Path,
     scenario: str,
@@ -116,10 +117,11 @@ def new(
     on: tuple[str, ...],
     off: tuple[str, ...],
     seed: str | None,
+    rules_version: int | None,
 ) -> None:
     """Start a game in a new folder, which gives it its name.
 
-    The scenario and tables are frozen into step 0. Nothing is ever overwritten.
+    The scenario, tables and version of the rules are frozen into step 0. Nothing is ever overwritten.
     """
     if both := set(on) & set(off):
         raise click.UsageError(f"{min(both)} is turned both on and off.")
@@ -129,7 +131,14 @@ def new(
     options = dict.fromkeys(on, True) | dict.fromkeys(off, False)
     addresses = pairs(players, "COMMANDER=ADDRESS")
     game = new_game(
-        folder, scenario, commands=formations, players=addresses, options=options, seed=seed, address=address
+        folder,
+        scenario,
+        commands=formations,
+        players=addresses,
+        options=options,
+        seed=seed,
+        address=address,
+        rules_version=rules_version,
     )
     announce(game)
     if Office(game).is_needed:

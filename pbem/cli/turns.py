@@ -30,10 +30,11 @@ def _protests(game: Game) -> str:
 
 def _status_text(office: Office) -> str:
     game, snapshot = office.game, office.game.last.snapshot
-    practice = ", a practice game" * snapshot.practice
+    practice = ", a practice game" if snapshot.practice else ""
+    rules = f"{snapshot.rules} version {snapshot.rules_version}"
     title = game.rules.narrator(game.view(None)).title()
     lines = [
-        f"{game.name}: {title} ({snapshot.rules}{practice}), after step {game.number}.",
+        f"{game.name}: {title} ({rules}{practice}), after step {game.number}.",
         f"Commanders: {listing(snapshot.commanders)}.",
         summary(game) + _protests(game),
         *deadline_lines(office, adjudication.waiting(game)),
@@ -50,6 +51,7 @@ def _status_facts(office: Office) -> dict[str, object]:
     return {
         "game": game.name,
         "rules": snapshot.rules,
+        "rules_version": snapshot.rules_version,
         "step": game.number,
         "over": state.outcome is not None,
         "winner": state.outcome and state.outcome.winner,

@@ -51,7 +51,20 @@ class Replace(Intervention, frozen=True, kw_only=True, tag="replace"):
     commander: str
 
 
-Act = Start | Adjudicate | Amend | Rewind | End | Replace
+class Upgrade(Intervention, frozen=True, kw_only=True, tag="upgrade"):
+    """The game moves to a later version of its rules. Nothing else changes a game's version."""
+
+    old: int
+    new: int
+
+
+AnyIntervention = Amend | Rewind | End | Replace | Upgrade
+Act = Start | Adjudicate | AnyIntervention
+
+
+def version_after(act: Act, version: int) -> int:
+    """The version of the rules under which an act is performed, in a game that had `version` before it."""
+    return act.new if isinstance(act, Upgrade) else version
 
 
 def renews_dice(act: Act) -> bool:
@@ -59,27 +72,20 @@ def renews_dice(act: Act) -> bool:
 
 
 def perform(
-    rules: AnyRules,
-    before: AnyState,
-    version: int,
-    act: Act,
-    sheets: OrderSheets,
-    dice: Dice,
-    recall: Callable[[int], AnyState],
+    rules: AnyRules, before: AnyState, act: Act, sheets: OrderSheets, dice: Dice, recall: Callable[[int], AnyState]
 ) -> tuple[AnyState, list[Event]]:
-    """`version` is that of the rules which made `before`; `recall` gives the state after an earlier step."""
-    events: list[Event] = []
-    if version != rules.version:
-        events.append(RulesChanged(rule="umpire", old=version, new=rules.version))
+    """The state after an act, and its events. `recall` gives the state after an earlier step."""
     if not isinstance(act, Intervention):
-        state, happened = run_step(rules, before, sheets, dice)
-        return state, events + happened
+        return run_step(rules, before, sheets, dice)
+    events: list[Event] = []
     state = copy_of(rules, recall(act.to) if isinstance(act, Rewind) else before)
     match act:
         case Rewind():
             events.append(Rewound(rule="umpire", to=act.to, reason=act.reason))
         case Replace():
             events.append(Replaced(rule="umpire", commander=act.commander, reason=act.reason))
+        case Upgrade():
+            events.append(RulesChanged(rule="umpire", old=act.old, new=act.new, reason=act.reason))
         case Amend():
             changes: list[Change] = []
             if act.what != RENEW_DICE:

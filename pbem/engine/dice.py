@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from itertools import count
 
-SCHEME = "hmac-sha256-v1"
 Rolls = dict[str, list[int]]
 """The faces thrown in one step, in order, by purpose."""
 

@@ -160,6 +160,7 @@ class Replaced(Event, frozen=True, kw_only=True, tag="replaced"):
 class RulesChanged(Event, frozen=True, kw_only=True, tag="rules-changed"):
     old: int
     new: int
+    reason: str
 
 
 class Outcome(Struct, frozen=True, forbid_unknown_fields=True):

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold, suggestion
 
@@ -50,6 +51,13 @@ class Piece(Struct, frozen=True):
     """The words that a condition may test it for."""
     absence: str = ""
     """Why it can take no orders now, as in "is destroyed"; empty if it can."""
+
+
+def seat_named(seats: Sequence[Seat], name: str, game: str) -> Seat:
+    for seat in seats:
+        if fold(seat.name) == fold(name):
+            return seat
+    raise PbemError(f'{game} has no commander "{name}". It has {listing(seat.name for seat in seats)}.')
 
 
 def commander_of(seats: Iterable[Seat]) -> dict[str, str]:

@@ -56,7 +56,11 @@ def opening_state(
     """
     faults = Faults() if faults is None else faults
     options = _options(rules, scenario, switches or {}, faults)
-    own = {key: value for key, value in numbered(scenario).items() if key not in ("rules", "options", *CASE_KEYS)}
+    own = {
+        key: value
+        for key, value in numbered(scenario).items()
+        if key not in ("rules", "version", "options", *CASE_KEYS)
+    }
     position, place = rules.read_scenario(own, options, faults)
     faults.add(rules.position_faults(position) if of_game else ())
     if faults:

@@ -16,6 +16,7 @@ from pbem.errors import PbemError
 from pbem.judge.game import Game
 from pbem.judge.orders.pending import Pending, PendingFolder
 from pbem.judge.orders.submission import OrderFile, Submission, submit
+from pbem.ledger.litter import is_litter
 
 HandIn = Callable[[OrderFile], Submission]
 
@@ -58,7 +59,7 @@ def _inbox(game: Game) -> list[Path]:
     """Oldest first, so that a later block replaces an earlier. Hidden and backup files are left alone."""
     paths = [path for path in (game.store.root / "inbox").glob("*") if path.is_file()]
     paths = [path for path in paths if not path.name.startswith((".", "~")) and not path.name.endswith("~")]
-    paths = [path for path in paths if path.name.lower() not in ("desktop.ini", "thumbs.db")]
+    paths = [path for path in paths if not is_litter(path.name)]
     return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path.name))
 
 

@@ -1,6 +1,5 @@
 """Reading the files that people hand in."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from typing import BinaryIO
 
 from pbem import limits
 from pbem.errors import PbemError
+from pbem.notation.text import text_in
 
 _MAIL_HEADERS = re.compile(r"(?:From .*\n|[0-9]+ *\n)?[!-9;-~]+:.*\n(?:[!-9;-~]+:.*\n|[ \t].*\n)+")
 
@@ -20,10 +20,9 @@ def is_mail(name: str, data: bytes) -> bool:
     """
     if name.lower().endswith(".eml"):
         return True
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    head = data[: limits.HEADERS_LENGTH].decode("utf-16" if is_wide else "utf-8-sig", "replace")
+    head = text_in(data[: limits.HEADERS_LENGTH]) or ""
     headers = _MAIL_HEADERS.match(re.sub(r"\r\n?", "\n", head).lstrip())
-    signs = ["from|return-path", *["mime-version"] * name.lower().endswith(".txt")]
+    signs = ["from|return-path", "mime-version"] if name.lower().endswith(".txt") else ["from|return-path"]
     return bool(headers and all(re.search(rf"(?im)^({sign}):", headers[0]) for sign in signs))
 
 

@@ -5,23 +5,22 @@ from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Raw
 from msgspec.structs import replace
 
-from pbem.engine.acts import Act, perform, renews_dice
+from pbem.engine.acts import Act, perform, renews_dice, version_after
 from pbem.engine.canonical import digest, encode
 from pbem.engine.check import Checker
-from pbem.engine.dice import SCHEME, KeyedDice
-from pbem.engine.prose import listing
 from pbem.engine.ruleset import AnyRules
-from pbem.engine.seats import PUBLIC, UMPIRE, Seat
+from pbem.engine.seats import PUBLIC, UMPIRE, Seat, seat_named
 from pbem.engine.step import AnyState, OrderSheets
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
-from pbem.judge.signed_files import sealed
-from pbem.judge.steps import Step, read_act, read_sheets, read_view
+from pbem.judge.signed_files import signed_files
+from pbem.judge.steps import Step, read_act, read_sheets, read_view, rules_for
 from pbem.ledger import sshsig
+from pbem.ledger.dice import scheme_named
 from pbem.ledger.records import FORMAT, ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, record, view_head
 from pbem.ledger.secrets import Secret
 from pbem.ledger.store import SIGNERS, Store, step_folder
@@ -84,11 +83,7 @@ class Game:
         return step
 
     def seat(self, name: str) -> Seat:
-        seats = self.last.state.seats
-        for seat in seats:
-            if fold(seat.name) == fold(name):
-                return seat
-        raise PbemError(f'{self.name} has no commander "{name}". It has {listing(seat.name for seat in seats)}.')
+        return seat_named(self.last.state.seats, name, self.name)
 
     def view(self, reader: str | None, number: int | None = None) -> AnyView:
         """A commander's view as it was signed for him; the umpire's; or with no reader, a spectator's."""
@@ -137,47 +132,45 @@ class Game:
 
     def add_step(self, act: Act, sheets: OrderSheets, blocks: Mapping[str, list[str]]) -> None:
         """Perform an act with the dice that the last step committed to, and store the result. Needs the lock."""
-        last, rules, number = self.last, self.rules, self.number + 1
-        if last.snapshot.dice.scheme != SCHEME:
-            raise PbemError(f'{last.source} uses the dice scheme "{last.snapshot.dice.scheme}". Install a newer pbem.')
-        previous_views = {name: digest(self.view_file(name, last.number)) for name in last.snapshot.commanders}
-        key, secret = self.store.signing_key(), self.store.secret(last.snapshot.secret)
-        if (
-            sshsig.fingerprint(key.public_key()) != last.snapshot.signer
-            or secret.commitment(number) != last.snapshot.dice.next
-        ):
-            raise PbemError(f"{self.store.root / 'private'} holds the keys of another game.")
-        dice_key = secret.dice_key(number)
-        dice = KeyedDice(dice_key)
+        last, number = self.last.snapshot, self.number + 1
+        rules = rules_for(last.rules, version_after(act, last.rules_version), self.last.source)
+        scheme = scheme_named(last.dice.scheme, self.last.source)
+        previous_views = {name: digest(self.view_file(name, self.number)) for name in last.commanders}
+        key, secret = self.signing_key(), self.store.secret(last.secret)
+        drawn = scheme.draw(last.dice, secret, number)
+        dice = scheme.dice(drawn)
         # Storing sorts every table. A replay has only the stored form, so that is what is performed.
         act, sheets = read_act(encode(act), "The act"), read_sheets(rules, encode(sheets), "The orders")
-        state, events = perform(rules, last.state, last.snapshot.rules_version, act, sheets, dice, self._recall)
-        made_at = last.snapshot.secret
+        state, events = perform(rules, self.last.state, act, sheets, dice, self._recall)
         if renews_dice(act):
-            made_at, secret = (
-                number,
-                Secret(secret.derive(f"renew:{number}")) if last.snapshot.practice else Secret.fresh(),
-            )
-            self.store.keep_secret(made_at, secret)
+            secret = Secret(secret.derive(f"renew:{number}")) if last.practice else Secret.fresh()
+            self.store.keep_secret(number, secret)
         texts = {
-            f"{ORDERS}/{commander}-{count}.txt": text.encode()
+            f"{commander}-{count}.txt": text.encode()
             for commander, given in blocks.items()
             for count, text in enumerate(given, start=1)
         }
         snapshot = replace(
-            last.snapshot,
+            last,
             format=FORMAT,
             step=number,
             rules_version=rules.version,
-            previous=last.digest,
+            previous=self.last.digest,
             nonce=secret.nonce(number),
-            secret=made_at,
-            dice=replace(last.snapshot.dice, key=dice_key.hex(), rolls=dice.rolls, next=secret.commitment(number + 1)),
-            order_files={name.removeprefix(f"{ORDERS}/"): digest(data) for name, data in texts.items()},
+            secret=number if renews_dice(act) else last.secret,
+            dice=scheme.commit(drawn, dice, secret, number),
+            order_files={name: digest(data) for name, data in texts.items()},
             act=Raw(encode(act)),
             orders=Raw(encode(sheets)),
             state=Raw(encode(state)),
             events=Raw(encode(events)),
         )
-        self.store.add_step(number, sealed(snapshot, key, secret, previous_views) | texts)
+        files = signed_files(snapshot, key, secret, previous_views)
+        self.store.add_step(number, files | {f"{ORDERS}/{name}": data for name, data in texts.items()})
         self.number = number
+
+    def signing_key(self) -> Ed25519PrivateKey:
+        key = self.store.signing_key()
+        if sshsig.fingerprint(key.public_key()) != self.last.snapshot.signer:
+            raise PbemError(f"{self.store.root / 'private'} holds the keys of another game.")
+        return key

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from pbem.engine.acts import RENEW_DICE, Amend, End, Intervention, Replace, Rewind
+from pbem.engine.acts import RENEW_DICE, Amend, AnyIntervention, End, Intervention, Replace, Rewind, Upgrade
 from pbem.engine.prose import listing
 from pbem.engine.reader import keyword
 from pbem.errors import PbemError
@@ -16,7 +16,7 @@ from pbem.notation.text import printable
 _DELIVERED = ("standing", "dispatch", "protest")
 
 
-def _must_make_sense(game: Game, act: Amend | Rewind | End | Replace) -> None:
+def _must_make_sense(game: Game, act: AnyIntervention) -> None:
     if not act.reason:
         raise PbemError("--reason is empty. Every commander is told why.")
     if isinstance(act, Rewind):
@@ -45,7 +45,7 @@ def _not_yet_sent_again(game: Game) -> dict[str, list[str]]:
     return returned
 
 
-def intervene(game: Game, act: Amend | Rewind | End | Replace) -> None:
+def intervene(game: Game, act: AnyIntervention) -> None:
     """Pending moves come back on the new forms. What was sent apart from a move takes effect now."""
     act = replace(act, reason=printable(act.reason))
     with game.locked():
@@ -71,3 +71,12 @@ def replace_player(game: Game, commander: str, player: str | None, reason: str) 
         if player is not None:
             seat_player(game.store.root, act.commander, player_in(player))
         intervene(game, act)
+
+
+def upgrade(game: Game, reason: str) -> None:
+    """Move a game to the latest version of its rules."""
+    with game.locked():
+        rules = game.rules
+        if rules.version == rules.latest_version:
+            raise PbemError(f"{game.name} has version {rules.version} of {rules.name} already, which is the latest.")
+        intervene(game, Upgrade(old=rules.version, new=rules.latest_version, reason=reason))

@@ -9,13 +9,12 @@ from msgspec import Raw
 
 from pbem.engine.acts import Start
 from pbem.engine.canonical import encode
-from pbem.engine.dice import SCHEME
-from pbem.engine.views import DiceRecord
 from pbem.errors import PbemError
 from pbem.judge.game import Game
 from pbem.judge.scenarios.scenario_file import ScenarioFile
 from pbem.judge.settings.writer import first_settings
-from pbem.judge.signed_files import sealed
+from pbem.judge.signed_files import signed_files
+from pbem.ledger.dice import UMPIRE_DICE
 from pbem.ledger.records import FORMAT, Snapshot
 from pbem.ledger.secrets import Secret
 from pbem.ledger.sshsig import fingerprint
@@ -42,11 +41,12 @@ def new_game(
     seed: str | None = None,
     name: str | None = None,
     address: str = "",
+    rules_version: int | None = None,
 ) -> Game:
-    scenario_file = ScenarioFile.named(scenario)
+    scenario_file = ScenarioFile.named(scenario, rules_version)
     rules, state = scenario_file.rules, scenario_file.opening(commands or None, options)
     commanders = [seat.name for seat in state.seats]
-    secret = Secret.fresh() if seed is None else Secret.from_seed(seed)
+    secret = Secret.of_game(seed)
     key = (
         Ed25519PrivateKey.generate() if seed is None else Ed25519PrivateKey.from_private_bytes(secret.derive("signing"))
     )
@@ -61,7 +61,7 @@ def new_game(
         previous="",
         nonce=secret.nonce(0),
         secret=0,
-        dice=DiceRecord(scheme=SCHEME, open=rules.dice_are_open(state.options), next=secret.commitment(1)),
+        dice=UMPIRE_DICE.first_record(secret, rules.dice_are_open(state.options)),
         commanders=commanders,
         order_files={},
         act=Raw(encode(Start())),
@@ -70,5 +70,5 @@ def new_game(
         events=Raw(encode([])),
     )
     settings = first_settings(commanders, players or {}, address, rules.minutes_for_a_move(state.options))
-    Store.create(root, settings, key, secret, sealed(snapshot, key, secret, {}))
+    Store.create(root, settings, key, secret, signed_files(snapshot, key, secret, {}))
     return Game(root)

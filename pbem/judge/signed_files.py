@@ -13,7 +13,7 @@ from pbem.ledger.sshsig import sign
 from pbem.reports.report import report_text
 
 
-def sealed(
+def signed_files(
     snapshot: Snapshot, key: Ed25519PrivateKey, secret: Secret, previous_views: Mapping[str, str]
 ) -> dict[str, bytes]:
     """Views are made from the snapshot as read back, so a step that could not be read is never written."""

@@ -30,15 +30,15 @@ _ACT: Any = Act
 
 
 def rules_for(name: str, version: int, source: str) -> AnyRules:
+    """The rules by which a stored step was judged."""
     try:
-        rules = rule_sets.load(name)
+        rule_sets.load(name)
     except PbemError as error:
         raise PbemError(f"{source}: {error.message} A newer pbem may have it.") from None
-    if version > rules.version:
-        raise PbemError(
-            f"{source} uses version {version} of {name}; this pbem has {rules.version}. Install a newer pbem."
-        )
-    return rules
+    try:
+        return rule_sets.load(name, version)
+    except PbemError as error:
+        raise PbemError(f"{source}: {error.message}") from None
 
 
 def read_view(data: bytes, source: str) -> tuple[AnyRules, AnyView]:

@@ -1,6 +1,5 @@
 """A view.json that a player names for his own check. Nobody has vouched for it, since its signature is not read."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,13 +10,12 @@ from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.files import read_file
 from pbem.judge.steps import read_view
+from pbem.notation.text import text_in
 
 
 @contextmanager
 def open_view(path: Path) -> Iterator[tuple[AnyRules, AnyView]]:
-    data = read_file(path, limits.VIEW_BYTES)
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # an editor or a shell has saved it again
-    data = data.decode("utf-16", "replace").encode() if is_wide else data.removeprefix(codecs.BOM_UTF8)
+    data = (text_in(read_file(path, limits.VIEW_BYTES)) or "").encode()  # a shell may have saved it again
     if not data.lstrip().startswith(b"{"):
         raise PbemError(f"{path} is no view.json. Name a game folder or a view first, and then the orders.")
     opened = read_view(data, str(path))

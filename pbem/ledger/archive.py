@@ -4,7 +4,6 @@ import re
 import unicodedata
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from io import SEEK_END, BytesIO
 from pathlib import Path
 from typing import BinaryIO
@@ -16,15 +15,15 @@ from pbem import limits
 from pbem.engine.canonical import digest
 from pbem.errors import PbemError
 from pbem.ledger import sshsig
+from pbem.ledger.litter import is_litter
 from pbem.ledger.records import SIGNATURE, STATE, VIEW
 from pbem.ledger.store import SIGNERS, step_folder
+from pbem.notation.text import text_in
 
 MANIFEST = "SHA256SUMS"
 _DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX, _PLAIN_FILE = 3, 0o100644 << 16
 _LOCKED, _UTF8_NAME = 0x1, 0x800
-_LITTER = re.compile(r"(?i)(^|/)(__MACOSX/|(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$)")
-"""What a file browser leaves in a folder, or adds to a zip."""
 _STEP_FILE = re.compile(r"steps/([0-9]{4}|[1-9][0-9]{4,8})/(.+)")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError, OverflowError, OSError)
 """All that zipfile raises for a file that is cut short, altered or locked."""
@@ -79,15 +78,15 @@ def _name(entry: ZipInfo) -> str:
     name = entry.filename.replace("\\", "/")
     if name.isascii():
         return name
-    with suppress(UnicodeError):
-        name = name if entry.flag_bits & _UTF8_NAME else name.encode("cp437").decode()
+    if not entry.flag_bits & _UTF8_NAME:
+        name = text_in(name.encode("cp437"), declared="cp437") or name
     return unicodedata.normalize("NFC", name)
 
 
 def _named(entries: list[ZipInfo]) -> Iterator[tuple[str, ZipInfo]]:
     """The files by the names that pbem gave them, though they were unpacked and zipped again in a folder."""
     named = ((_name(entry), entry) for entry in entries)
-    files = [(name, entry) for name, entry in named if not (name.endswith("/") or _LITTER.search(name))]
+    files = [(name, entry) for name, entry in named if not (name.endswith("/") or is_litter(name))]
     tops = (name.removesuffix(MANIFEST) for name, _ in files if f"/{name}".endswith(f"/{MANIFEST}"))
     top = min(tops, key=len, default="")
     return ((name.removeprefix(top), entry) for name, entry in files)

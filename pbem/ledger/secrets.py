@@ -6,8 +6,6 @@ from typing import Self
 
 from msgspec import Struct
 
-from pbem.engine.canonical import digest
-
 SECRET_BYTES = 32
 _KEY_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 """Crockford's base 32, which has no letters that look like digits."""
@@ -24,14 +22,16 @@ class Secret(Struct, frozen=True):
     def from_seed(cls, seed: str) -> Self:
         return cls(hmac.digest(b"pbem practice game", seed.encode("utf-8", "replace"), "sha256"))
 
+    @classmethod
+    def of_game(cls, seed: str | None) -> Self:
+        """A practice game's if there is a seed, and otherwise one that nobody can guess."""
+        return cls.fresh() if seed is None else cls.from_seed(seed)
+
     def derive(self, label: str) -> bytes:
         return hmac.digest(self.value, label.encode(), "sha256")
 
     def dice_key(self, step: int) -> bytes:
         return self.derive(f"dice:{step}")
-
-    def commitment(self, step: int) -> str:
-        return digest(self.dice_key(step))
 
     def nonce(self, step: int) -> str:
         return self.derive(f"nonce:{step}").hex()

@@ -2,14 +2,14 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Protocol
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbem.errors import PbemError
-from pbem.ledger import disk, locking, sshsig
+from pbem.ledger import disk, sshsig
 from pbem.ledger.secrets import SECRET_BYTES, Secret
 
 SETTINGS = "game.toml"
@@ -145,9 +145,11 @@ class Store:
         """The system drops the lock when its process dies, so a killed judge leaves none behind."""
         if not (self.root / "private").is_dir():
             raise PbemError(f"{self.root} has no private/ folder. Only the umpire's copy of a game can be changed.")
-        with ExitStack() as stack:
-            try:
-                stack.enter_context(locking.held(self.root / "private" / "lock", _LOCK_SECONDS))
-            except TimeoutError:
-                raise PbemError(f"Another pbem has been working on {self.root} for {_LOCK_SECONDS} seconds.") from None
+        from filelock import FileLock, Timeout
+
+        try:
+            held = FileLock(self.root / "private" / "lock", mode=disk.PRIVATE_FILE).acquire(_LOCK_SECONDS)
+        except Timeout:
+            raise PbemError(f"Another pbem has been working on {self.root} for {_LOCK_SECONDS} seconds.") from None
+        with held:
             yield

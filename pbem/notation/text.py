@@ -1,6 +1,6 @@
 """Bytes to text, and text to the form in which words are compared."""
 
-import codecs
+import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -8,12 +8,8 @@ from functools import lru_cache
 
 from pbem.errors import PbemError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252")
+_ASCII = re.compile(r"[\t\n\r -~]+")
 _NOT_TEXT = {
     b"PK\x03\x04": "a zip or word-processor file",
     b"\xd0\xcf\x11\xe0": "a Word, Excel or Outlook file",
@@ -32,40 +28,36 @@ _QUOTES = dict.fromkeys([*range(0x2018, 0x2020), *map(ord, "\"'`\xab\xb4\xbb"), 
 _PLAIN: dict[int, str | None] = {**_DASHES, **_QUOTES, 0x2044: "/", 0x2215: "/"}
 
 
-def decode(data: bytes, source: str) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line endings, as text with line feeds."""
+def text_in(data: bytes, declared: str = "") -> str | None:
+    """The bytes as text; None if they are text in none of the usual encodings, nor in the `declared` one."""
+    from charset_normalizer import from_bytes
+
+    candidates = [declared, *_ENCODINGS] if declared else list(_ENCODINGS)
+    readings = from_bytes(
+        data, cp_isolation=candidates, threshold=math.inf, language_threshold=math.inf, preemptive_behaviour=False
+    )
+    # The library's own `best()` judges by language, and takes sound UTF-8 with an emoji or arrows for something else.
+    plainest = min(
+        readings,
+        key=lambda reading: (declared not in reading.could_be_from_charset, len(_ASCII.sub("", str(reading)))),
+        default=None,
+    )
+    return None if plainest is None else str(plainest).replace("\ufeff", "")
+
+
+def decode(data: bytes, source: str, declared: str = "") -> str:
+    """A file that a person saved, with any line endings, as text with line feeds."""
     for magic, kind in _NOT_TEXT.items():
         if data.startswith(magic):
             raise PbemError(f"{source} is {kind}. Save it as plain text.")
-    try:
-        text = data.decode(_wide_encoding(data) or "utf-8")
-    except UnicodeDecodeError as error:
-        if _wide_encoding(data):
-            raise PbemError(f"{source} is damaged at byte {error.start}, or is not text.") from None
-        text = "\n".join(_narrow(line) for line in data.split(b"\n"))
+    text, no_text = text_in(data, declared), f"{source} is damaged, or is not a text file"
+    if text is None:
+        raise PbemError(f"{no_text}. Save it as plain text.")
     text = text.rstrip("\0\x1a")
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise PbemError(f"{source} is not a text file: line {line} holds a NUL character. Save it as plain text.")
-    return _LINE_END.sub("\n", text.replace("\ufeff", ""))
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:200].rstrip(b"\0")
-    if head[1::2].count(0) * 4 > len(head):
-        return "utf-16-le"
-    return "utf-16-be" if head[::2].count(0) * 4 > len(head) else None
-
-
-def _narrow(line: bytes) -> str:
-    """Line by line, since text pasted together from two programs may mix encodings."""
-    try:
-        return line.decode("utf-8")
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
+        raise PbemError(f"{no_text}: line {line} holds a NUL character. Save it as plain text.")
+    return _LINE_END.sub("\n", text)
 
 
 def uncoloured(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from pbem import rules as rule_sets
 from pbem.engine import events as e
 from pbem.engine.prose import Part, Passage
 from pbem.engine.ruleset import Narrator
@@ -23,13 +24,13 @@ def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bo
         elif wanted(event):
             if heading != shown:
                 yield (shown := heading)
-            passage = _passage(event, narrator)
+            passage = _passage(event, view, narrator)
             if not (isinstance(event, e.Lapsed) and passage == last):  # one line may lapse for several units
                 yield passage
             last = passage
 
 
-def _passage(event: e.Event, narrator: Narrator) -> Passage:
+def _passage(event: e.Event, view: AnyView, narrator: Narrator) -> Passage:
     match event:
         case e.Paused():
             return Passage(f"Play pauses here, before the {event.side.capitalize()} {event.phase} phase.")
@@ -67,7 +68,10 @@ def _passage(event: e.Event, narrator: Narrator) -> Passage:
             deed = f"seats a new player as {event.commander}, or only renews his keys"
             return Passage(f"The umpire {deed}.", quoted=event.reason)
         case e.RulesChanged():
-            return Passage(f"From this step the judge applies version {event.new} of the rules; it was {event.old}.")
+            corrections = rule_sets.load(view.rules).corrections_between(event.old, event.new)
+            deed = f"moves the game from version {event.old} of the rules to version {event.new}. From now on:"
+            changes = [f"{each.now} Before: {each.before} [{each.id}]" for each in corrections]
+            return Passage(f"The umpire {deed}", changes, quoted=event.reason)
         case e.GameOver():
             return Passage(f"The game is over. {result(event.outcome, narrator)}", quoted=event.outcome.reason)
         case _:

@@ -1,5 +1,6 @@
 """A rule set's clauses, options and tables, for `pbem rules`."""
 
+from pbem.engine.corrections import Correction
 from pbem.engine.prose import Part, Passage, Section, Table
 from pbem.engine.rulebook import JUDGE, Clause
 from pbem.engine.ruleset import AnyRules
@@ -26,6 +27,19 @@ def standing_orders(rules: AnyRules) -> Section:
     return Section("Standing orders", topics)
 
 
+def _correction(correction: Correction) -> Passage:
+    return Passage(f"{correction.id} (version {correction.version})", [correction.now, f"Before: {correction.before}"])
+
+
+def versions(rules: AnyRules) -> list[Section]:
+    """What the versions of a rule set rule differently; nothing if it has only one."""
+    if not rules.corrections:
+        return []
+    rows = [(each.id, str(each.version), each.now, each.before) for each in rules.corrections]
+    preface = 'A game keeps the version that it began with, until "pbem upgrade". The rules above are the latest.'
+    return [Section("Versions", [preface, Table(("Correction", "Since", "The ruling", "Before"), rows)])]
+
+
 def whole(rules: AnyRules) -> list[Section]:
     book = rules.rulebook()
     options: Part = "None: every rule is always on."
@@ -35,6 +49,7 @@ def whole(rules: AnyRules) -> list[Section]:
         Section(f"{book.title} ({rules.name}, version {rules.version})", [book.preface]),
         Section("Options", [options]),
         *(Section(chapter.title, list(map(_clause, chapter.clauses))) for chapter in (*book.chapters, JUDGE)),
+        *versions(rules),
         standing_orders(rules),
         *(Section(table_title(rules, name), tables) for name, tables in rules.printed_tables().items()),
     ]
@@ -46,11 +61,12 @@ def one(rules: AnyRules, name: str) -> list[Section]:
     tables, key = rules.printed_tables(), fold(name).strip("[]")
     found = [clauses[key]] if key in clauses else [c for c in clauses.values() if c.id.startswith(f"{key}-")]
     shown = dict.fromkeys(filter(tables.__contains__, (key.replace("-", "_"), *(clause.table for clause in found))))
-    if not (found or shown):
-        hint = suggestion(name, [*clauses, *tables]) or f'"pbem rules {rules.name}" lists them.'
+    passages = [*map(_clause, found), *(_correction(each) for each in rules.corrections if each.id == key)]
+    if not (passages or shown):
+        known = [*clauses, *tables, *(each.id for each in rules.corrections)]
+        hint = suggestion(name, known) or f'"pbem rules {rules.name}" lists them.'
         raise PbemError(f'{rules.name} has no rule or table "{name}". {hint}')
-    return [
-        *([Section("", list(map(_clause, found)))] if found else []),
-        *([standing_orders(rules)] if key == "standing" else []),
-        *(Section(table_title(rules, table), tables[table]) for table in shown),
-    ]
+    sections = [Section("", passages)] if passages else []
+    if key == "standing":
+        sections.append(standing_orders(rules))
+    return sections + [Section(table_title(rules, table), tables[table]) for table in shown]

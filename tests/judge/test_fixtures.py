@@ -55,13 +55,12 @@ def test_it_opens_whole(stored):
     assert contents(game) == before
 
 
-def test_it_verifies_and_is_replayed_unless_its_rules_have_a_new_version(stored):
+def test_it_verifies_strictly(stored):
     game, last = stored / "game", last_step(stored / "game")
     head = snapshot(game, last)
-    strict = ["--strict"] * (head["rules_version"] == rules.load(head["rules"]).version)
     view = game / f"steps/0002/{head['commanders'][0]}/view.json"
     for history, step in ((game, last), (stored / "archive.zip", 2)):
-        assert f"steps 0 to {step}:" in pbem("verify", history, "--against", view, *strict)
+        assert f"steps 0 to {step}:" in pbem("verify", history, "--against", view, "--strict")
         assert outside_verifier.verify(history) == step + 1
     assert "steps 0 to 2:" in pbem("verify", stored / "share.zip", "--against", view)
 
@@ -78,7 +77,8 @@ def test_it_goes_on_with_the_orders_that_were_pending_and_in_the_same_threads(st
     pbem("autoplay", game, "--steps", 1)
     pbem("rewind", game, "--to", 1, "--reason", "Once more")
     pbem("autoplay", game, "--steps", 1)
-    assert f"steps 0 to {last + 4}" in pbem("verify", game)
+    assert f"steps 0 to {last + 4}" in pbem("verify", game, "--strict")
+    assert snapshot(game, last + 4)["rules_version"] == snapshot(game, 0)["rules_version"]
     assert before.items() <= contents(game / "steps").items()
 
 

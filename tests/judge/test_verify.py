@@ -5,7 +5,6 @@ from hashlib import sha256
 
 import pytest
 
-from pbem import rules
 from pbem.engine.dice import KeyedDice
 from pbem.ledger.records import FORMAT
 
@@ -217,7 +216,6 @@ FORGERIES = {
     "name": lambda s: s.update(game="other"),
     "practice": lambda s: s.update(practice=False),
     "signer": lambda s: s.update(signer="SHA256:another"),
-    "older rules, to escape the replay": lambda s: s.update(rules_version=s["rules_version"] - 1),
 }
 
 
@@ -426,32 +424,12 @@ def test_what_is_no_view_is_refused_by_name(original, tmp_path, data):
 # Other versions of the program.
 
 
-def test_steps_of_older_rules_are_named_as_not_replayed_and_the_change_is_announced(game, monkeypatch):
-    ruleset = rules.load("la-bataille")
-    old = ruleset.version
-    monkeypatch.setattr(ruleset, "version", old + 1)
-    small_game.play(game, "allied", "pass")
-    small_game.play(game, "french", "pass")
-    for commander in small_game.COMMANDERS:
-        assert f"version {old + 1} of the rules" in small_game.report(game, commander, LAST + 1)
-        assert "of the rules" not in small_game.report(game, commander, LAST + 2)
-    output = pbem("verify", game)
-    assert "Steps 0 to 3" in output
-    assert "not replayed" in output
-    assert "full replay" not in output
-    assert "not replayed" in fails(game, 0, "state.json", "--strict")
-    resign(game, stored(game, "state.json", LAST + 1), FORGERIES["position"])
-    fails(game, LAST + 1, "state.json")
-    resign(game, stored(game, "state.json", 1), wrong_roll)
-    fails(game, 1, "state.json")
-
-
 @pytest.mark.parametrize(
     "change",
     [
         lambda s: s.update(format=FORMAT + 1, novelty=True),
-        lambda s: s.update(rules_version=s["rules_version"] + 1, state={"novelty": True}),
-        lambda s: s.update(rules_version=s["rules_version"] + 1, act={"kind": "novelty"}),
+        lambda s: s.update(rules_version=99, state={"novelty": True}),
+        lambda s: s.update(rules_version=99, act={"kind": "novelty"}),
     ],
 )
 def test_a_game_from_a_newer_pbem_is_refused_clearly(game, change):

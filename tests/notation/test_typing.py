@@ -2,6 +2,7 @@
 
 import codecs
 import unicodedata
+from random import Random
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,7 @@ from pbem.engine.check import check
 from pbem.judge.game import Game
 from pbem.judge.orders.submission import OrderFile, submit
 from pbem.notation.blocks import statements
+from pbem.notation.text import decode
 
 from support.commands import pbem
 from support.turns import contents, flat
@@ -81,6 +83,34 @@ def test_variant_gives_the_same_orders(game, name):
     clean = orders(game, CLEAN.encode())
     assert list(clean.lines) == LINES
     assert orders(game, VARIANTS[name]) == clean
+
+
+PIECES = [
+    "1/Léger move 0712 → 0711\n",
+    " 😀👍",
+    "“x”",
+    "– ",
+    "à ",
+    "\x1b[32m",
+    "\u200b",
+    "\xa0",
+    "x" * 60,
+    "a.b.c." * 9,
+    "Привет ",
+    "• ",
+    "€",
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_odd_characters_do_not_mislead_the_decoding(encoding):
+    random = Random(encoding)
+    unmarked = encoding.endswith(("-le", "-be"))  # no terminal saves its colour codes so
+    pieces = [piece for piece in PIECES if not (unmarked and "\x1b" in piece)]
+    for _ in range(150):
+        typed = "".join(["orders qb1 french step 1\n", *random.choices(pieces, k=random.randint(1, 8))])
+        data = typed.encode(encoding, "ignore")
+        assert decode(data, "It") == data.decode(encoding)
 
 
 def test_compass_points_name_hexsides(game):

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 import msgspec
 
-from pbem.judge.signed_files import sealed
+from pbem.judge.signed_files import signed_files
 from pbem.ledger.records import Snapshot
 from pbem.ledger.sshsig import sign
 from pbem.ledger.store import Store
@@ -40,7 +40,7 @@ def rewrite_history(game, step, change):
         if number == step:
             change(document)
         forged = msgspec.json.decode(canonical(document), type=Snapshot)
-        for name, data in sealed(forged, store.signing_key(), store.secret(forged.secret), views).items():
+        for name, data in signed_files(forged, store.signing_key(), store.secret(forged.secret), views).items():
             stored(game, name, number).write_bytes(data)
 
 

@@ -40,12 +40,13 @@ def export_case(game: Game, number: int) -> tuple[str, list[str]]:
     step = game.step(number)
     if not isinstance(step.act, Adjudicate):
         raise PbemError(f"Step {number} ran no orders, so it makes no case.")
-    rules, before = game.rules, game.step(number - 1).state
+    rules, before = step.rules, game.step(number - 1).state
     side = next(seat.side for seat in before.seats if seat.name in awaited(rules, before))
     own_events = [event for event in step.events if isinstance(event, rules.own_events)]
     involved = dict.fromkeys(unit for event in own_events for unit in event.involves())
     document = {
         "rules": rules.name,
+        "version": rules.version,
         "options": before.options,
         **rules.write_scenario(before.position, before.place),
         "title": f"{game.name}, step {number}",

@@ -64,9 +64,10 @@ def case_files(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def run_case_file(path: Path) -> Verdict:
+def run_case_file(path: Path, version: int | None = None) -> Verdict:
+    """`version` overrides the case's own version of the rules."""
     try:
-        return _run(ScenarioFile.of(read_file(path, SCENARIO_BYTES), str(path)))
+        return _run(ScenarioFile.of(read_file(path, SCENARIO_BYTES), str(path), version))
     except PbemError as error:
         faults, more = error.details[:ERRORS_LISTED], len(error.details) - ERRORS_LISTED
         return Verdict((faults or [error.message]) + [f"and {more} more"] * (more > 0))
@@ -121,7 +122,8 @@ def _unknown_names(rules: AnyRules, state: AnyState, case: _Case, expect: _Expec
     yield from unknown_keys(case.dice, (*rules.dice_purposes, "rest"), "dice")
     if not isinstance(case.dice.get("rest", 3), int):
         yield "dice.rest: should be one face"
-    clauses = [*rules.rulebook().clauses, *(clause.id for clause in JUDGE.clauses)] if case.covers else []
+    others = [clause.id for clause in JUDGE.clauses] + [correction.id for correction in rules.corrections]
+    clauses = [*rules.rulebook().clauses, *others] if case.covers else []
     yield from (
         f'covers: there is no rule "{id}". {suggestion(id, clauses)}' for id in case.covers if id not in clauses
     )

@@ -102,9 +102,7 @@ def archive_bytes(game: Game, reader: str | None = None) -> bytes:
         raise PbemError(
             f"{game.store.root} has no private/ folder. An archive is signed, so only the umpire makes one."
         )
-    key = game.store.signing_key()
-    if sshsig.fingerprint(key.public_key()) != snapshot.signer:
-        raise PbemError(f"{game.store.root / 'private'} holds the keys of another game.")
+    key = game.signing_key()
     readme = _README.format(
         game=game.name,
         last=game.number,

@@ -8,11 +8,13 @@ from msgspec import Struct
 
 from pbem import limits
 from pbem.engine.canonical import digest
+from pbem.engine.events import RulesChanged
 from pbem.judge.files import read_file
-from pbem.judge.proof.verifier import Broken, Proof, dice_fault
-from pbem.judge.steps import read_view
+from pbem.judge.proof.verifier import Broken, Proof
+from pbem.judge.steps import read_view, rules_for
 from pbem.ledger import sshsig
 from pbem.ledger.archive import Archive
+from pbem.ledger.dice import scheme_named
 from pbem.ledger.records import REPORT, SIGNATURE, VIEW, SignedView, ViewHead, record, view_head
 from pbem.ledger.store import History, step_folder
 from pbem.reports.report import report_text
@@ -96,6 +98,15 @@ def _must_match_report(view: _Witness) -> None:
             raise Broken(view.step, str(view.path.with_name(REPORT)), f"is not the report that {view.path} records")
 
 
+def _must_keep_its_rules(view: _Witness, before: _Witness | None) -> None:
+    """The version of its rules must exist, and differ from that of the step before only if the view tells of it."""
+    version = rules_for(view.head.rules, view.head.seal.rules_version, str(view.path)).version
+    if before and (old := before.head.seal.rules_version) != version:
+        events = read_view(view.data, str(view.path))[1].events
+        if not any(isinstance(each, RulesChanged) and old == each.old < each.new == version for each in events):
+            raise view.broken(f"changes the game's rules version from {old} to {version}, with no upgrade that says so")
+
+
 def verify_views(paths: Sequence[Path], signers: Sequence[Ed25519PublicKey]) -> Proof:
     return _tell_one_story(_in_order(paths), signers)
 
@@ -131,13 +142,15 @@ def _tell_one_story(views: Sequence[_Witness], signers: Sequence[Ed25519PublicKe
         own, anyones = of_reader.get((name, view.step - 1)), of_step.get(view.step - 1)
         if own and seal.previous_view != digest(own.data):
             raise view.broken(f"does not follow from {own.path}")
+        _must_keep_its_rules(view, anyones)
         shown = seal.dice.rolls or seal.dice.key or (seal.dice.open and view.step)
-        if shown and (why := dice_fault(seal.dice, anyones.head.seal.dice.next if anyones else None)):
+        scheme = scheme_named(seal.dice.scheme, str(view.path))
+        if shown and (why := scheme.fault(seal.dice, anyones.head.seal.dice if anyones else None)):
             raise view.broken(why)
         _must_match_report(view)
         if same is view:
             proof.views += 1
-            proof.steps += bool(own)
+            proof.steps += 1 if own else 0
         if fellow is view:
             proof.rolls += sum(map(len, seal.dice.rolls.values()))
     return proof

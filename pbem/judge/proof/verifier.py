@@ -5,19 +5,18 @@ from collections.abc import Iterator, Sequence
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import Raw, Struct
 
-from pbem.engine.acts import End, Rewind, Start, perform, renews_dice
+from pbem.engine.acts import End, Rewind, Start, Upgrade, perform, renews_dice, version_after
 from pbem.engine.canonical import digest, encode
-from pbem.engine.dice import SCHEME, KeyedDice
 from pbem.engine.step import AnyState
-from pbem.engine.views import DiceRecord
 from pbem.errors import PbemError
 from pbem.judge.steps import Step, read_view
 from pbem.ledger import sshsig
+from pbem.ledger.dice import scheme_named
+from pbem.ledger.litter import is_litter
 from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, ViewHead, decoded, record
 from pbem.ledger.store import History, step_folder
 from pbem.reports.report import report_text
 
-_LEFT_BY_FILE_BROWSERS = (".DS_Store", "Thumbs.db", "desktop.ini")
 _FROZEN = ("game", "rules", "practice", "signer", "commanders")
 
 
@@ -33,25 +32,6 @@ class Proof(Struct):
     rolls: int = 0
     views: int = 0
     signer: str = ""
-    not_replayed: list[int] = []
-
-
-def dice_fault(dice: DiceRecord, promised: str | None) -> str:
-    """`promised` is the digest that was published for this key, if it is known."""
-    if dice.scheme != SCHEME:
-        return f'uses the dice scheme "{dice.scheme}", which only a newer pbem could know'
-    try:
-        key = bytes.fromhex(dice.key)
-    except ValueError:
-        return "has a damaged dice key"
-    if promised is not None and digest(key) != promised:
-        return "has another dice key than the one committed to at the step before"
-    thrown = KeyedDice(key)
-    for purpose, faces in dice.rolls.items():
-        for counter, face in enumerate(faces):
-            if face != (due := thrown.face(purpose, counter)):
-                return f"records a {face} for {purpose} die {counter + 1}, where its key gives {due}"
-    return ""
 
 
 def _seating_fault(step: Step) -> str:
@@ -104,20 +84,30 @@ class Verifier:
 
     def _prove(self, number: int, before: Step | None) -> Step:
         step = Step(number, self._signed(number, STATE))
-        current = step.snapshot.rules_version == step.rules.version
-        if why := self._link_fault(step, before) or dice_fault(
-            step.snapshot.dice, before.snapshot.dice.next if before else None
-        ):
+        dice = step.snapshot.dice
+        scheme = scheme_named(dice.scheme, step.source)
+        if why := self._version_fault(step, before) or self._link_fault(step, before):
             raise Broken(number, step.source, why)
-        self.proof.rolls += sum(map(len, step.snapshot.dice.rolls.values()))
+        if why := scheme.fault(dice, before.snapshot.dice if before else None):
+            raise Broken(number, step.source, why)
+        self.proof.rolls += sum(map(len, dice.rolls.values()))
         self._prove_files(step)
-        if not current:
-            self.proof.not_replayed.append(number)
-        elif why := _seating_fault(step) or (self._replay_fault(step, before) if before else ""):
+        if why := _seating_fault(step) or (self._replay_fault(step, before) if before else ""):
             raise Broken(number, step.source, why)
         for commander in step.snapshot.commanders:
-            self._prove_view(step, commander, current)
+            self._prove_view(step, commander)
         return step
+
+    def _version_fault(self, step: Step, before: Step | None) -> str:
+        version = step.rules.version  # which fails if there never was such a version
+        if before is None:
+            return ""
+        old, act = before.rules.version, step.act
+        if isinstance(act, Upgrade) and not old == act.old < act.new:
+            return f"is no upgrade from version {old} of the rules to a later one"
+        if version != version_after(act, old):
+            return f"changes the game's rules version from {old} to {version}, with no upgrade that says so"
+        return ""
 
     def _link_fault(self, step: Step, before: Step | None) -> str:
         snapshot = step.snapshot
@@ -131,19 +121,20 @@ class Verifier:
             return f"names step {snapshot.secret} as the one that made its dice secret"
         if before is None:
             past = (snapshot.previous, snapshot.dice.key, snapshot.dice.rolls, snapshot.order_files)
-            return "has a history before step 0" * any((*past, step.sheets, step.events))
+            return "has a history before step 0" if any((*past, step.sheets, step.events)) else ""
         if snapshot.previous != before.digest:
             return f"does not follow from {before.source}"
         changed = [name for name in _FROZEN if getattr(snapshot, name) != getattr(before.snapshot, name)]
-        changed += ["dice"] * (snapshot.dice.open != before.snapshot.dice.open)
-        changed += ["rules version, to an older one"] * (snapshot.rules_version < before.snapshot.rules_version)
+        old, new = before.snapshot.dice, snapshot.dice
+        if new.open != old.open or new.scheme != old.scheme:
+            changed.append("dice")
         return f"changes the game's {changed[0]}" if changed else ""
 
     def _prove_files(self, step: Step) -> None:
         number, snapshot, folder = step.number, step.snapshot, step_folder(step.number)
         expected = {STATE, STATE + SIGNATURE, *(f"{ORDERS}/{name}" for name in snapshot.order_files)}
         expected |= {f"{name}/{file}" for name in snapshot.commanders for file in (VIEW, VIEW + SIGNATURE, REPORT)}
-        found = {name for name in self.history.files(number) if name.split("/")[-1] not in _LEFT_BY_FILE_BROWSERS}
+        found = {name for name in self.history.files(number) if not is_litter(name)}
         for names, why in ((expected - found, "is missing from"), (found - expected, "is no part of")):
             if names:
                 raise Broken(number, f"{folder}/{min(names)}", f"{why} the step that {step.source} records")
@@ -163,11 +154,9 @@ class Verifier:
             return "goes on after the game was over"
         if isinstance(act, End) and act.winner not in (None, *(seat.side for seat in before.state.seats)):
             return "names a winner that is not a side"
-        dice = KeyedDice(bytes.fromhex(step.snapshot.dice.key))
+        dice = scheme_named(step.snapshot.dice.scheme, step.source).dice(step.snapshot.dice)
         try:
-            state, events = perform(
-                step.rules, before.state, before.snapshot.rules_version, act, step.sheets, dice, recall
-            )
+            state, events = perform(step.rules, before.state, act, step.sheets, dice, recall)
         except (PbemError, LookupError, ValueError, AssertionError):
             return "holds orders or a correction that cannot be carried out"
         kept = step.snapshot
@@ -181,7 +170,7 @@ class Verifier:
             return "records more or fewer events or rolls than its orders and dice give"
         return "" if encode(state) == encode(step.state) else "records another position than its orders and dice give"
 
-    def _prove_view(self, step: Step, commander: str, current: bool) -> None:
+    def _prove_view(self, step: Step, commander: str) -> None:
         number, path = step.number, f"{step_folder(step.number)}/{commander}/{VIEW}"
         data = self._signed(number, f"{commander}/{VIEW}")
         signed = record(data, SignedView, path)
@@ -198,12 +187,11 @@ class Verifier:
         report, report_path = self._read(number, f"{commander}/{REPORT}"), path.removesuffix(VIEW) + REPORT
         if digest(report) != signed.report:
             raise Broken(number, report_path, f"is not the report that {path} records")
-        if current:
-            seat = next(seat for seat in step.state.seats if seat.name == commander)
-            body = encode(due := step.view(seat, head.seal.previous_view, head.seal.key))
-            if Raw(body) != signed.body and body != encode(read_view(data, path)[1]):
-                raise Broken(number, path, f"shows something else than {step.source} holds")
-            if self.reports and report != report_text(step.rules, due).encode():
-                raise Broken(number, report_path, "is not what this pbem words from its view")
+        seat = next(seat for seat in step.state.seats if seat.name == commander)
+        body = encode(due := step.view(seat, head.seal.previous_view, head.seal.key))
+        if Raw(body) != signed.body and body != encode(read_view(data, path)[1]):
+            raise Broken(number, path, f"shows something else than {step.source} holds")
+        if self.reports and report != report_text(step.rules, due).encode():
+            raise Broken(number, report_path, "is not what this pbem words from its view")
         self._views[commander] = digest(data)
         self.proof.views += 1

@@ -32,9 +32,9 @@ def find(name: str) -> Document:
     return parse_toml(read_scenario(name), name)
 
 
-def rules_of(document: Document) -> AnyRules:
+def rules_of(document: Document, version: int | None = None) -> AnyRules:
     name = document.get("rules")
     if not isinstance(name, str):
-        hint = f"This version has: {', '.join(rule_sets.NAMES)}."
+        hint = f"This pbem has: {', '.join(rule_sets.NAMES)}."
         raise PbemError(f'A line such as rules = "{rule_sets.NAMES[0]}" must come before the first [table]. {hint}')
-    return rule_sets.load(name)
+    return rule_sets.load(name, version)

@@ -10,7 +10,7 @@ from pbem.board.hexes import Grid
 from pbem.board.hexmap import MapSpec
 from pbem.engine.documents.faults import Faults, outward, place_of
 from pbem.engine.documents.toml import exactly, parse_toml, within
-from pbem.engine.ruleset import Document
+from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.setup import numbered, opening_state
 from pbem.engine.step import AnyState
 from pbem.errors import PbemError
@@ -20,7 +20,7 @@ from pbem.notation.text import decode
 
 UNIT_LIST = "file"
 """The key under `[units]` that names one."""
-_FIRST_KEYS = ("title", "description", "options", "sides", "turns", "start")
+_FIRST_KEYS = ("title", "description", "version", "options", "sides", "turns", "start")
 """Added at the foot of a file, they fall into its last table."""
 _LONG_TEXTS = ("map.grid", "orders", "standing")
 
@@ -28,8 +28,10 @@ _LONG_TEXTS = ("map.grid", "orders", "standing")
 class ScenarioFile:
     """`document` is whole: it has no grid, and names no other file."""
 
-    def __init__(self, document: Document, source: str = "The scenario", text: str = "") -> None:
-        """A unit list is looked for beside `source`."""
+    def __init__(
+        self, document: Document, source: str = "The scenario", text: str = "", version: int | None = None
+    ) -> None:
+        """A unit list is looked for beside `source`. `version` overrides any that the document names."""
         self.source, self._text = source, text
         self._faults = Faults()
         self._moved: dict[str, str] = {}
@@ -37,10 +39,7 @@ class ScenarioFile:
         self._cells: dict[str, str] = {}
         """The row and column of each place that came from the unit list."""
         self._lines: dict[str, int] = {}
-        try:
-            self.rules = rules_of(document)
-        except PbemError as error:
-            raise self._refusal([f"rules: {error.message}"]) from None
+        self.rules = self._rules(document, version)
         self._count_units(document.get("units"))
         excesses: list[str] = []
         self.document: Document = _tamed(document, "", excesses)
@@ -50,14 +49,14 @@ class ScenarioFile:
         self._prepare_units()
 
     @classmethod
-    def of(cls, data: bytes, source: str) -> "ScenarioFile":
+    def of(cls, data: bytes, source: str, version: int | None = None) -> "ScenarioFile":
         if source.lower().endswith(".csv"):
             raise PbemError(f"{source} is a unit list. Name the scenario whose [units] refer to it.")
-        return cls(parse_toml(data, source), source, decode(data, source))
+        return cls(parse_toml(data, source), source, decode(data, source), version)
 
     @classmethod
-    def named(cls, name: str) -> "ScenarioFile":
-        return cls.of(read_scenario(name), name)
+    def named(cls, name: str, version: int | None = None) -> "ScenarioFile":
+        return cls.of(read_scenario(name), name, version)
 
     def opening(
         self,
@@ -73,6 +72,21 @@ class ScenarioFile:
             if error.details:
                 raise self._refusal(error.details, faults.lost) from None
             raise PbemError(f"{self.source}: {error.message}") from None
+
+    def _rules(self, document: Document, version: int | None) -> AnyRules:
+        try:
+            latest = rules_of(document)
+        except PbemError as error:
+            raise self._refusal([f"rules: {error.message}"]) from None
+        if version is not None:
+            return rules_of(document, version)
+        named = document.get("version", latest.version)
+        if type(named) is not int:
+            raise self._refusal(["version: should be a whole number"])
+        try:
+            return rules_of(document, named)
+        except PbemError as error:
+            raise self._refusal([f"version: {error.message}"]) from None
 
     def _count_units(self, units: object) -> None:
         if isinstance(units, dict) and len(units) > UNITS:
