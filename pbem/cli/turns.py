@@ -32,7 +32,7 @@ def _status_text(office: Office) -> str:
     game, snapshot = office.game, office.game.last.snapshot
     practice = ", a practice game" if snapshot.practice else ""
     rules = f"{snapshot.rules} version {snapshot.rules_version}"
-    title = game.rules.narrator(game.view(None)).title()
+    title = game.rules.narrator(game.view(None)).scenario_title()
     lines = [
         f"{game.name}: {title} ({rules}{practice}), after step {game.number}.",
         f"Commanders: {listing(snapshot.commanders)}.",

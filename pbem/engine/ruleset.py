@@ -18,12 +18,13 @@ from msgspec.structs import asdict
 from pbem.engine.corrections import FIRST_VERSION, Correction
 from pbem.engine.documents.faults import Faults
 from pbem.engine.documents.toml import packaged, plain_data
-from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event, Outcome, PhaseBegan
+from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event
 from pbem.engine.names import Names
+from pbem.engine.narrator import Narrator
 from pbem.engine.orders import COMMON_ORDERS, Order, UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.play import Play
-from pbem.engine.prose import Passage, Section, Table
+from pbem.engine.prose import Table
 from pbem.engine.refusals import Refusal
 from pbem.engine.rulebook import Option, Rulebook
 from pbem.engine.seats import Piece, Seat
@@ -99,41 +100,6 @@ class Language(Protocol):
 
     def standing(self, words: Words) -> tuple[str, str]:
         """The topic and value of a standing order."""
-
-
-class Narrator(Protocol):
-    """A rule set's wording, for one view."""
-
-    def title(self) -> str:
-        """The scenario's."""
-
-    def turn(self, number: int) -> str: ...
-
-    def phase(self, began: PhaseBegan) -> str: ...
-
-    def label(self, unit: str) -> str: ...
-
-    def passage(self, event: Event) -> Passage:
-        """For the rule set's own events."""
-
-    def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str: ...
-
-    def verdict(self, outcome: Outcome) -> str:
-        """Why the game ended, if it was by the rule set's own terms."""
-
-    def briefing(self) -> list[Section]:
-        """What the first report says of the scenario."""
-
-    def situation(self) -> list[Section]:
-        """Roster, enemy in sight and the like."""
-
-    def form_notes(self) -> list[tuple[str, str]]:
-        """Each unit's name, and a comment on it, for the order form."""
-
-    def marching_units(self) -> list[str]:
-        """The ids of the reader's units that go on with an earlier turn's order until told to `halt`."""
-
-    def moves(self, unit: str) -> list[Section]: ...
 
 
 class RuleSet(ABC, Generic[P, K, F]):

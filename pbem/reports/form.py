@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pbem.engine.ruleset import Narrator
+from pbem.engine.narrator import Narrator
 from pbem.engine.views import AnyView
 from pbem.notation.text import printable
 from pbem.reports.layout import wrapped

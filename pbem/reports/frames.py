@@ -125,4 +125,6 @@ def frame(rules: AnyRules, view: AnyView, scene: Scene, wish: Wish) -> Frame:
         places = _near(scene, reach | set(places), 0)
     eyes = {"": "as all know it", UMPIRE.name: "as it really stands"}.get(view.reader.name)
     where = f"{view.seal.game} after step {view.seal.step}, {eyes or f'as {view.reader.name} sees it'}"
-    return Frame(narrator.title(), f"{where}. {state_of_play(rules, view, narrator)}", tuple(places), mover, reach)
+    return Frame(
+        narrator.scenario_title(), f"{where}. {state_of_play(rules, view, narrator)}", tuple(places), mover, reach
+    )

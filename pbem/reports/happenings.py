@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 
 from pbem import rules as rule_sets
 from pbem.engine import events as e
+from pbem.engine.narrator import Narrator
 from pbem.engine.prose import Part, Passage
-from pbem.engine.ruleset import Narrator
 from pbem.engine.views import AnyView
 
 _ENDINGS = {"resignation": "by resignation", "agreement": "by agreement", "umpire": "by the umpire's decision"}
 
 
 def result(outcome: e.Outcome, narrator: Narrator) -> str:
-    how = _ENDINGS.get(outcome.by) or narrator.verdict(outcome)
+    how = _ENDINGS.get(outcome.by) or narrator.ending(outcome)
     return f"The {outcome.winner.capitalize()} side wins {how}." if outcome.winner else f"The game is drawn {how}."
 
 
@@ -20,7 +20,7 @@ def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bo
     heading, shown, last = "", "", None
     for event in view.events:
         if isinstance(event, e.PhaseBegan):
-            heading = f"{narrator.phase(event)} ({narrator.turn(event.turn)})"
+            heading = f"{narrator.phase_name(event)} ({narrator.turn_name(event.turn)})"
         elif wanted(event):
             if heading != shown:
                 yield (shown := heading)
@@ -47,10 +47,12 @@ def _passage(event: e.Event, view: AnyView, narrator: Narrator) -> Passage:
         case e.Decided():
             source = "the default" if event.by_default else "its standing order"
             return Passage(
-                f"{narrator.label(event.unit)} follows {source}: {event.topic} {event.value}.", consequence=True
+                f"{narrator.unit_label(event.unit)} follows {source}: {event.topic} {event.value}.", consequence=True
             )
         case e.Dispatched():
-            when = f", written in {narrator.turn(event.sent)}" if event.sent else ", now on the road" * event.riding
+            when = (
+                f", written in {narrator.turn_name(event.sent)}" if event.sent else ", now on the road" * event.riding
+            )
             return Passage(f"Dispatch from {event.sender} to {event.to}{when}:", quoted=event.text)
         case e.Protested():
             return Passage(f"Protest from {event.commander} to the umpire:", quoted=event.text)

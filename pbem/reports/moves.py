@@ -16,4 +16,4 @@ def moves_of(rules: AnyRules, view: AnyView, name: str) -> list[Section]:
     except Refusal as refusal:
         raise PbemError(f"{refusal.reason} {refusal.mend}") from None
     narrator = rules.narrator(view)
-    return [section for piece in pieces for section in narrator.moves(piece.id)]
+    return [section for piece in pieces for section in narrator.unit_options(piece.id)]

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from pbem.engine.events import PhaseBegan
+from pbem.engine.narrator import Narrator
 from pbem.engine.place import SET_UP
 from pbem.engine.prose import Part, Passage, Section, Table, Verbatim, listing
-from pbem.engine.ruleset import AnyRules, Narrator
+from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.reports.form import form
 from pbem.reports.happenings import happenings, result
@@ -17,15 +18,15 @@ def state_of_play(rules: AnyRules, view: AnyView, narrator: Narrator) -> str:
         return f"The game is over. {result(view.outcome, narrator)}"
     place = view.place
     if not place.paused and place.phase != next(phase.name for phase in rules.phases if phase.name != SET_UP):
-        stage = narrator.phase(PhaseBegan(rule="order-turn", turn=place.turn, side=place.side, phase=place.phase))
-        return f"It is {narrator.turn(place.turn)}: {stage}."
+        stage = narrator.phase_name(PhaseBegan(rule="order-turn", turn=place.turn, side=place.side, phase=place.phase))
+        return f"It is {narrator.turn_name(place.turn)}: {stage}."
     pause = f", paused before its {place.phase} phase" * place.paused
-    return f"It is {narrator.turn(place.turn)}: the {place.side.capitalize()} side's move{pause}."
+    return f"It is {narrator.turn_name(place.turn)}: the {place.side.capitalize()} side's move{pause}."
 
 
 def _opening(rules: AnyRules, view: AnyView, narrator: Narrator) -> Section:
     seal, reader = view.seal, view.reader
-    parts: list[Part] = [f"{narrator.title()}. {state_of_play(rules, view, narrator)}"]
+    parts: list[Part] = [f"{narrator.scenario_title()}. {state_of_play(rules, view, narrator)}"]
     others = [name for name in view.awaited if name != reader.name]
     if reader.name in view.awaited:
         also = f" So are those of {listing(others)}." * bool(others)

@@ -6,7 +6,7 @@ import pytest
 
 from pbem import rules
 from pbem.engine.rulebook import JUDGE
-from pbem.rules.la_bataille.refusals import CAUSES
+from pbem.rules.la_bataille.model.refusals import CAUSES
 
 from support.commands import pbem
 from support.turns import block, contents, move, report, send, status, unit

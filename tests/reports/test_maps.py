@@ -32,7 +32,7 @@ from pbem.reports.drawing.svg import as_svg
 from pbem.reports.frames import Frame, Wish, frame
 from pbem.reports.maps import map_drawing, map_png
 from pbem.reports.terminal import terminal_map
-from pbem.rules.common.tracks import Tracks
+from pbem.rules.common.hex.tracks import Tracks
 
 from support.commands import pbem
 from support.secrecy import SEAL

@@ -16,9 +16,9 @@ from pbem.engine.step import run_step
 from pbem.engine.views import Seal
 from pbem.engine.visibility import view_of
 from pbem.notation.blocks import statements
-from pbem.rules.common.odds_table.combat import Combat
-from pbem.rules.common.odds_table.field import Field
-from pbem.rules.la_bataille import retreat
+from pbem.rules.common.odds_table.combat.resolution import Combat
+from pbem.rules.common.odds_table.model.field import Field
+from pbem.rules.la_bataille.morale import retreat_paths
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -34,10 +34,10 @@ def test_a_routs_narrow_searches_choose_the_path_of_the_full_one(seed, monkeypat
     unit = field.units["u0"]
 
     def path():
-        return retreat.Retreater(field, unit, unit.formation, None).rout(may_stay=bool(seed % 2))
+        return retreat_paths.Retreater(field, unit, unit.formation, None).rout(may_stay=bool(seed % 2))
 
     quick = path()
-    monkeypatch.setattr(retreat, "_DETOUR", -1)
+    monkeypatch.setattr(retreat_paths, "_DETOUR", -1)
     assert quick == path()
 
 

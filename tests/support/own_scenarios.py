@@ -7,7 +7,7 @@ import tomli_w
 from pbem.board.hexmap import MapSpec
 from pbem.engine.documents.toml import convert, merged
 from pbem.judge.scenarios.catalogue import find
-from pbem.rules.great_redoubt.tables import standard_tables
+from pbem.rules.great_redoubt.model.tables import standard_tables
 
 from support.commands import pbem
 

@@ -31,7 +31,7 @@ def all_he_gets(rules, state, events, sheets, seat, probes=()):
         "view": encode(view),
         "report": report_text(rules, view),
         "log": as_text(log(rules, [view, public], (), ())),
-        "moves": [as_text(narrator.moves(unit)) for unit in ready[:3]],
+        "moves": [as_text(narrator.unit_options(unit)) for unit in ready[:3]],
     }
     drafts = [rules.draft(view, style, Random(1)) for style in STYLES] if seat.name in view.awaited else []
     for number, lines in enumerate([*drafts, probes]):

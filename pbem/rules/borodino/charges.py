@@ -7,18 +7,18 @@ from pbem.engine.ruleset import Rehearsed
 from pbem.rules.borodino import refusals as never
 from pbem.rules.borodino.combat import BorodinoAttacks, charge_attack
 from pbem.rules.borodino.events import Canister, Charged, Square
-from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.position import CHARGES, Charge, Field, Position
 from pbem.rules.borodino.strengths import square_needs
+from pbem.rules.borodino.verbs import ChargeOrder
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.odds_table import refusals as no
-from pbem.rules.common.odds_table.ground import ground_of
-from pbem.rules.common.odds_table.movement import Movement
-from pbem.rules.common.odds_table.orders import NO_WISHES, Go
-from pbem.rules.common.odds_table.retreat import Retreat
-from pbem.rules.common.odds_table.routes import Mover, Trail
-from pbem.rules.common.odds_table.tables import Result
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.combat.retreat import Retreat
+from pbem.rules.common.odds_table.model import refusals as no
+from pbem.rules.common.odds_table.model.ground import ground_of
+from pbem.rules.common.odds_table.model.orders import NO_WISHES, Go
+from pbem.rules.common.odds_table.model.tables import Result
+from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.movement.moves import Movement
+from pbem.rules.common.odds_table.movement.routes import Mover, Trail
 
 
 def charge_route(field: Field, unit: Unit, order: ChargeOrder) -> Trail:

@@ -6,18 +6,18 @@ from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
-from pbem.rules.borodino import forecasts
+from pbem.rules.borodino import receipts
 from pbem.rules.borodino import refusals as never
 from pbem.rules.borodino.events import Combined
 from pbem.rules.borodino.position import LONG_RANGE, Charge, Field
 from pbem.rules.borodino.strengths import Strengths
 from pbem.rules.common.hex.counters import ids
-from pbem.rules.common.odds_table.attacks import Attacks
-from pbem.rules.common.odds_table.combat import Combat
-from pbem.rules.common.odds_table.orders import Wishes
-from pbem.rules.common.odds_table.plan import Attack
-from pbem.rules.common.odds_table.tables import Result
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.rules.common.odds_table.combat.resolution import Combat
+from pbem.rules.common.odds_table.model.orders import Wishes
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.tables import Result
+from pbem.rules.common.odds_table.model.units import Unit
 
 
 def charge_attack(field: Field, charge: Charge) -> Attack:
@@ -54,7 +54,7 @@ class BorodinoAttacks(Attacks):
         charge = self.field.charge_on(attack.targets[0])
         if not (charge and charge.chargers):
             return super().forecast(attack)
-        return forecasts.of_charge(
+        return receipts.of_charge(
             self.field, charge, charge_attack(self.field, charge), None if attack.charge else attack
         )
 

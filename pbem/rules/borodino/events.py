@@ -2,7 +2,7 @@
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
-from pbem.rules.common.odds_table.tables import Result
+from pbem.rules.common.odds_table.model.tables import Result
 
 
 class Charged(UnitEvent, frozen=True, kw_only=True, tag="charge"):

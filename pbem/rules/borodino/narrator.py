@@ -7,13 +7,13 @@ from pbem.engine.prose import Passage
 from pbem.engine.refusals import Refusal
 from pbem.rules.borodino import events as e
 from pbem.rules.borodino.charges import charge_route
-from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field
 from pbem.rules.borodino.refusals import CAUSES
-from pbem.rules.common.odds_table.tables import Result
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.borodino.verbs import ChargeOrder
+from pbem.rules.common.odds_table.model.tables import Result
+from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.wording.narrator import Narrator
-from pbem.rules.common.odds_table.wording.notes import MEANINGS
+from pbem.rules.common.odds_table.wording.receipts import MEANINGS
 
 
 class BorodinoNarrator(Narrator):
@@ -27,11 +27,13 @@ class BorodinoNarrator(Narrator):
             case e.Square():
                 throw = f" (die {event.roll}, needs {event.needs})" * bool(event.roll)
                 return Passage(
-                    f"{self.label(event.unit)} {'forms square' if event.formed else 'stays in line'}{throw}."
+                    f"{self.unit_label(event.unit)} {'forms square' if event.formed else 'stays in line'}{throw}."
                 )
             case e.Canister():
                 effect = "the charge is stopped" if event.result in (Result.AR, Result.AE) else "the charge comes on"
-                return Passage(f"{self.label(event.unit)} fires canister (die {event.roll}): {event.result}, {effect}.")
+                return Passage(
+                    f"{self.unit_label(event.unit)} fires canister (die {event.roll}): {event.result}, {effect}."
+                )
             case e.Combined():
                 first = "The guns'" if event.rule == "gibson-2.4" else "The charge's"
                 return Passage(

@@ -6,9 +6,9 @@ from pbem.engine.events import Event
 from pbem.engine.scene import Arrow, Deed, Scene, Throw
 from pbem.engine.views import View
 from pbem.rules.borodino.events import Canister, Charged, Square
-from pbem.rules.common.odds_table.events import Fought
+from pbem.rules.common.odds_table.model.events import Fought
+from pbem.rules.common.odds_table.model.position import Knowledge
 from pbem.rules.common.odds_table.picture import combat_throw, counter, in_play, scene_of, with_movers
-from pbem.rules.common.odds_table.position import Knowledge
 
 
 def _throws(view: View[Knowledge, Event]) -> Iterator[Throw]:

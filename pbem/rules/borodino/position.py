@@ -9,10 +9,10 @@ from msgspec import Meta
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
-from pbem.rules.common.odds_table import field, position, tables
-from pbem.rules.common.odds_table.orders import NO_WISHES, Wishes
-from pbem.rules.common.odds_table.tables import Figure, Figures, Odds, Result, chart_faults, factor_faults
-from pbem.rules.common.odds_table.units import Positive
+from pbem.rules.common.odds_table.model import field, position, tables
+from pbem.rules.common.odds_table.model.orders import NO_WISHES, Wishes
+from pbem.rules.common.odds_table.model.tables import Figure, Figures, Odds, Result, chart_faults, factor_faults
+from pbem.rules.common.odds_table.model.units import Positive
 
 CHARGES = "charges"
 LONG_RANGE = "long-range"

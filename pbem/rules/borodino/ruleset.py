@@ -9,20 +9,20 @@ from pbem.engine.rulebook import Option
 from pbem.engine.ruleset import Phase
 from pbem.engine.seats import Seat
 from pbem.engine.views import View
-from pbem.rules.borodino import events, language, position
+from pbem.rules.borodino import events, position, verbs
 from pbem.rules.borodino.charges import BorodinoMovement, charge_faults
 from pbem.rules.borodino.combat import BorodinoAttacks, BorodinoCombat
-from pbem.rules.borodino.language import ChargeOrder
 from pbem.rules.borodino.narrator import BorodinoNarrator
 from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field, Knowledge, Position
+from pbem.rules.borodino.verbs import ChargeOrder
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.odds_table.events import EVENTS
-from pbem.rules.common.odds_table.orders import NO_WISHES, ORDERS
+from pbem.rules.common.odds_table.model.events import EVENTS
+from pbem.rules.common.odds_table.model.orders import NO_WISHES, ORDERS
+from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.movement.routes import Trail
 from pbem.rules.common.odds_table.players.staff import Staff
-from pbem.rules.common.odds_table.routes import Trail
+from pbem.rules.common.odds_table.ruleset import OddsTableGame, combat_phase, copied, movement_phase
 from pbem.rules.common.odds_table.scenario import Format
-from pbem.rules.common.odds_table.system import OddsTableGame, combat_phase, copied, movement_phase
-from pbem.rules.common.odds_table.units import Unit
 
 
 class _Staff(Staff):
@@ -42,7 +42,7 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
         Option(CHARGES, True, "Cavalry charges, squares, canister and supports (gibson-1 to gibson-2.5)."),
         Option(LONG_RANGE, True, "Guns bombard at 3 or 4 hexes at half strength (gibson-c1)."),
     )
-    topics = language.TOPICS
+    topics = verbs.TOPICS
     phases: tuple[Phase[Field], ...] = (movement_phase(BorodinoMovement), combat_phase(BorodinoCombat))
     position_type = Position
     unit_type = Unit
@@ -50,7 +50,7 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
     own_events = (*EVENTS, *events.EVENTS)
     own_orders = (*ORDERS, ChargeOrder)
     format = Format("pbem.rules.borodino", Position, position.Setting, position.Tables, Unit)
-    language_type = language.Language
+    language_type = verbs.Language
 
     def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)

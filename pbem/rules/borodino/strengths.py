@@ -3,10 +3,10 @@
 from pbem.board.hexes import Hex
 from pbem.rules.borodino.position import Field
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.odds_table.events import Share
-from pbem.rules.common.odds_table.odds import Odds
-from pbem.rules.common.odds_table.plan import Attack
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.combat.odds import Odds
+from pbem.rules.common.odds_table.model.events import Share
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.units import Unit
 
 
 class Strengths(Odds):

@@ -9,12 +9,12 @@ from pbem.rules.campaign_1806 import refusals as no
 from pbem.rules.campaign_1806.events import Bombarded
 from pbem.rules.campaign_1806.position import GRAND_BATTERIES, STEADY_GUNS, Field, Hit
 from pbem.rules.common.hex.counters import ids
-from pbem.rules.common.odds_table import losses
-from pbem.rules.common.odds_table.plan import Attack
-from pbem.rules.common.odds_table.retreat import withdraw_lone_leaders
-from pbem.rules.common.odds_table.tables import FACES
-from pbem.rules.common.odds_table.units import strength_of
-from pbem.rules.common.odds_table.wording.notes import shifted
+from pbem.rules.common.odds_table.combat import losses
+from pbem.rules.common.odds_table.combat.retreat import withdraw_lone_leaders
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.tables import FACES
+from pbem.rules.common.odds_table.model.units import strength_of
+from pbem.rules.common.odds_table.wording.receipts import shifted
 
 
 def battery_fault(field: Field, attack: Attack) -> Refusal | None:

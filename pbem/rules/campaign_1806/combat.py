@@ -4,21 +4,21 @@ from collections.abc import Iterator, Sequence
 
 from pbem.engine.modifiers import Modifier
 from pbem.engine.refusals import Refusal
-from pbem.rules.campaign_1806 import bombardment, hidden
+from pbem.rules.campaign_1806 import bombardment, hidden_forces
 from pbem.rules.campaign_1806.events import Impetus, Urge
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, IMPETUS, MUST_ADVANCE, PARTIAL_LOSSES, Field
 from pbem.rules.campaign_1806.reorganisation import reorganise
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.odds_table import losses
-from pbem.rules.common.odds_table.advance import Advance
-from pbem.rules.common.odds_table.attacks import Attacks
-from pbem.rules.common.odds_table.combat import Combat
-from pbem.rules.common.odds_table.events import Fought
-from pbem.rules.common.odds_table.odds import Odds
-from pbem.rules.common.odds_table.orders import AttackOrder
-from pbem.rules.common.odds_table.plan import Attack
-from pbem.rules.common.odds_table.tables import Result, ratio
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.combat import losses
+from pbem.rules.common.odds_table.combat.advance import Advance
+from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.rules.common.odds_table.combat.odds import Odds
+from pbem.rules.common.odds_table.combat.resolution import Combat
+from pbem.rules.common.odds_table.model.events import Fought
+from pbem.rules.common.odds_table.model.orders import AttackOrder
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.tables import Result, ratio
+from pbem.rules.common.odds_table.model.units import Unit
 
 _THREE_ARMS = {Arm.INFANTRY, Arm.CAVALRY, Arm.ARTILLERY}
 
@@ -64,13 +64,13 @@ class CampaignCombat(Combat):
         if self.field.is_night:
             reorganise(self.field)
         else:
-            hidden.reveal_contacts(self.field)
+            hidden_forces.reveal_contacts(self.field)
             super().run(orders)
 
     def fight(self, attack: Attack) -> None:
         field, on_table = self.field, self.attacks.uses_table(attack)
         struck = [] if on_table else [unit for name in attack.targets for unit in field.stack(name)]
-        hidden.reveal(field, (unit for unit in (*attack.units, *struck) if unit.id not in field.shown))
+        hidden_forces.reveal(field, (unit for unit in (*attack.units, *struck) if unit.id not in field.shown))
         if on_table:
             bombardment.bombard(field, attack)
         else:

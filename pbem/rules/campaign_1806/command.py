@@ -9,10 +9,10 @@ from pbem.rules.campaign_1806.events import Commanded, Initiative
 from pbem.rules.campaign_1806.position import Field, Unit
 from pbem.rules.campaign_1806.refusals import NO_INITIATIVE
 from pbem.rules.common.hex.counters import ids
-from pbem.rules.common.odds_table import units
-from pbem.rules.common.odds_table.movement import Movement
-from pbem.rules.common.odds_table.routes import Mover, Trail
-from pbem.rules.common.odds_table.tables import FACES
+from pbem.rules.common.odds_table.model import units
+from pbem.rules.common.odds_table.model.tables import FACES
+from pbem.rules.common.odds_table.movement.moves import Movement
+from pbem.rules.common.odds_table.movement.routes import Mover, Trail
 
 COMMAND = "command"
 _PRIORITY = {"first": 0, None: 1, "last": 2}

@@ -10,9 +10,9 @@ from pbem.rules.campaign_1806.combat import CampaignAttacks
 from pbem.rules.campaign_1806.command import COMMAND, initiative_of, mark_command
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, Field, Hit, Knowledge
 from pbem.rules.campaign_1806.refusals import CAUSES
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.wording.narrator import Narrator
-from pbem.rules.common.odds_table.wording.notes import shifted
+from pbem.rules.common.odds_table.wording.receipts import shifted
 
 _URGES = {e.Urge.FREE: "a free choice", e.Urge.NOBODY: "nobody advances", e.Urge.MUST: "cavalry must advance"}
 
@@ -32,10 +32,12 @@ class CampaignNarrator(Narrator):
         match event:
             case e.Commanded():
                 officers = self.labels(event.officers) if event.officers else "no officer"
-                return Passage(f"{self.label(event.unit)} puts {officers} in command.")
+                return Passage(f"{self.unit_label(event.unit)} puts {officers} in command.")
             case e.Initiative():
                 verdict = f"{'passes' if event.passed else 'fails'} its initiative"
-                return Passage(f"{self.label(event.unit)} {verdict} (die {event.roll}, needs {event.needs} or less).")
+                return Passage(
+                    f"{self.unit_label(event.unit)} {verdict} (die {event.roll}, needs {event.needs} or less)."
+                )
             case e.Revealed():
                 seen = listing(
                     f"{each.name} ({f'{each.arm} {each.strength}'.removesuffix(' 0')})" for each in event.units
@@ -50,7 +52,7 @@ class CampaignNarrator(Narrator):
             case e.Impetus():
                 return Passage(f"Impetus, die {event.roll}: {_URGES[event.result]}.", consequence=True)
             case e.Reorganised():
-                return Passage(f"{self.label(event.unit)} returns at {event.at} with {event.strength} strength.")
+                return Passage(f"{self.unit_label(event.unit)} returns at {event.at} with {event.strength} strength.")
         return super().passage(event)
 
     def hints(self) -> Iterator[str]:

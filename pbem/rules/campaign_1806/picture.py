@@ -7,10 +7,10 @@ from pbem.engine.scene import Arrow, Counter, Deed, Scene, Throw
 from pbem.engine.views import View
 from pbem.rules.campaign_1806.events import Bombarded, Impetus, Initiative, Revealed
 from pbem.rules.campaign_1806.position import Unit
-from pbem.rules.common.odds_table import units
-from pbem.rules.common.odds_table.events import Fought
+from pbem.rules.common.odds_table.model import units
+from pbem.rules.common.odds_table.model.events import Fought
+from pbem.rules.common.odds_table.model.position import Knowledge
 from pbem.rules.common.odds_table.picture import KEY, combat_throw, counter, in_play, scene_of, with_movers
-from pbem.rules.common.odds_table.position import Knowledge
 
 _KEY = f"{KEY} A commander shows his rating. A hidden stack shows only its top leader, and may be a mere vedette."
 

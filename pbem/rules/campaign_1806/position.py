@@ -11,9 +11,9 @@ from pbem.board.hexes import Hex
 from pbem.engine.documents.faults import not_among
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
-from pbem.rules.common.odds_table import field, position, tables, units
-from pbem.rules.common.odds_table.tables import FACES, Figures, Odds, Shift, chart_faults
-from pbem.rules.common.odds_table.units import Count
+from pbem.rules.common.odds_table.model import field, position, tables, units
+from pbem.rules.common.odds_table.model.tables import FACES, Figures, Odds, Shift, chart_faults
+from pbem.rules.common.odds_table.model.units import Count
 
 MUST_ADVANCE = "must-advance"
 PARTIAL_LOSSES = "partial-losses"

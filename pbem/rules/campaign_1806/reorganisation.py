@@ -4,7 +4,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
 from pbem.rules.campaign_1806.events import Reorganised
 from pbem.rules.campaign_1806.position import Field, Unit
-from pbem.rules.common.odds_table.units import Fate
+from pbem.rules.common.odds_table.model.units import Fate
 
 
 def may_return(unit: Unit) -> bool:

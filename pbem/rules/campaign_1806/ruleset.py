@@ -7,28 +7,28 @@ from pbem.engine.ruleset import Phase
 from pbem.engine.seats import Seat
 from pbem.engine.standing import Topic
 from pbem.engine.views import View
-from pbem.rules.campaign_1806 import events, hidden, position
+from pbem.rules.campaign_1806 import events, hidden_forces, position
 from pbem.rules.campaign_1806.combat import CampaignAttacks, CampaignCombat
 from pbem.rules.campaign_1806.command import COMMAND, CampaignMovement, command_phase, rehearse_command
 from pbem.rules.campaign_1806.narrator import CampaignNarrator
 from pbem.rules.campaign_1806.position import Field, Knowledge, Position
-from pbem.rules.common.odds_table import language
-from pbem.rules.common.odds_table.events import EVENTS
-from pbem.rules.common.odds_table.orders import ORDERS
+from pbem.rules.common.odds_table import verbs
+from pbem.rules.common.odds_table.model.events import EVENTS
+from pbem.rules.common.odds_table.model.orders import ORDERS
 from pbem.rules.common.odds_table.players.staff import Staff
+from pbem.rules.common.odds_table.ruleset import OddsTableGame, combat_phase, movement_phase
 from pbem.rules.common.odds_table.scenario import Format
-from pbem.rules.common.odds_table.system import OddsTableGame, combat_phase, movement_phase
 
 TOPICS = (
-    *language.TOPICS,
+    *verbs.TOPICS,
     Topic(COMMAND, "command first|last", "the nearest first", "When a commander takes this officer."),
     Topic("reorganise", "reorganise always|never", "always", "Whether it returns at night after it is lost."),
 )
 
 
-class _Language(language.Language):
+class _Language(verbs.Language):
     known_topics = TOPICS
-    synonyms = {**language.Language.synonyms, "reorganize": "reorganise"}
+    synonyms = {**verbs.Language.synonyms, "reorganize": "reorganise"}
 
 
 class _Staff(Staff):
@@ -67,15 +67,15 @@ class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
 
     def end_player_turn(self, field: Field) -> None:
         super().end_player_turn(field)
-        hidden.conceal(field)
+        hidden_forces.conceal(field)
         for unit in field.position.units:
             unit.in_command = False
 
     def known_to(self, position: Position, reader: Seat) -> Knowledge:
-        return hidden.know(position, reader)
+        return hidden_forces.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:
-        return hidden.imagine(known)
+        return hidden_forces.imagine(known)
 
     def narrator(self, view: View[Knowledge, Event]) -> CampaignNarrator:
         return CampaignNarrator(view, self.imagined(view))

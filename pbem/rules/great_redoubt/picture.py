@@ -9,10 +9,10 @@ from pbem.engine.events import Event
 from pbem.engine.scene import Counter, Deed, Objective, Scene, Symbol, Throw
 from pbem.engine.views import View
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.tracks import Tracks
-from pbem.rules.great_redoubt import events as e
-from pbem.rules.great_redoubt.hidden import Knowledge, Sighting
-from pbem.rules.great_redoubt.units import ALL_ROUND, FRENCH, SIDES, Formation, State, Unit
+from pbem.rules.common.hex.tracks import Tracks
+from pbem.rules.great_redoubt.model import events as e
+from pbem.rules.great_redoubt.model.knowledge import Knowledge, Sighting
+from pbem.rules.great_redoubt.model.units import ALL_ROUND, FRENCH, SIDES, Formation, State, Unit
 
 _KEY = (
     "A counter shows its name; arm, formation and facing (a clock hour); and, if you command it, fire (for guns, at "

@@ -5,25 +5,30 @@ from collections.abc import Collection, Mapping, Sequence
 from pbem.engine.documents.faults import Faults
 from pbem.engine.events import Audience, Change, Event
 from pbem.engine.names import Names
+from pbem.engine.narrator import Narrator
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import Table, figures
 from pbem.engine.refusals import Refusal
-from pbem.engine.ruleset import Document, Narrator, RuleSet
+from pbem.engine.ruleset import Document, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
-from pbem.rules.great_redoubt import amending, command, hidden, movement, scenario, sequence
-from pbem.rules.great_redoubt.events import EVENTS
-from pbem.rules.great_redoubt.field import Field
-from pbem.rules.great_redoubt.ground import ground_of
-from pbem.rules.great_redoubt.hidden import Knowledge
-from pbem.rules.great_redoubt.language import TOPICS, Language
-from pbem.rules.great_redoubt.options import COMMAND_CONTROL, OPTIONS, TIMED, UMPIRED
-from pbem.rules.great_redoubt.orders import ENTRY, ORDERS, SET_UP
-from pbem.rules.great_redoubt.position import Position
-from pbem.rules.great_redoubt.tables import standard_tables
-from pbem.rules.great_redoubt.units import SIDES, Unit
+from pbem.rules.great_redoubt import amendments, scenario
+from pbem.rules.great_redoubt.command import obedience
+from pbem.rules.great_redoubt.model import knowledge
+from pbem.rules.great_redoubt.model.events import EVENTS
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.ground import ground_of
+from pbem.rules.great_redoubt.model.knowledge import Knowledge
+from pbem.rules.great_redoubt.model.options import COMMAND_CONTROL, OPTIONS, TIMED, UMPIRED
+from pbem.rules.great_redoubt.model.orders import ENTRY, ORDERS, SET_UP
+from pbem.rules.great_redoubt.model.position import Position
+from pbem.rules.great_redoubt.model.tables import standard_tables
+from pbem.rules.great_redoubt.model.units import SIDES, Unit
+from pbem.rules.great_redoubt.movement import moves
+from pbem.rules.great_redoubt.turn import sequence
+from pbem.rules.great_redoubt.verbs import TOPICS, Language
 from pbem.rules.great_redoubt.wording.narrator import UmpireNarrator
 
 
@@ -50,7 +55,7 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     def courier_delay(
         self, position: Position, place: Place, options: Collection[str], sender: Seat, recipient: Seat
     ) -> int:
-        return command.ride(position, place, sender, recipient) if COMMAND_CONTROL in options else 0
+        return obedience.ride(position, place, sender, recipient) if COMMAND_CONTROL in options else 0
 
     def reveal_secrets(self, position: Position) -> None:
         position.ended = True  # gr-secret-points
@@ -69,7 +74,7 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
         return [*scenario.position_faults(position), *scenario.ground_faults(position, self.version)]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
-        return amending.amend(position, what, name, values)
+        return amendments.amend(position, what, name, values)
 
     def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
@@ -87,19 +92,19 @@ class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
         return sequence.conflicts(field, orders)
 
     def known_to(self, position: Position, reader: Seat) -> Knowledge:
-        return hidden.know(position, reader)
+        return knowledge.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:
-        return hidden.imagine(known)
+        return knowledge.imagine(known)
 
     def pieces_in(self, known: Knowledge, place: Place) -> list[Piece]:
-        return hidden.pieces(known, place.turn)
+        return knowledge.pieces(known, place.turn)
 
     def units_of(self, position: Position) -> Sequence[Unit]:
         return position.units
 
     def destinations(self, field: Field, unit: str) -> list[str]:
-        hexes = movement.reach_of(field, field.units[unit])
+        hexes = moves.reach_of(field, field.units[unit])
         return [name for name in hexes if all(other.is_leader for other in field.at(name))]
 
     def language(self, known: Knowledge, names: Names) -> Language:

@@ -18,19 +18,19 @@ from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.notation.text import fold, suggestion
 from pbem.rules.common.drill.command import chain_faults
 from pbem.rules.common.drill.scenario import unit_faults
-from pbem.rules.common.drill.scoring import Victory
+from pbem.rules.common.drill.victory import Victory
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.hex.scenario import area_faults, off_map, read_map, standing
-from pbem.rules.great_redoubt.field import Field
-from pbem.rules.great_redoubt.ground import HEXSIDES
-from pbem.rules.great_redoubt.hidden import TYPICAL
-from pbem.rules.great_redoubt.options import UMPIRED
-from pbem.rules.great_redoubt.orders import ENTRY, SET_UP
-from pbem.rules.great_redoubt.position import Arrangements, Body, FlankMarch, Position, Setting, Time
-from pbem.rules.great_redoubt.sequence import PHASE_NAMES, opening
-from pbem.rules.great_redoubt.setting_up import form_wings
-from pbem.rules.great_redoubt.tables import Tables, standard_tables
-from pbem.rules.great_redoubt.units import FORMATIONS_OF, FRENCH, SIDES, Formation, State, Unit
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.ground import HEXSIDES
+from pbem.rules.great_redoubt.model.knowledge import TYPICAL
+from pbem.rules.great_redoubt.model.options import UMPIRED
+from pbem.rules.great_redoubt.model.orders import ENTRY, SET_UP
+from pbem.rules.great_redoubt.model.position import Arrangements, Body, FlankMarch, Position, Setting, Time
+from pbem.rules.great_redoubt.model.tables import Tables, standard_tables
+from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, FRENCH, SIDES, Formation, State, Unit
+from pbem.rules.great_redoubt.set_up.phase import form_wings
+from pbem.rules.great_redoubt.turn.sequence import PHASE_NAMES, opening
 
 _MAY_RETURN = ("barclay", "bagration", "murat", "davout")
 

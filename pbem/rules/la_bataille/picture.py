@@ -6,10 +6,10 @@ from pbem.engine.events import Event
 from pbem.engine.scene import Counter, Deed, Objective, Scene, Symbol, Throw
 from pbem.engine.views import View
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.tracks import Tracks
-from pbem.rules.la_bataille import events as e
-from pbem.rules.la_bataille.hidden import Knowledge, Sighting
-from pbem.rules.la_bataille.units import SIDES, Cohesion, Formation, Readiness, Unit
+from pbem.rules.common.hex.tracks import Tracks
+from pbem.rules.la_bataille.model import events as e
+from pbem.rules.la_bataille.model.knowledge import Knowledge, Sighting
+from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Formation, Readiness, Unit
 
 _KEY = (
     "A counter shows its name; arm, formation and facing (a clock hour); and increments, melee and morale, with fire "

@@ -7,27 +7,30 @@ from msgspec.structs import replace
 from pbem.engine.documents.faults import Faults
 from pbem.engine.events import Audience, Change, Event
 from pbem.engine.names import Names
+from pbem.engine.narrator import Narrator
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import Table
 from pbem.engine.refusals import Refusal
-from pbem.engine.ruleset import Document, Narrator, RuleSet
+from pbem.engine.ruleset import Document, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
 from pbem.rules.common.drill.orders import ORDERS
 from pbem.rules.common.hex.scenario import standing
-from pbem.rules.la_bataille import amending, conflicts, hidden, scenario, sequence
-from pbem.rules.la_bataille.dice import PURPOSES
-from pbem.rules.la_bataille.events import EVENTS
-from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.ground import ground_of
-from pbem.rules.la_bataille.hidden import Knowledge
-from pbem.rules.la_bataille.language import TOPICS, Language
-from pbem.rules.la_bataille.moving import reach_of
-from pbem.rules.la_bataille.position import Position
-from pbem.rules.la_bataille.stacking import stacking_faults
-from pbem.rules.la_bataille.units import SIDES, Unit
+from pbem.rules.la_bataille import amendments, scenario
+from pbem.rules.la_bataille.model import knowledge
+from pbem.rules.la_bataille.model.dice import PURPOSES
+from pbem.rules.la_bataille.model.events import EVENTS
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.ground import ground_of
+from pbem.rules.la_bataille.model.knowledge import Knowledge
+from pbem.rules.la_bataille.model.position import Position
+from pbem.rules.la_bataille.model.units import SIDES, Unit
+from pbem.rules.la_bataille.movement.moves import reach_of
+from pbem.rules.la_bataille.movement.stacking import stacking_faults
+from pbem.rules.la_bataille.turn import conflicts, sequence
+from pbem.rules.la_bataille.verbs import TOPICS, Language
 from pbem.rules.la_bataille.wording.narrator import BattleNarrator
 
 
@@ -58,7 +61,7 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
         return [*scenario.position_faults(position), *stacking_faults(Field(placed, play))]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
-        return amending.amend(position, what, name, values)
+        return amendments.amend(position, what, name, values)
 
     def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
@@ -76,13 +79,13 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
         return conflicts.conflicts(field, orders)
 
     def known_to(self, position: Position, reader: Seat) -> Knowledge:
-        return hidden.know(position, reader)
+        return knowledge.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:
-        return hidden.imagine(known)
+        return knowledge.imagine(known)
 
     def pieces_in(self, known: Knowledge, place: Place) -> list[Piece]:
-        return hidden.pieces(known, place.turn)
+        return knowledge.pieces(known, place.turn)
 
     def units_of(self, position: Position) -> Sequence[Unit]:
         return position.units

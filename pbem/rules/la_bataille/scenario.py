@@ -16,16 +16,16 @@ from pbem.engine.ruleset import Document
 from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.rules.common.drill.command import chain_faults
 from pbem.rules.common.drill.scenario import unit_faults
-from pbem.rules.common.drill.scoring import Victory
+from pbem.rules.common.drill.victory import Victory
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.hex.scenario import off_map, read_map
-from pbem.rules.la_bataille.facing import CORNER_FACING, formation_on, formations_of, reform, suits
-from pbem.rules.la_bataille.ground import HEXSIDES, TERRAINS, Ground, ground_of
-from pbem.rules.la_bataille.hidden import TYPICAL
-from pbem.rules.la_bataille.position import Command, Position, Setting, Time
-from pbem.rules.la_bataille.sequence import PHASE_NAMES
-from pbem.rules.la_bataille.tables import Tables, standard_tables
-from pbem.rules.la_bataille.units import SIDES, Formation, Unit, Weight
+from pbem.rules.la_bataille.formation.formations import CORNER_FACING, formation_on, formations_of, reform, suits
+from pbem.rules.la_bataille.model.ground import HEXSIDES, TERRAINS, Ground, ground_of
+from pbem.rules.la_bataille.model.knowledge import TYPICAL
+from pbem.rules.la_bataille.model.position import Command, Position, Setting, Time
+from pbem.rules.la_bataille.model.tables import Tables, standard_tables
+from pbem.rules.la_bataille.model.units import SIDES, Formation, Unit, Weight
+from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
 
 _LIGHT_CAVALRY_MOVE = 14
 

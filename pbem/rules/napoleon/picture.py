@@ -6,10 +6,10 @@ from pbem.engine.events import Event
 from pbem.engine.prose import counted
 from pbem.engine.scene import Arrow, BattleBoard, Counter, Deed, Objective, Rank, Scene, Symbol, Throw, TownBoard
 from pbem.engine.views import View
-from pbem.rules.napoleon import events as e
-from pbem.rules.napoleon.blocks import COLUMNS, SIDES, Army, Face, Post, Town, opponent
-from pbem.rules.napoleon.hidden import Force, Knowledge
-from pbem.rules.napoleon.position import Battle
+from pbem.rules.napoleon.model import events as e
+from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Army, Face, Post, Town, opponent
+from pbem.rules.napoleon.model.knowledge import Force, Knowledge
+from pbem.rules.napoleon.model.position import Battle
 
 _KEY = (
     "The figure over a town counts an army's blocks. A block shows its name, arm and strength. On a battle board, "

@@ -5,24 +5,29 @@ from collections.abc import Collection, Mapping, Sequence
 from pbem.engine.documents.faults import Faults
 from pbem.engine.events import Audience, Change, Event
 from pbem.engine.names import Names
+from pbem.engine.narrator import Narrator
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import Table, figures
 from pbem.engine.refusals import Refusal
 from pbem.engine.rulebook import Option
-from pbem.engine.ruleset import Document, Narrator, RuleSet
+from pbem.engine.ruleset import Document, RuleSet
 from pbem.engine.seats import Piece, Seat
 from pbem.engine.views import View
-from pbem.rules.napoleon import amending, battle_turn, hidden, movement, rehearsing, scenario, sequence
-from pbem.rules.napoleon.blocks import SIDES, Army, Block
-from pbem.rules.napoleon.events import EVENTS
-from pbem.rules.napoleon.field import Field
-from pbem.rules.napoleon.hidden import Knowledge
-from pbem.rules.napoleon.language import Language
-from pbem.rules.napoleon.orders import ORDERS
-from pbem.rules.napoleon.position import Position
-from pbem.rules.napoleon.standing import TOPICS
+from pbem.rules.napoleon import amendments, scenario
+from pbem.rules.napoleon.battle import phases, rehearsals
+from pbem.rules.napoleon.campaign import sequence
+from pbem.rules.napoleon.model import knowledge
+from pbem.rules.napoleon.model.blocks import SIDES, Army, Block
+from pbem.rules.napoleon.model.events import EVENTS
+from pbem.rules.napoleon.model.field import Field
+from pbem.rules.napoleon.model.knowledge import Knowledge
+from pbem.rules.napoleon.model.orders import ORDERS
+from pbem.rules.napoleon.model.position import Position
+from pbem.rules.napoleon.model.standing_orders import TOPICS
+from pbem.rules.napoleon.movement import moves
+from pbem.rules.napoleon.verbs import Language
 from pbem.rules.napoleon.wording.narrator import CampaignNarrator
 
 THREE_PLAYERS = Option("three-players", False, "The Anglo-Dutch and the Prussians each have their own commander.")
@@ -59,13 +64,13 @@ class Napoleon(RuleSet[Position, Knowledge, Field]):
         return [*scenario.position_faults(position), *scenario.map_faults(position)]
 
     def amend(self, position: Position, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
-        return amending.amend(position, what, name, values)
+        return amendments.amend(position, what, name, values)
 
     def field_of(self, position: Position, play: Play) -> Field:
         return Field(position, play)
 
     def preview_orders(self, field: Field, orders: Sequence[UnitOrder]) -> None:
-        battle_turn.note_orders(field, orders)
+        phases.note_orders(field, orders)
 
     def next_place(self, field: Field) -> Place:
         return sequence.after(field)
@@ -74,23 +79,23 @@ class Napoleon(RuleSet[Position, Knowledge, Field]):
         return sequence.asks(position, place)
 
     def conflicting_orders(self, field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
-        return rehearsing.conflicts(field, orders)
+        return rehearsals.conflicts(field, orders)
 
     def known_to(self, position: Position, reader: Seat) -> Knowledge:
-        return hidden.know(position, reader)
+        return knowledge.know(position, reader)
 
     def imagine(self, known: Knowledge) -> Position:
-        return hidden.imagine(known)
+        return knowledge.imagine(known)
 
     def pieces_in(self, known: Knowledge, place: Place) -> list[Piece]:
-        return hidden.pieces(known)
+        return knowledge.pieces(known)
 
     def units_of(self, position: Position) -> Sequence[Block]:
         return position.blocks
 
     def destinations(self, field: Field, unit: str) -> list[str]:
         occupied = {block.at for block in field.position.blocks}
-        return [town for town in movement.reach(field, field.blocks[unit], forced=False) if town not in occupied]
+        return [town for town in moves.reach(field, field.blocks[unit], forced=False) if town not in occupied]
 
     def language(self, known: Knowledge, names: Names) -> Language:
         return Language(known, names)

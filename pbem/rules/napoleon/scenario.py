@@ -16,12 +16,12 @@ from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.errors import PbemError
 from pbem.limits import ERRORS_LISTED, ROADS_OF_A_TOWN, TOWNS
 from pbem.notation.text import fold, suggestion
-from pbem.rules.napoleon.blocks import ALLIED, COLUMNS, FRENCH, SIDES, Arm, Army, Block, Post, Town
-from pbem.rules.napoleon.orders import DEPLOYMENT, MOVEMENT, RETREAT, SET_UP, SUPPLY
-from pbem.rules.napoleon.position import Battle, Position, Setting
-from pbem.rules.napoleon.sequence import PHASE_NAMES, opening
-from pbem.rules.napoleon.setting_up import town_limit, zone_of
-from pbem.rules.napoleon.tables import Count, Tables
+from pbem.rules.napoleon.campaign.sequence import PHASE_NAMES, opening
+from pbem.rules.napoleon.campaign.set_up import town_limit, zone_of
+from pbem.rules.napoleon.model.blocks import ALLIED, COLUMNS, FRENCH, SIDES, Arm, Army, Block, Post, Town
+from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, RETREAT, SET_UP, SUPPLY
+from pbem.rules.napoleon.model.position import Battle, Position, Setting
+from pbem.rules.napoleon.model.tables import Count, Tables
 
 _SUPPLY = {"ghent": [Army.ANGLO_DUTCH], "brussels": [Army.ANGLO_DUTCH, Army.PRUSSIAN], "liege": [Army.PRUSSIAN]}
 

@@ -8,10 +8,10 @@ from pbem.board.hexes import Grid
 from pbem.engine.modifiers import Modifier
 from pbem.judge.cases.runner import run_case
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.la_bataille.dice import modified
-from pbem.rules.la_bataille.facing import aspect
-from pbem.rules.la_bataille.tables import odds_column, standard_tables
-from pbem.rules.la_bataille.units import Formation, Unit, Weight
+from pbem.rules.la_bataille.formation.formations import aspect
+from pbem.rules.la_bataille.model.dice import modified
+from pbem.rules.la_bataille.model.tables import odds_column, standard_tables
+from pbem.rules.la_bataille.model.units import Formation, Unit, Weight
 
 ROLLS = [roll for roll in range(11, 67) if 1 <= roll % 10 <= 6]
 FIRE_COLUMNS = "1:3 1:2.5 1:2 1:1.5 1:1 1.5:1 2:1 2.5:1 3:1 4:1 5:1 6:1 7:1 8:1 9:1 10:1"

@@ -20,7 +20,7 @@ from pbem.engine.views import Seal
 from pbem.engine.visibility import view_of
 from pbem.judge.scenarios.catalogue import find, rules_of
 from pbem.notation.blocks import statements
-from pbem.rules.napoleon.blocks import COLUMNS, Arm, opponent
+from pbem.rules.napoleon.model.blocks import COLUMNS, Arm, opponent
 
 from support.commands import pbem
 from support.secrecy import all_he_gets

@@ -30,7 +30,7 @@ from pbem.rules.common.drill.orders import (
     Move,
     Target,
 )
-from pbem.rules.common.hex.hexwords import HexWords
+from pbem.rules.common.hex.language import HexWords
 
 _VERBS = ("move", "march", "follow", "face", "form", "limber", "unlimber", "enter", "halt", "fire", "assault", "charge")
 VERBS = {verb: verb for verb in _VERBS} | {f"{verb}s": verb for verb in _VERBS}

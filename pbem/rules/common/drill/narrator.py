@@ -40,19 +40,19 @@ class DrillNarrator:
         self._units = {unit.id: unit for unit in units}
         self._cast: dict[str, _Seen] = {**{seen.id: seen for seen in sightings}, **self._units}
 
-    def title(self) -> str:
+    def scenario_title(self) -> str:
         return self._setting.title
 
-    def turn(self, number: int) -> str:
+    def turn_name(self, number: int) -> str:
         return f"turn {number} of {self._setting.turns}, {self._setting.clock(number)}"
 
-    def phase(self, began: PhaseBegan) -> str:
+    def phase_name(self, began: PhaseBegan) -> str:
         if not began.side:
             return "A new turn"
         side = self.sides[began.side == self.sides[0]] if began.phase in self.enemys_phases else began.side
         return f"{side} {began.phase.replace('-fire', ' fire')}".capitalize()
 
-    def label(self, unit: str) -> str:
+    def unit_label(self, unit: str) -> str:
         known = self._cast[unit]
         return known.name if known.side == self._reader.side else f"{known.side.capitalize()} {known.name}"
 
@@ -62,7 +62,7 @@ class DrillNarrator:
     def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str:
         return Refusal(self.causes[cause], dict(facts)).reason
 
-    def verdict(self, outcome: Outcome) -> str:
+    def ending(self, outcome: Outcome) -> str:
         return "on points" if outcome.by == "points" else "with no enemy troops left"
 
     def marching_units(self) -> list[str]:

@@ -6,10 +6,10 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, PhaseBegan
 from pbem.engine.scene import Arrow, Counter, Deed, Objective, Scene, Symbol, Throw
 from pbem.engine.views import View
-from pbem.rules.common.odds_table import events as e
-from pbem.rules.common.odds_table.ground import ground_of
-from pbem.rules.common.odds_table.position import Knowledge, Stack
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.model import events as e
+from pbem.rules.common.odds_table.model.ground import ground_of
+from pbem.rules.common.odds_table.model.position import Knowledge, Stack
+from pbem.rules.common.odds_table.model.units import Unit
 
 KEY = "A counter shows its name, its arm, and its strength and movement."
 

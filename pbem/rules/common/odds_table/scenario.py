@@ -18,10 +18,10 @@ from pbem.engine.scenario import Heading, read_heading, unit_rows
 from pbem.notation.text import fold
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.hex.scenario import landmark_faults, off_map, read_map, standing
-from pbem.rules.common.odds_table.ground import EDGES, is_stretch
-from pbem.rules.common.odds_table.position import Position, Setting, Tally
-from pbem.rules.common.odds_table.tables import Tables
-from pbem.rules.common.odds_table.units import Unit
+from pbem.rules.common.odds_table.model.ground import EDGES, is_stretch
+from pbem.rules.common.odds_table.model.position import Position, Setting, Tally
+from pbem.rules.common.odds_table.model.tables import Tables
+from pbem.rules.common.odds_table.model.units import Unit
 
 _STRETCH = f"should be a hex or a run of hexes on the rim of the map, or {listing(EDGES, 'or')}"
 

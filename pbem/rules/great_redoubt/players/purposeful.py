@@ -14,19 +14,19 @@ from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
 from pbem.rules.common.drill.orders import MOVEMENT
-from pbem.rules.great_redoubt import entering
-from pbem.rules.great_redoubt.blows import fire_share, melee_share, total
-from pbem.rules.great_redoubt.field import Field
-from pbem.rules.great_redoubt.fire import bears, range_of
-from pbem.rules.great_redoubt.hidden import Knowledge, imagine
-from pbem.rules.great_redoubt.melee import reaches
-from pbem.rules.great_redoubt.movement import carry_out
-from pbem.rules.great_redoubt.options import FLANK_ATTACK
-from pbem.rules.great_redoubt.orders import ENTRY, SET_UP
-from pbem.rules.great_redoubt.routes import Planner, Way
-from pbem.rules.great_redoubt.sequence import PHASE_NAMES
-from pbem.rules.great_redoubt.setting_up import flank_corps
-from pbem.rules.great_redoubt.units import FORMATIONS_OF, Formation, State, Unit, opponent
+from pbem.rules.great_redoubt.combat.fire import bears, range_of
+from pbem.rules.great_redoubt.combat.hits import fire_share, melee_share, total
+from pbem.rules.great_redoubt.combat.melee import reaches
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.knowledge import Knowledge, imagine
+from pbem.rules.great_redoubt.model.options import FLANK_ATTACK
+from pbem.rules.great_redoubt.model.orders import ENTRY, SET_UP
+from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, Formation, State, Unit, opponent
+from pbem.rules.great_redoubt.movement.moves import carry_out
+from pbem.rules.great_redoubt.movement.routes import Planner, Way
+from pbem.rules.great_redoubt.set_up.phase import flank_corps
+from pbem.rules.great_redoubt.turn import arrivals
+from pbem.rules.great_redoubt.turn.sequence import PHASE_NAMES
 
 _SPENT = 4
 """A unit with no more morale than this is kept out of the fight."""
@@ -88,7 +88,7 @@ class _General:
         for unit in self.mine if ENTRY in phases else ():
             with suppress(Refusal):
                 if unit.expected:
-                    entering.enter(field, unit, None)
+                    arrivals.enter(field, unit, None)
                     yield f"{unit.name} enter"
         troops = [unit for unit in self.mine if unit.at and unit.is_troops and unit.order is State.GOOD]
         if MOVEMENT in phases:

@@ -7,12 +7,12 @@ from pbem.board.facing import HEXSIDES
 from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.views import View
-from pbem.rules.great_redoubt.field import Field
-from pbem.rules.great_redoubt.hidden import Knowledge, imagine
-from pbem.rules.great_redoubt.orders import SET_UP
-from pbem.rules.great_redoubt.sequence import PHASE_NAMES
-from pbem.rules.great_redoubt.setting_up import flank_corps
-from pbem.rules.great_redoubt.units import FORMATIONS_OF, Formation, Unit
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.knowledge import Knowledge, imagine
+from pbem.rules.great_redoubt.model.orders import SET_UP
+from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, Formation, Unit
+from pbem.rules.great_redoubt.set_up.phase import flank_corps
+from pbem.rules.great_redoubt.turn.sequence import PHASE_NAMES
 
 _STANDING = (
     "reaction on",

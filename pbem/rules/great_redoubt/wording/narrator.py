@@ -8,15 +8,15 @@ from pbem.engine.prose import Part, Passage, Section, Table
 from pbem.engine.views import View
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
-from pbem.rules.great_redoubt.blows import fire_share, prospects
-from pbem.rules.great_redoubt.command import mark_command
-from pbem.rules.great_redoubt.field import Field
-from pbem.rules.great_redoubt.fire import bears
-from pbem.rules.great_redoubt.hidden import Knowledge, imagine
-from pbem.rules.great_redoubt.movement import reach_of
-from pbem.rules.great_redoubt.orders import ENTRY, REACTION, SET_UP
-from pbem.rules.great_redoubt.refusals import CAUSES
-from pbem.rules.great_redoubt.units import SIDES, Formation, State, Unit, opponent
+from pbem.rules.great_redoubt.combat.fire import bears
+from pbem.rules.great_redoubt.combat.hits import fire_share, prospects
+from pbem.rules.great_redoubt.command.obedience import mark_command
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.knowledge import Knowledge, imagine
+from pbem.rules.great_redoubt.model.orders import ENTRY, REACTION, SET_UP
+from pbem.rules.great_redoubt.model.refusals import CAUSES
+from pbem.rules.great_redoubt.model.units import SIDES, Formation, State, Unit, opponent
+from pbem.rules.great_redoubt.movement.moves import reach_of
 from pbem.rules.great_redoubt.wording import situation
 from pbem.rules.great_redoubt.wording.passages import Passages
 
@@ -32,7 +32,7 @@ class UmpireNarrator(DrillNarrator):
         super().__init__(view, view.known.setting, view.known.units, view.known.sightings)
         self.view = view
         self.known = view.known
-        self._passages = Passages(self.label, self.is_leader)
+        self._passages = Passages(self.unit_label, self.is_leader)
 
     @cached_property
     def _field(self) -> Field:
@@ -86,7 +86,7 @@ class UmpireNarrator(DrillNarrator):
                 notes.append((unit.name, f"{unit.arm}, may enter"))
         return notes
 
-    def moves(self, unit: str) -> list[Section]:
+    def unit_options(self, unit: str) -> list[Section]:
         field = self._field
         own = field.units[unit]
         if not own.at or own.order is not State.GOOD:

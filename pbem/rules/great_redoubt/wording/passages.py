@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pbem.engine.events import Event
 from pbem.engine.modifiers import mixed, working
 from pbem.engine.prose import Passage, counted, listing
-from pbem.rules.common.drill.scoring import ObjectiveTaken
-from pbem.rules.great_redoubt import events as e
-from pbem.rules.great_redoubt.units import Fate
+from pbem.rules.common.drill.victory import ObjectiveTaken
+from pbem.rules.great_redoubt.model import events as e
+from pbem.rules.great_redoubt.model.units import Fate
 
 _GAITS = {
     e.Gait.PLACE: "is placed at",

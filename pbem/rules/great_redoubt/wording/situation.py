@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from pbem.board.hexmap import compress
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
 from pbem.engine.seats import Seat
-from pbem.rules.common.drill.scoring import tally
+from pbem.rules.common.drill.victory import tally
 from pbem.rules.common.hex.briefing import bearings, features
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.great_redoubt.command import ride
-from pbem.rules.great_redoubt.field import Field
-from pbem.rules.great_redoubt.hidden import Knowledge, Sighting
-from pbem.rules.great_redoubt.options import COMMAND_CONTROL, FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
-from pbem.rules.great_redoubt.setting_up import allowed_ground
-from pbem.rules.great_redoubt.units import FRENCH, State, Unit
+from pbem.rules.great_redoubt.command.obedience import ride
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.knowledge import Knowledge, Sighting
+from pbem.rules.great_redoubt.model.options import COMMAND_CONTROL, FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
+from pbem.rules.great_redoubt.model.units import FRENCH, State, Unit
+from pbem.rules.great_redoubt.set_up.phase import allowed_ground
 
 
 def briefing(field: Field) -> list[Section]:

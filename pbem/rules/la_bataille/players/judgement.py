@@ -6,16 +6,16 @@ from functools import cache
 from random import Random
 
 from pbem.board.hexes import Hex
-from pbem.rules.la_bataille.assaults import reaches
-from pbem.rules.la_bataille.charge_routes import is_straight
-from pbem.rules.la_bataille.dice import ROLLS
-from pbem.rules.la_bataille.facing import Aspect, aspect
-from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.fire import aim, bears, range_of
-from pbem.rules.la_bataille.ground import MP
-from pbem.rules.la_bataille.melee_odds import ATTACKER, DEFENDER, melee_column, pre_melee_modifiers
-from pbem.rules.la_bataille.movement import Stance
-from pbem.rules.la_bataille.units import Cohesion, Formation, Unit, opponent
+from pbem.rules.la_bataille.charge.routes import is_straight
+from pbem.rules.la_bataille.fire.volleys import aim, bears, range_of
+from pbem.rules.la_bataille.formation.formations import Aspect, aspect
+from pbem.rules.la_bataille.melee.assaults import reaches
+from pbem.rules.la_bataille.melee.odds import ATTACKER, DEFENDER, melee_column, pre_melee_modifiers
+from pbem.rules.la_bataille.model.dice import ROLLS
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.ground import MP
+from pbem.rules.la_bataille.model.units import Cohesion, Formation, Unit, opponent
+from pbem.rules.la_bataille.movement.steps import Stance
 
 _AN_INCREMENT = 0.2
 _A_HEX_NEARER = 0.05

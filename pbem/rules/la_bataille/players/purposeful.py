@@ -14,21 +14,22 @@ from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
 from pbem.rules.common.drill.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, March, Move, Target
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.la_bataille import arrivals, marches
-from pbem.rules.la_bataille.assaults import reaches
-from pbem.rules.la_bataille.charge import rehearse_charge
-from pbem.rules.la_bataille.charge_routes import Charger, must_be_fit
-from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.fire import range_of
-from pbem.rules.la_bataille.firefight import best_targets
-from pbem.rules.la_bataille.hidden import Knowledge, imagine
-from pbem.rules.la_bataille.movement import Deed, Mover, Stance
-from pbem.rules.la_bataille.moving import must_be_free
+from pbem.rules.la_bataille.charge.charges import rehearse_charge
+from pbem.rules.la_bataille.charge.routes import Charger, must_be_fit
+from pbem.rules.la_bataille.fire.phases import best_targets
+from pbem.rules.la_bataille.fire.volleys import range_of
+from pbem.rules.la_bataille.melee.assaults import reaches
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.knowledge import Knowledge, imagine
+from pbem.rules.la_bataille.model.units import Formation, Readiness, Unit
+from pbem.rules.la_bataille.movement import marches
+from pbem.rules.la_bataille.movement.execution import pretend
+from pbem.rules.la_bataille.movement.moves import must_be_free
+from pbem.rules.la_bataille.movement.routes import can_stop, facing_toward, last_legal, reach, squared_up
+from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance
 from pbem.rules.la_bataille.players.judgement import Judgement
-from pbem.rules.la_bataille.routes import can_stop, facing_toward, last_legal, reach, squared_up
-from pbem.rules.la_bataille.sequence import PHASE_NAMES
-from pbem.rules.la_bataille.stride import pretend
-from pbem.rules.la_bataille.units import Formation, Readiness, Unit
+from pbem.rules.la_bataille.turn import arrivals
+from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
 
 _WORTH_A_CHARGE = 0.3
 _WORTH_AN_ASSAULT = 0.12

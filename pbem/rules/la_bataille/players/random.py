@@ -7,12 +7,12 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.views import View
-from pbem.rules.la_bataille.facing import formations_of, squared
-from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.hidden import Knowledge, imagine
-from pbem.rules.la_bataille.position import chain_of_command
-from pbem.rules.la_bataille.sequence import PHASE_NAMES
-from pbem.rules.la_bataille.units import Formation, Unit, opponent
+from pbem.rules.la_bataille.formation.formations import formations_of, squared
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.knowledge import Knowledge, imagine
+from pbem.rules.la_bataille.model.position import chain_of_command
+from pbem.rules.la_bataille.model.units import Formation, Unit, opponent
+from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
 
 _TESTS = ("empty", "enemy", "friendly", "line", "column", "square", "disordered", "routed")
 _STANDING = (

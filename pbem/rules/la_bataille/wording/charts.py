@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pbem.engine.prose import Table, figures, grid
-from pbem.rules.la_bataille.tables import standard_tables
+from pbem.rules.la_bataille.model.tables import standard_tables
 
 
 def _laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:

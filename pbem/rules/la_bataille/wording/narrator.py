@@ -8,15 +8,15 @@ from pbem.engine.prose import Passage, Section
 from pbem.engine.views import View
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
-from pbem.rules.la_bataille.facing import front_hexes
-from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.hidden import Knowledge, imagine
-from pbem.rules.la_bataille.refusals import CAUSES
-from pbem.rules.la_bataille.units import SIDES, Unit
+from pbem.rules.la_bataille.formation.formations import front_hexes
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.knowledge import Knowledge, imagine
+from pbem.rules.la_bataille.model.refusals import CAUSES
+from pbem.rules.la_bataille.model.units import SIDES, Unit
 from pbem.rules.la_bataille.wording import situation
-from pbem.rules.la_bataille.wording.figures import posture
-from pbem.rules.la_bataille.wording.options import options
 from pbem.rules.la_bataille.wording.passages import Passages
+from pbem.rules.la_bataille.wording.phrases import posture
+from pbem.rules.la_bataille.wording.unit_options import options
 
 
 class BattleNarrator(DrillNarrator):
@@ -28,7 +28,7 @@ class BattleNarrator(DrillNarrator):
         super().__init__(view, view.known.setting, view.known.units, view.known.sightings)
         self.view = view
         self.known = view.known
-        self._passages = Passages(self.label, self.is_leader)
+        self._passages = Passages(self.unit_label, self.is_leader)
 
     @cached_property
     def _field(self) -> Field:
@@ -76,5 +76,5 @@ class BattleNarrator(DrillNarrator):
                 )
         return notes
 
-    def moves(self, unit: str) -> list[Section]:
+    def unit_options(self, unit: str) -> list[Section]:
         return options(self._field, self._field.units[unit])

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from pbem.engine.events import Event
 from pbem.engine.modifiers import mixed, working
 from pbem.engine.prose import Passage, counted, listing
-from pbem.rules.common.drill.scoring import ObjectiveTaken
-from pbem.rules.la_bataille import events as e
-from pbem.rules.la_bataille.units import Cohesion, Fate, Formation
-from pbem.rules.la_bataille.wording.figures import posture, signed
-from pbem.rules.la_bataille.wording.notes import MARCH_ENDS
+from pbem.rules.common.drill.victory import ObjectiveTaken
+from pbem.rules.la_bataille.model import events as e
+from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation
+from pbem.rules.la_bataille.wording.phrases import posture, signed
+from pbem.rules.la_bataille.wording.receipts import MARCH_ENDS
 
 _GAITS = {
     e.Gait.ROUT: "runs",

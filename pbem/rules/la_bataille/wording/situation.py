@@ -5,17 +5,17 @@ from fractions import Fraction
 
 from pbem.engine.modifiers import mixed
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
-from pbem.rules.common.drill.scoring import tally
+from pbem.rules.common.drill.victory import tally
 from pbem.rules.common.hex.briefing import bearings, features
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.la_bataille.field import Field
-from pbem.rules.la_bataille.ground import points
-from pbem.rules.la_bataille.hidden import Knowledge, Sighting
-from pbem.rules.la_bataille.morale import level_of
-from pbem.rules.la_bataille.movement import allowance
-from pbem.rules.la_bataille.position import Setting, chain_of_command
-from pbem.rules.la_bataille.units import SIDES, Cohesion, Formation, Readiness, Unit
-from pbem.rules.la_bataille.victory import score
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.ground import points
+from pbem.rules.la_bataille.model.knowledge import Knowledge, Sighting
+from pbem.rules.la_bataille.model.position import Setting, chain_of_command
+from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Formation, Readiness, Unit
+from pbem.rules.la_bataille.morale.retreats import level_of
+from pbem.rules.la_bataille.movement.steps import allowance
+from pbem.rules.la_bataille.turn.victory import score
 
 
 def briefing(setting: Setting) -> list[Section]:

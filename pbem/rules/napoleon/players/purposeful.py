@@ -9,11 +9,12 @@ from random import Random
 from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.views import View
-from pbem.rules.napoleon import plans, setting_up
-from pbem.rules.napoleon.blocks import Block
-from pbem.rules.napoleon.field import Field, by_army
-from pbem.rules.napoleon.hidden import Knowledge, imagine
-from pbem.rules.napoleon.orders import DEPLOYMENT, MOVEMENT, SET_UP
+from pbem.rules.napoleon.battle import plans
+from pbem.rules.napoleon.campaign import set_up
+from pbem.rules.napoleon.model.blocks import Block
+from pbem.rules.napoleon.model.field import Field, by_army
+from pbem.rules.napoleon.model.knowledge import Knowledge, imagine
+from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, SET_UP
 from pbem.rules.napoleon.players.strategy import Strategist
 
 
@@ -30,7 +31,7 @@ def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
 
 def _set_up(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
     for army, lot in by_army((block for block in mine if block.unplaced), lambda _: ()):
-        towns = setting_up.free_places(field, army)[: len(lot)]
+        towns = set_up.free_places(field, army)[: len(lot)]
         stream.shuffle(lot)
         for town in sorted(set(towns)):
             yield f"{', '.join(b.name for b, there in zip(lot, towns, strict=False) if there == town)} place {town}"

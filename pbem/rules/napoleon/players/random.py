@@ -6,13 +6,13 @@ from random import Random
 from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.views import View
-from pbem.rules.napoleon.battle import deeds_open
-from pbem.rules.napoleon.blocks import COLUMNS, Block, Post, Town
-from pbem.rules.napoleon.field import Field
-from pbem.rules.napoleon.hidden import Knowledge, imagine
-from pbem.rules.napoleon.orders import DEPLOYMENT, MOVEMENT, SET_UP, Deed
-from pbem.rules.napoleon.sequence import PHASE_NAMES
-from pbem.rules.napoleon.setting_up import zone_of
+from pbem.rules.napoleon.battle.manoeuvres import deeds_open
+from pbem.rules.napoleon.campaign.sequence import PHASE_NAMES
+from pbem.rules.napoleon.campaign.set_up import zone_of
+from pbem.rules.napoleon.model.blocks import COLUMNS, Block, Post, Town
+from pbem.rules.napoleon.model.field import Field
+from pbem.rules.napoleon.model.knowledge import Knowledge, imagine
+from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, SET_UP, Deed
 
 _DEEDS = ("fire",) * 6 + ("engage",) * 4 + ("withdraw", "form square", "hold", "engage centre")
 

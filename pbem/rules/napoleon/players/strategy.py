@@ -6,9 +6,9 @@ from random import Random
 
 from msgspec import Struct
 
-from pbem.rules.napoleon import movement
-from pbem.rules.napoleon.blocks import FRENCH, Block, Town, strength, strongest_first
-from pbem.rules.napoleon.field import Field, by_army
+from pbem.rules.napoleon.model.blocks import FRENCH, Block, Town, strength, strongest_first
+from pbem.rules.napoleon.model.field import Field, by_army
+from pbem.rules.napoleon.movement import moves
 
 _HIDDEN_BLOCK = 2.6
 """The strength that a hidden block is taken to have."""
@@ -23,7 +23,7 @@ _FAR = 20
 
 class _March(Struct, frozen=True):
     group: list[Block]
-    path: movement.Path
+    path: moves.Path
     forced: int
     """How many of the group must force their march."""
 
@@ -60,7 +60,7 @@ class Strategist:
             if worth <= 0 or not march:
                 return
             for block in march.group:
-                movement.go(block, march.path)
+                moves.go(block, march.path)
             names = ", ".join(block.name for block in march.group)
             yield f"{names} {'force' if march.forced else 'move'} {' '.join(march.path[1:])}"
 
@@ -69,22 +69,20 @@ class Strategist:
         field = self.field
         for _, lot in by_army((block for block in self.mine if block.at and not block.trail), lambda b: (b.town,)):
             lot = strongest_first(lot)
-            horse = [block for block in lot if movement.range_of(field, block) > 1]
+            horse = [block for block in lot if moves.range_of(field, block) > 1]
             raiders = [block for block in horse if block.is_cavalry][-_RAIDERS:] if self.side == FRENCH else []
             for group, may_force in ((lot, True), (horse, False), (raiders, False)):
-                slowest = min(group, key=lambda block: movement.range_of(field, block), default=None)
-                for path in movement.reach(field, slowest, may_force).values() if slowest else ():
+                slowest = min(group, key=lambda block: moves.range_of(field, block), default=None)
+                for path in moves.reach(field, slowest, may_force).values() if slowest else ():
                     going = group[: self.room(path)]
-                    forced = [block for block in going if movement.range_of(field, block) < len(path) - 1]
-                    enough = len(going) + len(self.ours[path[-1]]) >= movement.attackers_needed(field, path[-1])
+                    forced = [block for block in going if moves.range_of(field, block) < len(path) - 1]
+                    enough = len(going) + len(self.ours[path[-1]]) >= moves.attackers_needed(field, path[-1])
                     if enough and all(block.strength > 1 for block in forced):
                         yield _March(going, path, len(forced))
 
-    def room(self, path: movement.Path) -> int:
+    def room(self, path: moves.Path) -> int:
         field = self.field
-        return min(
-            movement.road_limit(field, a, b, self.side) - movement.road_use(field, a, b) for a, b in pairwise(path)
-        )
+        return min(moves.road_limit(field, a, b, self.side) - moves.road_use(field, a, b) for a, b in pairwise(path))
 
     def held_by(self, town: Town, without: Sequence[Block] = ()) -> float:
         """The side's strength in a town, with the help that it could have from next door."""

@@ -8,14 +8,14 @@ from pbem.engine.play import Play
 from pbem.engine.prose import Passage, Section
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
-from pbem.rules.napoleon.blocks import SIDES, Block
-from pbem.rules.napoleon.field import Field
-from pbem.rules.napoleon.hidden import Knowledge, imagine
-from pbem.rules.napoleon.orders import COMBAT, REINFORCEMENT, RETREAT, SUPPLY
-from pbem.rules.napoleon.position import date_of
-from pbem.rules.napoleon.refusals import CAUSES
-from pbem.rules.napoleon.wording import choices, situation
-from pbem.rules.napoleon.wording.board import board
+from pbem.rules.napoleon.model.blocks import SIDES, Block
+from pbem.rules.napoleon.model.field import Field
+from pbem.rules.napoleon.model.knowledge import Knowledge, imagine
+from pbem.rules.napoleon.model.orders import COMBAT, REINFORCEMENT, RETREAT, SUPPLY
+from pbem.rules.napoleon.model.position import date_of
+from pbem.rules.napoleon.model.refusals import CAUSES
+from pbem.rules.napoleon.wording import advice, situation
+from pbem.rules.napoleon.wording.battle_board import board
 from pbem.rules.napoleon.wording.passages import Passages
 
 
@@ -23,7 +23,7 @@ class CampaignNarrator:
     def __init__(self, view: View[Knowledge, Event]) -> None:
         self.view = view
         self._names = {block.id: block.name for block in view.known.blocks}
-        self._passages = Passages(self.label)
+        self._passages = Passages(self.unit_label)
 
     @cached_property
     def _field(self) -> Field:
@@ -33,20 +33,20 @@ class CampaignNarrator:
     def _mine(self) -> list[Block]:
         return self._field.named(self.view.reader.units)
 
-    def title(self) -> str:
+    def scenario_title(self) -> str:
         return self.view.known.setting.title
 
-    def turn(self, number: int) -> str:
+    def turn_name(self, number: int) -> str:
         return f"turn {number} of {self.view.known.setting.turns}, {date_of(number)}"
 
-    def phase(self, began: PhaseBegan) -> str:
+    def phase_name(self, began: PhaseBegan) -> str:
         if began.phase == SUPPLY:
             return "The end of the turn"
         if began.phase in (RETREAT, COMBAT, REINFORCEMENT):
             return f"{began.side.title()} battle turn"
         return f"{began.side.title()} {began.phase}"
 
-    def label(self, unit: str) -> str:
+    def unit_label(self, unit: str) -> str:
         return self._names[unit]
 
     def passage(self, event: Event) -> Passage:
@@ -55,7 +55,7 @@ class CampaignNarrator:
     def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str:
         return Refusal(CAUSES[cause], dict(facts)).reason
 
-    def verdict(self, outcome: Outcome) -> str:
+    def ending(self, outcome: Outcome) -> str:
         return "by holding out" if outcome.by == "time" else "with the enemy beaten"
 
     def briefing(self) -> list[Section]:
@@ -75,13 +75,13 @@ class CampaignNarrator:
             else:
                 sections.append(situation.enemy("The enemy" if reader.side else side.title(), blocks))
         sections.append(situation.armies(field))
-        return [*sections, choices.advice(field, self._mine)] if reader.name in self.view.awaited else sections
+        return [*sections, advice.advice(field, self._mine)] if reader.name in self.view.awaited else sections
 
     def form_notes(self) -> list[tuple[str, str]]:
-        return list(choices.form_notes(self._field, self._mine))
+        return list(advice.form_notes(self._field, self._mine))
 
     def marching_units(self) -> list[str]:
         return []
 
-    def moves(self, unit: str) -> list[Section]:
-        return choices.moves(self._field, self._field.blocks[unit])
+    def unit_options(self, unit: str) -> list[Section]:
+        return advice.unit_options(self._field, self._field.blocks[unit])

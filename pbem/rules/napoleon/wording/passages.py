@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from pbem.engine.events import Event
 from pbem.engine.prose import Passage, counted, listing
-from pbem.rules.napoleon import events as e
-from pbem.rules.napoleon.blocks import COLUMNS, SIDES, Arm, Army, Block, Face, Post
+from pbem.rules.napoleon.model import events as e
+from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Arm, Army, Block, Face, Post
 
 ARMS = {Arm.INFANTRY: "inf", Arm.CAVALRY: "cav", Arm.ARTILLERY: "guns", Arm.HORSE_ARTILLERY: "horse guns"}
 _WHY_LOST = {

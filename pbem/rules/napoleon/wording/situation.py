@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
-from pbem.rules.napoleon.blocks import Arm, Army, Block, Town
-from pbem.rules.napoleon.campaign import is_beaten, losses
-from pbem.rules.napoleon.field import Field, by_army
-from pbem.rules.napoleon.position import date_of
-from pbem.rules.napoleon.setting_up import zone_of
+from pbem.rules.napoleon.campaign.set_up import zone_of
+from pbem.rules.napoleon.campaign.supply import is_beaten, losses
+from pbem.rules.napoleon.model.blocks import Arm, Army, Block, Town
+from pbem.rules.napoleon.model.field import Field, by_army
+from pbem.rules.napoleon.model.position import date_of
 from pbem.rules.napoleon.wording.passages import brief
 
 _ROSTER_LINE = 64

@@ -5,15 +5,15 @@ from random import Random
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
-from pbem.rules.common.odds_table.ground import stretch
-from pbem.rules.common.odds_table.marches import headquarters
-from pbem.rules.common.odds_table.orders import Wishes
-from pbem.rules.common.odds_table.plan import Attack
+from pbem.rules.common.odds_table.model.ground import stretch
+from pbem.rules.common.odds_table.model.orders import Wishes
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.tables import MP
+from pbem.rules.common.odds_table.model.units import Unit, strength_of
+from pbem.rules.common.odds_table.movement.marches import headquarters
+from pbem.rules.common.odds_table.movement.routes import Mover, Trail
 from pbem.rules.common.odds_table.players.staff import Staff
-from pbem.rules.common.odds_table.routes import Mover, Trail
-from pbem.rules.common.odds_table.tables import MP
-from pbem.rules.common.odds_table.units import Unit, strength_of
-from pbem.rules.common.odds_table.victory import is_met, terms_of
+from pbem.rules.common.odds_table.turn.victory import is_met, terms_of
 
 _ENOUGH = 4
 """Odds at which no more units are called up."""

@@ -4,10 +4,10 @@ from random import Random
 
 from msgspec.structs import replace
 
-from pbem.rules.common.odds_table.orders import March, Wishes
+from pbem.rules.common.odds_table.model.orders import March, Wishes
+from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.movement.routes import Mover
 from pbem.rules.common.odds_table.players.staff import Staff
-from pbem.rules.common.odds_table.routes import Mover
-from pbem.rules.common.odds_table.units import Unit
 
 
 def draft(staff: Staff, stream: Random) -> list[str]:

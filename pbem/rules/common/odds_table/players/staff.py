@@ -10,13 +10,13 @@ from pbem.engine.events import Event
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
-from pbem.rules.common.odds_table.attacks import Attacks
-from pbem.rules.common.odds_table.movement import Movement
-from pbem.rules.common.odds_table.orders import COMBAT, Go, Move
-from pbem.rules.common.odds_table.plan import Attack
-from pbem.rules.common.odds_table.routes import Mover, Trail
-from pbem.rules.common.odds_table.units import Unit
-from pbem.rules.common.odds_table.wording.notes import as_order
+from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.rules.common.odds_table.model.orders import COMBAT, Go, Move
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.movement.moves import Movement
+from pbem.rules.common.odds_table.movement.routes import Mover, Trail
+from pbem.rules.common.odds_table.wording.receipts import as_order
 
 
 class Staff:

@@ -7,15 +7,15 @@ from pbem.engine.events import Event, Outcome, PhaseBegan
 from pbem.engine.prose import Part, Passage, Section, Table, listing
 from pbem.engine.refusals import Cause, Refusal
 from pbem.engine.views import View
-from pbem.rules.common.odds_table import events as e
-from pbem.rules.common.odds_table.attacks import Attacks
-from pbem.rules.common.odds_table.plan import Attack
-from pbem.rules.common.odds_table.position import Knowledge
-from pbem.rules.common.odds_table.refusals import CAUSES
-from pbem.rules.common.odds_table.routes import Mover, points
-from pbem.rules.common.odds_table.units import Unit
-from pbem.rules.common.odds_table.victory import DESTRUCTION, NO_LEAD
-from pbem.rules.common.odds_table.wording import notes, situation
+from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.rules.common.odds_table.model import events as e
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.position import Knowledge
+from pbem.rules.common.odds_table.model.refusals import CAUSES
+from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.movement.routes import Mover, points
+from pbem.rules.common.odds_table.turn.victory import DESTRUCTION, NO_LEAD
+from pbem.rules.common.odds_table.wording import receipts, situation
 
 _GAITS = {e.Gait.RETREAT: "retreats", e.Gait.DISPLACED: "is displaced", e.Gait.FALL_BACK: "falls back"}
 
@@ -34,28 +34,28 @@ class Narrator:
         self.cast |= {unit.id: (unit.name, unit.side) for unit in self.known.position.units}
         self._mine = self.field.named(view.reader.units)
 
-    def title(self) -> str:
+    def scenario_title(self) -> str:
         return self.setting.title
 
-    def turn(self, number: int) -> str:
+    def turn_name(self, number: int) -> str:
         times = self.setting.times[number - 1 : number]
         night = ["night"] * (number in self.setting.nights and not any("night" in time for time in times))
         return ", ".join([f"turn {number} of {self.setting.turns}", *times, *night])
 
-    def phase(self, began: PhaseBegan) -> str:
+    def phase_name(self, began: PhaseBegan) -> str:
         return f"{began.side} {began.phase}".capitalize()
 
-    def label(self, unit: str) -> str:
+    def unit_label(self, unit: str) -> str:
         name, side = self.cast[unit]
         return name if side == self.view.reader.side else f"{side.capitalize()} {name}"
 
     def labels(self, units: Sequence[str]) -> str:
-        return listing([self.label(units[0]), *(self.cast[unit][0] for unit in units[1:])])
+        return listing([self.unit_label(units[0]), *(self.cast[unit][0] for unit in units[1:])])
 
     def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str:
         return Refusal(self.causes[cause], dict(facts)).reason
 
-    def verdict(self, outcome: Outcome) -> str:
+    def ending(self, outcome: Outcome) -> str:
         endings = {DESTRUCTION: "with no enemy troops left", NO_LEAD: "with neither side ahead"}
         return endings.get(outcome.by, f"a {outcome.by}")
 
@@ -64,10 +64,10 @@ class Narrator:
             case e.Moved():
                 way = f"moves from {event.origin}" if event.origin else "arrives"
                 path = f": {' '.join(event.path)}" * bool(event.path)
-                return Passage(f"{self.label(event.unit)} {way}{path}{' and leaves the map' * event.exited}.")
+                return Passage(f"{self.unit_label(event.unit)} {way}{path}{' and leaves the map' * event.exited}.")
             case e.MarchEnded():
                 return Passage(
-                    f"{self.label(event.unit)}'s march ends: {notes.MARCH_ENDS[event.why]}.", consequence=True
+                    f"{self.unit_label(event.unit)}'s march ends: {receipts.MARCH_ENDS[event.why]}.", consequence=True
                 )
             case e.Regrouped():
                 attack = f"{self.labels(event.attackers)} against {listing(event.targets)}"
@@ -86,16 +86,16 @@ class Narrator:
                 return Passage(f"The {event.side.capitalize()} side takes {event.name}.")
             case _:
                 raise AssertionError(f"no wording for {event.kind()}")
-        return Passage(f"{self.label(event.unit)} {text}", consequence=True)
+        return Passage(f"{self.unit_label(event.unit)} {text}", consequence=True)
 
     def _fought(self, event: e.Fought) -> Passage:
         verb = ("charge" if event.charge else "attack") + "s" * (len(event.attackers) == 1)
         headline = f"{self.labels(event.attackers)} {verb} {self.labels(event.defenders)} at {listing(event.targets)}"
         shares = (("Attack", event.attack_shares), ("Defence", event.defence_shares))
-        details = [f"{role}: {notes.working(each, lambda unit: self.cast[unit][0])}." for role, each in shares]
-        column = f"{notes.shifted(event.shifts)}{', lowered' * event.lowered}: {event.odds}"
+        details = [f"{role}: {receipts.working(each, lambda unit: self.cast[unit][0])}." for role, each in shares]
+        column = f"{receipts.shifted(event.shifts)}{', lowered' * event.lowered}: {event.odds}"
         details.append(f"{event.attack} against {event.defence}{column}. Die {event.roll}.")
-        return Passage(f"{headline}: {event.result}, {notes.MEANINGS[event.result]}.", details)
+        return Passage(f"{headline}: {event.result}, {receipts.MEANINGS[event.result]}.", details)
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.setting, list(self.hints()))
@@ -168,7 +168,7 @@ class Narrator:
     def marching_units(self) -> list[str]:
         return [unit.id for unit in self._mine if unit.march]
 
-    def moves(self, unit: str) -> list[Section]:
+    def unit_options(self, unit: str) -> list[Section]:
         field = self.field
         mover = Mover(field, field.units[unit])
         parts: list[Part] = []
@@ -192,4 +192,4 @@ class Narrator:
         field = self.field
         for name in sorted({foe.hex for foe in field.on_map(self.setting.opponent(unit.side)) if foe.strength}):
             if not self.attacks.fault(unit, [name]):
-                yield Passage(f"Attack {notes.foe(field, name)}", self.attacks.forecast(Attack((unit,), (name,))))
+                yield Passage(f"Attack {receipts.foe(field, name)}", self.attacks.forecast(Attack((unit,), (name,))))

@@ -6,12 +6,12 @@ from pbem.engine.documents.toml import plain_data
 from pbem.engine.modifiers import mixed
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
 from pbem.rules.common.hex.briefing import bearings, features
-from pbem.rules.common.odds_table.position import Position, Setting, Term
-from pbem.rules.common.odds_table.tables import Hexside, Terrain
-from pbem.rules.common.odds_table.units import Unit
-from pbem.rules.common.odds_table.victory import is_met, terms_of
+from pbem.rules.common.odds_table.model.position import Position, Setting, Term
+from pbem.rules.common.odds_table.model.tables import Hexside, Terrain
+from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.turn.victory import is_met, terms_of
 from pbem.rules.common.odds_table.wording.charts import laid_out
-from pbem.rules.common.odds_table.wording.notes import MEANINGS
+from pbem.rules.common.odds_table.wording.receipts import MEANINGS
 
 
 def conditions(term: Term) -> str:

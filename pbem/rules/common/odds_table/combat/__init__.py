@@ -1,0 +1,1 @@
+"""Combat: attacks, odds, results, retreat and advance."""

@@ -1,0 +1,221 @@
+"""Declaring attacks: who may join one, and what the receipt says (attack, attack-once, bombardment)."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from pbem.board.hexes import Hex
+from pbem.board.sight import obstruction
+from pbem.engine.prose import counted, listing
+from pbem.engine.refusals import Refusal
+from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.common.hex.counters import ids
+from pbem.rules.common.odds_table.combat.duties import Duties
+from pbem.rules.common.odds_table.combat.odds import Odds
+from pbem.rules.common.odds_table.model import refusals as no
+from pbem.rules.common.odds_table.model.field import Field
+from pbem.rules.common.odds_table.model.orders import AttackOrder
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.tables import ratio
+from pbem.rules.common.odds_table.model.units import Unit, called
+from pbem.rules.common.odds_table.wording import receipts
+
+
+class Attacks:
+    def __init__(self, field: Field, odds: Odds) -> None:
+        self.field = field
+        self.odds = odds
+
+    # Who can attack what
+
+    def charged(self) -> Collection[Hex]:
+        return ()
+
+    def is_open(self, name: Hex) -> bool:
+        """Whether enemy troops there are yet to be attacked."""
+        troops = self.field.troops(name)
+        return self.field.is_hostile(name, self.field.side) and bool(troops) and not any(u.fought for u in troops)
+
+    def adjacent(self, attack: Attack) -> list[Unit]:
+        return [u for u in attack.units if u.at and attack.targets[0] in self.field.ground.touching(u.at)]
+
+    def is_committed(self, unit: Unit) -> bool:
+        """Whether its attack is settled by something other than an attack order."""
+        return False
+
+    def fault(self, unit: Unit, targets: Sequence[Hex]) -> Refusal | None:
+        """Why a unit cannot take part in an attack on these hexes."""
+        field = self.field
+        if not unit.at:
+            return no.GONE(unit=unit.name)
+        if not unit.strength:
+            return no.NO_STRENGTH(unit=unit.name)
+        if unit.fought or self.is_committed(unit):
+            return (no.SPENT if unit.fought else no.ATTACKS_TWICE)(unit=unit.name)
+        apart = [name for name in targets if name not in field.ground.touching(unit.at)]
+        if apart and unit.is_guns and len(apart) == len(targets):
+            faults = [self.bombard_fault(unit, name) for name in targets]
+            return faults[0] if all(faults) else None
+        mend = "Each attacker must touch every target." if len(targets) > 1 else "Move it there first."
+        return no.NOT_TOUCHING(unit=unit.name, at=unit.at, hex=apart[0], mend=mend) if apart else None
+
+    def bombard_fault(self, guns: Unit, name: Hex) -> Refusal | None:
+        field, ground = self.field, self.field.ground
+        if guns.hex in field.zones(guns.side):
+            return no.GUNS_ENGAGED(unit=guns.name)
+        if fault := self.range_fault(guns, name, field.grid.distance(guns.hex, name)):
+            return fault
+        if block := obstruction(field.grid, guns.hex, name, lambda each: ground.effects(each).blocks):
+            return no.NO_SIGHT(unit=guns.name, hex=name, block=block, terrain=ground.terrain(block))
+        return None
+
+    def gun_range(self) -> int:
+        return self.field.tables.combat.gun_range
+
+    def range_fault(self, guns: Unit, name: Hex, distance: int) -> Refusal | None:
+        most = self.gun_range()
+        if 2 <= distance <= most:
+            return None
+        span = f"2 to {most}" if most > 2 else "2" if most == 2 else "no range"
+        return no.OUT_OF_RANGE(unit=guns.name, hex=name, distance=counted(distance, "hex", "hexes"), range=span)
+
+    def group_fault(self, attack: Attack) -> Refusal | None:
+        """Why units that could each attack cannot do so together."""
+        return no.ONE_TARGET() if len(attack.targets) > 1 and not self.adjacent(attack) else None
+
+    def duties(self, units: Iterable[Unit] | None = None) -> Duties:
+        """Of these units, or of the whole side."""
+        field = self.field
+        touching: dict[Unit, list[Hex]] = {}
+        shared: set[Hex] = set()
+        zones = {} if field.is_night else field.zones(field.side)
+        for unit in field.on_map(field.side) if units is None else units:
+            if unit.at in zones and unit.strength and not (unit.fought or self.is_committed(unit)):
+                near = list(filter(self.is_open, field.foes_touching(unit.hex, unit.side)))
+                if not field.is_readers(unit):
+                    shared.update(near)
+                elif near:
+                    touching[unit] = near
+        return Duties(touching, self.charged(), shared)
+
+    def completed(self, given: Sequence[Attack]) -> list[Attack]:
+        """With every duty met. Guns whose target has gone to another attack follow it."""
+        attacks = self.duties().completed(given)
+        for index, attack in enumerate(attacks):
+            for guns in [unit for unit in attack.units if self.fault(unit, attack.targets)]:
+                attacks[index] = replace(attacks[index], units=tuple(u for u in attacks[index].units if u is not guns))
+                for other, joined in enumerate(attacks):
+                    if self.adjacent(joined) and not self.fault(guns, joined.targets):
+                        attacks[other] = replace(joined, units=(*joined.units, guns))
+                        break
+        return attacks
+
+    # The check
+
+    def rehearse(self, order: AttackOrder) -> Rehearsed:
+        field = self.field
+        if not order.targets:
+            field.unplanned.update(order.units)
+            return Rehearsed(order, ["Whatever they must still attack is grouped by the default."])
+        if field.is_night:
+            raise no.NIGHT()
+        for name in order.targets:
+            if not self.is_open(name):
+                raise no.NO_TARGET(hex=name)
+        attack = Attack(self._attackers(order), order.targets, order.wishes, order.text)
+        for name in order.targets:
+            if field.planned.involving([name]):
+                raise no.ATTACKED_TWICE(hex=name)
+        if fault := self.group_fault(attack):
+            raise fault
+        self.check_wishes(attack)
+        field.planned.add(attack)
+        return Rehearsed(order, self.forecast(attack))
+
+    def _attackers(self, order: AttackOrder) -> tuple[Unit, ...]:
+        field, able = self.field, []
+        for unit in field.named(order.units):
+            fault = self.fault(unit, order.targets)
+            if field.planned.involving([unit]):
+                fault = no.ATTACKS_TWICE(unit=unit.name)
+            elif (
+                order.at_range and unit.at and (not unit.is_guns or order.targets[0] in field.ground.touching(unit.at))
+            ):
+                fault = no.NOT_AT_RANGE(unit=unit.name)
+            if not fault:
+                able.append(unit)
+            elif unit.id not in order.unnamed and not unit.is_leader:
+                raise fault
+        if not able:
+            raise no.NOBODY(hex=listing(order.targets))
+        return tuple(able)
+
+    def is_exact(self, attack: Attack) -> bool:
+        """Whether the attacker can know the odds."""
+        return not any(self.field.is_hidden(name) or name in self.charged() for name in attack.targets)
+
+    def check_wishes(self, attack: Attack) -> None:
+        field, wishes, table = self.field, attack.wishes, self.field.tables.combat
+        if wishes.odds and wishes.odds not in table.columns:
+            raise no.NO_COLUMN(odds=wishes.odds, columns=listing(table.columns))
+        if wishes.odds and self.is_exact(attack) and ratio(best := self.odds.reckon(attack).best) < ratio(wishes.odds):
+            raise no.ODDS_RAISED(actual=best, odds=wishes.odds)
+        for unit in field.named(wishes.advance or ()):
+            charger = attack.targets[0] in self.charged() and self.is_committed(unit)
+            if unit not in self.adjacent(attack) and not charger:
+                raise no.NOT_A_WINNER(unit=unit.name)
+        if wishes.push and table.retreats != "winner":
+            raise no.NO_PUSH()
+        for name in wishes.push:
+            if all(field.grid.distance(name, target) != 1 for target in attack.targets):
+                raise no.BAD_PUSH(hex=name)
+
+    def forecast(self, attack: Attack) -> list[str]:
+        return receipts.forecast(self.odds, attack, harmless=not self.adjacent(attack))
+
+    def unordered(self) -> Unordered:
+        field, planned, duties = self.field, list(self.field.planned), self.duties()
+        idle, spared = duties.idle(planned), duties.spared(planned)
+        ordered = set(planned)
+        changed = [attack for attack in self.completed(planned) if attack not in ordered]
+        said = [
+            f"By default: {receipts.as_order(field, attack)}. {' '.join(self.forecast(attack))}" for attack in changed
+        ]
+        concerned = idle + [unit for unit, near in duties.touching.items() if any(name in near for name in spared)]
+        accepted = field.unplanned and all(unit.id in field.unplanned for unit in idle)
+        if not concerned or accepted:
+            return Unordered(said)
+        owed = [f"{called(idle)} must still attack"] * bool(idle)
+        owed += [f"{listing(receipts.foe(field, name) for name in spared)} must still be attacked"] * bool(spared)
+        lines = []
+        for attack in changed:
+            lines += [f"# in place of: {attack.text}"[:72]] * bool(attack.text) + [receipts.as_order(field, attack)]
+        return Unordered(said, [no.COMPULSORY(duties="; ".join(owed))], lines)
+
+    # As the phase runs
+
+    def stands(self, attack: Attack) -> bool:
+        faults = (self.fault(unit, attack.targets) for unit in attack.units)
+        return all(map(self.is_open, attack.targets)) and not any(faults) and not self.group_fault(attack)
+
+    def viable(self, attack: Attack) -> Attack | None:
+        """What is left of an attack as things now stand. The rest lapses."""
+        field = self.field
+
+        def lapse(units: Sequence[Unit], why: Refusal) -> None:
+            if attack.text:
+                field.play.lapse(attack.text, ids(units), why)
+
+        targets = tuple(filter(self.is_open, attack.targets))
+        for name in (name for name in attack.targets if name not in targets):
+            held = field.is_hostile(name, field.side) and field.troops(name)
+            lapse(attack.units, (no.ATTACKED_TWICE if held else no.NO_TARGET)(hex=name))
+        faults = {unit: self.fault(unit, targets) for unit in attack.units if targets}
+        for unit, fault in faults.items():
+            if fault:
+                lapse([unit], fault)
+        left = replace(attack, units=tuple(unit for unit, fault in faults.items() if not fault), targets=targets)
+        if left.units and (fault := self.group_fault(left)):
+            lapse(left.units, fault)
+            return None
+        return left if left.units else None

@@ -1,0 +1,66 @@
+"""Who must still attack or be attacked, and the default that sees to it (compulsory-combat, default-attacks)."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem.board.hexes import Hex
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.units import Unit
+
+
+class Duties(Struct, frozen=True):
+    touching: Mapping[Unit, Sequence[Hex]]
+    """Each unit that has yet to fight, with the hexes beside it that are yet to be attacked: at least one."""
+    charged: Collection[Hex] = ()
+    """Hexes that are taken care of. An attack on one has no other target, and frees its units of other duties."""
+    shared: Collection[Hex] = ()
+    """Hexes that a teammate may be attacking."""
+
+    def idle(self, attacks: Sequence[Attack]) -> list[Unit]:
+        busy = {unit for attack in attacks for unit in attack.units}
+        return [unit for unit in self.touching if unit not in busy]
+
+    def _bound(self, attacks: Sequence[Attack]) -> list[Unit]:
+        supports = {unit for attack in attacks if attack.targets[0] in self.charged for unit in attack.units}
+        return [unit for unit in self.touching if unit not in supports]
+
+    def spared(self, attacks: Sequence[Attack]) -> list[Hex]:
+        covered = {name for attack in attacks for name in attack.targets} | {*self.charged, *self.shared}
+        return sorted({name for unit in self._bound(attacks) for name in self.touching[unit]} - covered)
+
+    def completed(self, given: Sequence[Attack]) -> list[Attack]:
+        """Each step meets one duty and undoes none, so it always ends with all of them met."""
+        attacks = list(given)
+        while spared := self.spared(attacks):
+            self._cover(attacks, min(spared, key=lambda name: sum(name in near for near in self.touching.values())))
+        for unit in self.idle(attacks):
+            self._employ(attacks, unit)
+        return attacks
+
+    def _cover(self, attacks: list[Attack], name: Hex) -> None:
+        near = [unit for unit in self._bound(attacks) if name in self.touching[unit]]
+        if free := [unit for unit in self.idle(attacks) if unit in near]:
+            attacks.append(Attack((min(free, key=lambda u: (len(self.touching[u]), -u.strength)),), (name,)))
+            return
+        for index, attack in enumerate(attacks):
+            adjacent = [unit for unit in attack.units if unit in self.touching]
+            if adjacent and all(unit in near for unit in adjacent):
+                attacks[index] = replace(attack, targets=(*attack.targets, name))
+                return
+        weakest = min(near, key=lambda unit: unit.strength)
+        index, attack = next((index, attack) for index, attack in enumerate(attacks) if weakest in attack.units)
+        attacks[index] = replace(attack, units=tuple(unit for unit in attack.units if unit is not weakest))
+        attacks.append(Attack((weakest,), (name,)))
+
+    def _employ(self, attacks: list[Attack], unit: Unit) -> None:
+        near = self.touching[unit]
+        for index, attack in enumerate(attacks):
+            if all(name in near for name in attack.targets):
+                attacks[index] = replace(attack, units=(*attack.units, unit))
+                return
+        for index, attack in enumerate(attacks):
+            if near[0] in attack.targets:
+                attacks[index] = replace(attack, targets=tuple(name for name in attack.targets if name != near[0]))
+        attacks.append(Attack((unit,), (near[0],)))

@@ -1,0 +1,93 @@
+"""Retreat and displacement (retreat, displacement)."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+
+from pbem.board.hexes import Hex, crow_flight
+from pbem.rules.common.odds_table.model.events import Gait, Retreated
+from pbem.rules.common.odds_table.model.field import Field
+from pbem.rules.common.odds_table.model.units import Unit
+
+_RULES = {Gait.RETREAT: "retreat", Gait.DISPLACED: "displacement", Gait.FALL_BACK: "vedettes"}
+
+
+class Retreat:
+    """The retreats that one result brings. `winners` caused it, and may have named hexes to `push` into."""
+
+    def __init__(self, field: Field, winners: Sequence[Unit], push: Sequence[Hex] = ()) -> None:
+        self.field = field
+        self.winners = winners
+        self.push = push if field.tables.combat.retreats == "winner" else ()
+        self._threats = [field.grid.point(unit.hex) for unit in winners]
+
+    def of(self, units: Iterable[Unit], gait: Gait = Gait.RETREAT) -> None:
+        """Leaders go with the first of their stack, if all its troops go."""
+        field, going = self.field, list(units)
+        for unit in going:
+            stack = field.stack(unit.hex)
+            deserted = not unit.is_leader and all(other in going or other.is_leader for other in stack)
+            self._one(unit, [other for other in stack if deserted and other.is_leader], gait)
+
+    def _one(self, unit: Unit, escort: Sequence[Unit], gait: Gait) -> None:
+        chain = self.chain(unit, escort)
+        if not chain:
+            self.field.eliminate(unit, "retreat", trapped=True)
+            return
+        for each, to in [chain[0], *((leader, chain[0][1]) for leader in escort), *chain[1:]]:
+            self._step(each, to, gait if each is unit or each in escort else Gait.DISPLACED)
+
+    def _step(self, unit: Unit, to: Hex, gait: Gait) -> None:
+        field = self.field
+        seen = field.witnesses(unit)
+        field.emit(Retreated(rule=_RULES[gait], audience=seen, unit=unit.id, origin=unit.hex, to=to, gait=gait))
+        field.put(unit, to)
+        unit.fought, unit.march = True, ()
+
+    def chain(self, unit: Unit, escort: Sequence[Unit] = ()) -> list[tuple[Unit, Hex]]:
+        """The shortest run of steps that ends in a hex with room; empty if none does. No hex is used twice."""
+        field = self.field
+        waiting: deque[tuple[Unit, list[tuple[Unit, Hex]]]] = deque([(unit, [])])
+        seen = {unit.hex}
+        while waiting:
+            mover, before = waiting.popleft()
+            ways = [name for name in self._ways(mover) if name not in seen]
+            ways.sort(key=self._preference(mover, told=not before and len(ways) > 1))
+            for name in ways:
+                if field.fits([*field.stack(name), mover, *(() if before else escort)]):
+                    return [*before, (mover, name)]
+            seen.update(ways)
+            for name in ways:
+                friends = sorted((u for u in field.stack(name) if not u.is_leader), key=lambda u: u.strength)
+                waiting += [(friend, [*before, (mover, name)]) for friend in friends]
+        return []
+
+    def _ways(self, unit: Unit) -> list[Hex]:
+        field, zones = self.field, self.field.zones(unit.side)
+        ways = field.ground.ways(unit.hex, unit.arm, unit.side)
+        return [name for name in ways if name not in zones and not field.is_hostile(name, unit.side)]
+
+    def _preference(self, unit: Unit, told: bool) -> Callable[[Hex], tuple[int, int, int, Hex]]:
+        """The chooser's wish, then the hex farthest from the winners, then the lowest number."""
+        field, point = self.field, self.field.grid.point
+        pushed = field.tables.combat.retreats == "winner" and self.winners
+        chooser, topic = (self.winners[0], "push") if pushed else (unit, "retreat")
+        wish = field.standing(chooser, topic)
+        if wish and told and not self.push:
+            field.play.decide(chooser.id, chooser.subjects, topic, wish)
+        goal = point(wish.split()[-1]) if wish else None
+
+        def key(name: Hex) -> tuple[int, int, int, Hex]:
+            rank = self.push.index(name) if name in self.push else len(self.push)
+            away = sum(crow_flight(point(name), threat) for threat in self._threats)
+            return rank, crow_flight(point(name), goal) if goal else 0, -away, name
+
+        return key
+
+
+def withdraw_lone_leaders(field: Field, hexes: Iterable[Hex]) -> None:
+    """Leaders whom an enemy touches, with no troops to guard them, fall back (leaders)."""
+    for name in hexes:
+        for leader in [unit for unit in field.stack(name) if unit.is_leader and not field.troops(name)]:
+            if name in field.zones(leader.side):
+                foes = [foe for at in field.foes_touching(name, leader.side) for foe in field.troops(at)]
+                Retreat(field, foes).of([leader], Gait.FALL_BACK)

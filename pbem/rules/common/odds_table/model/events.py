@@ -1,0 +1,125 @@
+"""What can happen in any odds-table game."""
+
+from enum import StrEnum
+from fractions import Fraction
+from math import ceil, floor
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem.board.hexes import Hex
+from pbem.engine.events import Event, UnitEvent
+from pbem.engine.modifiers import Factor, Modifier, Number
+from pbem.rules.common.odds_table.model.tables import Result
+
+
+class Share(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What one attacker, or one defending hex, counts for."""
+
+    units: tuple[str, ...]
+    printed: int
+    value: int
+    factors: tuple[Factor, ...] = ()
+
+    def times(self, factor: Number, reason: str, rule: str, round_up: bool = False) -> Self:
+        """Fractions are rounded at each step, and never below 1 (halving)."""
+        if Fraction(factor) == 1:
+            return self
+        value = max((ceil if round_up else floor)(self.value * Fraction(factor)), 1)
+        return replace(self, value=value, factors=(*self.factors, Factor(reason, factor, rule)))
+
+
+class Moved(UnitEvent, frozen=True, kw_only=True, tag="move"):
+    origin: Hex | None
+    """None for an arrival."""
+    path: tuple[Hex, ...]
+    exited: bool = False
+
+
+class MarchEnd(StrEnum):
+    ARRIVED = "arrived"
+    CONTACT = "contact"
+    BLOCKED = "blocked"
+
+
+class MarchEnded(UnitEvent, frozen=True, kw_only=True, tag="march-ended"):
+    why: MarchEnd
+
+
+class Regrouped(Event, frozen=True, kw_only=True, tag="regrouped"):
+    """The default made or changed an attack."""
+
+    attackers: tuple[str, ...]
+    targets: tuple[Hex, ...]
+
+    def involves(self) -> tuple[str, ...]:
+        return self.attackers
+
+
+class Fought(Event, frozen=True, kw_only=True, tag="combat"):
+    attackers: tuple[str, ...]
+    defenders: tuple[str, ...]
+    origins: tuple[Hex, ...]
+    targets: tuple[Hex, ...]
+    charge: bool = False
+    attack: int
+    defence: int
+    attack_shares: tuple[Share, ...]
+    defence_shares: tuple[Share, ...]
+    shifts: tuple[Modifier, ...]
+    lowered: bool
+    odds: str
+    roll: int
+    result: Result
+
+    def involves(self) -> tuple[str, ...]:
+        return self.attackers + self.defenders
+
+
+class Gait(StrEnum):
+    RETREAT = "retreat"
+    DISPLACED = "displaced"
+    FALL_BACK = "fall-back"
+
+
+class Retreated(UnitEvent, frozen=True, kw_only=True, tag="retreat"):
+    origin: Hex
+    to: Hex
+    gait: Gait
+
+
+class Advanced(UnitEvent, frozen=True, kw_only=True, tag="advance"):
+    origin: Hex
+    to: Hex
+    forced: bool = False
+
+
+class Lost(UnitEvent, frozen=True, kw_only=True, tag="lost"):
+    name: str
+    side: str
+    at: Hex
+    strength: int
+    trapped: bool = False
+
+
+class Demoralised(Event, frozen=True, kw_only=True, tag="demoralised"):
+    side: str
+
+
+class ObjectiveTaken(Event, frozen=True, kw_only=True, tag="objective"):
+    name: str
+    side: str
+
+
+EVENTS: tuple[type[Event], ...] = (
+    Moved,
+    MarchEnded,
+    Regrouped,
+    Fought,
+    Retreated,
+    Advanced,
+    Lost,
+    Demoralised,
+    ObjectiveTaken,
+)

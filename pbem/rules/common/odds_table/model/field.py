@@ -1,0 +1,154 @@
+"""A position indexed for play: who stands where, zones of control (zoc) and stacking (stacking)."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from pbem.board.hexes import Hex
+from pbem.engine.dice import NoDice
+from pbem.engine.events import Audience
+from pbem.engine.play import Play
+from pbem.rules.common.hex.field import HexField
+from pbem.rules.common.odds_table.model.events import Demoralised, Lost
+from pbem.rules.common.odds_table.model.ground import ground_of
+from pbem.rules.common.odds_table.model.plan import Plan
+from pbem.rules.common.odds_table.model.position import Position
+from pbem.rules.common.odds_table.model.units import Fate, Unit
+
+
+class Field(HexField[Unit]):
+    def __init__(self, position: Position, play: Play) -> None:
+        self.position = position
+        self.setting = position.setting
+        self.tables = position.setting.tables
+        self.ground = ground_of(position.setting)
+        super().__init__(position.units, self.ground.grid, play)
+        self.imagined = isinstance(play.dice, NoDice)
+        self.ordered: set[str] = set()
+        """The units that have had their movement order."""
+        self.attacking: dict[str, tuple[Hex, ...]] = {}
+        """The targets that units are ordered to attack, which a march may go into contact with."""
+        self.planned = Plan()
+        self.unplanned: set[str] = set()
+        """The units whose commander accepts the default grouping."""
+        self.stirred: set[Hex] = set()
+        """Where units have come, gone or fought since the attacks were last looked over."""
+        self._zones: dict[str, dict[Hex, Hex]] = {}
+        for unit in position.units:
+            if unit.at:
+                self._stacks.setdefault(unit.at, []).append(unit)
+
+    @property
+    def is_night(self) -> bool:
+        return self.play.place.turn in self.setting.nights
+
+    def on_map(self, side: str) -> list[Unit]:
+        return [unit for unit in self.position.units if unit.at and unit.side == side]
+
+    def is_readers(self, unit: Unit) -> bool:
+        """In a check, only the reader's own units are his concern."""
+        return not self.imagined or unit.id in self.play.reader.units
+
+    def is_due(self, unit: Unit) -> bool:
+        return unit.expected and unit.arrives <= self.play.place.turn
+
+    def is_hidden(self, name: Hex) -> bool:
+        """Whether a stand-in holds the hex."""
+        return False
+
+    def witnesses(self, unit: Unit) -> Audience | None:
+        """Who sees it move."""
+        return None
+
+    def standing(self, unit: Unit, topic: str) -> str | None:
+        return self.play.standing(unit.id, unit.subjects, topic)
+
+    def stack(self, name: Hex) -> list[Unit]:
+        return self._stacks.get(name, [])
+
+    def troops(self, name: Hex) -> list[Unit]:
+        """Those that can fight."""
+        return [unit for unit in self.stack(name) if unit.strength]
+
+    def is_hostile(self, name: Hex, side: str) -> bool:
+        stack = self._stacks.get(name)
+        return bool(stack and stack[0].side != side)
+
+    def zones(self, side: str) -> dict[Hex, Hex]:
+        """The hexes in the zones of this side's enemy, each with a hex that covers it."""
+        if side not in self._zones:
+            held = sorted((name for name in self._stacks if self.is_hostile(name, side)), reverse=True)
+            self._zones[side] = {covered: name for name in held for covered in self.ground.touching(name)}
+        return self._zones[side]
+
+    def foes_touching(self, name: Hex, side: str) -> list[Hex]:
+        """The hexes of enemy troops in whose zones a hex lies."""
+        return sorted(n for n in self.ground.touching(name) if self.is_hostile(n, side) and self.troops(n))
+
+    def fits(self, units: Iterable[Unit]) -> bool:
+        leaders = [unit.is_leader for unit in units]
+        limits = self.tables.movement
+        return leaders.count(False) <= (limits.stack_with_leader if any(leaders) else limits.stack)
+
+    def has_room(self, name: Hex, unit: Unit) -> bool:
+        stack = self._stacks.get(name)
+        return not stack or unit in stack or self.fits([*stack, unit])
+
+    def put(self, unit: Unit, name: Hex | None) -> None:
+        changed = [each for each in (unit.at, name) if each]
+        if unit.at:
+            self._stacks[unit.at].remove(unit)
+        unit.at = name
+        if name:
+            self._stacks.setdefault(name, []).append(unit)
+            self._stacks[name].sort(key=lambda each: each.id)
+        self.stirred.update(changed)
+        if (enemy := self.setting.opponent(unit.side)) in self._zones:
+            self._cover_afresh(enemy, changed)
+
+    def _cover_afresh(self, side: str, hexes: Iterable[Hex]) -> None:
+        """Bring a side's `zones` up to date, after its enemy has entered or left these hexes."""
+        zones, touching = self._zones[side], self.ground.touching
+        for name in hexes:
+            if self.is_hostile(name, side):
+                zones |= {near: name for near in touching(name) if name <= zones.get(near, name)}
+                continue
+            for near in [near for near in touching(name) if zones.get(near) == name]:
+                if holders := [other for other in touching(near) if self.is_hostile(other, side)]:
+                    zones[near] = min(holders)
+                else:
+                    del zones[near]
+
+    def spend(self, units: Iterable[Unit]) -> None:
+        """They neither attack nor are attacked again in this player turn (attack-once)."""
+        for unit in units:
+            unit.fought = True
+            self.stirred.add(unit.hex)
+
+    def eliminate(self, unit: Unit, rule: str, trapped: bool = False) -> None:
+        side, strength = unit.side, unit.strength
+        self.emit(
+            Lost(rule=rule, unit=unit.id, name=unit.name, side=side, at=unit.hex, strength=strength, trapped=trapped)
+        )
+        self.put(unit, None)
+        unit.fate, unit.march = Fate.LOST, ()
+        score, limit = self.position.score, self.setting.demoralisation
+        score[side].lost += strength
+        if not limit or score[side].demoralised or score[side].lost < limit.losses:
+            return
+        if not (limit.first_only and score[self.setting.opponent(side)].demoralised):
+            score[side].demoralised = True
+            self.emit(Demoralised(rule="demoralisation", side=side))
+
+    @contextmanager
+    def tentatively(self, units: Iterable[Unit]) -> Iterator[None]:
+        """Take back the units' moves if the line turns out to be refused."""
+        before = [(unit, unit.at, unit.moved, unit.march, unit.fate) for unit in units]
+        unordered = [unit.id for unit, *_ in before if unit.id not in self.ordered]
+        try:
+            yield
+        except Exception:
+            for unit, at, moved, march, fate in before:
+                self.put(unit, at)
+                unit.moved, unit.march, unit.fate = moved, march, fate
+            self.ordered.difference_update(unordered)
+            raise

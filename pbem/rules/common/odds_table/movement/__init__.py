@@ -1,0 +1,1 @@
+"""Movement: routes, moves and marches."""

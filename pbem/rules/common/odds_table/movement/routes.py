@@ -1,0 +1,159 @@
+"""Where one unit can go, and by which way (move-cost, zoc-stop, zoc-lock, night, arrivals, exit)."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from heapq import heappop, heappush
+from itertools import pairwise
+from typing import NamedTuple
+
+from pbem.board.hexes import Hex
+from pbem.engine.modifiers import mixed
+from pbem.engine.refusals import Refusal
+from pbem.rules.common.odds_table.model import refusals as no
+from pbem.rules.common.odds_table.model.field import Field
+from pbem.rules.common.odds_table.model.ground import stretch
+from pbem.rules.common.odds_table.model.orders import Go
+from pbem.rules.common.odds_table.model.tables import MP, twelfths
+from pbem.rules.common.odds_table.model.units import Unit, called
+
+OFF_MAP = ""
+
+
+def points(cost: int) -> str:
+    return mixed(Fraction(cost, MP))
+
+
+class Trail(NamedTuple):
+    """A move so far. The cheapest sorts first, and of those the shortest."""
+
+    spent: int
+    length: int
+    at: Hex
+    path: tuple[Hex, ...] = ()
+
+    def onto(self, name: Hex, cost: int) -> "Trail":
+        return Trail(self.spent + cost, self.length + 1, name, (*self.path, name))
+
+
+class Mover:
+    def __init__(self, field: Field, unit: Unit, enter: Hex | None = None) -> None:
+        self.field = field
+        self.unit = unit
+        self.allowance = unit.move * MP
+        self.zones = field.zones(unit.side)
+        self.start = Trail(0, 0, unit.at or OFF_MAP)
+        self._entries = stretch(field.grid, [unit.entry]) if unit.expected else []
+        if enter and not unit.expected:
+            raise no.NOT_ARRIVING(unit=unit.name)
+        if enter and enter not in self._entries:
+            raise no.BAD_ENTRY(unit=unit.name, entry=unit.entry, hex=enter)
+        self._entries = [enter] if enter else self._entries
+
+    def must_be_free(self) -> None:
+        field, unit = self.field, self.unit
+        if unit.fate:
+            raise no.GONE(unit=unit.name)
+        if unit.at in self.zones and not field.is_night:
+            raise no.LOCKED(unit=unit.name, enemy=self.zones[unit.hex])
+        stack = field.stack(self.start.at)
+        if unit.is_leader and field.fits(stack) and not field.fits(other for other in stack if other is not unit):
+            raise no.LEADER_NEEDED(unit=unit.name, hex=unit.hex)
+
+    def _ways(self, name: Hex) -> dict[Hex, int]:
+        ground, unit = self.field.ground, self.unit
+        if name:
+            return ground.ways(name, unit.arm, unit.side)
+        return {to: ground.cost(None, to, unit.arm) for to in self._entries if not ground.bar(None, to, unit.side)}
+
+    def is_halted(self, trail: Trail) -> bool:
+        return trail.length > 0 and trail.at in self.zones
+
+    def can_stop(self, trail: Trail) -> bool:
+        return trail.spent <= self.allowance and self.field.has_room(trail.at, self.unit)
+
+    def explore(self, start: Trail, budget: int | None) -> Iterator[Trail]:
+        """The cheapest trail to each hex, cheapest first."""
+        field, side = self.field, self.unit.side
+        closed = self.zones if field.is_night else ()
+        frontier, best = [start], {start.at: start.spent}
+        while frontier:
+            trail = heappop(frontier)
+            if trail.spent > best[trail.at]:
+                continue
+            yield trail
+            for to, cost in () if self.is_halted(trail) else self._ways(trail.at).items():
+                spent = trail.spent + cost
+                if (budget is not None and spent > budget) or best.get(to, spent + 1) <= spent:
+                    continue
+                if to not in closed and not field.is_hostile(to, side):
+                    best[to] = spent
+                    heappush(frontier, trail.onto(to, cost))
+
+    def reach(self) -> dict[Hex, Trail]:
+        """Where it could end its move; nowhere if it cannot move."""
+        try:
+            self.must_be_free()
+        except Refusal:
+            return {}
+        return {t.at: t for t in self.explore(self.start, self.allowance) if t.length and self.can_stop(t)}
+
+    def _leg(self, trail: Trail, go: Go) -> Trail:
+        field, unit = self.field, self.unit
+        if go.to == trail.at:
+            return trail
+        if self.is_halted(trail):
+            raise no.MUST_STOP(unit=unit.name, hex=trail.at, enemy=self.zones[trail.at])
+        if field.is_hostile(go.to, unit.side):
+            raise no.ENEMY_HEX(unit=unit.name, hex=go.to)
+        if field.is_night and go.to in self.zones:
+            raise no.NIGHT_ZONE(unit=unit.name, hex=go.to)
+        if not go.routed and (field.grid.distance(trail.at, go.to) == 1 if trail.at else go.to in self._entries):
+            if cost := self._ways(trail.at).get(go.to):
+                return trail.onto(go.to, cost)
+            raise no.BARRED(unit=unit.name, hex=go.to, bar=field.ground.bar(trail.at or None, go.to, unit.side))
+        if found := next((each for each in self.explore(trail, None) if each.at == go.to), None):
+            return found
+        raise no.NO_ROUTE(unit=unit.name, hex=go.to)
+
+    def walk(self, steps: Iterable[Go], leaving: bool = False) -> tuple[Trail, Refusal | None]:
+        """As far as the steps lead, and why the unit cannot end its move so."""
+        trail, unit = self.start, self.unit
+        try:
+            for go in steps:
+                trail = self._leg(trail, go)
+            toll = self._toll(trail) if leaving else 0
+        except Refusal as refusal:
+            return trail, refusal
+        if trail.spent + toll > self.allowance:
+            items = self.itemised(trail) + f", exit {points(toll)}" * leaving
+            cost = points(trail.spent + toll)
+            return trail, no.TOO_FAR(unit=unit.name, cost=cost, has=unit.move, items=items, hex=trail.at)
+        if not (leaving or self.can_stop(trail)):
+            return trail, no.FULL(unit=unit.name, hex=trail.at, holders=called(self.field.stack(trail.at)))
+        return trail, None
+
+    def _toll(self, trail: Trail) -> int:
+        field, unit = self.field, self.unit
+        exits = field.setting.exits.get(unit.side, [])
+        if trail.at not in stretch(field.grid, exits):
+            raise no.NO_EXIT(unit=unit.name, hex=trail.at or "its entry", exits=", ".join(exits) or "none")
+        if self.is_halted(trail):
+            raise no.MUST_STOP(unit=unit.name, hex=trail.at, enemy=self.zones[trail.at])
+        return twelfths(field.tables.movement.exit)
+
+    def last_stop(self, trail: Trail, out_of_contact: bool = False) -> Trail:
+        """The farthest point of a trail at which the unit may stay."""
+        stop = so_far = self.start
+        for name in trail.path:
+            so_far = so_far.onto(name, self._ways(so_far.at)[name])
+            if self.can_stop(so_far) and not (out_of_contact and name in self.zones):
+                stop = so_far
+        return stop
+
+    def itemised(self, trail: Trail) -> str:
+        paid: Counter[str] = Counter()
+        for a, b in pairwise((self.start.at, *trail.path)):
+            for item, cost in self.field.ground.items(a or None, b, self.unit.arm):
+                paid[item] += cost
+        return ", ".join(f"{item} {points(cost)}" for item, cost in paid.items())

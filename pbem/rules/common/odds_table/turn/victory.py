@@ -1,0 +1,50 @@
+"""Objectives and the end of the game (victory). It is judged by public facts."""
+
+from fractions import Fraction
+
+from pbem.engine.events import Outcome
+from pbem.rules.common.odds_table.model.events import ObjectiveTaken
+from pbem.rules.common.odds_table.model.field import Field
+from pbem.rules.common.odds_table.model.position import Position, Setting, Term
+from pbem.rules.common.odds_table.model.units import Fate
+
+DESTRUCTION = "destruction"
+NO_LEAD = "no-lead"
+
+
+def claim_objectives(field: Field) -> None:
+    for name, objective in sorted(field.position.objectives.items()):
+        if (stack := field.stack(objective.at)) and stack[0].side != objective.holder:
+            objective.holder = stack[0].side
+            field.emit(ObjectiveTaken(rule="victory", name=name, side=objective.holder))
+
+
+def terms_of(setting: Setting) -> list[Term]:
+    return setting.victory or [Term(side=side, fewer_losses=True) for side in setting.sides]
+
+
+def is_met(term: Term, position: Position) -> bool:
+    own, enemy = position.score[term.side], position.score[position.setting.opponent(term.side)]
+    held = sum(position.objectives[name].holder == term.side for name in term.holds)
+    return (
+        held >= (term.holds_any or len(term.holds))
+        and enemy.lost >= term.enemy_losses
+        and enemy.lost >= Fraction(term.loss_ratio) * own.lost
+        and (enemy.lost > own.lost or not term.fewer_losses)
+        and (enemy.demoralised or not term.enemy_demoralised)
+        and own.exited >= term.exited
+        and own.exited_units >= term.exited_units
+    )
+
+
+def outcome(position: Position, last: bool) -> Outcome | None:
+    """At the end of a player turn; `last` if the scenario has no more."""
+    setting = position.setting
+    fates = {side: {u.fate for u in position.units if u.side == side and u.strength} for side in setting.sides}
+    if beaten := [side for side in setting.sides if fates[side] == {Fate.LOST}]:
+        return Outcome(setting.opponent(beaten[0]) if len(beaten) == 1 else None, DESTRUCTION)
+    met = [term for term in terms_of(setting) if (last or term.sudden) and is_met(term, position)]
+    best = [term for term in met if term.rank == max(each.rank for each in met)]
+    if len({term.side for term in best}) == 1:
+        return Outcome(best[0].side, f"{best[0].level} victory")
+    return Outcome(None, NO_LEAD) if last or best else None

@@ -1,0 +1,1 @@
+"""Combat: fire, melee, reaction charges, morale and leaders."""

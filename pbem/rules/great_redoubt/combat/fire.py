@@ -1,0 +1,146 @@
+"""The two fire phases (fire, line-of-sight)."""
+
+from collections.abc import Sequence
+
+from pbem.board.hexes import Hex
+from pbem.board.sight import obstruction
+from pbem.engine.refusals import Refusal, passes
+from pbem.engine.ruleset import Rehearsed
+from pbem.rules.common.drill.compliance import obeying
+from pbem.rules.common.drill.language import priority_of
+from pbem.rules.common.drill.orders import Fire
+from pbem.rules.great_redoubt.combat import morale
+from pbem.rules.great_redoubt.combat.hits import fire_share, prospects, strike, total
+from pbem.rules.great_redoubt.command.obedience import must_be_able, must_obey
+from pbem.rules.great_redoubt.model import refusals as no
+from pbem.rules.great_redoubt.model.events import Fired
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.units import SIDES, Formation, State, Unit, opponent
+
+Volleys = dict[Hex, list[Unit]]
+
+
+def range_of(field: Field, unit: Unit) -> int:
+    return field.tables.combat.gun_ranges[-1] if unit.is_guns else 1
+
+
+def _must_be_armed(unit: Unit) -> None:
+    if unit.is_cavalry or unit.is_leader:
+        raise no.CANNOT_FIRE(unit=unit.name, what="cavalry" if unit.is_cavalry else "a leader")
+    if unit.formation is Formation.LIMBERED:
+        raise no.LIMBERED(unit=unit.name)
+
+
+def must_bear(field: Field, unit: Unit, name: Hex) -> None:
+    _must_be_armed(unit)
+    ground, distance = field.ground, field.grid.distance(unit.hex, name)
+    if distance > range_of(field, unit):
+        raise no.OUT_OF_RANGE(unit=unit.name, hex=name, distance=distance, reach=range_of(field, unit))
+    if not field.faces(unit, name):
+        raise no.NOT_IN_FRONT(unit=unit.name, hex=name, at=unit.hex, facing=unit.facing)
+    skyline = max(ground.height(unit.hex), ground.height(name))
+
+    def blocks(between: Hex) -> bool:
+        held = any(field.troops(between, side) for side in SIDES)
+        return held or ground.is_close(between) or ground.height(between) > skyline
+
+    if blocker := obstruction(field.grid, unit.hex, name, blocks):
+        raise no.NO_SIGHT(unit=unit.name, hex=name, blocker=blocker)
+
+
+def bears(field: Field, unit: Unit, name: Hex) -> bool:
+    return passes(must_bear, field, unit, name)
+
+
+def best_target(field: Field, unit: Unit, reach: int) -> Hex | None:
+    """By its commander's priority of arms, then by factors. Nothing hidden comes into it."""
+    priority = priority_of(field.standing(unit, "fire"))
+
+    def merit(name: Hex) -> tuple[object, ...]:
+        top = field.foes(name, unit.side)[0]
+        rank = priority.index(top.arm) if top.arm in priority else len(priority)
+        return rank, top.routed, -total([fire_share(field, unit, top)]), field.grid.distance(unit.hex, name), name
+
+    near = field.foes_beside(unit.hex, unit.side) if reach == 1 else field.foes_within(unit.hex, unit.side, reach)
+    hexes = {foe.hex for foe in near}
+    return min((name for name in hexes if bears(field, unit, name)), key=merit, default=None)
+
+
+def _fire_all(field: Field, volleys: Volleys) -> None:
+    for name, firers in volleys.items():
+        targets = field.foes(name, firers[0].side)
+        shares = [fire_share(field, unit, targets[0]) for unit in firers if targets and bears(field, unit, name)]
+        if not shares:
+            continue
+        target, blow = targets[0], strike(field, shares, "fire")
+        field.emit(Fired(rule="fire", target=name, defenders=(target.id,), blow=blow, secret=field.setting.umpired))
+        morale.suffer(field, target, blow.hits or 0)
+        if blow.hits and target.at and (margin := morale.failure(field, target)):
+            morale.give_way(field, target, margin, firers[0].at)
+
+
+def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
+    volleys: Volleys = {}
+    for unit in field.on_map(opponent(field.side)):
+        name = best_target(field, unit, 1) if unit.order is State.GOOD else None
+        if name and not (field.standing(unit, "fire") == "hold" and field.decide(unit, "fire", "free")):
+            volleys.setdefault(name, []).append(unit)
+    _fire_all(field, volleys)
+
+
+def _own_choice(field: Field, unit: Unit) -> Hex | None:
+    """Fire at will goes first to the hex that the unit is to assault."""
+    target = field.assaulting.get(unit.id)
+    name = field.place_of(target) if target else None
+    aimed = name and field.foes(name, unit.side) and bears(field, unit, name)
+    return name if aimed else best_target(field, unit, range_of(field, unit))
+
+
+def _assign(field: Field, order: Fire, volleys: Volleys) -> list[Hex]:
+    """Add an order's units to the volleys, and return the hexes that they fire at."""
+    if len(order.targets) > 1:
+        raise no.ONE_TARGET()
+    ordered = field.target_hex(order.targets[0]) if order.targets else None
+
+    def test(unit: Unit) -> None:
+        _must_be_armed(unit)
+        must_be_able(unit, order)
+        if ordered:
+            must_bear(field, unit, ordered)
+            must_obey(field, unit)
+
+    units = field.named(order.units)
+    if not ordered:  # at will, a formation's units that cannot fire are passed over in silence
+        unnamed = set(order.unnamed)
+        units = [u for u in units if u.id not in unnamed or (u.at and _is_ready(u))]
+    hexes = []
+    for unit in obeying(field.play, order, units, test):
+        if name := ordered or _own_choice(field, unit):
+            unit.marks.done.append("fire")
+            volleys.setdefault(name, []).append(unit)
+            hexes.append(name)
+    return list(dict.fromkeys(hexes))
+
+
+def _is_ready(unit: Unit) -> bool:
+    armed = not (unit.is_cavalry or unit.is_leader or unit.formation is Formation.LIMBERED)
+    return armed and unit.order is State.GOOD and "fire" not in unit.marks.done
+
+
+def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
+    volleys: Volleys = {}
+    for order in orders:
+        try:
+            _assign(field, order, volleys)
+        except Refusal as refusal:
+            field.play.lapse(order.text, order.units, refusal)
+    _fire_all(field, volleys)
+
+
+def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
+    notes = []
+    for name in _assign(field, order, field.volleys):
+        target = field.foes(name, field.side)[0]
+        shares = [fire_share(field, unit, target) for unit in field.volleys[name]]
+        notes.append(f"Fire on {target.name} at {name}. {prospects(field, shares)}")
+    return Rehearsed(order, notes or ["As things stand no enemy is in front, in range and in sight."])

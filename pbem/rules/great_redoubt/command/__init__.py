@@ -1,0 +1,1 @@
+"""Command: obedience, couriers and wings."""

@@ -1,0 +1,1 @@
+"""What a battle is made of: its units, ground, tables, orders and events."""

@@ -1,0 +1,149 @@
+"""The battlefield while a step runs: a position, indexed by hex, and the few ways to change it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import count
+
+from msgspec.structs import replace
+
+from pbem.board.facing import hours_apart
+from pbem.board.hexes import Hex
+from pbem.engine.events import Audience, only
+from pbem.engine.play import Play
+from pbem.engine.refusals import Refusal
+from pbem.rules.common.drill.field import DrillField
+from pbem.rules.common.drill.orders import Target
+from pbem.rules.great_redoubt.model import refusals as no
+from pbem.rules.great_redoubt.model.events import Displaced, Gait, Removed, SecretRoll
+from pbem.rules.great_redoubt.model.ground import ground_of
+from pbem.rules.great_redoubt.model.options import FLANK_ATTACK
+from pbem.rules.great_redoubt.model.position import Position
+from pbem.rules.great_redoubt.model.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Formation, Unit
+
+_UMPIRE_ALONE = Audience()
+
+
+class Field(DrillField[Unit]):
+    def __init__(self, position: Position, play: Play) -> None:
+        self.position = position
+        self.setting = position.setting
+        self.tables = position.setting.tables
+        self.ground = ground_of(position.setting)
+        super().__init__(position.units, position.formations, SIDES, self.ground.grid, play)
+        self.assaults: dict[Hex, list[Unit]] = {}
+        """Who has been told to assault each hex, as far as a rehearsal has got."""
+        self.arrivals = count(1 + max((unit.marks.arrival for unit in position.units), default=0))
+        """Numbers the units in the order in which they end their moves."""
+        self.set_up_ground: dict[str, set[Hex]] = {}
+        """By side, where it may place units, once that has been worked out."""
+
+    @cached_property
+    def members(self) -> dict[str, list[Unit]]:
+        """The units of each formation, those of its parts included."""
+        members: dict[str, list[Unit]] = {name: [] for name in self.position.formations}
+        for unit in self.position.units:
+            for name in self.chain(unit):
+                members[name].append(unit)
+        return members
+
+    def at(self, name: Hex) -> list[Unit]:
+        return [*self._stacks.get(name, ())]
+
+    def faces(self, unit: Unit, name: Hex) -> bool:
+        """Whether a hex lies to the unit's front (facing)."""
+        hours = self.grid.hexsides_toward(unit.hex, name)
+        return unit.formation in ALL_ROUND or any(hours_apart(unit.facing, hour) <= 2 for hour in hours)
+
+    def in_zone(self, name: Hex, side: str) -> bool:
+        """Whether a hex is in a zone of control of the enemies of `side` (zone)."""
+        return any(
+            not foe.routed
+            and (foe.formation in ALL_ROUND or self.grid.neighbours(foe.hex).get(foe.facing) == name)
+            and self.ground.crossing(foe.hex, name) != "river"
+            for foe in self.foes_beside(name, side)
+        )
+
+    def is_forbidden(self, unit: Unit, name: Hex) -> bool:
+        """gr-flank-hexes"""
+        barred = unit.side == RUSSIAN and FLANK_ATTACK in self.play.options
+        return barred and any(name in hexes for hexes in self.tables.flank.hexes.values())
+
+    def rival(self, unit: Unit, name: Hex) -> Unit | None:
+        """The friend that would keep a unit from stopping in a hex (stacking). Captured guns keep their place."""
+        others = (other for other in self._stacks.get(name, ()) if other is not unit and other.side == unit.side)
+        return next((o for o in others if not (o.is_leader or unit.is_leader) and o.is_guns == unit.is_guns), None)
+
+    def must_have_room(self, unit: Unit, name: Hex) -> None:
+        if other := self.rival(unit, name):
+            raise no.OVERSTACKED(hex=name, unit=unit.name, other=other.name)
+        if self.is_forbidden(unit, name):
+            raise no.FLANK_HEX(hex=name)
+
+    def has_room(self, unit: Unit, name: Hex) -> bool:
+        return not (self.rival(unit, name) or self.is_forbidden(unit, name) or self.foes(name, unit.side))
+
+    def put(self, unit: Unit, name: Hex | None) -> None:
+        if unit.at:
+            self._stacks[unit.at].remove(unit)
+        unit.at = name
+        self._list(unit)
+
+    def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
+        """Move a unit by some rule other than its own movement."""
+        self.emit(Displaced(rule=rule, unit=unit.id, gait=gait, origin=unit.at, path=tuple(path)))
+        self.put(unit, path[-1])
+        unit.formation = self.ground.formation_at(unit, unit.formation, path[-1])
+
+    def remove(self, unit: Unit, rule: str) -> None:
+        self.put(unit, None)
+        unit.fate = Fate.FALLEN if unit.is_leader else Fate.LOST
+        unit.march = unit.follows = unit.due = None
+        self.emit(Removed(rule=rule, unit=unit.id, fate=unit.fate))
+
+    def told(self, unit: Unit) -> Audience | None:
+        """Who learns of a unit's losses and checks (gr-secret-hits, gr-subordinate)."""
+        return only(self.play.commanders[unit.id]) if self.setting.umpired else None
+
+    def roll(self, purpose: str, dice: int = 1) -> int:
+        return sum(self.play.dice.roll(purpose) for _ in range(dice))
+
+    def record(self, rule: str, purpose: str, roll: int, unit: Unit | None = None, turn: int | None = None) -> None:
+        """Note a roll that an umpire keeps to himself."""
+        audience = _UMPIRE_ALONE if self.setting.umpired else None
+        self.emit(
+            SecretRoll(
+                rule=rule, audience=audience, purpose=purpose, unit=unit.id if unit else "", roll=roll, turn=turn
+            )
+        )
+
+    def target_hex(self, target: Target) -> Hex:
+        name = self.place_of(target)
+        if not (name and self.foes(name, self.side)):
+            raise no.NO_TARGET(target=name or f"the place of {self.units[target.unit or ''].name}")
+        return name
+
+    @contextmanager
+    def supposing(self, unit: Unit, name: Hex, facing: int, formation: Formation) -> Iterator[None]:
+        """Stand a unit somewhere for a trial, and then put it back."""
+        origin, stance = unit.at, (unit.facing, unit.formation)
+        self.put(unit, name)
+        unit.facing, unit.formation = facing, formation
+        try:
+            yield
+        finally:
+            self.put(unit, origin)
+            unit.facing, unit.formation = stance
+
+    @contextmanager
+    def undone(self, units: Sequence[Unit]) -> Iterator[None]:
+        """Put these units back as they were if a refusal is raised."""
+        saved = [replace(unit, marks=replace(unit.marks, done=[*unit.marks.done])) for unit in units]
+        try:
+            yield
+        except Refusal:
+            for unit, before in zip(units, saved, strict=True):
+                self.put(unit, before.at)
+                for name in Unit.__struct_fields__:
+                    setattr(unit, name, getattr(before, name))
+            raise

@@ -1,0 +1,95 @@
+"""The map as the rules read it: rivers, the cost of a step, and cover."""
+
+from functools import lru_cache
+
+import msgspec
+
+from pbem.board.hexes import Hex
+from pbem.board.hexmap import HexMap, MapSpec
+from pbem.board.paths import CostsTo
+from pbem.engine.canonical import encode
+from pbem.rules.great_redoubt.model.position import Setting
+from pbem.rules.great_redoubt.model.tables import Movement
+from pbem.rules.great_redoubt.model.units import Formation, Unit
+
+HEXSIDES = ("river", "stream", "ford", "pontoon", "bridge", "redoubt-front")
+CLOSE_COUNTRY = ("woods", "village")
+Costs = tuple[tuple[str, int], ...]
+
+
+class Ground(HexMap):
+    def __init__(self, spec: MapSpec, costs: Movement) -> None:
+        super().__init__(spec)
+        self.costs = costs
+        self.crossing = lru_cache(maxsize=None)(self._crossing)
+        self.step = lru_cache(maxsize=None)(self._step)
+        self.edge_from = lru_cache(maxsize=None)(self._edge_from)
+        self.costs_to = lru_cache(maxsize=300)(self._costs_to)
+
+    def is_close(self, name: Hex) -> bool:
+        return self.terrain(name) in CLOSE_COUNTRY
+
+    def formation_at(self, unit: Unit, formation: Formation, name: Hex, by_road: bool = False) -> Formation:
+        """What a formation becomes in a hex (all-around)."""
+        if unit.is_guns or unit.is_leader or (by_road and formation is Formation.COLUMN):
+            return formation
+        if self.is_close(name):
+            return Formation.ALL_AROUND
+        return Formation.COLUMN if formation is Formation.ALL_AROUND else formation
+
+    def fit(self, unit: Unit) -> None:
+        """Give a unit that has been put in its hex, and has not moved there, the formation that the ground demands."""
+        if unit.at and unit.at in self.grid:
+            unit.formation = self.formation_at(unit, unit.formation, unit.at, self.has_road(unit.at))
+
+    def _crossing(self, a: Hex, b: Hex) -> str:
+        """How a river is crossed at a hexside, "river" if it cannot be, or nothing if there is none."""
+        return next((kind for kind in ("bridge", "pontoon", "ford", "river") if self.between(kind, a, b)), "")
+
+    def ruin(self, a: Hex, b: Hex) -> str:
+        """What is left when the bridge at a hexside is destroyed (gr-pontoon, gr-bridge)."""
+        return "ford" if self.crossing(a, b) == "bridge" or self.road_joins(a, b) else "river"
+
+    def _step(self, a: Hex, b: Hex, by_road: bool) -> Costs | None:
+        """move-cost. None if a river bars the way."""
+        if self.crossing(a, b) == "river":
+            return None
+        on_road = by_road and self.road_joins(a, b)
+        hex_cost = ("road", self.costs.road) if on_road else (self.terrain(b), self.costs.terrain[self.terrain(b)])
+        forded = self.crossing(a, b) == "ford"
+        extras = ((kind, cost) for kind, cost in sorted(self.costs.hexsides.items()) if self.between(kind, a, b))
+        return hex_cost, *(item for item in extras if forded or item[0] != "ford")
+
+    def _costs_to(self, goal: Hex) -> CostsTo:
+        def arrivals(name: Hex) -> list[tuple[Hex, int]]:
+            steps = ((near, self.step(near, name, True)) for near in self.grid.neighbours(name).values())
+            return [(near, sum(cost for _, cost in items)) for near, items in steps if items]
+
+        return CostsTo(goal, arrivals)
+
+    def _edge_from(self, entry: Hex) -> list[Hex]:
+        """The hexes of the map's edge, the nearest first."""
+        return sorted(filter(self.grid.on_edge, self.grid), key=lambda name: self.grid.distance(name, entry))
+
+    def shelters(self, defender: Hex, attacker: Hex) -> str:
+        """The cover that a hex has against another, if any (hits)."""
+        if self.is_close(defender):
+            return self.terrain(defender)
+        around = self.grid.neighbours(defender)
+        ways = [around.get(hour) for hour in self.grid.hexsides_toward(defender, attacker)]
+        in_work = self.terrain(defender) == "redoubt"
+        fronts = (w and (self.between if in_work else self._fronts)("redoubt-front", defender, w) for w in ways)
+        return "redoubt" if any(fronts) else ""
+
+    def _fronts(self, kind: str, inside: Hex, outside: Hex) -> bool:
+        """Where neither hex is marked as a redoubt, the first one named is the work."""
+        return self.written(kind, inside, outside) and self.terrain(outside) != "redoubt"
+
+
+def ground_of(setting: Setting) -> Ground:
+    return _indexed(encode((setting.map, setting.tables.movement)))
+
+
+@lru_cache(maxsize=4)
+def _indexed(stored: bytes) -> Ground:
+    return Ground(*msgspec.json.decode(stored, type=tuple[MapSpec, Movement]))

@@ -1,0 +1,1 @@
+"""Movement: routes, marches and the demolition of bridges."""

@@ -1,0 +1,201 @@
+"""Planning a move: steps, changes of formation and demolitions, and what they cost. Nothing here changes the field."""
+
+from collections.abc import Callable, Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import count
+from typing import NamedTuple
+
+from pbem.board.facing import is_hexside
+from pbem.board.hexes import Hex
+from pbem.engine.refusals import Cause, Refusal
+from pbem.rules.common.drill.orders import Act, Destroy, Face, Form, Go
+from pbem.rules.common.drill.receipts import in_runs
+from pbem.rules.great_redoubt.model import refusals as no
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.ground import Costs
+from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, RUSSIAN, Formation, Unit
+
+_ON_THE_ROAD = (Formation.COLUMN, Formation.LIMBERED)
+_OVERSHOOT = 6
+"""How far beyond its factors a route is followed, so that a refusal can show the arithmetic."""
+
+
+class Way(NamedTuple):
+    """How a unit stands after part of its move. `before` leads back to the start."""
+
+    at: Hex
+    facing: int
+    formation: Formation
+    spent: int
+    halted: bool
+    path: tuple[Hex, ...] = ()
+    items: Costs = ()
+    destroyed: tuple[tuple[Hex, Hex], ...] = ()
+    before: "Way | None" = None
+
+    def paying(self, what: str, cost: int) -> "Way":
+        return self._replace(spent=self.spent + cost, items=(*self.items, (what, cost)), before=self)
+
+    def has_destroyed(self, a: Hex, b: Hex) -> bool:
+        return (a, b) in self.destroyed or (b, a) in self.destroyed
+
+    @property
+    def arithmetic(self) -> str:
+        return in_runs(f"{what} {cost}" for what, cost in self.items)
+
+
+class Planner:
+    def __init__(self, field: Field, unit: Unit) -> None:
+        self.field = field
+        self.unit = unit
+        self.start = Way(unit.hex, unit.facing, unit.formation, unit.marks.spent, unit.marks.halted)
+        self._zones: dict[Hex, bool] = {}
+
+    def _stops(self, name: Hex) -> bool:
+        if name not in self._zones:
+            self._zones[name] = not self.unit.is_leader and self.field.in_zone(name, self.unit.side)
+        return self._zones[name]
+
+    def bar(self, way: Way, to: Hex) -> Cause | None:
+        if way.formation in (Formation.SQUARE, Formation.UNLIMBERED):
+            return no.IMMOBILE
+        if way.halted:
+            return no.MUST_STOP
+        if self.field.foes(to, self.unit.side):
+            return no.ENEMY_HEX
+        ground = self.field.ground
+        crossing = ground.ruin(way.at, to) if way.has_destroyed(way.at, to) else ground.crossing(way.at, to)
+        return no.RIVER if crossing == "river" else None
+
+    def step(self, way: Way, hour: int, to: Hex) -> Way:
+        field, ground = self.field, self.field.ground
+        items = ground.step(way.at, to, way.formation in _ON_THE_ROAD) or ()
+        if way.has_destroyed(way.at, to):
+            items += (("ford", ground.costs.hexsides.get("ford", 0)),)
+        if way.formation is Formation.LINE:
+            items = tuple((f"{what} in line", cost * field.tables.movement.line) for what, cost in items)
+        formation = field.ground.formation_at(self.unit, way.formation, to, ground.road_joins(way.at, to))
+        spent = way.spent + sum(cost for _, cost in items)
+        return Way(to, hour, formation, spent, self._stops(to), (*way.path, to), way.items + items, way.destroyed, way)
+
+    def explore(
+        self, starts: Sequence[Way], limit: int, goes_on: Callable[[Way], bool] = lambda _: True
+    ) -> Iterator[Way]:
+        """The cheapest way to each hex in each formation, the cheapest first."""
+        serial = count()
+        frontier = sorted((way.spent, next(serial), way) for way in starts)
+        seen = set()
+        while frontier:
+            way = heappop(frontier)[-1]
+            if (way.at, way.formation) in seen:
+                continue
+            seen.add((way.at, way.formation))
+            yield way
+            around = self.field.grid.neighbours(way.at) if way.spent < limit and goes_on(way) else {}
+            for hour, to in sorted(around.items(), key=lambda item: item[0] != way.facing):  # straight on, if as cheap
+                if (to, way.formation) in seen and not self.field.ground.is_close(to):
+                    continue  # only woods and villages can be reached in two formations
+                if not self.bar(way, to) and (onward := self.step(way, hour, to)).spent <= limit:
+                    heappush(frontier, (onward.spent, next(serial), onward))
+
+    def can_stop(self, way: Way) -> bool:
+        return way.spent <= self.unit.move and (way.at == self.unit.at or self.field.has_room(self.unit, way.at))
+
+    def reach(self, starts: Sequence[Way]) -> dict[Hex, Way]:
+        found: dict[Hex, Way] = {}
+        for way in filter(self.can_stop, self.explore(starts, self.unit.move)):
+            found.setdefault(way.at, way)
+        return found
+
+    def go(self, way: Way, act: Go) -> Way:
+        grid = self.field.grid
+        adjacent = grid.distance(way.at, act.to) == 1
+        if act.routed or not adjacent:
+            routes = (each for each in self.explore([way], self.unit.move + _OVERSHOOT) if each.at == act.to)
+            if found := next(routes, None):
+                return found
+        cause = self.bar(way, act.to) or (None if adjacent else no.NO_ROUTE)
+        if cause:
+            posture = "unlimbered" if self.unit.is_guns else "in square"
+            raise cause(unit=self.unit.name, origin=way.at, hex=act.to, formation=posture)
+        return self.step(way, grid.hexsides_toward(way.at, act.to)[0], act.to)
+
+    def face(self, way: Way, facing: int) -> Way:
+        if not is_hexside(facing):
+            raise no.CORNER(facing=facing)
+        return way if facing == way.facing else way._replace(facing=facing, before=way)
+
+    def facing_toward(self, way: Way, name: Hex | None) -> Way:
+        return self.face(way, self.field.grid.hexsides_toward(way.at, name)[0]) if name and name != way.at else way
+
+    def form(self, way: Way, formation: Formation) -> Way:
+        field, unit = self.field, self.unit
+        if formation is way.formation:
+            return way
+        if formation not in FORMATIONS_OF[unit.arm]:
+            raise no.NOT_ITS_FORMATION(unit=unit.name, formation=formation)
+        if field.ground.formation_at(unit, formation, way.at, field.ground.has_road(way.at)) is not formation:
+            raise no.WRONG_GROUND(unit=unit.name, formation=formation, terrain=field.ground.terrain(way.at), hex=way.at)
+        figures = field.tables.movement
+        cost = figures.change_guns if unit.is_guns else figures.change * (formation is not Formation.ALL_AROUND)
+        return way.paying(formation, cost)._replace(formation=formation)
+
+    def destroy(self, way: Way, hexside: tuple[Hex, Hex]) -> Way:
+        """gr-pioneers, gr-pontoon, gr-bridge"""
+        unit, (a, b) = self.unit, hexside
+        if not (unit.pioneers and unit.side == RUSSIAN):
+            raise no.NOT_PIONEERS()
+        kind = self.field.ground.crossing(a, b)
+        if kind not in ("pontoon", "bridge") or way.has_destroyed(a, b):
+            raise no.NO_BRIDGE(a=a, b=b)
+        if way.at not in hexside:
+            raise no.NOT_AT_BRIDGE(unit=unit.name, a=a, b=b)
+        cost = self.field.tables.movement.destroy["pontoon" if kind == "pontoon" else "bridge"]
+        done = way.paying(f"destroying the {kind}", cost)._replace(destroyed=(*way.destroyed, hexside))
+        if way.spent <= unit.move < done.spent:
+            raise self.too_dear(done, no.PONTOON_TOO_DEAR if kind == "pontoon" else no.BRIDGE_TOO_DEAR)
+        return done
+
+    def too_dear(self, way: Way, cause: Cause = no.TOO_FAR) -> Refusal:
+        items = f"already spent {self.start.spent}, " * bool(self.start.spent) + way.arithmetic
+        return cause(unit=self.unit.name, cost=way.spent, has=self.unit.move, items=items)
+
+    def _after(self, way: Way, act: Act) -> Way:
+        match act:
+            case Go():
+                return self.go(way, act)
+            case Form():
+                formed = self.form(way, Formation(act.formation))
+                return self.face(formed, act.facing) if act.facing else formed
+            case Face():
+                return self.face(way, act.facing) if act.facing else self.facing_toward(way, act.toward)
+            case Destroy():
+                return self.destroy(way, act.hexside)
+        return way
+
+    def plan(self, acts: Sequence[Act]) -> tuple[Way, Refusal | None]:
+        """As far as a move can legally go, and why that is not all the way."""
+        way, refusal = self.start, None
+        try:
+            for act in acts:
+                way = self._after(way, act)
+            if way.at != self.unit.at and way.spent <= self.unit.move:
+                self.field.must_have_room(self.unit, way.at)
+        except Refusal as error:
+            refusal = error
+        if way.spent > self.unit.move and not (refusal and refusal.cause.firm):
+            refusal = self.too_dear(way)
+        while way.before and not self.can_stop(way):
+            way = way.before
+        return way, refusal
+
+    def charge(self, target: Hex, via: Sequence[Hex] = ()) -> Way:
+        """The cheapest move to a hex beside a target, ending faced toward it (melee)."""
+        field = self.field
+        way, beside = self.start, field.grid.neighbours(target).values()
+        for name in (name for name in via if name != target):
+            way = self.go(way, Go(to=name))
+        for end in self.explore([way], self.unit.move):
+            if end.at in beside and field.ground.crossing(end.at, target) != "river" and self.can_stop(end):
+                return self.facing_toward(end, target)
+        raise self.too_dear(way) if way.spent > self.unit.move else no.NO_CHARGE(unit=self.unit.name, hex=target)

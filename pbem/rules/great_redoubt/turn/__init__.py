@@ -1,0 +1,1 @@
+"""The turn: the sequence of play, arrivals and victory."""

@@ -1,0 +1,75 @@
+"""The entry phase: the flanking force (gr-flank-entry) and other arrivals (arrivals)."""
+
+from collections.abc import Sequence
+
+from pbem.board.hexes import Hex
+from pbem.engine.orders import UnitOrder
+from pbem.engine.prose import listing
+from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.common.drill.compliance import obeying
+from pbem.rules.great_redoubt.model import refusals as no
+from pbem.rules.great_redoubt.model.events import Gait
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.orders import Arrive
+from pbem.rules.great_redoubt.model.units import Unit
+
+
+def entry_hexes(field: Field, unit: Unit) -> list[Hex]:
+    """Where a unit may come on this turn, the likeliest first."""
+    flank = field.position.flank
+    if unit.expected and unit.flanking and flank:
+        if not flank.ready:
+            raise no.NOT_READY()
+        return field.tables.flank.hexes[flank.plan]
+    if not (unit.expected and unit.entry) or (unit.arrives or 0) > field.play.place.turn:
+        raise no.NOT_WAITING(unit=unit.name)
+    return field.ground.edge_from(unit.entry)
+
+
+def enter(field: Field, unit: Unit, chosen: Hex | None) -> str:
+    hexes = entry_hexes(field, unit)
+    choices = hexes if unit.flanking else hexes[:1]
+    if chosen and chosen not in choices:
+        raise no.BAD_ENTRY(unit=unit.name, hex=chosen, hexes=listing(choices, "or"))
+    if chosen and field.foes(chosen, unit.side):
+        raise no.ENEMY_HEX(unit=unit.name, hex=chosen)
+    if chosen:
+        field.must_have_room(unit, chosen)
+    name = chosen or next((name for name in hexes if field.has_room(unit, name)), None)
+    if name is None:
+        raise no.NO_ROOM(unit=unit.name)
+    field.displace(unit, [name], Gait.ENTER, "gr-flank-entry" if unit.flanking else "arrivals")
+    unit.facing, unit.arrives, unit.entry = field.grid.hexsides_toward(name, field.grid.middle)[0], None, None
+    return f"{unit.name} enters at {name}."
+
+
+def _obey(field: Field, order: Arrive) -> list[str]:
+    notes: list[str] = []
+    obeying(field.play, order, field.named(order.units), lambda unit: notes.append(enter(field, unit, order.at)))
+    return notes
+
+
+def _arrivals(field: Field, units: Sequence[Unit]) -> list[str]:
+    """The flanking force waits for orders; others come on of themselves, if there is room."""
+    due = (u for u in units if u.expected and u.entry and not u.flanking and (u.arrives or 0) <= field.play.place.turn)
+    return [enter(field, u, None) for u in due if any(field.has_room(u, name) for name in entry_hexes(field, u))]
+
+
+def entry_phase(field: Field, orders: Sequence[Arrive]) -> None:
+    own = [unit for unit in field.position.units if unit.side == field.side]
+    for unit in own:
+        unit.moved = False
+    for order in orders:
+        _obey(field, order)
+    _arrivals(field, own)
+
+
+def rehearse_entry(field: Field, order: Arrive) -> Rehearsed:
+    with field.undone(field.named(order.units)):
+        return Rehearsed(order, _obey(field, order))
+
+
+def rehearse_arrivals(field: Field, _: Sequence[UnitOrder]) -> Unordered:
+    own, flank = field.named(field.play.reader.units), field.position.flank
+    waiting = [unit.name for unit in own if unit.expected and unit.flanking and flank and flank.ready]
+    return Unordered(_arrivals(field, own) + [f"Still off the map: {listing(waiting)}."] * bool(waiting))

@@ -1,0 +1,15 @@
+"""Points and the end of the game (victory, gr-captured)."""
+
+from pbem.engine.events import Outcome
+from pbem.rules.great_redoubt.model.position import Position
+from pbem.rules.great_redoubt.model.units import SIDES, Fate
+
+
+def score(position: Position, side: str) -> dict[str, int]:
+    """Captured guns count only once they have been eliminated."""
+    lost = sum(unit.full for unit in position.units if unit.side != side and unit.fate is Fate.LOST)
+    return position.setting.victory.score(side, lost)
+
+
+def outcome(position: Position, last: bool) -> Outcome | None:
+    return position.setting.victory.outcome({side: score(position, side) for side in SIDES}, position.units, last)

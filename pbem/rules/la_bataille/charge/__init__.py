@@ -1,0 +1,1 @@
+"""Charges: the ride, the carré, readiness and recall."""

@@ -1,0 +1,149 @@
+"""The route of a charge (charge-move, lb-32b, lb-32f). Nothing here changes the field."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import NoReturn
+
+from pbem.board.facing import hours_apart
+from pbem.board.hexes import Hex
+from pbem.engine.prose import counted
+from pbem.engine.refusals import Cause
+from pbem.rules.common.drill.orders import Go
+from pbem.rules.la_bataille.formation.formations import CORNER_FACING
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.ground import MP, Costs, Edge, points
+from pbem.rules.la_bataille.model.units import Formation, Readiness, Unit
+from pbem.rules.la_bataille.movement.routes import OVERSHOOT, explore, go
+from pbem.rules.la_bataille.movement.stacking import crowding, fits
+from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance, allowance, itemised
+
+
+def must_be_fit(field: Field, unit: Unit) -> None:
+    if not unit.is_cavalry:
+        raise no.NOT_CAVALRY(unit=unit.name)
+    if not unit.at:
+        raise no.GONE(unit=unit.name)
+    if unit.routed or unit.readiness is not Readiness.FRESH:
+        raise no.UNFIT(unit=unit.name, condition="routed" if unit.routed else unit.readiness)
+    if field.inside_carre(unit):
+        raise no.ENGAGED(unit=unit.name, hex=unit.at)
+
+
+def charge_allowance(field: Field, unit: Unit) -> int:
+    return allowance(field, unit) + field.tables.charge.bonus * MP
+
+
+def is_straight(field: Field, hexes: Sequence[Hex]) -> bool:
+    """Whether enough of the last hexes entered lie in a line to double the charge (melee-value)."""
+    needed = field.tables.charge.straight
+    hours = {field.grid.hexsides_toward(a, b) for a, b in pairwise(hexes[-needed:])}
+    return len(hexes) >= needed and len(hours) <= 1
+
+
+class Charger(Mover):
+    def __init__(self, field: Field, unit: Unit, target: Hex) -> None:
+        super().__init__(field, unit)
+        self.target = target
+        self.allowance = charge_allowance(field, unit)
+        self.turn_cost = field.tables.charge.turn * MP
+        top = field.foes(target, unit.side)[0]
+        self.against_carre = top.in_carre
+        self.entry_is_free = top.in_carre and top.marks.tried
+
+    def on_road(self, formation: Formation) -> bool:
+        return False
+
+    def bar(self, stance: Stance, edge: Edge) -> Cause | None:
+        if edge.to != self.target and self.field.grid.distance(stance.at, self.target) == 1:
+            return no.CHARGE_STOPS
+        if edge.rough:
+            return no.FIRST_HEX if stance.formation is Formation.GENERAL else no.CHARGE_ROUGH
+        friends = self.field.troops(edge.to, self.unit.side)
+        if any(friend.is_infantry or friend.formation is Formation.UNLIMBERED for friend in friends):
+            return no.MIXED_ASSAULT if edge.to == self.target else no.CHARGE_FRIENDS
+        return super().bar(stance, edge)
+
+    def bar_carre(self, name: Hex) -> Cause | None:
+        return None if name == self.target else no.ENEMY_HEX
+
+    def step(self, stance: Stance, edge: Edge, extra: Costs = ()) -> Stance:
+        """A column gets no free turn at the gallop."""
+        veer = 0 if stance.formation in CORNER_FACING else hours_apart(stance.facing, edge.hour) // 2
+        taken = super().step(stance, edge, (*extra, ("turn", veer * self.turn_cost)) if veer else extra)
+        if edge.to == self.target and self.entry_is_free:
+            return taken._replace(spent=stance.spent, items=())
+        return taken
+
+    def _finished(self, stance: Stance) -> Stance | None:
+        """The charge, if it can end from this stance."""
+        grid = self.field.grid
+        if self.against_carre:
+            return stance if stance.at == self.target else None
+        if grid.distance(stance.at, self.target) != 1 or stance.formation is Formation.GENERAL:
+            return None
+        return self.fronting(stance, grid.hexsides_toward(stance.at, self.target)[0])
+
+    def _ends(self, starts: Sequence[Stance], limit: int, absent: Collection[Unit]) -> list[Stance]:
+        """The ways to end the charge, up to the cheapest that has room."""
+        field, unit = self.field, self.unit
+        spared = 0 if self.against_carre and not self.entry_is_free else 1
+
+        def estimate(name: Hex) -> int:
+            return max(field.grid.distance(name, self.target) - spared, 0) * MP
+
+        ends = []
+        for stance in explore(self, starts, limit, estimate, variant=self._row):
+            if stance.spent + estimate(stance.at) > limit:
+                break
+            if (end := self._finished(stance)) and end.spent <= limit:
+                ends.append(end)
+                limit = end.spent if fits(field, unit, end.at, end.formation, absent) else limit
+        return ends
+
+    def best(self, starts: Sequence[Stance], limit: int, absent: Collection[Unit] = ()) -> Stance | None:
+        """The cheapest charge within a limit; of equals, a straight one."""
+        field, ends = self.field, self._ends(starts, limit, absent)
+        roomy = (end for end in ends if fits(field, self.unit, end.at, end.formation, absent))
+        return min(roomy, key=lambda end: (end.spent, not is_straight(field, end.path()), end.shots), default=None)
+
+    def possible(self) -> Stance | None:
+        return self.best([self.start()], self.allowance)
+
+    def route(self, via: Sequence[Hex] = (), absent: Collection[Unit] = ()) -> Stance:
+        """The best charge by way of these hexes, or the reason why there is none."""
+        unit, starts = self.unit, [self.start()]
+        for name in via:
+            if name != self.target:
+                starts = go(self, starts, Go(to=name))
+        if end := self.best(starts, self.allowance, absent):
+            return end
+        end = self.best(starts, self.allowance + OVERSHOOT, absent)
+        if end is None:
+            self._explain(starts[0], self._ends(starts, self.allowance, absent), absent)
+        change = self.ground.change_cost(unit.arm) * (unit.formation is Formation.GENERAL)
+        cause = no.CHARGE_TOO_DEAR if end.spent - change <= self.allowance else no.CHARGE_TOO_FAR
+        raise cause(unit=unit.name, cost=points(end.spent), has=points(self.allowance), items=itemised(end))
+
+    def _row(self, stance: Stance) -> object:
+        """Near the target, two ways to one hex differ if they came by different hexes: one may be straight."""
+        straight = self.field.tables.charge.straight
+        wanted = straight - self.field.grid.distance(stance.at, self.target) + (not self.against_carre)
+        last: list[Hex] = []
+        earlier: Stance | None = stance
+        while earlier and len(last) < wanted:
+            last += [earlier.at] * (earlier.deed is Deed.STEP)
+            earlier = earlier.before
+        return tuple(last)
+
+    def _explain(self, start: Stance, crowded: Sequence[Stance], absent: Collection[Unit]) -> NoReturn:
+        field, unit = self.field, self.unit
+        if crowded and (refusal := crowding(field, unit, crowded[0].at, crowded[0].formation, absent)):
+            raise refusal
+        bars = {self.bar(start, edge) for edge in self.edges(start).values()}
+        if start.formation is Formation.GENERAL and None not in bars:
+            raise no.FIRST_HEX(unit=unit.name)
+        if any(friend.is_infantry for friend in field.troops(self.target, unit.side)):
+            raise no.MIXED_ASSAULT(hex=self.target)
+        distance = counted(field.grid.distance(unit.hex, self.target), "hex", "hexes")
+        raise no.NO_CHARGE_ROUTE(unit=unit.name, hex=self.target, distance=distance, has=points(self.allowance))

@@ -1,0 +1,1 @@
+"""Fire: volleys, lines of sight, and who fires when."""

@@ -1,0 +1,157 @@
+"""Who fires when: opportunity fire, and the two fire phases."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from pbem.board.hexes import Hex
+from pbem.engine.modifiers import product
+from pbem.engine.prose import counted
+from pbem.engine.refusals import Refusal
+from pbem.engine.ruleset import Rehearsed
+from pbem.rules.common.drill.compliance import obeying
+from pbem.rules.common.drill.language import priority_of
+from pbem.rules.common.drill.orders import Fire
+from pbem.rules.la_bataille.fire.volleys import (
+    bears,
+    defence_of,
+    increments_firing,
+    must_be_armed,
+    must_bear,
+    range_of,
+    share_of,
+    volley,
+)
+from pbem.rules.la_bataille.formation.formations import front_hexes
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.events import Occasion
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.units import Unit, opponent
+from pbem.rules.la_bataille.turn.eligibility import must_not_repeat, target_hex
+from pbem.rules.la_bataille.turn.pile_ups import tidy
+from pbem.rules.la_bataille.wording.receipts import fire_note
+
+Volleys = dict[Hex, list[Unit]]
+
+
+def _willing(field: Field, units: Iterable[Unit]) -> list[Unit]:
+    """Those that no standing order holds back from defensive and opportunity fire."""
+    return [u for u in units if field.standing(u, "fire") != "hold" or field.decide(u, "fire", "free") != "hold"]
+
+
+def opportunity_fire(field: Field, firers: Iterable[Unit], mover: Unit) -> None:
+    able = [unit for unit in firers if _can_react(field, unit, mover.hex)]
+    volley(field, _willing(field, able), [mover], Occasion.OPPORTUNITY)
+
+
+def _can_react(field: Field, unit: Unit, name: Hex) -> bool:
+    return bears(field, unit, name) and share_of(field, unit, name) is not None
+
+
+def best_targets(field: Field, unit: Unit, reach: int) -> list[Hex]:
+    """The hexes that a unit would choose to fire at: one, or for a carré up to three (defensive-fire)."""
+    grid = field.grid
+    if reach == 1:
+        near = [unit.hex, *grid.neighbours(unit.hex).values()]
+    else:
+        near = [foe.hex for foe in field.foes_within(unit.hex, unit.side, reach)]
+    priority = priority_of(field.standing(unit, "fire"))
+
+    def merit(name: Hex) -> tuple[object, ...]:
+        top, share = field.foes(name, unit.side)[0], share_of(field, unit, name)
+        rank = priority.index(top.arm) if top.arm in priority else len(priority)
+        odds = product(share.factors) / defence_of(field, top) if share else Fraction(0)
+        return name != unit.at, rank, not top.marks.charging, -odds, grid.distance(unit.hex, name), name
+
+    open_to_it = [name for name in set(near) if field.foes(name, unit.side) and _can_react(field, unit, name)]
+    return sorted(open_to_it, key=merit)[: _most_targets(field, unit)]
+
+
+def _most_targets(field: Field, unit: Unit) -> int:
+    return field.tables.fire.carre_targets if unit.in_carre else 1
+
+
+def _fire_all(field: Field, volleys: Volleys, occasion: Occasion) -> None:
+    for name, firers in volleys.items():
+        targets = field.foes(name, firers[0].side)
+        able = [unit for unit in firers if targets and bears(field, unit, name)]
+        if occasion is Occasion.OFFENSIVE:
+            for unit in firers:
+                if unit not in able:
+                    unit.marks.fired_at.remove(name)
+                    field.play.lapse(f"{unit.name} fire {name}", [unit.id], no.SHOT_LOST(hex=name))
+        if able:
+            volley(field, able, targets, occasion)
+            tidy(field)
+
+
+def defensive_fire(field: Field, defenders: Iterable[Unit], only: Hex | None = None) -> None:
+    volleys: Volleys = {}
+    for unit in defenders:
+        targets = [only] if only and _can_react(field, unit, only) else [] if only else best_targets(field, unit, 1)
+        for name in targets if targets and _willing(field, [unit]) else ():
+            volleys.setdefault(name, []).append(unit)
+    _fire_all(field, volleys, Occasion.DEFENSIVE)
+
+
+def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
+    defensive_fire(field, field.on_map(opponent(field.side)))
+
+
+def _own_choice(field: Field, unit: Unit) -> list[Hex]:
+    """Fire at will never spoils an assault that the unit is ordered to make (melee-front)."""
+    target = field.assaulting.get(unit.id)
+    name = field.place_of(target) if target else None
+    if name and field.foes(name, unit.side) and _can_react(field, unit, name):
+        return [name]
+    if name and unit.is_infantry and name in front_hexes(field.grid, unit):
+        return []
+    return best_targets(field, unit, range_of(field, unit))
+
+
+def _assign(field: Field, order: Fire) -> Volleys:
+    """Who fires at which hex by this order. Those that do are marked."""
+    hexes = list(dict.fromkeys(target_hex(field, target) for target in order.targets))
+
+    def test(unit: Unit) -> None:
+        must_be_armed(unit)
+        must_not_repeat(unit, ["fire"])
+        if len(hexes) > (most := _most_targets(field, unit)):
+            raise no.TOO_MANY_TARGETS(unit=unit.name, limit=counted(most, "hex", "hexes"))
+        for name in hexes:
+            must_bear(field, unit, name)
+
+    if hexes:
+        firers = obeying(field.play, order, field.named(order.units), test)
+        if firers and not any(increments_firing(field, unit) for unit in firers):
+            raise no.NOT_ON_TOP(unit=firers[0].name)
+    else:
+        for unit in field.named(order.units):
+            if field.play.rehearsing and unit.id not in order.unnamed:
+                must_be_armed(unit)
+        firers = [unit for unit in field.named(order.units) if unit.at and "fire" not in unit.marks.done]
+    volleys: Volleys = {}
+    for unit in firers:
+        unit.marks.fired_at = list(hexes) or _own_choice(field, unit)
+        unit.marks.done += ["fire"] * bool(unit.marks.fired_at)
+        for name in unit.marks.fired_at:
+            volleys.setdefault(name, []).append(unit)
+    return volleys
+
+
+def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
+    volleys = _assign(field, order)
+    for name, firers in volleys.items():
+        field.volleys[name] = field.in_order([*field.volleys.get(name, ()), *firers])
+    notes = [fire_note(field, field.volleys[name], name) for name in volleys]
+    return Rehearsed(order, notes or ["As things stand no enemy is in front, in range and in sight."])
+
+
+def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
+    volleys: Volleys = {}
+    for order in orders:
+        try:
+            for name, firers in _assign(field, order).items():
+                volleys.setdefault(name, []).extend(firers)
+        except Refusal as refusal:
+            field.play.lapse(order.text, order.units, refusal)
+    _fire_all(field, volleys, Occasion.OFFENSIVE)

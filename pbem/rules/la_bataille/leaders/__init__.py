@@ -1,0 +1,1 @@
+"""Leaders: their wounds, and the troops that they ride with."""

@@ -1,0 +1,25 @@
+"""Leaders who keep with a unit (leader-follow)."""
+
+from pbem.rules.common.drill.orders import Follow
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.units import Unit
+
+
+def must_be_able(field: Field, leader: Unit, order: Follow) -> None:
+    escort = field.units[order.escort]
+    if not leader.is_leader or escort.is_leader:
+        raise no.CANNOT_FOLLOW(unit=leader.name)
+    if escort.fate:
+        raise no.GONE(unit=escort.name)
+
+
+def followers(field: Field) -> list[tuple[Unit, Unit]]:
+    """The side's leaders who have yet to move this turn, each with his unit."""
+    pairs = []
+    for leader in field.position.units:
+        if leader.follows and field.units[leader.follows].fate:
+            leader.follows = None
+        if leader.follows and leader.side == field.side and not (leader.fate or "move" in leader.marks.done):
+            pairs.append((leader, field.units[leader.follows]))
+    return [(leader, escort) for leader, escort in pairs if escort.at and escort.at != leader.at]

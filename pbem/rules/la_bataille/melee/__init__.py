@@ -1,0 +1,1 @@
+"""Melee: who assaults, at what odds, and with what result."""

@@ -1,0 +1,144 @@
+"""The melee phase: who must fight, who may, and in what order (melee-front, lb-27g, lb-27i, lb-30l)."""
+
+from collections.abc import Sequence
+
+from pbem.board.hexes import Hex
+from pbem.engine.orders import UnitOrder
+from pbem.engine.refusals import Refusal, passes
+from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.rules.common.drill.compliance import obeying
+from pbem.rules.common.drill.orders import Assault
+from pbem.rules.la_bataille.formation.formations import faces, front_hexes
+from pbem.rules.la_bataille.melee.resolution import fight
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.units import Unit, opponent
+from pbem.rules.la_bataille.turn.eligibility import must_be_steady, must_not_repeat, target_hex
+from pbem.rules.la_bataille.turn.pile_ups import tidy
+from pbem.rules.la_bataille.wording.receipts import melee_note
+
+Melees = dict[Hex, list[Unit]]
+
+
+def _must_be_infantry(unit: Unit) -> None:
+    if unit.is_cavalry:
+        raise no.CAVALRY_ASSAULT(unit=unit.name)
+    must_be_steady(unit)
+    if not unit.is_infantry or unit.in_carre:
+        what = "in carre" if unit.in_carre else "a leader" if unit.is_leader else "artillery"
+        raise no.CANNOT_ASSAULT(unit=unit.name, what=what)
+
+
+def must_reach(field: Field, unit: Unit, name: Hex) -> None:
+    _must_be_infantry(unit)
+    if name == unit.at:
+        return
+    if field.inside_carre(unit):
+        raise no.ENGAGED(unit=unit.name, hex=unit.hex)
+    near = [name, *field.grid.neighbours(name).values()]
+    if any(friend.marks.charging == name for at in near for friend in field.troops(at, unit.side)):
+        raise no.MIXED_ASSAULT(hex=name)
+    if field.foes(name, unit.side)[0].in_carre:
+        raise no.ENTER_THE_CARRE(unit=unit.name, hex=name)
+    if unit.at not in near:
+        raise no.NOT_ADJACENT(unit=unit.name, at=unit.hex, hex=name)
+    if not faces(field.grid, unit, name):
+        raise no.NOT_FACING(unit=unit.name, hex=name, at=unit.hex, facing=unit.facing)
+    if unit.marks.fired_at and name not in unit.marks.fired_at:
+        raise no.FIRED_ELSEWHERE(unit=unit.name, other=unit.marks.fired_at[0])
+
+
+def reaches(field: Field, unit: Unit, name: Hex) -> bool:
+    return passes(must_reach, field, unit, name)
+
+
+def _own_choice(field: Field, unit: Unit) -> Hex | None:
+    """For `assault` with no target. The choice goes by what the unit's commander can see, never by strength."""
+    near = [unit.hex, *front_hexes(field.grid, unit)] if unit.at else []
+    open_to_it = [name for name in near if field.foes(name, unit.side) and reaches(field, unit, name)]
+    return min(
+        open_to_it, key=lambda name: (faces(field.grid, field.foes(name, unit.side)[0], unit.hex), name), default=None
+    )
+
+
+def _assign(field: Field, order: Assault) -> Melees:
+    melees: Melees = {}
+    for unit in field.named(order.units):
+        if field.play.rehearsing and unit.id not in order.unnamed:
+            _must_be_infantry(unit)
+    if order.target:
+        name = target_hex(field, order.target)
+
+        def test(unit: Unit) -> None:
+            must_reach(field, unit, name)
+            must_not_repeat(unit, ["assault"])
+
+        if able := obeying(field.play, order, field.named(order.units), test):
+            melees[name] = able
+    else:
+        for unit in field.named(order.units):
+            if "assault" not in unit.marks.done and (chosen := _own_choice(field, unit)):
+                melees.setdefault(chosen, []).append(unit)
+    for unit in (unit for units in melees.values() for unit in units):
+        unit.marks.done.append("assault")
+        unit.marks.assaulting = next(name for name, units in melees.items() if unit in units)
+    return melees
+
+
+def _compulsory(field: Field) -> Melees:
+    """The chargers, and then the infantry that is inside a carré."""
+    troops = field.on_map(field.side)
+    melees: Melees = {}
+    for unit in troops:
+        if unit.marks.charging:
+            melees.setdefault(unit.marks.charging, []).append(unit)
+    for unit in troops:
+        if field.inside_carre(unit) and not unit.marks.charging:
+            melees.setdefault(unit.hex, []).append(unit)
+    return melees
+
+
+def _still_able(field: Field, unit: Unit, name: Hex) -> None:
+    must_be_steady(unit)
+    foes = field.foes(name, unit.side)
+    if not foes:
+        raise no.NO_TARGET(hex=name)
+    if unit.at != name and unit.is_cavalry and (unit.marks.charging != name or foes[0].in_carre):
+        raise no.TARGET_LEFT(unit=unit.name, hex=name)
+    if unit.is_infantry:
+        must_reach(field, unit, name)
+
+
+def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
+    melees = _compulsory(field)
+    for order in orders:
+        try:
+            for name, units in _assign(field, order).items():
+                melees[name] = list(dict.fromkeys([*melees.get(name, ()), *units]))
+        except Refusal as refusal:
+            field.play.lapse(order.text, order.units, refusal)
+    for name, units in melees.items():
+        able = []
+        for unit in units:
+            try:
+                _still_able(field, unit, name)
+                able.append(unit)
+            except Refusal as refusal:
+                verb = "charge" if unit.is_cavalry else "assault"
+                field.play.lapse(f"{unit.name} {verb} {name}", [unit.id], refusal)
+        if able:
+            fight(field, able, name)
+            tidy(field)
+
+
+def rehearse_assault(field: Field, order: Assault) -> Rehearsed:
+    hexes = _assign(field, order)
+    near = {name: field.in_order(field.foes_within(name, opponent(field.side), 1)) for name in hexes}
+    notes = [melee_note(field, [u for u in near[name] if u.marks.assaulting == name], name) for name in hexes]
+    return Rehearsed(order, notes or ["As things stand there is no target."])
+
+
+def rehearse_compulsory(field: Field, _: Sequence[UnitOrder]) -> Unordered:
+    inside = {name: units for name, units in _compulsory(field).items() if units[0].is_infantry}
+    unordered = {name: units for name, units in inside.items() if not all(u.marks.assaulting for u in units)}
+    return Unordered([f"Compulsory (lb-27g). {melee_note(field, units, name)}" for name, units in unordered.items()])

@@ -1,0 +1,189 @@
+"""One melee, from the defender's chance to retire to the attacker's advance or repulse."""
+
+from collections.abc import Sequence
+
+from pbem.board.hexes import Hex
+from pbem.engine.modifiers import exact
+from pbem.rules.common.hex.counters import ids
+from pbem.rules.la_bataille.charge.readiness import recall_or_pursue, tire
+from pbem.rules.la_bataille.formation.formations import CORNER_FACING, formation_on, reform
+from pbem.rules.la_bataille.leaders import casualties
+from pbem.rules.la_bataille.melee.odds import (
+    ATTACKER,
+    DEFENDER,
+    attack_shares,
+    defence_shares,
+    melee_column,
+    pre_melee_modifiers,
+    stacks,
+    strength,
+)
+from pbem.rules.la_bataille.model.dice import roll_pair
+from pbem.rules.la_bataille.model.events import Assaulted, Check, Fought, Gait
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation, Unit
+from pbem.rules.la_bataille.morale import retreats
+from pbem.rules.la_bataille.morale.retreat_paths import Retreater
+
+
+def fight(field: Field, attackers: Sequence[Unit], target: Hex) -> None:
+    _Melee(field, attackers, target).run()
+
+
+class _Melee:
+    def __init__(self, field: Field, attackers: Sequence[Unit], target: Hex) -> None:
+        self.field = field
+        self.target = target
+        self.side = attackers[0].side
+        self.threat = attackers[0].hex
+        self.mounted = attackers[0].is_cavalry
+        self._posts = {unit: unit.at for unit in attackers}
+        self.routs: retreats.Routs = {}
+
+    @property
+    def attackers(self) -> list[Unit]:
+        """Those who have not been driven from their hexes."""
+        return [unit for unit, post in self._posts.items() if unit.at == post and not unit.routed]
+
+    @property
+    def defenders(self) -> list[Unit]:
+        return self.field.foes(self.target, self.side)
+
+    def run(self) -> None:
+        field = self.field
+        engaged = [*self.attackers, *self.defenders]
+        rule = "lb-27g" if self.threat == self.target else "lb-27h" if self.mounted else "melee-front"
+        field.emit(Assaulted(rule=rule, units=ids(self.attackers), target=self.target, defenders=ids(self.defenders)))
+        for unit in engaged:
+            unit.fought, unit.march = True, None
+        self._retire()
+        if self.defenders:
+            self._pre_melee()
+        if self.defenders and self.attackers:
+            charged = {
+                unit: bool(unit.marks.charging or unit.marks.countered) for unit in self.attackers + self.defenders
+            }
+            self._roll()
+            for unit, exhausting in charged.items():
+                tire(field, unit, 2 if exhausting else 1)
+        if any(unit.in_carre for unit in self.defenders):
+            self._repulse(list(self._posts))
+        elif not self.defenders:
+            self._follow_up()
+        for unit in self._posts:
+            unit.marks.charging = None
+
+    def _retire(self) -> None:
+        field = self.field
+        for unit in self.defenders:
+            skirmishing = unit.formation is Formation.SKIRMISH
+            able = skirmishing or (unit.is_cavalry and not self.mounted)
+            if able and unit.at == self.target and not unit.routed:
+                wish = field.decide(unit, "retire", "on" if skirmishing else "off")
+                retreater = Retreater(field, unit, unit.formation, self.threat)
+                path = retreater.withdraw(field.tables.retreat.retire) if wish == "on" else None
+                if path and not path.off_map:
+                    retreats.retreat(field, unit, path, Gait.RETIRE, "retire")
+
+    def _pre_melee(self) -> None:
+        field, attackers, defenders = self.field, self.attackers, self.defenders
+        top = defenders[0]
+        if not top.is_infantry or (self.mounted and not top.in_carre):
+            return
+        rule = "lb-11d-cavalry" if self.mounted else "lb-11d-infantry" if top.in_carre else "pre-melee"
+        if top.formation is not Formation.GENERAL:
+            modifiers = pre_melee_modifiers(field, attackers, defenders, DEFENDER)
+            if not retreats.passes(field, top, Check.PRE_MELEE, rule, modifiers):
+                self.routs = retreats.give_ground(field, defenders, self.threat)
+                return
+        if not self.mounted:
+            modifiers = pre_melee_modifiers(field, attackers, defenders, ATTACKER)
+            failed = [
+                stack
+                for stack in stacks(attackers)
+                if not retreats.passes(field, stack[0], Check.PRE_MELEE, rule, modifiers)
+            ]
+            for stack in failed:
+                flinching = [unit for unit in stack if top.in_carre and not unit.disordered]
+                retreats.give_ground(field, [unit for unit in stack if unit not in flinching], self.target)
+                self._repulse(flinching)
+
+    def _roll(self) -> None:
+        field, attackers, defenders = self.field, self.attackers, self.defenders
+        attack, defence = (attack_shares(field, attackers, defenders), defence_shares(field, attackers, defenders))
+        odds, roll = melee_column(field, attackers, defenders), roll_pair(field.dice, "melee")
+        result = field.tables.melee_chart.cell(odds, roll)
+        field.emit(
+            Fought(
+                rule="melee-result",
+                units=ids(attackers),
+                target=self.target,
+                defenders=ids(defenders),
+                shares=(*attack, *defence),
+                attack=exact(strength(attack)),
+                defence=exact(strength(defence)),
+                odds=odds,
+                roll=roll,
+                result=result,
+            )
+        )
+        if roll in field.tables.leaders.attacker:
+            casualties.hit(field, [stack[0].hex for stack in stacks(attackers)], self.side, in_melee=True)
+        if roll in field.tables.leaders.defender:
+            casualties.hit(field, [self.target], defenders[0].side, in_melee=True)
+        self._apply(result, attackers, defenders)
+
+    def _apply(self, result: str, attackers: list[Unit], defenders: list[Unit]) -> None:
+        field, rule = self.field, "melee-result"
+        match result:
+            case "-":
+                pass
+            case "AD":
+                retreats.give_ground(field, attackers, self.target)
+            case "AR":
+                for unit in attackers:
+                    retreats.rout(field, unit, self.target, rule, from_melee=True)
+            case "DD":
+                self.routs = retreats.give_ground(field, defenders, self.threat)
+            case "DR":
+                retreats.break_carre(field, defenders)
+                self.routs = {u: retreats.rout(field, u, self.threat, rule, from_melee=True) for u in defenders}
+            case "DS":
+                retreats.break_carre(field, defenders)
+                for unit in defenders:
+                    field.remove(unit, Fate.SURRENDERED, rule)
+            case _:
+                ours, theirs = result.split("/")
+                field.lose(attackers, int(ours.rstrip("*")), rule)
+                field.lose(defenders, int(theirs.rstrip("*")), rule)
+                for stack in stacks(self.attackers) if "*" in ours else ():
+                    retreats.check(field, stack, Check.MELEE, rule, self.target)
+                if "*" in theirs:
+                    self.routs = retreats.check(field, self.defenders, Check.MELEE, rule, self.threat)
+
+    def _repulse(self, units: Sequence[Unit]) -> None:
+        """The carré has held (lb-30d, lb-11d-infantry)."""
+        field = self.field
+        for unit in units:
+            if unit.at != self.target:
+                continue
+            retreater = Retreater(field, unit, unit.formation, self.target)
+            if unit.is_cavalry:
+                retreats.retreat(field, unit, retreater.retrace(field.tables.retreat.bounce), Gait.BOUNCE, "lb-30d")
+            else:
+                retreats.set_order(field, unit, Cohesion.DISORDERED, "lb-11d-infantry")
+                retreats.retreat(field, unit, retreater.retrace(1), Gait.REPULSED, "lb-11d-infantry")
+
+    def _follow_up(self) -> None:
+        """melee-advance, recall"""
+        field, target, victors = self.field, self.target, self.attackers
+        rough = field.ground.is_rough(target)
+        if victors and not field.occupied(target) and not (self.mounted and rough):
+            unit, origin = victors[0], victors[0].hex
+            field.displace(unit, [target], Gait.ADVANCE, "melee-advance")
+            reform(unit, formation_on(unit, unit.formation, rough))
+            if unit.formation not in CORNER_FACING:
+                unit.facing = field.grid.hexsides_toward(origin, target)[0]
+            casualties.follow(field, unit, origin)
+        for unit in victors:
+            recall_or_pursue(field, unit, [] if unit.at == target else [target], self.routs)

@@ -1,0 +1,1 @@
+"""Movement: steps, routes, marches, stacking and zones of influence."""

@@ -1,0 +1,106 @@
+"""Carrying out a planned move one deed at a time, under the enemy's opportunity fire."""
+
+from collections.abc import Callable
+
+from pbem.engine.modifiers import exact
+from pbem.rules.la_bataille.fire.phases import opportunity_fire
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.events import Moved
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.ground import in_points
+from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.movement.steps import Deed, Stance
+from pbem.rules.la_bataille.movement.zones import watchers
+
+
+def take(field: Field, unit: Unit, stance: Stance) -> None:
+    """Put the unit as one deed leaves it."""
+    marks = unit.marks
+    marks.began = marks.began or unit.formation
+    if stance.deed is Deed.STEP:
+        marks.trail += [unit.at] if unit.at else []
+        unit.arrives = unit.entry = None
+    field.put(unit, stance.at)
+    unit.facing, unit.formation = stance.facing, stance.formation
+    marks.spent, marks.halted = stance.spent, stance.halted
+
+
+def pretend(field: Field, unit: Unit, end: Stance) -> None:
+    """The move as a rehearsal makes it: nobody fires and nothing is recorded."""
+    for stance in end.history():
+        take(field, unit, stance)
+
+
+class Stride:
+    """One unit's move in earnest. It is reported in stretches, so that events read in their true order."""
+
+    def __init__(self, field: Field, unit: Unit, rule: str) -> None:
+        self.field = field
+        self.unit = unit
+        self.rule = rule
+        self.riders: list[Unit] = []
+        self._unreported: list[Stance] = []
+
+    def report(self) -> None:
+        if not self._unreported:
+            return
+        start, end = self._unreported[0].before, self._unreported[-1]
+        assert start
+        self.field.emit(
+            Moved(
+                rule=self.rule,
+                unit=self.unit.id,
+                side=self.unit.side,
+                origin=start.at or None,
+                path=tuple(stance.at for stance in self._unreported if stance.deed is Deed.STEP),
+                formation=end.formation,
+                changed=end.formation is not start.formation,
+                facing=end.facing,
+                charging=self.unit.marks.charging,
+                cost=exact(in_points(end.spent - start.spent)),
+            )
+        )
+        self._unreported = []
+
+    def walk(self, end: Stance, allowance: Callable[[], int], after_step: Callable[[], None]) -> None:
+        """Go as planned, or raise the `Refusal` that cut the move short. `after_step` may raise one too."""
+        try:
+            for stance in end.history():
+                self._deed(stance, allowance)
+                if stance.deed is Deed.STEP:
+                    after_step()
+        finally:
+            self.report()
+
+    def _deed(self, stance: Stance, allowance: Callable[[], int]) -> None:
+        field, unit = self.field, self.unit
+        foes = field.foes(stance.at, unit.side) if stance.deed is Deed.STEP else []
+        if foes and not foes[0].in_carre:
+            raise no.ENEMY_HEX(unit=unit.name, hex=stance.at)
+        self._must_afford(stance, allowance)
+        if unit.at and not unit.is_leader:
+            # A carré that is entered fires once, on entry, and not also for the hex that was left (lb-11d).
+            drawn = watchers(field, unit.at, unit.side, leaving=stance.deed is Deed.STEP)
+            self._draw_fire([foe for foe in drawn if foe not in foes])
+            self._must_afford(stance, allowance)
+        take(field, unit, stance)
+        for leader in self.riders:
+            if leader.at:
+                field.put(leader, stance.at)
+        self._unreported.append(stance)
+        self._draw_fire(foes)
+
+    def _must_afford(self, stance: Stance, allowance: Callable[[], int]) -> None:
+        unit = self.unit
+        if unit.disordered and (stance.spent > allowance() or stance.formation is Formation.CARRE):
+            raise no.SHAKEN(unit=unit.name)
+
+    def _draw_fire(self, firers: list[Unit]) -> None:
+        unit = self.unit
+        if not any(not foe.is_cavalry for foe in firers):
+            return
+        self.report()
+        before = unit.at, unit.formation
+        opportunity_fire(self.field, firers, unit)
+        if unit.routed or (unit.at, unit.formation) != before:
+            raise no.DRIVEN_OFF(unit=unit.name)

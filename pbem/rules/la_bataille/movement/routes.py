@@ -1,0 +1,226 @@
+"""Planning a whole move: filling the gaps in a path, and finding all that a unit can reach."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from heapq import heappop, heappush
+from itertools import count
+
+from msgspec import Struct
+
+from pbem.board.facing import hours_apart
+from pbem.board.hexes import Hex
+from pbem.engine.prose import counted
+from pbem.engine.refusals import Refusal
+from pbem.rules.common.drill.orders import Act, Enter, Face, Form, Go
+from pbem.rules.la_bataille.formation.formations import suits
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.ground import MP, points
+from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.movement.stacking import crowding, fits
+from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance, itemised
+
+OVERSHOOT = 8 * MP
+"""How far beyond its allowance a route is followed, so that a refusal can show the arithmetic."""
+
+
+def explore(
+    mover: Mover,
+    starts: Iterable[Stance],
+    limit: int,
+    estimate: Callable[[Hex], int | None] = lambda _: 0,
+    goes_on: Callable[[Stance], bool] = lambda _: True,
+    variant: Callable[[Stance], object] = lambda _: None,
+) -> Iterator[Stance]:
+    """Every way to stand whose cost plus estimate is within the limit: the cheapest first, then the safest."""
+    frontier: list[tuple[int, int, int, object, Stance]] = []
+    best: dict[object, tuple[int, int]] = {}
+    serial = count()
+
+    def within(name: Hex, spent: int) -> bool:
+        remaining = estimate(name) if spent <= limit else None
+        return remaining is not None and spent + remaining <= limit
+
+    def offer(stance: Stance) -> None:
+        key = stance.at, stance.facing, stance.formation, stance.halted, variant(stance)
+        known = best.get(key)
+        if (known is None or (stance.spent, stance.shots) < known) and within(stance.at, stance.spent):
+            best[key] = stance.spent, stance.shots
+            heappush(frontier, (stance.spent + (estimate(stance.at) or 0), stance.shots, next(serial), key, stance))
+
+    for start in starts:
+        offer(start)
+    while frontier:
+        *_, key, stance = heappop(frontier)
+        if best[key] == (stance.spent, stance.shots):
+            yield stance
+            for following in mover.onward(stance, within) if goes_on(stance) else ():
+                offer(following)
+
+
+def can_stop(mover: Mover, stance: Stance, absent: Collection[Unit] = ()) -> bool:
+    return stance.spent <= mover.allowance and fits(mover.field, mover.unit, stance.at, stance.formation, absent)
+
+
+def last_legal(mover: Mover, end: Stance, absent: Collection[Unit] = ()) -> Stance:
+    """The last point of a move at which the unit could stop. At worst, its start."""
+    stance = end
+    while stance.before and not can_stop(mover, stance, absent):
+        stance = stance.before
+    return stance
+
+
+def reach(mover: Mover, starts: Iterable[Stance]) -> dict[Hex, Stance]:
+    """The cheapest way to each hex where the unit could stop."""
+    found: dict[Hex, Stance] = {}
+    for stance in explore(mover, starts, mover.allowance):
+        if stance.at not in found and can_stop(mover, end := mover.joined(stance)):
+            found[stance.at] = end
+    return found
+
+
+def _ways_to(mover: Mover, starts: Sequence[Stance], goal: Hex) -> list[Stance]:
+    """The cheapest routes to a hex, in each facing that might save a turn afterwards."""
+    on_road = any(mover.on_road(start.formation) for start in starts)
+    costs = mover.ground.costs_to(goal, mover.unit.arm, on_road)
+    cheapest = mover.allowance + OVERSHOOT
+    found: list[Stance] = []
+    for stance in explore(mover, starts, cheapest, costs.of):
+        if stance.spent + (costs.of(stance.at) or 0) > cheapest + mover.turn_cost:
+            break
+        if stance.at == goal:
+            found.append(stance)
+            cheapest = found[0].spent
+    return found
+
+
+def go(mover: Mover, starts: Sequence[Stance], act: Go) -> list[Stance]:
+    grid, unit, first = mover.field.grid, mover.unit, starts[0]
+    if act.to == first.at:
+        return list(starts)
+    adjacent = grid.distance(first.at, act.to) == 1
+    if (act.routed or not adjacent) and (found := _ways_to(mover, starts, act.to)):
+        return found
+    if adjacent:
+        hour = grid.hexsides_toward(first.at, act.to)[0]
+        bars = [mover.bar(start, mover.edges(start)[hour]) for start in starts]
+        if steps := [mover.advance(s, mover.edges(s)[hour]) for s, bar in zip(starts, bars, strict=True) if not bar]:
+            return steps
+        raise mover.refusal(bars[0] or no.BARRED, first, act.to)
+    # Name the plain obstacle, at either end, if there is one.
+    last_step = mover.ground.way_in(None, 12, act.to, unit.arm, mover.on_road(first.formation))
+    slow = no.CARRE_SLOW if first.formation is Formation.CARRE else None
+    if cause := mover.bar(first, last_step) or slow:
+        raise mover.refusal(cause, first, act.to)
+    distance = counted(grid.distance(first.at, act.to), "hex", "hexes")
+    raise no.NO_ROUTE(unit=unit.name, hex=act.to, distance=distance, has=points(mover.allowance))
+
+
+def facing_toward(mover: Mover, stance: Stance, name: Hex) -> int:
+    """Of the facings that its formation allows, the one most nearly toward a hex."""
+    if name == stance.at:
+        return stance.facing
+    bearing = mover.field.grid.bearing(stance.at, name)
+    hours = [hour for hour in range(1, 13) if suits(stance.formation, hour)]
+    return min(hours, key=lambda hour: (hours_apart(hour, bearing), hours_apart(hour, stance.facing)))
+
+
+def _after(mover: Mover, stances: Sequence[Stance], act: Act) -> list[Stance]:
+    """Each way in which an act might leave the unit; later acts decide between them."""
+    if isinstance(act, Go):
+        return go(mover, stances, act)
+    found: list[Stance] = []
+    refusals: list[Refusal] = []
+    for stance in stances:
+        try:
+            match act:
+                case Form():
+                    found += mover.changes(stance, Formation(act.formation), act.facing)
+                case Face():
+                    found.append(mover.face(stance, act.facing or facing_toward(mover, stance, act.toward or "")))
+                case Enter():
+                    raise no.NOT_ARRIVING(unit=mover.unit.name)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if not found:
+        raise refusals[0]
+    return found
+
+
+def cheapest(mover: Mover, stances: Sequence[Stance]) -> Stance:
+    """Of equally cheap and safe ways, the one that ends facing the nearest enemy."""
+    least = min((stance.spent, stance.shots) for stance in stances)
+    equals = [stance for stance in stances if (stance.spent, stance.shots) == least]
+    foe = mover.field.nearest_foe(equals[0].at, mover.unit.side) if len(equals) > 1 else None
+    if foe is None:
+        return equals[0]
+    bearing = mover.field.grid.bearing(equals[0].at, foe)
+    return min(equals, key=lambda stance: hours_apart(stance.facing, bearing))
+
+
+def squared_up(mover: Mover, end: Stance) -> Stance:
+    """Turned toward the nearest enemy, if it has the points and that draws no fire."""
+    foe = mover.field.nearest_foe(end.at, mover.unit.side)
+    turned = mover.turn(end, facing_toward(mover, end, foe)) if foe else end
+    return turned if turned.spent <= mover.allowance and turned.shots == end.shots else end
+
+
+class Plan(Struct, frozen=True):
+    end: Stance
+    """As far as the move can legally go."""
+    refusal: Refusal | None
+    """Why that is not all the way."""
+
+
+def plan(mover: Mover, start: Stance, acts: Sequence[Act], absent: Collection[Unit] = ()) -> Plan:
+    """`absent` are the units of the same line that have yet to move."""
+    stances = [start]
+    refusal: Refusal | None = None
+    for act in acts:
+        try:
+            stances = _thinned(_after(mover, stances, act))
+        except Refusal as error:
+            refusal = error
+            break
+    end = cheapest(mover, stances)
+    if not refusal:
+        end = mover.joined(end)
+    if end.spent > mover.allowance and not (refusal and refusal.cause.firm):
+        refusal = _too_far(mover, end, absent)
+    elif not refusal and end.before:
+        refusal = crowding(mover.field, mover.unit, end.at, end.formation, absent)
+    return Plan(last_legal(mover, end, absent), refusal)
+
+
+def _thinned(stances: Iterable[Stance]) -> list[Stance]:
+    best: dict[object, Stance] = {}
+    for stance in sorted(stances, key=lambda stance: (stance.spent, stance.shots)):
+        best.setdefault((stance.facing, stance.formation, stance.halted), stance)
+    return list(best.values())
+
+
+def _too_far(mover: Mover, end: Stance, absent: Collection[Unit]) -> Refusal:
+    unit = mover.unit
+    has = points(mover.allowance)
+    if mover.allowance != unit.move * MP:
+        in_line = unit.is_infantry and (unit.marks.began or unit.formation) is Formation.LINE
+        less = f", less {mover.field.tables.movement.line_penalty} in line" * in_line
+        has += f" ({unit.move}{less}{', halved in disorder' * unit.disordered})"
+    stop = last_legal(mover, end, absent)
+    mend = (
+        f"Its way is {' '.join(end.path())}. It can get as far as {stop.at}."
+        if stop.path() and stop.at != end.at
+        else ""
+    )
+    return no.TOO_FAR(unit=unit.name, cost=points(end.spent), has=has, items=itemised(end), mend=mend)
+
+
+def spelled_out(end: Stance) -> tuple[Act, ...]:
+    """The acts that make exactly this move, with no gap left to fill."""
+    acts: list[Act] = []
+    for stance in end.history():
+        if stance.deed is Deed.STEP:
+            acts.append(Go(to=stance.at) if stance.before and stance.before.at else Enter(at=stance.at))
+        elif stance.deed is Deed.CHANGE:
+            acts.append(Form(formation=stance.formation, facing=stance.facing))
+        else:
+            acts.append(Face(facing=stance.facing))
+    return tuple(acts)

@@ -1,0 +1,109 @@
+"""How many may share a hex (stacking, lb-11i)."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from pbem.board.hexes import Hex
+from pbem.engine.refusals import Cause, Refusal
+from pbem.rules.la_bataille.formation.formations import formation_on, reform
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.events import Gait
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.units import SIDES, Fate, Formation, Unit
+
+Stack = Sequence[tuple[Unit, Formation]]
+Fault = tuple[Cause, int, int]
+"""A cause, and for a limit in inc the number found and the number allowed."""
+
+
+def _fault(field: Field, name: Hex, stack: Stack) -> Fault | None:
+    if len(stack) < 2:
+        return None
+    limits = field.tables.stacking
+    guns = [formation for unit, formation in stack if unit.is_guns]
+    troops = [(unit, formation) for unit, formation in stack if not unit.is_guns]
+    cavalry = any(unit.is_cavalry for unit, _ in troops)
+    if cavalry and (Formation.UNLIMBERED in guns or any(unit.is_infantry for unit, _ in troops)):
+        return no.CAVALRY_APART, 0, 0
+    if len({formation for _, formation in troops}) > 1 or len(set(guns)) > 1:
+        return no.ONE_FORMATION, 0, 0
+    if troops and len(guns) > 1:
+        return no.ONE_BATTERY, 0, 0
+    if field.ground.is_rough(name) and (len(troops) > 1 or len(guns) > 1):
+        return no.ONE_UNIT, 0, 0
+
+    counted, cause = sum(unit.increments for unit, _ in stack), no.OVERSTACKED
+    if any(formation is Formation.ROAD for _, formation in stack):
+        limit = limits.road
+    elif not troops:
+        limit = limits.guns
+    elif troops[0][1] is Formation.CARRE:
+        limit, cause = limits.carre, no.CARRE_FULL
+    elif field.ground.is_rough(name):
+        return None
+    else:
+        counted = sum(unit.increments for unit, _ in troops)
+        limit = limits.with_battery if guns and not cavalry else limits.troops
+    return (cause, counted, limit) if counted > limit else None
+
+
+def _refusal(name: Hex, fault: Fault | None) -> Refusal | None:
+    return fault[0](hex=name, increments=fault[1], limit=fault[2]) if fault else None
+
+
+def _joined(field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit]) -> Fault | None:
+    others = [] if unit.is_leader else field.troops(name, unit.side)
+    if not others:
+        return None
+    stack = [(other, other.formation) for other in others if other is not unit and other not in absent]
+    return _fault(field, name, [*stack, (unit, formation)])
+
+
+def fits(field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit] = ()) -> bool:
+    """Whether the unit could stop there in that formation, with the `absent` units out of the way."""
+    return _joined(field, unit, name, formation, absent) is None
+
+
+def crowding(
+    field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit] = ()
+) -> Refusal | None:
+    return _refusal(name, _joined(field, unit, name, formation, absent))
+
+
+def overstacking(field: Field, name: Hex, side: str) -> Refusal | None:
+    return _refusal(name, _fault(field, name, [(unit, unit.formation) for unit in field.troops(name, side)]))
+
+
+def make_room(field: Field, name: Hex) -> None:
+    """Move the latest comers out of a hex that events have overfilled."""
+    for side in SIDES:
+        while overstacking(field, name, side):
+            stack = field.troops(name, side)
+            mobile = [unit for unit in stack if unit.formation is not Formation.UNLIMBERED]
+            _move_aside(field, max(mobile or stack, key=lambda unit: unit.pile))
+
+
+def _move_aside(field: Field, unit: Unit) -> None:
+    paths: list[list[Hex]] = [[unit.hex]]
+    seen = {unit.hex}
+    for path in paths:
+        for edge in field.ground.edges(path[-1], unit.arm, unit.formation is Formation.ROAD).values():
+            if edge.to in seen or edge.cost is None or field.foes(edge.to, unit.side):
+                continue
+            formation = formation_on(unit, unit.formation, edge.rough, edge.on_road)
+            if fits(field, unit, edge.to, formation):
+                reform(unit, formation)
+                field.displace(unit, [*path[1:], edge.to], Gait.MAKE_ROOM, "stacking")
+                return
+            seen.add(edge.to)
+            paths.append([*path, edge.to])
+    field.remove(unit, Fate.SURRENDERED, "stacking")
+
+
+def stacking_faults(field: Field) -> Iterator[str]:
+    for name in sorted({unit.hex for side in SIDES for unit in field.on_map(side)}):
+        stacks = [field.troops(name, side) for side in SIDES]
+        if all(stacks) and sum(stack[0].in_carre for stack in stacks) != 1:
+            yield f"units.{stacks[1][-1].id}.at: {name} holds both sides, which only a carre's hex can"
+        for side, stack in zip(SIDES, stacks, strict=True):
+            if refusal := overstacking(field, name, side):
+                yield f"units.{stack[-1].id}.at: {refusal.reason}"

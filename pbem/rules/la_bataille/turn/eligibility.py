@@ -1,0 +1,32 @@
+"""Whom an order is aimed at, and what any unit needs in order to obey."""
+
+from collections.abc import Iterable
+
+from pbem.board.hexes import Hex
+from pbem.rules.common.drill.orders import Target
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.units import Unit
+
+
+def target_hex(field: Field, target: Target) -> Hex:
+    """The hex of enemy troops that an order is aimed at."""
+    name = field.place_of(target)
+    if name and field.foes(name, field.side):
+        return name
+    if not target.unit:
+        raise no.NO_TARGET(hex=name or "")
+    raise (no.LEADER_TARGET if name else no.TARGET_GONE)(target=field.units[target.unit].name)
+
+
+def must_be_steady(unit: Unit) -> None:
+    if not unit.at:
+        raise no.GONE(unit=unit.name)
+    if unit.routed:
+        raise no.ROUTED(unit=unit.name)
+
+
+def must_not_repeat(unit: Unit, deeds: Iterable[str]) -> None:
+    for deed in deeds:
+        if deed in unit.marks.done:
+            raise no.OBEYED(unit=unit.name, verb=deed)

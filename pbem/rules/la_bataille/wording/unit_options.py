@@ -1,0 +1,61 @@
+"""The answer to `pbem moves`: where one unit can go, and what it could attack."""
+
+from collections.abc import Iterator
+
+from pbem.engine.prose import Part, Passage, Section, Table
+from pbem.engine.refusals import Refusal
+from pbem.rules.common.drill.orders import Move
+from pbem.rules.la_bataille.charge.routes import Charger, is_straight, must_be_fit
+from pbem.rules.la_bataille.fire.volleys import bears
+from pbem.rules.la_bataille.formation.formations import front_hexes
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.ground import points
+from pbem.rules.la_bataille.model.units import Formation, Unit, opponent
+from pbem.rules.la_bataille.movement.moves import must_be_free, reach_of
+from pbem.rules.la_bataille.movement.steps import allowance
+from pbem.rules.la_bataille.wording.receipts import fire_note
+from pbem.rules.la_bataille.wording.situation import stance_of
+
+
+def options(field: Field, unit: Unit) -> list[Section]:
+    where = f"at {unit.at} {stance_of(unit)}".strip() if unit.at else f"arriving at {unit.entry}"
+    title = f"{unit.name}, {where}, with {points(allowance(field, unit))} MP"
+    try:
+        must_be_free(field, unit, Move())
+    except Refusal as refusal:
+        return [Section(title, [refusal.reason])]
+    parts: list[Part] = []
+    if unit.at and not unit.is_leader:
+        parts.append(f"Its front: {' '.join(front_hexes(field.grid, unit))}.")
+    limbering = unit.formation is Formation.UNLIMBERED
+    by_cost: dict[int, list[str]] = {}
+    for name, end in sorted(reach_of(field, unit, Formation.LIMBERED if limbering else None).items()):
+        entered = field.foes(name, unit.side)
+        mark = "#" if entered else "*" if end.halted and end.formation is not Formation.CARRE else ""
+        by_cost.setdefault(end.spent, []).append(
+            name + mark + "!" * bool(end.shots) + "+" * field.occupied(name) * (not entered)
+        )
+    rows = [(points(cost), " ".join(names)) for cost, names in sorted(by_cost.items())]
+    parts.append(
+        Table(("MP", "Hexes" + ", after limbering" * limbering), rows) if rows else "It can reach no other hex."
+    )
+    marks = {"*": "must stop there", "!": "may draw opportunity fire", "+": "joins friends", "#": "assaults a carre"}
+    if key := [f"{mark} {meaning}" for mark, meaning in marks.items() if any(mark in hexes for _, hexes in rows)]:
+        parts.append("; ".join(key))
+    attacks = list(_attacks(field, unit)) if unit.at else []
+    return [Section(title, parts), *([Section("From where it stands", attacks)] if attacks else [])]
+
+
+def _attacks(field: Field, unit: Unit) -> Iterator[Passage]:
+    for name in sorted({foe.hex for foe in field.on_map(opponent(unit.side))}):
+        if bears(field, unit, name):
+            yield Passage(fire_note(field, [unit], name))
+        try:
+            must_be_fit(field, unit)
+        except Refusal:
+            continue
+        if not (end := Charger(field, unit, name).possible()):
+            continue
+        via = f" via {' '.join(end.path())}" * bool(end.path())
+        straight = ", straight" * is_straight(field, end.path())
+        yield Passage(f"Charge {field.foes(name, unit.side)[0].name} at {name}{via}: {points(end.spent)} MP{straight}.")

@@ -1,0 +1,1 @@
+"""Battle: the battle board, fire, reinforcements and battle plans."""

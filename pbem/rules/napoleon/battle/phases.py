@@ -1,0 +1,176 @@
+"""The phases of a battle, across all battles at once: deployment, then retreats, combat and reinforcements."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from pbem.engine.events import only
+from pbem.engine.orders import UnitOrder
+from pbem.engine.refusals import Refusal
+from pbem.rules.napoleon.battle import manoeuvres as board
+from pbem.rules.napoleon.battle import plans
+from pbem.rules.napoleon.model import refusals as no
+from pbem.rules.napoleon.model.blocks import SIDES, Block, Post, Town, strongest_first, town_by_town
+from pbem.rules.napoleon.model.events import Deployed, Planned, Revealed
+from pbem.rules.napoleon.model.field import Field
+from pbem.rules.napoleon.model.orders import Deed, Deploy, Fight, Reinforce, Retreat
+from pbem.rules.napoleon.model.position import Battle
+from pbem.rules.napoleon.retreat.routs import empty_column, refuge, rout, rout_if_broken, withdraw
+
+AnOrder = TypeVar("AnOrder", bound=UnitOrder)
+Plan = Callable[[Field, Battle, Sequence[Block]], Iterable[AnOrder]]
+
+
+def note_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
+    """A commander who gives any order for a battle has taken it out of his plan's hands."""
+    for order in orders:
+        for block in field.named(order.units):
+            with suppress(Refusal):
+                if isinstance(order, Reinforce):
+                    battle = board.battle_to_reinforce(field, block, order.town)
+                else:
+                    battle = board.battle_of(field, block)
+                field.ordered.add((field.commander(block), battle.town))
+
+
+def left_to_plan(field: Field, battle: Battle, towns: Iterable[Town]) -> list[Block]:
+    blocks = (block for town in towns for block in field.at(town, field.side))
+    return [block for block in blocks if (field.commander(block), battle.town) not in field.ordered]
+
+
+def planned(field: Field, battle: Battle, plan: Plan[AnOrder], blocks: Sequence[Block]) -> list[AnOrder]:
+    if not blocks:
+        return []
+    seen = field.as_seen()
+    as_known = seen.battle_at(battle.town)
+    assert as_known
+    orders = plan(seen, as_known, seen.named(block.id for block in blocks))
+    return [replace(order, unnamed=order.units) for order in orders]  # nobody wrote them, so none lapses aloud
+
+
+def acting(field: Field, order: UnitOrder) -> list[Block]:
+    """Blocks act as named. Those of a group have no order of their own that the enemy could learn (fog)."""
+    named = field.named(unit for unit in order.units if unit not in order.unnamed)
+    return named + town_by_town(field.named(unit for unit in order.units if unit in order.unnamed))
+
+
+def _carry_out(field: Field, orders: Iterable[AnOrder], deed: Callable[[Block, AnOrder], object]) -> None:
+    """An order lapses aloud only if its block was named, and is still in a battle or bound for one."""
+    for order in orders:
+        for block in acting(field, order):
+            try:
+                deed(block, order)
+            except Refusal as refusal:
+                moot = refusal.cause in (no.NOT_IN_BATTLE, no.NO_BATTLE_NEAR, no.RETREATING, no.GONE)
+                if not (moot or block.id in order.unnamed):
+                    field.play.lapse(order.text, [block.id], refusal)
+
+
+def _battles(field: Field) -> Iterator[Battle]:
+    """Those that are still being fought when their turn comes."""
+    return (battle for battle in list(field.position.battles) if field.battle_at(battle.town))
+
+
+def _for(field: Field, battle: Battle, orders: Sequence[AnOrder]) -> list[AnOrder]:
+    """The orders, for the blocks in one battle."""
+    return [replace(o, units=tuple(unit for unit in o.units if field.blocks[unit].at == battle.town)) for o in orders]
+
+
+def deployment_phase(field: Field, orders: Sequence[Deploy]) -> None:
+    def deploy(block: Block, order: Deploy) -> None:
+        board.deploy(field, block, order.post)
+
+    _carry_out(field, orders, deploy)
+    for battle in _battles(field):
+        blocks, auto = strongest_first(field.at(battle.town, field.side)), left_to_plan(field, battle, [battle.town])
+        for commander in sorted(set(map(field.commander, auto))):
+            field.emit(Planned(rule="battle-plan", audience=only(commander), town=battle.town))
+        _carry_out(field, planned(field, battle, plans.deployment, auto), deploy)
+        for block in blocks:
+            block.post = block.post or Post.RESERVE
+        while column := empty_column(field, battle, field.side):  # what a forced step or allies at odds left out
+            spare = (b for b in blocks if b.post is Post.RESERVE or sum(o.post is b.post for o in blocks) > 1)
+            min(spare, key=lambda block: block.post is not Post.RESERVE).post = column
+        battle.deployed.append(field.side)
+        counts = {post: len(field.posted(battle.town, field.side, post)) for post in Post}
+        field.emit(Deployed(rule="nap-deploy", town=battle.town, side=field.side, counts=counts))
+        if len(battle.deployed) == len(SIDES):
+            faces = (b.face for b in field.position.blocks if b.at == battle.town and b.post is not Post.RESERVE)
+            field.emit(Revealed(rule="fog", town=battle.town, faces=tuple(sorted(faces))))
+
+
+def claim_retreat(field: Field, block: Block, to: Town | None) -> Town:
+    battle, limit = board.battle_of(field, block), field.tables.battle.retreats
+    if len(battle.deployed) < len(SIDES):
+        raise no.MUST_STAND(town=battle.town)
+    board.joined_battle_of(field, block)
+    town = refuge(field, battle, block, to)
+    if battle.retreats >= limit:
+        raise no.TOO_MANY_RETREATS(town=battle.town, limit=limit)
+    battle.retreats += 1
+    battle.pressed = True
+    return town
+
+
+def retreat_phase(field: Field, orders: Sequence[Retreat]) -> None:
+    refuges: dict[Block, Town] = {}
+
+    def claim(block: Block, order: Retreat) -> None:
+        refuges[block] = refuges.get(block) or claim_retreat(field, block, order.to)
+
+    for battle in _battles(field):
+        refuges.clear()
+        _carry_out(field, _for(field, battle, orders), claim)
+        _carry_out(field, planned(field, battle, plans.retreats, left_to_plan(field, battle, [battle.town])), claim)
+        if refuges:
+            withdraw(field, battle, refuges)
+
+
+def combat_phase(field: Field, orders: Sequence[Fight]) -> None:
+    def fight(block: Block, order: Fight) -> None:
+        board.must_be_able(field, block, order.deeds)
+        for deed in order.deeds:
+            if deed is Deed.FIRE:
+                board.fire(field, block)
+            else:
+                board.manoeuvre(field, block, deed)
+
+    for battle in _battles(field):
+        engaged = [block for block in field.at(battle.town, field.side) if field.engaged_with(block)]
+        _carry_out(field, _for(field, battle, orders), fight)
+        if field.battle_at(battle.town):
+            # A duty that the orders left unmet falls to the plan, for all the blocks that have not acted.
+            bound = plans.must_press(field, battle)
+            auto = field.at(battle.town, field.side) if bound else left_to_plan(field, battle, [battle.town])
+            _carry_out(field, planned(field, battle, plans.fighting, auto), fight)
+        if field.battle_at(battle.town):
+            for block in engaged:
+                block.stood = True
+            rout_if_broken(field, battle, field.side)
+
+
+def reinforcement_phase(field: Field, orders: Sequence[Reinforce]) -> None:
+    def reinforce(block: Block, order: Reinforce) -> None:
+        board.reinforce(field, block, order.town)
+
+    _carry_out(field, orders, reinforce)
+    for battle in _battles(field):
+        auto = left_to_plan(field, battle, field.map.neighbours(battle.town))
+        _carry_out(field, planned(field, battle, plans.reinforcements, auto), reinforce)
+    _close_turn(field)
+
+
+def _close_turn(field: Field) -> None:
+    for block in field.position.blocks:
+        block.moves, block.fired = 0, False
+    for battle in _battles(field):
+        battle.retreats, battle.drawn_on = 0, []
+        if field.side == battle.defender:
+            battle.round, battle.lull = battle.round + 1, 0 if battle.stirred else battle.lull + 1
+            battle.stirred = battle.pressed = False
+            if battle.lull >= field.tables.battle.lull:
+                rout(field, battle, battle.attacker, "lull")
+            elif battle.round > field.tables.battle.rounds:
+                rout(field, battle, battle.attacker, "stalemate")

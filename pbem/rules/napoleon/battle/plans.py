@@ -1,0 +1,174 @@
+"""The battle plan (battle-plan). It is only ever given a field imagined from its own side's view.
+
+Each step yields orders for some of a side's blocks, and plays them on that field as it goes.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from pbem.engine.refusals import Refusal
+from pbem.rules.napoleon.battle import manoeuvres as board
+from pbem.rules.napoleon.model.blocks import (
+    COLUMNS,
+    Arm,
+    Block,
+    Post,
+    opponent,
+    strength,
+    strongest_first,
+    town_by_town,
+)
+from pbem.rules.napoleon.model.field import Field
+from pbem.rules.napoleon.model.orders import Deed, Deploy, Fight, Reinforce, Retreat
+from pbem.rules.napoleon.model.position import Battle
+from pbem.rules.napoleon.model.standing_orders import may_reinforce, post_of, withdrawal_of
+from pbem.rules.napoleon.retreat.routs import refuge, retreats_open
+
+_IN_DANGER = 4
+"""A column with no more steps than this could fall in one battle turn."""
+
+
+def deployment(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Deploy]:
+    def column(post: Post) -> list[Block]:
+        return field.posted(battle.town, field.side, post)
+
+    def put(block: Block, post: Post) -> Deploy:
+        board.deploy(field, block, post)
+        return Deploy(text=f"{block.name} deploy {post}", units=(block.id,), post=post)
+
+    waiting = sorted(strongest_first(blocks), key=lambda block: (block.is_guns, block.is_cavalry))
+    wishes = {block: post_of(field, block) for block in waiting}
+    for post in COLUMNS:
+        if not column(post) and waiting:
+            spare = min(waiting, key=lambda block: (wishes[block] is not post, wishes[block] is not None))
+            waiting.remove(spare)
+            yield put(spare, post)
+    for block in sorted(waiting, key=lambda block: wishes[block] is None):
+        weakest = min(COLUMNS, key=lambda post: strength(column(post)))
+        yield put(block, wishes[block] or (Post.RESERVE if block.is_cavalry else weakest))
+
+
+def gives_up(field: Field, battle: Battle, block: Block) -> bool:
+    below = withdrawal_of(field, block, battle.town).below
+    ours, theirs = len(field.at(battle.town, field.side)), len(field.foes(battle.town, field.side))
+    helpers = [b for town in field.map.roads[battle.town] for b in field.at(town, field.side) if not b.retreated]
+    losing = ours < below if below is not None else 2 * (ours + sum(not b.post for b in helpers)) <= theirs
+    return losing and bool(retreats_open(field, battle, field.side))
+
+
+def retreats(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Retreat]:
+    """Guns, who suffer most in a rout, go first; a column's last block goes only when nothing else is left."""
+    leaving = [block for block in strongest_first(blocks) if gives_up(field, battle, block)]
+    if not leaving and _stuck(field, battle) and retreats_open(field, battle, field.side):
+        leaving = strongest_first(blocks)
+    gone: list[Block] = []
+
+    def is_last(block: Block) -> bool:
+        mates = field.posted(battle.town, block.side, block.post or Post.RESERVE)
+        return block.post in COLUMNS and all(mate is block or mate in gone for mate in mates)
+
+    for _ in range(field.tables.battle.retreats - battle.retreats):
+        choices = [
+            block for block in leaving if block not in gone and not (gone and is_last(block) and not is_last(gone[0]))
+        ]
+        if choices:
+            gone.append(block := min(choices, key=lambda b: (is_last(b), bool(field.engaged_with(b)), not b.is_guns)))
+            to = refuge(field, battle, block)
+            yield Retreat(text=f"{block.name} retreat {to}", units=(block.id,), to=to)
+
+
+def _stuck(field: Field, battle: Battle) -> bool:
+    """The attacker is bound to press on (lull), but has nothing to do it with."""
+    able = (b for b in field.at(battle.town, field.side) if b.is_cavalry or (not b.is_guns and b.post in COLUMNS))
+    return must_press(field, battle) and not any(able) and not _any_engaged(field, battle)
+
+
+def _any_engaged(field: Field, battle: Battle) -> bool:
+    return any(field.engaged_with(block) for block in field.at(battle.town, field.side))
+
+
+def must_press(field: Field, battle: Battle) -> bool:
+    return field.side == battle.attacker and battle.lull > 0 and not battle.pressed
+
+
+class _Tactician:
+    def __init__(self, field: Field, battle: Battle) -> None:
+        self.field = field
+        self.battle = battle
+        self.side = field.side
+
+    def ours(self, post: Post) -> list[Block]:
+        return self.field.posted(self.battle.town, self.side, post)
+
+    def theirs(self, post: Post) -> list[Block]:
+        return self.field.posted(self.battle.town, opponent(self.side), post)
+
+    def margin(self, post: Post) -> int:
+        return strength(self.ours(post)) - strength(self.theirs(post))
+
+    def assailed(self, post: Post) -> bool:
+        return any(foe.forward for foe in self.theirs(post))
+
+    def column_for_reserve(self) -> Post:
+        failing = [p for p in COLUMNS if strength(self.ours(p)) <= _IN_DANGER and self.margin(p) <= 0]
+        if failing := failing or [post for post in COLUMNS if self.assailed(post) and self.margin(post) < 0]:
+            return min(failing, key=lambda post: (strength(self.ours(post)), self.margin(post)))
+        return min(COLUMNS, key=lambda post: (strength(self.theirs(post)), -self.margin(post)))
+
+    def worth_engaging(self, post: Post) -> bool:
+        """Where friends are in already, or it is the stronger, or it would lose by waiting under the guns."""
+        ours, theirs = self.ours(post), self.theirs(post)
+        troops = strength(block for block in ours if not block.is_guns)
+        outgunned = strength(b for b in theirs if b.is_guns) > strength(b for b in ours if b.is_guns)
+        best = post is max(COLUMNS, key=self.margin) and self.side == self.battle.attacker
+        eager = troops >= strength(theirs) + (0 if best or outgunned else 3)
+        return eager or any(block.forward for block in ours) or must_press(self.field, self.battle)
+
+    def deeds(self, block: Block) -> list[Deed]:
+        field, post = self.field, block.post or Post.RESERVE
+        if engaged := field.engaged_with(block):
+            fresh = block.arm is Arm.INFANTRY and not (block.stood or block.square or block.forward)
+            return [Deed.SQUARE if fresh and all(foe.is_cavalry for foe in engaged) else Deed.FIRE]
+        if post is not Post.RESERVE:
+            return [Deed.FIRE] if block.is_guns else [Deed.ENGAGE] * self.worth_engaging(post)
+        to = self.column_for_reserve()
+        if block.is_guns and self.assailed(to):
+            to = min(COLUMNS, key=self.assailed)
+        return [Deed(to)]
+
+    def orders(self, blocks: Sequence[Block]) -> Iterator[Fight]:
+        """Fire comes before any advance masks the guns, and the reserve comes up before a column decides."""
+        field = self.field
+
+        def turn(block: Block) -> tuple[int, int]:
+            if field.engaged_with(block) or (block.is_guns and block.post in COLUMNS):
+                return 0, 0
+            return (2, -self.margin(block.post)) if block.post in COLUMNS and block.post else (1, 0)
+
+        done: dict[Block, list[Deed]] = {}
+        ordered = sorted(strongest_first(blocks), key=turn)
+        charging = [block for block in ordered if block.is_cavalry and block.post is Post.RESERVE]
+        for block in ordered + charging:
+            with suppress(Refusal):
+                for deed in self.deeds(block):
+                    board.pretend(field, block, deed)
+                    done.setdefault(block, []).append(deed)
+        for block, deeds in done.items():
+            yield Fight(text=f"{block.name} {spelled(deeds)}", units=(block.id,), deeds=tuple(deeds))
+
+
+def spelled(deeds: Sequence[Deed]) -> str:
+    words = {Deed.SQUARE: "form square", **{Deed(post): f"deploy {post}" for post in Post}}
+    return " then ".join(words.get(deed, deed) for deed in deeds) or "hold"
+
+
+def fighting(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Fight]:
+    return _Tactician(field, battle).orders(blocks)
+
+
+def reinforcements(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Reinforce]:
+    for block in town_by_town(blocks):
+        if may_reinforce(field, block, battle.town) and not gives_up(field, battle, block):
+            with suppress(Refusal):
+                board.reinforce(field, block, battle.town)
+                yield Reinforce(text=f"{block.name} reinforce {battle.town}", units=(block.id,), town=battle.town)

@@ -1,0 +1,1 @@
+"""The campaign: the set-up, the sequence of play, supply and victory."""

@@ -1,0 +1,1 @@
+"""What a campaign is made of: its blocks, tables, orders and events."""

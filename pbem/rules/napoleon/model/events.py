@@ -1,0 +1,152 @@
+"""What can happen in a campaign. The enemy is never shown a block's id (fog)."""
+
+from typing import Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem.engine.events import Event
+from pbem.engine.seats import Seat
+from pbem.rules.napoleon.model.blocks import Army, Face, Post, Town
+
+
+class _Ours(Event, frozen=True, kw_only=True):
+    """Something that blocks of one side did or suffered."""
+
+    side: str
+    units: tuple[str, ...] = ()
+
+    def redacted(self, reader: Seat) -> Self:
+        return self if reader.knows_secrets_of(self.side) else replace(self, units=())
+
+    def involves(self) -> tuple[str, ...]:
+        return self.units
+
+
+class _Counted(_Ours, frozen=True, kw_only=True):
+    """The enemy sees how many blocks of which army."""
+
+    army: Army
+    count: int
+    town: Town
+
+
+class Placed(_Counted, frozen=True, kw_only=True, tag="place"):
+    pass
+
+
+class Moved(_Counted, frozen=True, kw_only=True, tag="move"):
+    origin: Town
+
+
+class Reinforced(_Counted, frozen=True, kw_only=True, tag="reinforce"):
+    origin: Town
+
+
+class Retreated(_Counted, frozen=True, kw_only=True, tag="retreat"):
+    to: Town
+
+
+class Eliminated(_Counted, frozen=True, kw_only=True, tag="eliminated"):
+    """Its rule says why."""
+
+
+class ForcedMarch(_Ours, frozen=True, kw_only=True, tag="forced-march"):
+    roll: int
+    lost: bool
+
+
+class Worn(_Ours, frozen=True, kw_only=True, tag="attrition"):
+    steps: int
+    left: int
+
+
+class Attacked(Event, frozen=True, kw_only=True, tag="attack"):
+    town: Town
+    side: str
+    attackers: int
+    defenders: int
+    approaches: tuple[Town, ...]
+    overrun: bool
+
+
+class Deployed(Event, frozen=True, kw_only=True, tag="deploy"):
+    town: Town
+    side: str
+    counts: dict[Post, int]
+
+
+class Revealed(Event, frozen=True, kw_only=True, tag="columns"):
+    town: Town
+    faces: tuple[Face, ...]
+
+
+class Planned(Event, frozen=True, kw_only=True, tag="plan"):
+    """The owner alone is told that his battle plan fought for him."""
+
+    town: Town
+
+
+class Manoeuvred(_Ours, frozen=True, kw_only=True, tag="manoeuvre"):
+    town: Town
+    face: Face
+    """As the move leaves it."""
+    deed: str
+    column: Post
+
+
+class Shot(Struct, frozen=True, forbid_unknown_fields=True):
+    roll: int
+    needs: int
+    target: Face
+    """Before the die."""
+    unit: str = ""
+
+    @property
+    def hit(self) -> bool:
+        return self.roll >= self.needs
+
+
+class Fired(_Ours, frozen=True, kw_only=True, tag="fire"):
+    town: Town
+    face: Face
+    way: str
+    """Its row in the table of hits."""
+    shots: tuple[Shot, ...]
+    hits: int
+
+    def redacted(self, reader: Seat) -> Self:
+        hit_his = all(reader.knows_secrets_of(shot.target.army.side) for shot in self.shots)
+        shots = self.shots if hit_his else tuple(replace(shot, unit="") for shot in self.shots)
+        return replace(super().redacted(reader), shots=shots)
+
+    def involves(self) -> tuple[str, ...]:
+        return (*self.units, *(shot.unit for shot in self.shots if shot.unit))
+
+
+class Routed(Event, frozen=True, kw_only=True, tag="rout"):
+    town: Town
+    side: str
+    column: Post | None = None
+
+
+class Won(Event, frozen=True, kw_only=True, tag="battle-won"):
+    town: Town
+    side: str
+
+
+class Beaten(Event, frozen=True, kw_only=True, tag="beaten"):
+    army: Army
+    lost: int
+    of: int
+
+
+class CutOff(Event, frozen=True, kw_only=True, tag="supply"):
+    town: Town
+    army: Army
+
+
+EVENTS: tuple[type[Event], ...] = (
+    *(Placed, Moved, ForcedMarch, Attacked, Deployed, Revealed, Planned, Manoeuvred, Fired, Reinforced),
+    *(Retreated, Worn, Eliminated, Routed, Won, CutOff, Beaten),
+)

@@ -1,0 +1,112 @@
+"""The theatre while a step runs: a position, its map, and the few ways to change it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+
+from msgspec.structs import replace
+
+from pbem.board.towns import TownMap
+from pbem.engine.events import Audience
+from pbem.engine.play import Play
+from pbem.engine.refusals import Refusal
+from pbem.engine.seats import Seat
+from pbem.rules.napoleon.model import knowledge
+from pbem.rules.napoleon.model.blocks import Army, Block, Fate, Post, Town, ids, opponent
+from pbem.rules.napoleon.model.events import Eliminated
+from pbem.rules.napoleon.model.position import Battle, Position
+
+
+def own_side(side: str) -> Audience:
+    return Audience(sides=(side,))
+
+
+def by_army(blocks: Iterable[Block], key: Callable[[Block], tuple[str, ...]]) -> list[tuple[Army, list[Block]]]:
+    """Blocks in lots that the enemy can tell apart, in an order that shows nothing of what they are."""
+    lots: dict[tuple[Army, tuple[str, ...]], list[Block]] = {}
+    for block in blocks:
+        lots.setdefault((block.army, key(block)), []).append(block)
+    return [(army, lots[army, rest]) for army, rest in sorted(lots)]
+
+
+class Field:
+    def __init__(self, position: Position, play: Play, roads: TownMap | None = None) -> None:
+        self.position = position
+        self.play = play
+        self.emit = play.emit
+        self.setting = position.setting
+        self.tables = position.setting.tables
+        self.map = roads or TownMap(self.setting.towns, self.setting.roads)
+        self.blocks = {block.id: block for block in position.blocks}
+        self.began = play.place
+        """Where the step began."""
+        self.in_play = {block.army for block in position.blocks if not block.fate}
+        """The armies that had not been beaten when the step began."""
+        self.ordered: set[tuple[str, Town]] = set()
+        """Each commander and battle for which he has given this step's orders himself."""
+
+    @property
+    def side(self) -> str:
+        """Whose player turn, deployment or battle turn it is."""
+        return self.play.place.side
+
+    def named(self, block_ids: Iterable[str]) -> list[Block]:
+        return [self.blocks[block] for block in block_ids]
+
+    def commander(self, block: Block) -> str:
+        return self.play.commanders.get(block.id, "")
+
+    def at(self, town: Town, side: str) -> list[Block]:
+        return [block for block in self.position.blocks if block.at == town and block.side == side]
+
+    def foes(self, town: Town, side: str) -> list[Block]:
+        return self.at(town, opponent(side))
+
+    def battle_at(self, town: Town | None) -> Battle | None:
+        return next((battle for battle in self.position.battles if battle.town == town), None)
+
+    def posted(self, town: Town, side: str, post: Post) -> list[Block]:
+        """A column's blocks, at home or forward; or the reserve."""
+        return [block for block in self.at(town, side) if block.post is post]
+
+    def engaged_with(self, block: Block) -> list[Block]:
+        """The enemy blocks that share its place on the battle board."""
+        if not (block.at and block.post) or block.post is Post.RESERVE:
+            return []
+        return [foe for foe in self.posted(block.at, opponent(block.side), block.post) if foe.forward != block.forward]
+
+    def standing(self, block: Block, topic: str, town: Town | None = None) -> str | None:
+        """A block's own order first; then the plan for the town; then its formations'."""
+        names = (block.name, town or block.at or "", *knowledge.groups_of(block))
+        return self.play.standing(block.id, names, topic)
+
+    def by_lot(self, blocks: Iterable[Block]) -> list[Block]:
+        """Shuffled by the sealed dice. Six each make ties too rare to matter."""
+        return sorted(blocks, key=lambda _: [self.play.dice.roll("lot") for _ in range(6)])
+
+    def eliminate(self, blocks: Sequence[Block], rule: str) -> None:
+        for army, lot in by_army(blocks, lambda block: (block.town,)):
+            self.emit(
+                Eliminated(rule=rule, side=army.side, army=army, count=len(lot), town=lot[0].town, units=ids(lot))
+            )
+        for block in blocks:
+            block.at, block.fate, block.strength = None, Fate.ELIMINATED, 0
+            block.leave_battle()
+
+    def as_seen(self) -> "Field":
+        """The field as the acting side knows it, for its battle plans to work on."""
+        known = knowledge.know(self.position, Seat(self.side, self.side))
+        return Field(knowledge.imagine(known), self.play.muted(), self.map)
+
+    @contextmanager
+    def undone_if_refused(self) -> Iterator[None]:
+        """In a rehearsal, a line that fails for one of its blocks changes nothing."""
+        blocks = [(block, replace(block)) for block in self.position.blocks]
+        battles = [(battle, deepcopy(battle)) for battle in self.position.battles]
+        try:
+            yield
+        except Refusal:
+            for now, before in (*blocks, *battles):
+                for name in now.__struct_fields__:
+                    setattr(now, name, getattr(before, name))
+            raise

@@ -1,0 +1,71 @@
+"""The standing orders of Napoleon: what they are, and what a stored one means."""
+
+from msgspec import Struct
+
+from pbem.engine.standing import Topic
+from pbem.rules.napoleon.model.blocks import Block, Post, Town
+from pbem.rules.napoleon.model.field import Field
+
+ASK_BY_DEFAULT = "ask above 6"
+TOPICS = (
+    Topic(
+        "battle",
+        "battle auto|ask|ask above N",
+        ASK_BY_DEFAULT,
+        "Whether your battle plan fights for you, or you are asked for your deployment and each battle turn: always, "
+        "or once more than N of your blocks have joined the battle.",
+    ),
+    Topic(
+        "deploy",
+        "deploy BLOCK... POST",
+        "infantry and guns spread evenly, cavalry in reserve",
+        "Where the plan puts these blocks: `left`, `centre`, `right` or `reserve`. Give one line for each post; "
+        "a new line for a post replaces the old.",
+    ),
+    Topic(
+        "reinforce",
+        "reinforce all|none|from TOWN...",
+        "all",
+        "From which adjacent towns the plan brings up a block, the strongest, in each battle turn.",
+    ),
+    Topic(
+        "retreat",
+        "retreat [to TOWN...] [below N]",
+        "when outnumbered two to one; to the most friends",
+        "Where your blocks go if they can, in any retreat or rout; and below how many blocks the plan gives up.",
+    ),
+    Topic("supply", "supply first", "the weakest", "Blocks that are to be lost first when a supply town is taken."),
+)
+
+
+def wants_asking(field: Field, block: Block, town: Town) -> bool:
+    words = (field.standing(block, "battle", town) or ASK_BY_DEFAULT).split()
+    joined = [
+        b for b in field.position.blocks if town in (b.at, b.fought_at) and field.commander(b) == field.commander(block)
+    ]
+    return words[0] == "ask" and (len(words) == 1 or len(joined) > int(words[-1]))
+
+
+def post_of(field: Field, block: Block) -> Post | None:
+    """The plan for its town wins over the plan for all."""
+    posts = [post for post in Post if block.name in (field.standing(block, f"deploy {post}") or "").split()]
+    general = [
+        post for post in posts if block.name in (field.play.standing(block.id, (), f"deploy {post}") or "").split()
+    ]
+    return min(posts, key=lambda post: post in general, default=None)
+
+
+def may_reinforce(field: Field, block: Block, town: Town) -> bool:
+    words = (field.standing(block, "reinforce", town) or "all").split()
+    return words == ["all"] or block.at in words[1:]
+
+
+class Withdrawal(Struct, frozen=True):
+    towns: list[Town]
+    below: int | None
+
+
+def withdrawal_of(field: Field, block: Block, town: Town) -> Withdrawal:
+    words = (field.standing(block, "retreat", town) or "").split()
+    below = int(words[-1]) if words[-2:-1] == ["below"] else None
+    return Withdrawal(words[1 : None if below is None else -2] if words[:1] == ["to"] else [], below)

@@ -1,0 +1,1 @@
+"""Movement along the roads, up to the start of an attack."""

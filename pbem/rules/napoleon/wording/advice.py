@@ -1,0 +1,117 @@
+"""What a commander may do now: the advice in his report, the notes on his form, and `moves`."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.rules.napoleon.battle.manoeuvres import deeds_open, may_join
+from pbem.rules.napoleon.battle.plans import spelled
+from pbem.rules.napoleon.campaign.set_up import town_limit, zone_of
+from pbem.rules.napoleon.model.blocks import Block, Post, Town, strongest_first
+from pbem.rules.napoleon.model.field import Field
+from pbem.rules.napoleon.model.orders import COMBAT, DEPLOYMENT, MOVEMENT, REINFORCEMENT, RETREAT, SET_UP, SUPPLY
+from pbem.rules.napoleon.model.position import Battle, is_night
+from pbem.rules.napoleon.movement import moves
+from pbem.rules.napoleon.wording.battle_board import board
+from pbem.rules.napoleon.wording.passages import brief
+from pbem.rules.napoleon.wording.situation import ROAD_KEY, lots, roads_from
+
+Note = tuple[str, str]
+_BY_PLAN = (
+    'Your plan acts in a battle for which you give no order; to be asked no more, add "standing all battle auto".'
+)
+_FIGHT = (
+    'Each block does one thing: "fire", "engage", "withdraw", "form square" or "deploy left". Cavalry may move '
+    'twice: "deploy left then engage". "all fire" covers the blocks that have no line of their own.'
+)
+_REINFORCE = 'One block from each adjacent town may "reinforce TOWN", but not in the first turn of the defender.'
+
+
+def advice(field: Field, mine: Sequence[Block]) -> Section:
+    """For a commander who is awaited."""
+    armies, figures = sorted({block.army for block in mine if not block.fate}), field.tables.movement
+    place = field.play.place
+    if place.phase == SET_UP:
+        zones = (
+            f"{army.title()}, at most {town_limit(field.setting, army.side)} a town: "
+            f"{', '.join(zone_of(field.setting, army))}."
+            for army in armies
+        )
+        how = 'Write "BLOCK, BLOCK place TOWN". The rest, or all if you "pass", are dealt by lot to the ready set-up.'
+        return Section("Your set-up", [how, *map(Passage, zones)])
+    if place.phase == MOVEMENT:
+        groups = listing(counted(figures.groups[army], f"{army.title()} group") for army in armies)
+        text = (
+            f'You may move {groups}, each from one town: "BLOCK, BLOCK move TOWN" or "all in TOWN move TOWN". '
+            f'"force" goes a town further. {ROAD_KEY} A major road takes {figures.major} blocks and a minor one '
+            f"{figures.minor}; an attack over a river, half as many."
+        )
+        return Section("Your move", [text, *["It is night: nobody may attack."] * is_night(place.turn)])
+    if place.phase == DEPLOYMENT:
+        how = 'Write "BLOCK, BLOCK deploy left", and so for the centre and the right. The rest are in reserve.'
+        return Section("Your deployment", [f"{how} {_BY_PLAN}"])
+    if place.phase == SUPPLY:
+        return Section("The end of your turn", ['Only standing orders are left to give. Write "pass" to go on.'])
+    left = {
+        RETREAT: [f'Up to {field.tables.battle.retreats} blocks in a battle may "retreat TOWN".', _FIGHT],
+        COMBAT: [_FIGHT],
+    }
+    return Section("Your battle turn", [" ".join([*left.get(place.phase, ()), _REINFORCE, _BY_PLAN])])
+
+
+def form_notes(field: Field, mine: Sequence[Block]) -> Iterator[Note]:
+    if field.play.place.phase == SET_UP:
+        yield from ((block.name, f"{block.army.title()} {brief(block)}") for block in mine if block.unplaced)
+    elif field.play.place.phase == MOVEMENT:
+        for town, army, lot in lots(mine):
+            yield town, f"{army.title()}: {', '.join(block.name for block in lot)}"
+            yield "", f"to {roads_from(field, town)}"
+            if foes := [
+                f"{near} ({n})" for near in field.map.neighbours(town) if (n := len(field.foes(near, army.side)))
+            ]:
+                yield "", f"enemy at {', '.join(foes)}"
+    else:
+        for battle in field.position.battles:
+            yield from _battle_notes(field, battle, mine)
+
+
+def _battle_notes(field: Field, battle: Battle, mine: Sequence[Block]) -> Iterator[Note]:
+    there = strongest_first(block for block in mine if block.at == battle.town)
+    yield f"At {battle.town}", "-" * 20
+    for block in sorted(there, key=lambda block: list(Post).index(block.post or Post.RESERVE)):
+        yield block.name, _in_battle(field, block)
+    for town, _, lot in lots(block for block in mine if _may_reinforce(field, block, battle)):
+        yield f"From {town}", f"one may reinforce: {', '.join(block.name for block in lot)}"
+
+
+def _in_battle(field: Field, block: Block) -> str:
+    text = ", ".join(filter(None, (brief(block), block.post, "engaged" if field.engaged_with(block) else "")))
+    fighting = field.play.place.phase in (RETREAT, COMBAT) and block.side == field.side
+    deeds = ", ".join(spelled([deed]) for deed in deeds_open(field, block)) if fighting else ""
+    return f"{text}: {deeds.replace(', deploy ', '|')}" if deeds else text
+
+
+def _may_reinforce(field: Field, block: Block, battle: Battle) -> bool:
+    return field.play.place.phase in (RETREAT, COMBAT, REINFORCEMENT) and may_join(field, block, battle)
+
+
+def unit_options(field: Field, block: Block) -> list[Section]:
+    title = f"{block.name}, {brief(block)}" + (f", at {block.at}" if block.at else "")
+    if block.unplaced:
+        return [Section(title, [f"It may be placed in {', '.join(zone_of(field.setting, block.army))}."])]
+    if battle := field.battle_at(block.at):
+        return [Section(title, [f"In battle: {_in_battle(field, block)}."]), board(field, battle, block.side)]
+    if field.position.battles:
+        near = listing((b.town for b in field.position.battles if _may_reinforce(field, block, b)), "or")
+        return [Section(title, [f"It may reinforce {near}." if near else "It can join no battle now."])]
+    paths = sorted(moves.reach(field, block, forced=True).values(), key=lambda path: (len(path), path[-1]))
+    table: Part = Table(("By", "To", "Road takes", ""), [_way(field, block, path) for path in paths])
+    return [Section(title, [table if paths else "It can go nowhere."])]
+
+
+def _way(field: Field, block: Block, path: Sequence[Town]) -> tuple[str, ...]:
+    notes = [f"via {' '.join(path[1:-1])}"] if len(path) > 2 else []
+    if foes := field.foes(path[-1], block.side):
+        notes.append(f"attacks {counted(len(foes), 'block')}")
+    room = min(moves.road_limit(field, a, b, block.side) for a, b in pairwise(path))
+    return "force" if len(path) - 1 > moves.range_of(field, block) else "move", path[-1], str(room), ", ".join(notes)
