@@ -57,6 +57,12 @@ HTML_DEPTH = 500
 HTML_TAG_LENGTH = 250_000
 """Also of a comment or a style sheet."""
 QUESTIONS = 20
+KEYLESS_QUESTION_BYTES = 200_000
+"""A message without a key has one question answered, beside `status` and `form`; and if it is larger, none."""
+SECONDS_A_SENDER = 5
+"""Of the processor, in a pass: once to sort his messages, and once to act on them. The rest wait for the next."""
+REMEMBERED_TEXT = 500_000
+"""Letters and digits of a commander's latest mail, in and out, by which a quotation is known."""
 
 SETTINGS_BYTES = 100_000
 """game.toml, a shared account, allowed_signers or a signature."""

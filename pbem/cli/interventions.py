@@ -9,7 +9,7 @@ import click
 from pbem.cli.arguments import game_argument, pairs
 from pbem.cli.output import say
 from pbem.cli.shared import announce, show_mail
-from pbem.desk import intake
+from pbem.desk.session import opened
 from pbem.engine.acts import Amend, End, Rewind
 from pbem.engine.prose import Section
 from pbem.judge import interventions
@@ -24,7 +24,7 @@ reason_option = click.option("--reason", required=True, metavar="TEXT", help="Ev
 
 def _step_in(folder: Path, deed: Callable[[Game], None]) -> None:
     game = Game(folder)
-    with intake.opened(game) as office:
+    with opened(game) as office:
         deed(game)
     view = game.view(None)
     say(as_text([Section("", list(happenings(view, game.rules.narrator(view))))]))

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,9 @@ import click
 from pbem.cli.arguments import game_argument, games_argument
 from pbem.cli.output import complain, say
 from pbem.cli.shared import show_mail
-from pbem.desk import intake, status, steps
+from pbem.desk import status
+from pbem.desk.clocks import reminders
+from pbem.desk.session import opened
 from pbem.errors import PbemError
 from pbem.judge.adjudication import waiting
 from pbem.judge.game import Game
@@ -24,6 +27,18 @@ def _length(context: click.Context, parameter: click.Parameter, text: str) -> in
         raise click.BadParameter(error.message) from None
 
 
+def _show(news: Iterable[str | PbemError]) -> bool:
+    """Returns whether all went well."""
+    went_well = True
+    for each in news:
+        if isinstance(each, PbemError):
+            complain(each.message, each.details)
+            went_well = False
+        else:
+            say(each)
+    return went_well
+
+
 @click.command()
 @games_argument
 @click.option("--watch", is_flag=True, help="Repeat the pass until Ctrl-C.")
@@ -35,17 +50,15 @@ def mail(folders: tuple[Path, ...], watch: bool, every: int, test: bool) -> None
     One pass over each GAME, as its game.toml directs. A step runs when all its orders are in and their hold has
     ended, or when the deadline and the reminder's grace have passed. A pass with nothing to do prints nothing.
     """
-    from pbem.desk.one_pass import Round
+    from pbem.desk.one_pass import Pass
 
     if watch and not test:
         with suppress(KeyboardInterrupt):
             while True:
-                Round(say, complain).run(folders)
+                _show(Pass().run(folders))
                 time.sleep(max(every, 1))
         return
-    one = Round(say, complain)
-    (one.test if test else one.run)(folders)
-    sys.exit(1 if one.failed else 0)
+    sys.exit(0 if _show(Pass().test(folders) if test else Pass().run(folders)) else 1)
 
 
 @click.command()
@@ -57,8 +70,8 @@ def extend(folder: Path, length: int) -> None:
     The awaited commanders are told. It also lifts the hold of a protest; --by 0 does only that.
     """
     game = Game(folder)
-    with intake.opened(game) as office:
-        steps.extend(office, length)
+    with opened(game) as office:
+        reminders.extend(office, length)
     for line in status.deadline_lines(office, waiting(game) or office.journal.turn.awaited):
         say(line)
     show_mail(office)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import PATH, commander_option, game_argument
-from pbem.cli.output import say
+from pbem.cli.arguments import PATH, commander_option, game_argument, output_option
+from pbem.cli.output import say, say_or_write
 from pbem.cli.shared import order_file, show, style_option
 from pbem.judge.autoplay import drafted
 from pbem.judge.files import is_mail
@@ -22,24 +22,26 @@ from pbem.reports.moves import moves_of
 @click.command()
 @game_argument
 @commander_option
-def form(folder: Path, commander: str) -> None:
+@output_option
+def form(folder: Path, commander: str, output: Path | None) -> None:
     """Print a commander's order form, with his key."""
     game = Game(folder)
     game.must_be_running()
     view = game.view(game.seat(commander).name)
-    say("\n".join(order_form(view, game.rules.narrator(view))))
+    say_or_write("\n".join(order_form(view, game.rules.narrator(view))) + "\n", output)
 
 
 @click.command()
 @game_argument
 @commander_option
 @style_option
-def draft(folder: Path, commander: str, style: str) -> None:
+@output_option
+def draft(folder: Path, commander: str, style: str, output: Path | None) -> None:
     """Print the computer player's orders for a commander.
 
     They are a whole, legal block, made from his view alone. Nothing is stored: edit them, then submit them.
     """
-    say(drafted(Game(folder), commander, style))
+    say_or_write(drafted(Game(folder), commander, style), output)
 
 
 @click.command()
@@ -64,7 +66,7 @@ def check(source: Path, file: Path) -> None:
     with open_view(source) if source.is_file() else nullcontext(Game(source)) as judge:
         given = order_file(file)
         if is_mail(given.name, given.data):
-            from pbem.mail.read.in_game import to_check
+            from pbem.desk.incoming.trial import to_check
 
             given = to_check(given, judge)
         submission = submit(judge, given, store=False) if isinstance(judge, Game) else check_on_view(*judge, given)

@@ -75,6 +75,20 @@ def write_file(path: Path, data: bytes) -> None:
         raise PbemError(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def say_or_write(text: str, path: Path | None) -> None:
+    """With a path, no shell gets the chance to change the encoding."""
+    if path is None or str(path) == "-":
+        say(text)
+        return
+    is_in_a_game = any(
+        (folder / "steps").is_dir() and (folder / "allowed_signers").is_file() for folder in path.resolve().parents
+    )
+    if is_in_a_game and path.exists():
+        raise PbemError(f"{path} is inside a game folder, where nothing is overwritten. Give another name.")
+    write_file(path, text.encode())
+    say(f"Wrote {path}.")
+
+
 def _short(text: str) -> str:
     """A message may quote what it refuses. Its place comes first and its cause last, so the middle goes."""
     return printable(text if len(text) <= 2 * _END else f"{text[:_END]} ... {text[-_END:]}")
@@ -83,7 +97,8 @@ def _short(text: str) -> str:
 def complain(message: str, details: Iterable[str] = ()) -> None:
     details = list(details)
     lines = [f"  {_short(detail)}" for detail in details[: limits.ERRORS_LISTED]]
-    lines += [f"  ... and {len(details) - len(lines)} more."] * (len(details) > len(lines))
+    if len(details) > len(lines):
+        lines.append(f"  ... and {len(details) - len(lines)} more.")
     click.echo("\n".join([click.style(_short(message), fg="red"), *lines]), err=True)
 
 

@@ -15,7 +15,7 @@ from pbem.judge.files import read_file
 from pbem.judge.proof import sent_views, verifier
 from pbem.ledger.archive import MANIFEST, Archive, is_archive
 from pbem.ledger.records import STATE
-from pbem.ledger.sshsig import read_signers
+from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, Store
 
 

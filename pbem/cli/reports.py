@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 import msgspec
 
-from pbem.cli.arguments import commander_option, game_argument
-from pbem.cli.output import progress, say
+from pbem.cli.arguments import commander_option, game_argument, output_option
+from pbem.cli.output import progress, say, say_or_write
 from pbem.engine.canonical import encode
 from pbem.engine.seats import UMPIRE
 from pbem.engine.views import AnyView
@@ -36,18 +36,23 @@ def _views(game: Game, reader: str | None, steps: tuple[int, ...]) -> list[AnyVi
     default="text",
     help="html has the map in it; json is his whole view.",
 )
-def report(folder: Path, commander: str, step: int | None, form: str) -> None:
+@output_option
+def report(folder: Path, commander: str, step: int | None, form: str, output: Path | None) -> None:
     """Print a commander's turn report. --as umpire shows everything."""
     game = Game(folder)
     view = game.view(commander, step)
     if form == "json":
-        click.echo(msgspec.json.format(encode(view)).decode())
+        text = msgspec.json.format(encode(view)).decode() + "\n"
     elif form == "html":
         from pbem.reports.html import report_html
 
-        click.echo(report_html(game.rules, view), nl=False)
+        text = report_html(game.rules, view)
     else:
-        say(game.report(view))
+        text = game.report(view)
+    if form == "text" or output:
+        say_or_write(text, output)
+    else:
+        click.echo(text, nl=False)
 
 
 @click.command()
@@ -56,8 +61,14 @@ def report(folder: Path, commander: str, step: int | None, form: str) -> None:
 @click.option("--step", "steps", type=int, multiple=True, metavar="N", help="Only this step.")
 @click.option("--unit", "units", multiple=True, metavar="NAME", help="Only events about this unit or formation.")
 @click.option("--kind", "kinds", multiple=True, metavar="KIND", help="Only events of this kind, such as fire.")
+@output_option
 def log(
-    folder: Path, commander: str | None, steps: tuple[int, ...], units: tuple[str, ...], kinds: tuple[str, ...]
+    folder: Path,
+    commander: str | None,
+    steps: tuple[int, ...],
+    units: tuple[str, ...],
+    kinds: tuple[str, ...],
+    output: Path | None,
 ) -> None:
     """Print what has happened, step by step.
 
@@ -65,7 +76,7 @@ def log(
     """
     game = Game(folder)
     ids = units_called(game.rules, game.view(commander), units)
-    say(as_text(turn_log(game.rules, _views(game, commander, steps), ids, kinds)))
+    say_or_write(as_text(turn_log(game.rules, _views(game, commander, steps), ids, kinds)), output)
 
 
 @click.command()

@@ -10,8 +10,7 @@ from pbem.cli.arguments import PATH, game_argument, pairs, rules_version_option
 from pbem.cli.output import progress, say
 from pbem.cli.proof import prove_game
 from pbem.cli.shared import announce, show_mail, summary
-from pbem.desk import intake
-from pbem.desk.office import Office
+from pbem.desk.session import announce_new_game
 from pbem.engine.prose import Passage, Section
 from pbem.judge import demo as example
 from pbem.judge.new_game import new_game
@@ -141,8 +140,6 @@ def new(
         rules_version=rules_version,
     )
     announce(game)
-    if Office(game).is_needed:
-        with intake.opened(game) as office:
-            show_mail(office)
-        if office.written and not address:
-            say("Their order-form links have no recipient until you give [mail] an address in game.toml.")
+    show_mail(office := announce_new_game(game))
+    if office.written and not address:
+        say("Their order-form links have no recipient until you give [mail] an address in game.toml.")

@@ -10,9 +10,11 @@ import click
 from pbem.cli.arguments import PATH, game_argument, games_argument
 from pbem.cli.output import complain, progress, say
 from pbem.cli.shared import announce, order_file, show, show_mail, style_option, summary
-from pbem.desk import intake
+from pbem.desk.incoming import intake
 from pbem.desk.office import Office
+from pbem.desk.session import opened
 from pbem.desk.status import deadline_lines, hold_lines, protesters, umpire_lines
+from pbem.desk.steps import adjudicate_by_hand
 from pbem.engine.events import Protested
 from pbem.engine.prose import counted, listing
 from pbem.errors import PbemError
@@ -21,11 +23,15 @@ from pbem.judge.autoplay import autoplay as play
 from pbem.judge.game import Game
 
 
-def _protests(game: Game) -> str:
+def _protests(game: Game) -> list[str]:
     pending = [name for name, each in adjudication.pending_orders(game).items() if each.mentions("protest")]
     made = [event.commander for event in game.last.events if isinstance(event, Protested)]
-    text = f"\nThe pending orders of {listing(pending)} hold a protest; its receipt shows it." * bool(pending)
-    return text + f'\n{listing(made)} protested at this step: see "pbem log --as umpire".' * bool(made)
+    lines = []
+    if pending:
+        lines.append(f"The pending orders of {listing(pending)} hold a protest; its receipt shows it.")
+    if made:
+        lines.append(f'{listing(made)} protested at this step: see "pbem log --as umpire".')
+    return lines
 
 
 def _status_text(office: Office) -> str:
@@ -36,7 +42,8 @@ def _status_text(office: Office) -> str:
     lines = [
         f"{game.name}: {title} ({rules}{practice}), after step {game.number}.",
         f"Commanders: {listing(snapshot.commanders)}.",
-        summary(game) + _protests(game),
+        summary(game),
+        *_protests(game),
         *deadline_lines(office, adjudication.waiting(game)),
         *hold_lines(office),
         *umpire_lines(office),
@@ -98,7 +105,7 @@ def submit(folder: Path, files: tuple[Path, ...]) -> None:
     one, unless it has errors and the earlier one has none.
     """
     game, given = Game(folder), [order_file(path) for path in files]
-    with intake.opened(game) as office:
+    with opened(game) as office:
         submissions = [intake.hand_in(office, file) for file in given]
     for submission in submissions:
         show(submission)
@@ -120,8 +127,8 @@ def adjudicate(folder: Path, files: tuple[Path, ...], force: bool, step: int | N
     """
     game = Game(folder)
     given, step = [order_file(path) for path in files], game.number + 1 if step is None else step
-    with intake.opened(game) as office:
-        ruling = intake.adjudicate_by_hand(office, given, force, step)
+    with opened(game) as office:
+        ruling = adjudicate_by_hand(office, given, force, step)
     for submission in ruling.submissions:
         show(submission, errors_only=True)
     if ruling.obstacle:
@@ -130,8 +137,8 @@ def adjudicate(folder: Path, files: tuple[Path, ...], force: bool, step: int | N
         sys.exit(1)
     announce(game)
     show_mail(office)
-    if protests := _protests(game):
-        say(protests.strip())
+    for line in _protests(game):
+        say(line)
 
 
 @click.command()
@@ -147,7 +154,7 @@ def autoplay(folder: Path, steps: int | None, seats: tuple[str, ...], style: str
     """
     game = Game(folder)
     first = game.number
-    with intake.opened(game) as office, progress("Playing", steps) as advance:
+    with opened(game) as office, progress("Playing", steps) as advance:
         for _ in islice(play(game, seats, style), steps):
             advance()
     say(f"Played {counted(game.number - first, 'step')}; {game.name} stands at step {game.number}.\n{summary(game)}")

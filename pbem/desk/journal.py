@@ -43,6 +43,8 @@ class Turn(Struct):
     holds: dict[str, Hold] = {}
     protests: dict[str, bool] = {}
     """By commander and text, whether the umpire has acted on it."""
+    bounced: dict[str, str] = {}
+    """By commander, the message that tells the umpire that his mail has bounced."""
 
 
 class Notice(Struct):
@@ -61,8 +63,10 @@ class Journal(Struct):
     turn: Turn = field(default_factory=Turn)
     missed: dict[str, tuple[int, str]] = {}
     """By commander, a step for which he missed the deadline, and what was done about it."""
-    received: list[str] = []
-    """The prints of blocks that have come by mail."""
+    last_arrival: float = 0
+    """When the latest orders came. Those that come after them count as later, even if the clock is set back."""
+    bounces: list[str] = []
+    """The ids of the latest, so that each is told of once."""
     answered: dict[str, list[float]] = {}
     """When replies were written in the last day, by commander and kind."""
     last_letter: str = ""

@@ -1,18 +1,24 @@
 """A game's post office: its settings, journal and outbox, brought into line with its steps."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
 from pbem import clock
-from pbem.desk.deadlines import Timetable
+from pbem.desk.clocks.deadlines import Timetable
 from pbem.desk.journal import Journal, Notice, Thread, Turn, keep_journal, read_journal
+from pbem.errors import PbemError
 from pbem.judge.game import Game
 from pbem.judge.orders.pending import Pending, PendingFolder
 from pbem.judge.settings.reader import COMPUTER, read_settings
+from pbem.ledger.secrets import Secret
 from pbem.ledger.store import step_folder
+from pbem.mail.subjects import Tag
 from pbem.mail.transport.outbox import Outbox
+from pbem.notation.blocks import Header, same_key
+from pbem.notation.text import fold
 
 _NOTICES_KEPT = 10
 
@@ -32,6 +38,9 @@ class Office:
 
     def read_settings(self) -> None:
         self.settings = read_settings(self.root)
+        if not self.settings.players and any(thread.address for thread in self.journal.threads.values()):
+            what = "has no [players]" if self.settings.source.exists() else "is missing"
+            raise PbemError(f"{self.settings.source} {what}, though the game is played by mail. Put it back.")
         # The journal knows the names too, which spares an idle game the reading of its state.
         self.players = self.settings.seated(list(self.journal.threads) or self.game.last.snapshot.commanders)
 
@@ -55,8 +64,33 @@ class Office:
     def address(self, commander: str) -> str:
         return "" if self.players[commander] == COMPUTER else self.players[commander]
 
+    @property
+    def umpires_address(self) -> str:
+        return self.settings.account.umpire or self.settings.account.address
+
     def seats_of(self, address: str) -> list[str]:
         return [name for name in self.players if address and self.address(name).lower() == address.lower()]
+
+    def seat_named(self, given: Tag | Header) -> str:
+        """The commander that a subject or a block names; empty if it is none of this game's."""
+        names = self.players if given.game == fold(self.name) else ()
+        return next((name for name in names if fold(name) == given.commander), "")
+
+    @cached_property
+    def _secrets(self) -> list[Secret]:
+        return self.game.store.secrets()
+
+    def has_issued(self, tag: Tag) -> bool:
+        """Whether a key is one that this game gave out, at whatever step. No step needs to be read for it."""
+        if not (tag.key and (seat := self.seat_named(tag))):
+            return False
+        steps = (tag.step, self.game.number + 1)
+        return any(same_key(tag.key, secret.order_key(seat, step)) for secret in self._secrets for step in steps)
+
+    def arrival_order(self, arrival: float) -> float:
+        """A time for orders that have just come, which is later than that of all before them."""
+        self.journal.last_arrival = max(arrival, self.journal.last_arrival + 0.001)
+        return self.journal.last_arrival
 
     def pending(self) -> dict[str, Pending]:
         folder = PendingFolder(self.game.store, self.game.number + 1)

@@ -43,6 +43,7 @@ def deadline_lines(office: Office, commanders: list[str]) -> Iterator[str]:
             continue
         if due is None:
             why = "his report has not gone out" if office.address(name) else "he has no address"
+            why = "his mail has bounced, and the umpire is not yet told" if name in table.turn.bounced else why
             yield f"The clock has not started for {name}: {why}."
         elif overruled and overruled > due:
             yield f"The deadline for {name} is {spelled(due)}, with grace until {spelled(overruled)}."

@@ -1,35 +1,59 @@
-"""One game's part of a pass: answer, remind, and adjudicate when all is ready or the time is up."""
+"""When a step is made: unattended, once all is ready or the time is up; or at the umpire's word."""
 
-from functools import partial
+from collections.abc import Sequence
+
+from msgspec import Struct
 
 from pbem import clock
-from pbem.desk import intake, status
+from pbem.desk import status
+from pbem.desk.clocks.reminders import remind
+from pbem.desk.incoming.intake import hand_in, hand_in_inbox
 from pbem.desk.office import Office
-from pbem.desk.outgoing import catch_up
+from pbem.desk.outgoing.upkeep import catch_up
 from pbem.engine.prose import Part, Passage, Section
-from pbem.errors import PbemError
-from pbem.judge.adjudication import run_next_step, submit_inbox
-from pbem.notation.durations import spelled
+from pbem.judge.adjudication import must_be_next, obstacle, run_next_step, waiting
+from pbem.judge.autoplay import move_for
+from pbem.judge.orders.submission import OrderFile, Submission
+from pbem.judge.settings.reader import COMPUTER, Missed
 
 
-def tend(office: Office, complete_at: float | None) -> None:
-    """`complete_at` is a time up to which all mail has been fetched. Without one, orders may be lying unread."""
-    for submission in submit_inbox(office.game, partial(intake.hand_in, office)):
-        office.news += intake.described(submission)
-    catch_up(office)
-    _tell_of_protests(office)
-    while complete_at and not office.journal.turn.over and not status.protesters(office):
+class Ruling(Struct, frozen=True):
+    submissions: list[Submission]
+    obstacle: str = ""
+    """Why no step was run; empty if one was."""
+
+
+def adjudicate_by_hand(office: Office, files: Sequence[OrderFile], force: bool, step: int) -> Ruling:
+    """The umpire's word overrides holds and protests. Only the rules' own time limit runs a step unforced."""
+    game = office.game
+    must_be_next(game, step)
+    if COMPUTER in office.players.values():
+        _move_for_computers(office, waiting(game))
+    submissions = hand_in_inbox(office, files) + [hand_in(office, file) for file in files]
+    late = waiting(game) if office.timetable.strict else []
+    if late and _may_overrule(office, late, clock.now()):
+        _overrule(office, late)
+    elif why := obstacle(game, submissions, force):
+        return Ruling(submissions, why)
+    run_next_step(game)
+    return Ruling(submissions)
+
+
+def run_due_steps(office: Office, now: float, all_is_read: bool) -> None:
+    """`now` is when the mail was fetched. Unless `all_is_read`, orders may lie unread, and nobody is overruled."""
+    while not office.journal.turn.over and not status.protesters(office):
         late = status.late(office)
-        if intake.move_for_computers(office, late):
+        if _move_for_computers(office, late):
             late = status.late(office)
-        _remind(office, late, complete_at)
-        if not (_are_released(office, complete_at) and intake.is_overruled(office, late, complete_at)):
+        remind(office, late, now)
+        if not _are_released(office, now) or (late and not (all_is_read and _may_overrule(office, late, now))):
             return
-        intake.overrule(office, late)
+        _overrule(office, late)
         run_next_step(office.game)
         office.news.append(f"Step {office.game.number} is written and signed.")
         catch_up(office)
-        office.news += ["The game is over."] * office.journal.turn.over
+        if office.journal.turn.over:
+            office.news.append("The game is over.")
 
 
 def _are_released(office: Office, now: float) -> bool:
@@ -38,11 +62,11 @@ def _are_released(office: Office, now: float) -> bool:
     return all((end := office.timetable.released(name)) is not None and end <= now for name in office.players)
 
 
-def _tell_of_protests(office: Office) -> None:
+def tell_of_protests(office: Office) -> None:
     heard = office.journal.turn.protests
     for mark, (name, text) in status.protests(office).items():
         if mark not in heard:
-            from pbem.mail.write.message import tell_umpire
+            from pbem.desk.outgoing.post import tell_umpire
 
             held = "The game is held until you adjudicate, step in or extend the deadline."
             words: list[Part] = [Passage(f"{name} writes:", quoted=text), held]
@@ -52,65 +76,33 @@ def _tell_of_protests(office: Office) -> None:
     office.save()
 
 
-def _write(office: Office, commander: str, name: str, topic: str, parts: list[Part]) -> None:
-    from pbem.desk import wording
-    from pbem.mail.subjects import subject
-    from pbem.mail.write.message import Outgoing, post
-
-    view = office.game.view(commander)
-    sections = [Section(f"{office.name}: {topic}", parts), *wording.form_section(office.game.rules, view)]
-    post(office, name, Outgoing.of(commander, subject(view, topic), sections, view.seal.key))
+def _move_for_computers(office: Office, late: list[str]) -> bool:
+    """Move for those of these seats that the computer plays. Returns whether there are any."""
+    seats = [name for name in late if office.players[name] == COMPUTER]
+    for name in seats:
+        move_for(office.game, name)
+    return bool(seats)
 
 
-def _remind(office: Office, late: list[str], now: float) -> None:
-    turn = office.journal.turn
-    for name in [name for name, file in turn.reminders.items() if name not in late and office.outbox.has(file)]:
-        del turn.posted[file := turn.reminders.pop(name)]
-        office.save()  # first, since a reminder that is missing from the outbox counts as sent
-        office.outbox.withdraw(file)
+def _may_overrule(office: Office, late: list[str], now: float) -> bool:
+    """Whether the step may run without all of these."""
+    return all((moment := office.timetable.overruled(name)) is not None and moment <= now for name in late)
+
+
+def _overrule(office: Office, late: list[str]) -> None:
+    """Prepare the step for those who missed the deadline. A move with errors runs without its bad lines."""
+    deadline, pending, step = office.settings.deadline, office.pending(), office.game.number + 1
+    stand_ins = []
     for name in late:
-        moment = office.timetable.reminder_due(name)
-        if name not in turn.reminders and moment is not None and moment <= now:
-            file = f"{turn.step:04}-{name}-reminder{f'-{turn.extension}' * bool(turn.extension)}.eml"
-            _write(office, name, file, "reminder", _reminder(office, name))
-            turn.reminders[name] = file
-            office.watch(file)
-            office.save()
-            office.news.append(f"Reminded {name}.")
-
-
-def _reminder(office: Office, commander: str) -> list[Part]:
-    from pbem.desk.wording import if_missed
-
-    settings, due = office.settings, office.timetable.due(commander)
-    assert settings.deadline and due is not None
-    end = settings.calendar.spelled(max(due, settings.calendar.after(clock.now(), settings.deadline.grace)))
-    step, pending = office.game.number + 1, office.pending().get(commander)
-    if pending and (pending.is_move or not pending.sound):
-        return [f"Your orders for step {step} have errors. Mend them by {end}, or the bad lines will be dropped."]
-    return [f"Your orders for step {step} have not come. Reply with them by {end}; after that, {if_missed(settings)}."]
-
-
-def extend(office: Office, length: int) -> None:
-    """Move this step's deadline, tell the players, and lift any protest's hold."""
-    office.game.must_be_running()
-    protesters = status.protesters(office)
-    if not (office.settings.deadline or protesters):
-        raise PbemError(f"{office.name} has no deadline to move. Give it a length under [deadline] in game.toml.")
-    catch_up(office)
-    turn = office.journal.turn
-    turn.protests = dict.fromkeys(status.protests(office), True)
-    office.news += [f"The protest of {name} no longer holds the game." for name in protesters]
-    turn.extension += length
-    # A player may well have waited for the ruling, so he is reminded afresh.
-    stale = [turn.reminders.pop(name) for name in list(turn.reminders) if protesters]
-    for name in filter(office.address, turn.awaited if office.settings.deadline and length else ()):
-        due, reminder = office.timetable.due(name), office.timetable.reminder_due(name)
-        if name in turn.reminders and reminder and reminder > clock.now():
-            stale.append(turn.reminders.pop(name))
-        text = f"The umpire moves the deadline for step {turn.step + 1} by {spelled(length)}"
-        text += f", to {office.settings.calendar.spelled(due)}." if due else "."
-        _write(office, name, f"{turn.step:04}-{name}-extension-{turn.extension}.eml", "more time", [text])
+        if name in pending and pending[name].is_move:
+            done = "the lines that had errors were dropped"
+        elif deadline and deadline.missed is Missed.COMPUTER:
+            done = "the computer moved"
+            stand_ins.append(name)
+        else:
+            done = "the step ran on standing orders"
+        office.journal.missed[name] = (step, f"You missed the deadline for step {step}, so {done}.")
+        office.news.append(f"{name} missed the deadline for step {step}, so {done}.")
     office.save()
-    for file in stale:
-        office.outbox.withdraw(file)
+    for name in stand_ins:
+        move_for(office.game, name, standing_in=True)

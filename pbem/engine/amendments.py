@@ -6,7 +6,9 @@ from typing import Any, Protocol, TypeVar
 
 import msgspec
 
-from pbem.engine.documents.toml import convert, plain_data, unknown_keys
+from pbem.engine.documents.decoder import convert
+from pbem.engine.documents.keys import unknown_keys
+from pbem.engine.documents.tables import plain_data
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError

@@ -17,7 +17,8 @@ from msgspec.structs import asdict
 
 from pbem.engine.corrections import FIRST_VERSION, Correction
 from pbem.engine.documents.faults import Faults
-from pbem.engine.documents.toml import packaged, plain_data
+from pbem.engine.documents.tables import plain_data
+from pbem.engine.documents.toml import packaged
 from pbem.engine.events import COMMON_EVENTS, Audience, Change, Event
 from pbem.engine.names import Names
 from pbem.engine.narrator import Narrator

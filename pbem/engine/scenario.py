@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from pbem.engine.documents.faults import Faults, not_among
-from pbem.engine.documents.toml import differences, merged, plain_data
+from pbem.engine.documents.tables import differences, merged, plain_data
 from pbem.engine.ruleset import Document
 from pbem.limits import TURNS
 

@@ -3,7 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from pbem.engine.drafts import STYLES, draft
+from pbem.engine.prose import listing
 from pbem.engine.reader import ASIDES, keyword
+from pbem.engine.ruleset import AnyRules
+from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.adjudication import run_next_step, waiting
 from pbem.judge.game import Game
@@ -13,10 +16,18 @@ from pbem.reports.form import block
 
 def drafted(game: Game, commander: str, style: str = STYLES[0]) -> str:
     game.must_be_running()
-    view = game.view(game.seat(commander).name)
+    return drafted_block(game.rules, game.view(game.seat(commander).name), style)
+
+
+def drafted_block(rules: AnyRules, view: AnyView, style: str) -> str:
+    """The computer player's orders, from the first line of a block to its end."""
+    if style not in STYLES:
+        raise PbemError(f'There is no style "{style}". There are {listing(STYLES)}.')
     if view.reader.name not in view.awaited:
-        raise PbemError(f"{view.reader.name} is not awaited for step {game.number + 1}, so there is no move to draft.")
-    return "\n".join(block(view, draft(game.rules, view, style))) + "\n"
+        raise PbemError(
+            f"{view.reader.name} is not awaited for step {view.seal.step + 1}, so there is no move to draft."
+        )
+    return "\n".join(block(view, draft(rules, view, style))) + "\n"
 
 
 def move_for(game: Game, commander: str, style: str = STYLES[0], standing_in: bool = False) -> None:

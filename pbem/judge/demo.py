@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pbem
 from pbem.errors import PbemError
-from pbem.judge.adjudication import adjudicate
+from pbem.judge.adjudication import obstacle, run_next_step
 from pbem.judge.game import Game
 from pbem.judge.new_game import new_game
-from pbem.judge.orders.submission import OrderFile
+from pbem.judge.orders.submission import OrderFile, submit
 
 NAME = "demo"
 SCENARIO = "gemioncourt"
@@ -39,7 +39,7 @@ def _contents(root: Path) -> str:
 
 def start(root: Path | None) -> Game:
     if root is None:
-        names = (Path(_FOLDER + f"-{number}" * (number > 1)) for number in count(1))
+        names = (Path(f"{_FOLDER}-{number}" if number > 1 else _FOLDER) for number in count(1))
         root = next(name for name in names if not name.exists() or _is_untouched_demo(name))
     if _is_untouched_demo(root):
         shutil.rmtree(root)
@@ -47,8 +47,10 @@ def start(root: Path | None) -> Game:
 
 
 def play(game: Game, path: Path) -> None:
-    if obstacle := adjudicate(game, [OrderFile.at(path)]).obstacle:
-        raise PbemError(f"{path}: {obstacle}")
+    with game.locked():
+        if why := obstacle(game, [submit(game, OrderFile.at(path))], force=False):
+            raise PbemError(f"{path}: {why}")
+        run_next_step(game)
 
 
 def finish(game: Game) -> None:

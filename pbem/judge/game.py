@@ -23,6 +23,7 @@ from pbem.ledger import sshsig
 from pbem.ledger.dice import scheme_named
 from pbem.ledger.records import FORMAT, ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, record, view_head
 from pbem.ledger.secrets import Secret
+from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, Store, step_folder
 from pbem.notation.text import fold
 from pbem.reports.report import report_text
@@ -65,13 +66,16 @@ class Game:
 
     @cached_property
     def _signers(self) -> list[Ed25519PublicKey]:
-        return sshsig.read_signers(self.store.read(SIGNERS), SIGNERS)
+        return read_signers(self.store.read(SIGNERS), SIGNERS)
 
     def _signed(self, name: str) -> bytes:
         """Nothing is read, and so nothing is built on, that the judge did not sign."""
         data, signature = self.store.read(name), self.store.read(name + SIGNATURE)
         if not sshsig.signer_of(self._signers, data, signature):
-            raise PbemError(f'{name} does not match its signature. Run "pbem verify", and restore it from a backup.')
+            hint = sshsig.line_ending_hint(signature)
+            raise PbemError(
+                f'{name} does not match its signature{hint}. Run "pbem verify", and restore it from a backup.'
+            )
         return data
 
     def _step(self, number: int) -> Step:

@@ -13,6 +13,7 @@ from pbem.ledger.archive import Archive
 from pbem.ledger.records import STATE, VIEW
 from pbem.ledger.store import step_folder
 from pbem.notation.text import fold
+from pbem.reports.confidences import without_confidences
 from pbem.reports.replay import replay_page
 
 
@@ -23,7 +24,8 @@ def _page(rules: AnyRules, last: AnyView, view_at: Callable[[str, int], AnyView]
         readers = list(dict.fromkeys(filter(None, [*readers, UMPIRE.name, *(seat.name for seat in last.seats)])))
 
     def story(name: str) -> Iterator[AnyView]:
-        return (view_at(name, number) for number in range(last.seal.step + 1))
+        views = (view_at(name, number) for number in range(last.seal.step + 1))
+        return views if last.reader.name in (name, UMPIRE.name) else map(without_confidences, views)
 
     return replay_page(rules, last.seal.game, {name: story(name) for name in readers})
 

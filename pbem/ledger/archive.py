@@ -17,6 +17,7 @@ from pbem.errors import PbemError
 from pbem.ledger import sshsig
 from pbem.ledger.litter import is_litter
 from pbem.ledger.records import SIGNATURE, STATE, VIEW
+from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, step_folder
 from pbem.notation.text import text_in
 
@@ -143,7 +144,7 @@ class Archive:
             raise PbemError(f"{name} is damaged in {self.source}. Ask for a fresh copy.") from None
 
     def signers(self) -> list[Ed25519PublicKey]:
-        return sshsig.read_signers(self.read(SIGNERS), f"{SIGNERS} in {self.source}")
+        return read_signers(self.read(SIGNERS), f"{SIGNERS} in {self.source}")
 
     @property
     def owner(self) -> str:

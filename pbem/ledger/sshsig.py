@@ -7,11 +7,9 @@ from hashlib import sha256, sha512
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
-from pbem.errors import PbemError
-
 IDENTITY = "umpire"
 NAMESPACE = "pbem"
-_KEY_TYPE = "ssh-ed25519"
+KEY_TYPE = "ssh-ed25519"
 _KEY_BYTES = 32
 _SIGNATURE_BYTES = 64
 
@@ -24,7 +22,17 @@ _COMMON = _string(NAMESPACE.encode()) + _string(b"") + _string(b"sha512")
 
 
 def _typed(data: bytes) -> bytes:
-    return _string(_KEY_TYPE.encode()) + _string(data)
+    return _string(KEY_TYPE.encode()) + _string(data)
+
+
+def key_blob(public: Ed25519PublicKey) -> bytes:
+    return _typed(public.public_bytes_raw())
+
+
+def key_in(blob: bytes) -> Ed25519PublicKey | None:
+    """The reverse of `key_blob`; None if it is no such blob."""
+    raw = blob[-_KEY_BYTES:]
+    return Ed25519PublicKey.from_public_bytes(raw) if len(raw) == _KEY_BYTES and blob == _typed(raw) else None
 
 
 def _message(data: bytes) -> bytes:
@@ -32,7 +40,7 @@ def _message(data: bytes) -> bytes:
 
 
 def _armoured(public: Ed25519PublicKey, signature: bytes) -> bytes:
-    blob = b"SSHSIG" + (1).to_bytes(4, "big") + _string(_typed(public.public_bytes_raw()))
+    blob = b"SSHSIG" + (1).to_bytes(4, "big") + _string(key_blob(public))
     text = b64encode(blob + _COMMON + _string(_typed(signature)))
     lines = [text[start : start + 70] for start in range(0, len(text), 70)]
     return b"\n".join([b"-----BEGIN SSH SIGNATURE-----", *lines, b"-----END SSH SIGNATURE-----", b""])
@@ -54,7 +62,7 @@ def is_signed(public: Ed25519PublicKey, data: bytes, armoured: bytes) -> bool:
 
 def fingerprint(public: Ed25519PublicKey) -> str:
     """As `ssh-keygen -l` prints it."""
-    return "SHA256:" + b64encode(sha256(_typed(public.public_bytes_raw())).digest()).decode().rstrip("=")
+    return "SHA256:" + b64encode(sha256(key_blob(public)).digest()).decode().rstrip("=")
 
 
 def signer_of(signers: Iterable[Ed25519PublicKey], data: bytes, armoured: bytes) -> str:
@@ -62,23 +70,6 @@ def signer_of(signers: Iterable[Ed25519PublicKey], data: bytes, armoured: bytes)
     return next((fingerprint(key) for key in signers if is_signed(key, data, armoured)), "")
 
 
-def allowed_signers(public: Ed25519PublicKey) -> bytes:
-    key = b64encode(_typed(public.public_bytes_raw())).decode()
-    return f'{IDENTITY} namespaces="{NAMESPACE}" {_KEY_TYPE} {key}\n'.encode()
-
-
-def read_signers(data: bytes, source: str) -> list[Ed25519PublicKey]:
-    """The umpire's keys in an allowed_signers file."""
-    keys = []
-    for line in data.decode("utf-8-sig", errors="replace").splitlines():
-        words = line.split()
-        if _KEY_TYPE in words[1:-1] and not words[0].startswith("#") and IDENTITY in words[0].split(","):
-            try:
-                blob = b64decode(words[words.index(_KEY_TYPE) + 1], validate=True)
-            except ValueError:
-                continue
-            if blob == _typed(blob[-_KEY_BYTES:]) and len(blob) > _KEY_BYTES:
-                keys.append(Ed25519PublicKey.from_public_bytes(blob[-_KEY_BYTES:]))
-    if not keys:
-        raise PbemError(f'{source} holds no {_KEY_TYPE} key for "{IDENTITY}".')
-    return keys
+def line_ending_hint(armoured: bytes) -> str:
+    """For a signature that fails: a word on its line endings, if something has changed them."""
+    return ". Its line endings were changed to CRLF, as by git's autocrlf" if b"\r\n" in armoured else ""

@@ -9,11 +9,14 @@ from typing import Protocol
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
 from pbem.errors import PbemError
-from pbem.ledger import disk, sshsig
+from pbem.ledger import disk
 from pbem.ledger.secrets import SECRET_BYTES, Secret
+from pbem.ledger.signers import allowed_signers
 
 SETTINGS = "game.toml"
 SIGNERS = "allowed_signers"
+HOME = "private/home"
+"""Where the game was last played, by which a copy is told from a game that has moved."""
 _SIGNING_KEY = "private/signing_key"
 _LOCK_SECONDS = 120
 
@@ -74,7 +77,10 @@ class Store:
 
         files: dict[str, bytes | None] = {
             SETTINGS: settings,
-            SIGNERS: sshsig.allowed_signers(key.public_key()),
+            ".gitattributes": b"# Signed files must keep their line endings.\n* -text\n",
+            ".gitignore": b"# These hold keys.\n/private/\n/outbox/\n",
+            HOME: os.fsencode(root.resolve()),
+            SIGNERS: allowed_signers(key.public_key()),
             _SIGNING_KEY: key.private_bytes(Encoding.PEM, PrivateFormat.OpenSSH, NoEncryption()),
             _secret_file(0): _secret_text(secret),
             **dict.fromkeys(("inbox", "outbox", "pending")),
@@ -136,6 +142,11 @@ class Store:
         if len(value) != SECRET_BYTES:
             raise PbemError(f"{self.root / _secret_file(made_at)} is damaged. Restore it from a backup.")
         return Secret(value)
+
+    def secrets(self) -> list[Secret]:
+        """Every dice secret that the game has had."""
+        names = (path.name for path in (self.root / "private").glob("dice-[0-9]*.secret"))
+        return [self.secret(int(name.removeprefix("dice-").removesuffix(".secret"))) for name in names]
 
     def keep_secret(self, made_at: int, secret: Secret) -> None:
         disk.replace_file(self.root / _secret_file(made_at), _secret_text(secret), disk.PRIVATE_FILE)

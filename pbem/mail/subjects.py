@@ -8,7 +8,10 @@ from pbem.engine.views import AnyView
 from pbem.notation.text import fold
 
 FIRST_LINE = "[pbem] To answer, press Reply and write above this line."
-_TAG = re.compile(r"(?i)([\w.-]+)\]? ([\w-]+) step ([0-9]{1,9})(?: key (\w{4}[- ]?\w{4}))?")
+SEAT_HEADER = "X-Pbem-Seat"
+_NAMES = r"([\w.-]{1,100})\]? ([\w-]{1,40}) step:? ([0-9]{1,9})(?: key:? (\w{4}[-\u2010-\u2015 ]?\w{4}))?"
+_TAG = re.compile(rf"(?<![\w.-]){_NAMES}")
+_FIRST_LINE_OF_A_BLOCK = re.compile(rf"(?i)\W{{0,9}}orders:? {_NAMES}(?: add\b)?[.!]?")
 
 
 class Tag(Struct, frozen=True):
@@ -19,7 +22,7 @@ class Tag(Struct, frozen=True):
 
     @property
     def header(self) -> str:
-        return f"orders {self.game} {self.commander} step {self.step}" + f" key {self.key}" * bool(self.key)
+        return f"orders {self.game} {self.commander} step {self.step}" + (f" key {self.key}" if self.key else "")
 
 
 def subject(view: AnyView, topic: str) -> str:
@@ -29,9 +32,19 @@ def subject(view: AnyView, topic: str) -> str:
     return f"[{seal.game}] {view.reader.name} step {seal.step + 1} key {seal.key}: {topic}"
 
 
+def _tag(match: re.Match[str]) -> Tag:
+    return Tag(fold(match[1]), fold(match[2]), int(match[3]), fold(match[4] or "").upper())
+
+
 def tag_in(subject: str) -> Tag | None:
     match = _TAG.search(fold(subject))
-    return Tag(match[1], match[2], int(match[3]), (match[4] or "").upper()) if match else None
+    return _tag(match) if match else None
+
+
+def first_line_in(line: str) -> tuple[Tag | None, str]:
+    """What a line names if it begins as the first line of a block does, and the rest of it."""
+    match = _FIRST_LINE_OF_A_BLOCK.match(line)
+    return (_tag(match), line[match.end() :].strip()) if match else (None, "")
 
 
 def last_line(key: str) -> str:

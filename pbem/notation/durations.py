@@ -28,5 +28,6 @@ def spelled(length: int) -> str:
     terms = []
     for unit in ("day", "hour", "minute", "second"):
         number, length = divmod(length, _UNITS[unit])
-        terms += [f"{number} {unit}{'s' * (number > 1)}"] * bool(number)
+        if number:
+            terms.append(f"1 {unit}" if number == 1 else f"{number} {unit}s")
     return " ".join(terms) or "0 minutes"

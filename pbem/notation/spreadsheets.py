@@ -62,7 +62,8 @@ def read_spreadsheet(data: bytes, source: str, required: str, known: Collection[
         for delimiter in delimiters if required in line.lower() else ():
             cells = next(csv.reader([line[:_LONGEST_HEADINGS]], delimiter=delimiter, skipinitialspace=True))
             keys = {as_key(_tidy(cell)) for cell in cells}
-            choices += [(-len(keys.intersection(known)), index, delimiter)] * (required in keys)
+            if required in keys:
+                choices.append((-len(keys.intersection(known)), index, delimiter))
     if not choices:
         raise PbemError(f'{source} has no row of headings. One of them must be "{required}".')
     _, index, delimiter = min(choices)

@@ -96,6 +96,12 @@ def _fold(word: str) -> str:
     return "".join(c for c in letters if not unicodedata.combining(c))
 
 
+def unaccented(text: str) -> str:
+    """The text without the accents of its Latin letters, which `fold` ignores and some shells garble."""
+    bare = (unicodedata.normalize("NFD", letter)[0] for letter in text)
+    return "".join(base if base.isascii() else letter for base, letter in zip(bare, text, strict=True))
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """A question that names the nearest known words, or nothing if none is near."""
     from difflib import get_close_matches

@@ -24,8 +24,10 @@ def throws(rules: AnyRules, view: AnyView) -> list[Throw]:
         others = []
         for face in faces:
             shown[purpose, face] -= 1
-            others += [face] * (shown[purpose, face] < 0)
-        found += [Throw(purpose, _NOBODY, tuple(others), "")] * bool(others)
+            if shown[purpose, face] < 0:
+                others.append(face)
+        if others:
+            found.append(Throw(purpose, _NOBODY, tuple(others), ""))
     return found
 
 
@@ -71,4 +73,4 @@ def dice(rules: AnyRules, views: Iterable[AnyView]) -> list[Section]:
             thrown += found
     nothing = "Only totals are known, and they cannot be counted by face." if thrown else "There are no rolls to show."
     summary: list[Part] = list(_fairness(thrown)) if any(throw.faces for throw in thrown) else [nothing]
-    return [*sections, Section("Against chance", [*summary, *[_SEALED] * sealed])]
+    return [*sections, Section("Against chance", [*summary, _SEALED] if sealed else summary)]

@@ -3,18 +3,23 @@
 from collections.abc import Iterable
 
 from pbem.engine.narrator import Narrator
+from pbem.engine.reader import keyword
 from pbem.engine.views import AnyView
-from pbem.notation.text import printable
+from pbem.notation.text import printable, unaccented
 from pbem.reports.layout import wrapped
+
+_OWN_WORDS = ("dispatch", "protest")
 
 
 def header(view: AnyView, with_key: bool = True) -> str:
     seal = view.seal
-    return f"orders {seal.game} {view.reader.name} step {seal.step + 1}" + f" key {seal.key}" * with_key
+    line = f"orders {seal.game} {view.reader.name} step {seal.step + 1}"
+    return f"{line} key {seal.key}" if with_key else line
 
 
 def block(view: AnyView, lines: Iterable[str]) -> list[str]:
-    return [header(view), *lines, "end"]
+    """It has no accents, but in a player's own words, since PowerShell garbles them in redirected output."""
+    return [line if keyword(line) in _OWN_WORDS else unaccented(line) for line in (header(view), *lines, "end")]
 
 
 def form(view: AnyView, narrator: Narrator) -> list[str]:

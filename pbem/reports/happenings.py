@@ -50,16 +50,17 @@ def _passage(event: e.Event, view: AnyView, narrator: Narrator) -> Passage:
                 f"{narrator.unit_label(event.unit)} follows {source}: {event.topic} {event.value}.", consequence=True
             )
         case e.Dispatched():
-            when = (
-                f", written in {narrator.turn_name(event.sent)}" if event.sent else ", now on the road" * event.riding
-            )
+            when = ", now on the road" if event.riding else ""
+            if event.sent:
+                when = f", written in {narrator.turn_name(event.sent)}"
             return Passage(f"Dispatch from {event.sender} to {event.to}{when}:", quoted=event.text)
         case e.Protested():
             return Passage(f"Protest from {event.commander} to the umpire:", quoted=event.text)
         case e.DrawOffered():
             return Passage(f'{event.commander} offers a draw. The game ends if all write "offer draw".')
         case e.Resigned():
-            return Passage(f"{event.commander} resigns." + f" {event.heir} takes over." * bool(event.heir))
+            heir = f" {event.heir} takes over." if event.heir else ""
+            return Passage(f"{event.commander} resigns.{heir}")
         case e.Amended():
             deed = "renews the dice secret" if event.what == "dice" else f"makes a correction ({event.what})"
             changes = [f"{c.subject}: {c.field} was {c.old}, is now {c.new}" for c in event.changes]

@@ -55,10 +55,13 @@ def as_text(sections: Iterable[Section]) -> str:
     """A blank line sets off each paragraph and table, but passages follow their heading and each other."""
     lines: list[str] = []
     for section in sections:
-        lines += [""] * bool(lines)
+        if lines:
+            lines.append("")
         if section.title:
             lines += [*(title := wrapped(section.title)), "-" * max(map(len, title))]
         for index, part in enumerate(section.parts):
             follows = index == 0 or (isinstance(part, Passage) and not isinstance(section.parts[index - 1], Table))
-            lines += [""] * (not follows) + list(_part(part))
+            if not follows:
+                lines.append("")
+            lines += _part(part)
     return "\n".join(lines) + "\n"

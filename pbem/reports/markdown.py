@@ -25,6 +25,7 @@ def _part(part: Part) -> Iterator[str]:
 def as_markdown(sections: Sequence[Section]) -> str:
     blocks = []
     for index, section in enumerate(sections):
-        blocks += [f"{'##' if index else '#'} {section.title}"] * bool(section.title)
+        if section.title:
+            blocks.append(f"{'##' if index else '#'} {section.title}")
         blocks.append("\n".join(line for part in section.parts for line in _part(part)).strip())
     return "\n\n".join(blocks) + "\n"

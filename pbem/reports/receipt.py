@@ -21,7 +21,7 @@ class Receipt(Struct, frozen=True):
     """How many of its entries came with earlier blocks."""
     verdict: str
     remarks: Sequence[str] = ()
-    standing: Sequence[str] = ()
+    earlier_lines: Sequence[str] = ()
     """The earlier lines that stand instead, if the block changed nothing."""
 
 
@@ -68,6 +68,6 @@ def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
         sections.append(Section("The other lines, as read" if errors else "As read", sound))
     if checked.notes and not errors_only:
         sections.append(Section("Without being ordered", [Passage(note) for note in checked.notes]))
-    if given.standing and not errors_only:
-        sections.append(Section("What stands", [Passage(text) for text in given.standing]))
+    if given.earlier_lines and not errors_only:
+        sections.append(Section("What stands", [Passage(text) for text in given.earlier_lines]))
     return sections

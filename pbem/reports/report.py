@@ -20,7 +20,7 @@ def state_of_play(rules: AnyRules, view: AnyView, narrator: Narrator) -> str:
     if not place.paused and place.phase != next(phase.name for phase in rules.phases if phase.name != SET_UP):
         stage = narrator.phase_name(PhaseBegan(rule="order-turn", turn=place.turn, side=place.side, phase=place.phase))
         return f"It is {narrator.turn_name(place.turn)}: {stage}."
-    pause = f", paused before its {place.phase} phase" * place.paused
+    pause = f", paused before its {place.phase} phase" if place.paused else ""
     return f"It is {narrator.turn_name(place.turn)}: the {place.side.capitalize()} side's move{pause}."
 
 
@@ -29,7 +29,7 @@ def _opening(rules: AnyRules, view: AnyView, narrator: Narrator) -> Section:
     parts: list[Part] = [f"{narrator.scenario_title()}. {state_of_play(rules, view, narrator)}"]
     others = [name for name in view.awaited if name != reader.name]
     if reader.name in view.awaited:
-        also = f" So are those of {listing(others)}." * bool(others)
+        also = f" So are those of {listing(others)}." if others else ""
         parts.append(f"Your orders for step {seal.step + 1} are awaited.{also} The form is at the foot.")
     elif others:
         parts.append(f"Orders for step {seal.step + 1} are awaited from {listing(others)}.")
@@ -42,7 +42,8 @@ def _opening(rules: AnyRules, view: AnyView, narrator: Narrator) -> Section:
 
 def _standing_orders(rules: AnyRules, view: AnyView) -> Iterator[Section]:
     parts: list[Part] = [
-        Passage(entry.text + f" ({entry.commander})" * (entry.commander != view.reader.name)) for entry in view.standing
+        Passage(entry.text if entry.commander == view.reader.name else f"{entry.text} ({entry.commander})")
+        for entry in view.standing
     ]
     if view.seal.step == 0:
         parts.append('These answer for you in the enemy\'s turn. Write "standing UNIT ..." or "standing all ...".')

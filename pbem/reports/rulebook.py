@@ -9,7 +9,8 @@ from pbem.notation.text import fold, suggestion
 
 
 def _clause(clause: Clause) -> Passage:
-    return Passage(f"{clause.id} ({clause.origin})", [clause.text, *[f"House: {clause.house}"] * bool(clause.house)])
+    details = [clause.text, f"House: {clause.house}"] if clause.house else [clause.text]
+    return Passage(f"{clause.id} ({clause.origin})", details)
 
 
 def table_title(rules: AnyRules, name: str) -> str:

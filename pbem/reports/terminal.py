@@ -25,6 +25,14 @@ class Span(Struct, frozen=True):
 Row = list[Span]
 
 
+def _signs(has_road: bool, has_edge: bool) -> str:
+    return (_ROAD if has_road else "") + (_HEXSIDE if has_edge else "")
+
+
+def _reach_sign(location: str, frame: Frame) -> str:
+    return _IN_REACH if location in frame.reach else ""
+
+
 def _sign(side: str, scene: Scene) -> str:
     return _SIGNS[livery(side, scene.sides).pale]
 
@@ -45,7 +53,7 @@ def _flowed(label: str, items: Sequence[Row], width: int, between: str = ", ") -
     """As many items to a line as fit."""
     row, used = [Span(f"{printable(label)} ", "bold")], len(label) + 1
     for index, item in enumerate(items):
-        item = [*item, *[Span(between)] * (index < len(items) - 1)]
+        item = [*item, Span(between)] if index < len(items) - 1 else item
         length = sum(len(span.text) for span in item)
         if used + length > width and index:
             yield row
@@ -73,12 +81,12 @@ def _hex_rows(scene: Scene, spec: MapSpec, frame: Frame, width: int) -> Iterator
     cells: dict[tuple[int, int], Span] = {}
     for name in frame.places:
         (x, y), kind = half_rows(hexmap.grid, name), hexmap.terrain(name)
-        paper = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.7 * (name in frame.reach))
-        marks = letters[kind] + _ROAD * hexmap.has_road(name) + _HEXSIDE * (name in edged)
+        paper = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.7 if name in frame.reach else 0)
+        marks = letters[kind] + _signs(hexmap.has_road(name), name in edged)
         cells[x, y] = Span((name + marks)[:_CELL].ljust(_CELL), f"{INK if name in piles else FAINT} on {paper}")
-        cells[x, y + 1] = Span((" " + _IN_REACH * (name in frame.reach)).ljust(_CELL), f"{INK} on {paper}")
+        cells[x, y + 1] = Span(f" {_reach_sign(name, frame)}".ljust(_CELL), f"{INK} on {paper}")
         if stack := piles.get(name):
-            top, more = stack[0], "+" * (len(stack) > 1)
+            top, more = stack[0], "+" if len(stack) > 1 else ""
             text = (_sign(top.side, scene) + printable(top.name))[: _CELL - 1 - len(more)] + more
             cells[x, y + 1] = _in_livery(text.ljust(_CELL - 1), top.side, scene)
     xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
@@ -89,7 +97,10 @@ def _hex_rows(scene: Scene, spec: MapSpec, frame: Frame, width: int) -> Iterator
             yield [span for cell in found for span in (cell, Span(" " * (_CELL - len(cell.text))))]
         yield []
     legend = [f"{letter} {kind}" for kind, letter in letters.items() if letter]
-    legend += [f"{_ROAD} road"] * bool(spec.roads) + [f"{_HEXSIDE} has a hexside listed below"] * bool(edged)
+    if spec.roads:
+        legend.append(f"{_ROAD} road")
+    if edged:
+        legend.append(f"{_HEXSIDE} has a hexside listed below")
     yield from _words("Ground:", ", ".join(legend), width) if legend else ()
     shown = set(frame.places)
     for kind, entries in sorted(spec.hexsides.items()):
@@ -103,8 +114,8 @@ def _hex_rows(scene: Scene, spec: MapSpec, frame: Frame, width: int) -> Iterator
 def _town_rows(board: TownBoard, frame: Frame, width: int) -> Iterator[Row]:
     for town in frame.places:
         roads = ((road.ends[road.ends[0] == town], road) for road in board.roads if town in road.ends)
-        ways = sorted(near + _ROAD * road.major + _HEXSIDE * bool(road.river) for near, road in roads)
-        yield from _words(f"{town}{_IN_REACH * (town in frame.reach)}:", " ".join(ways), width)
+        ways = sorted(near + _signs(road.major, bool(road.river)) for near, road in roads)
+        yield from _words(f"{town}{_reach_sign(town, frame)}:", " ".join(ways), width)
     yield []
     yield from _words("Roads:", f"{_ROAD} major, {_HEXSIDE} crosses a river", width)
 
@@ -124,7 +135,7 @@ def terminal_map(scene: Scene, frame: Frame, width: int) -> Iterator[Row]:
     else:
         yield from _hex_rows(scene, scene.board, frame, width)
     sides = [[_in_livery(_sign(side, scene) + printable(side), side, scene)] for side in scene.sides]
-    reach = [[Span(f"{_IN_REACH} {printable(frame.mover)} can move here")]] * bool(frame.mover)
+    reach = [[Span(f"{_IN_REACH} {printable(frame.mover)} can move here")]] if frame.mover else []
     yield from (*_flowed("Signs:", sides + reach, width), [])
     shown = {"", *frame.places}
     for at, stack in stacks(scene).items():

@@ -216,3 +216,17 @@ def test_the_roster_puts_no_leader_with_a_unit_that_is_lost(tmp_path, rules):
     assert "with Bn" in report(game, "french")
     pbem("amend", game, "unit", "Bn", "at=gone", "--reason", "Lost")
     assert "with Bn" not in report(game, "french")
+
+
+@pytest.mark.parametrize("command", ["draft", "form", "report", "log"])
+def test_a_text_can_be_written_to_a_file_but_not_over_the_games_own(game, tmp_path, command):
+    pbem(command, game, "--as", "french", "-o", tmp_path / "out.txt")
+    assert (tmp_path / "out.txt").read_text(encoding="utf-8") == pbem(command, game, "--as", "french")
+    assert "nothing is overwritten" in pbem(command, game, "--as", "french", "-o", game / "game.toml", status=1)
+
+
+@pytest.mark.parametrize("command", ["draft", "form"])
+def test_forms_and_drafts_have_no_accent_for_a_shell_to_garble(game, command):
+    printed = pbem(command, game, "--as", "french")
+    assert printed.isascii()
+    assert "1/Leger" in printed

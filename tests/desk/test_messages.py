@@ -43,7 +43,7 @@ def files(message):
 
 
 def test_the_first_report_is_ready_to_send(tmp_path, field, monkeypatch):
-    monkeypatch.setattr("pbem.desk.report_mail.map_png", map_png)
+    monkeypatch.setattr("pbem.desk.outgoing.reports.map_png", map_png)
     game = tmp_path / "qb1"
     pbem("new", game, "--scenario", field, "--address", JUDGE, *SEATS)
     first, second = collect(game)
@@ -156,8 +156,7 @@ def test_an_old_message_cannot_be_played_again(game, report):
     [
         {"Auto_Submitted": "auto-replied"},
         {"Return_Path": "<>"},
-        {"Precedence": "bulk"},
-        {"List_Id": "<wargames.example.org>"},
+        {"Precedence": "auto_reply"},
         {"X_Autoreply": "yes"},
         {"From": "MAILER-DAEMON@example.org"},
     ],

@@ -8,11 +8,13 @@ from email.message import EmailMessage
 from itertools import count
 
 import pytest
+from imapclient import IMAPClient
+from imapclient.exceptions import LoginError
 
 from pbem.desk.office import Office
 from pbem.engine.drafts import draft
 from pbem.judge.steps import read_view
-from pbem.mail.transport.mailboxes import _Imap
+from pbem.mail.transport.imap import ImapFolder
 from pbem.reports.maps import map_png
 
 from support import small_game
@@ -96,7 +98,7 @@ def killed_in(game, owner, method):
 
 @needs_fork
 def test_gemioncourt_is_played_to_the_end_by_replies_alone(tmp_path, dovecot, time, monkeypatch):
-    monkeypatch.setattr("pbem.desk.report_mail.map_png", map_png)
+    monkeypatch.setattr("pbem.desk.outgoing.reports.map_png", map_png)
     game = tmp_path / "farm"
     pbem("new", game, "--scenario", "gemioncourt", "--seed", "by mail")
     with smtp_server(dovecot.context) as smtp:
@@ -168,7 +170,7 @@ def test_gemioncourt_is_played_to_the_end_by_replies_alone(tmp_path, dovecot, ti
         # The judge is killed between storing and marking, then before a receipt, and then before a step's reports.
         message = move("dispatch all: Once only.")
         dovecot.deliver(message, message)
-        killed_in(game, _Imap, "mark_read")
+        killed_in(game, ImapFolder, "mark_read")
         killed_in(game, Office, "post")
         assert len(after(0)) == 1
         time.passes(HOUR)
@@ -221,13 +223,36 @@ def test_test_tries_each_kind_of_login_and_explains_a_failure(game, dovecot, mon
 
 def test_mail_that_cannot_be_sent_stays_queued_and_starts_no_clock(game, smtp, time):
     configure(game, deadline={"length": "1 day"}, **smtp.settings)
-    smtp.refuses = {PLAYERS["french"]}
+    smtp.refuses = {PLAYERS["french"]: "450 Try later"}
     for _ in range(3):
-        assert "550 No such user" in pbem("mail", game, status=1)
+        assert "450 Try later" in pbem("mail", game, status=1)
         time.passes(9 * DAY)
-    smtp.refuses = set()
+    smtp.refuses = {}
     pbem("mail", game), pbem("mail", game)
     assert ([message["To"] for message in smtp.taken], step(game)) == ([PLAYERS["allied"], PLAYERS["french"]], 0)
+
+
+def test_a_long_token_is_not_sent_on_the_auth_line(game, smtp, monkeypatch):
+    """The server takes no command line over 512 octets."""
+    monkeypatch.setattr("support.mail_servers.PASSWORD", "token" * 120)
+    monkeypatch.setenv("PBEM_MAIL_PASSWORD", "token" * 120)
+    configure(game, oauth=True, **smtp.settings)
+    assert "can be sent" in pbem("mail", game, "--test")
+
+
+def test_a_server_that_offers_plain_and_refuses_it_is_tried_with_login(game, dovecot, monkeypatch):
+    def refuse(*_):
+        raise LoginError("AUTHENTICATIONFAILED")
+
+    monkeypatch.setattr(IMAPClient, "plain_login", refuse)
+    configure(game, imap=f"{HOST}:{dovecot.port}", ca_file=dovecot.ca_file)
+    assert "can be fetched" in pbem("mail", game, "--test")
+
+
+def test_the_systems_authorities_are_trusted_without_a_ca_file(game, smtp, monkeypatch):
+    monkeypatch.setenv("SSL_CERT_FILE", smtp.settings["ca_file"])  # which is how Linux is told of one
+    configure(game, smtp=smtp.address)
+    assert "can be sent" in pbem("mail", game, "--test")
 
 
 def test_the_hold_runs_from_when_the_receipt_is_sent(game, smtp, time):
@@ -288,7 +313,7 @@ def test_watch_repeats_the_pass(game, maildir, tmp_path, monkeypatch):
 @needs_fork
 @pytest.mark.parametrize("mishap", [killed_at, full_at])
 def test_a_pass_that_is_broken_off_anywhere_acts_on_each_message_once(tmp_path, mishap, monkeypatch):
-    monkeypatch.setattr("pbem.desk.wording.draft", lambda rules, view: [])
+    monkeypatch.setattr("pbem.desk.outgoing.wording.draft", lambda rules, view: [])
     template = small_game.start(tmp_path / "template")
     box = mailbox.Maildir(template / "Maildir")
     report = begin(template, maildir="Maildir")["french"]

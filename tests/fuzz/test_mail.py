@@ -7,13 +7,13 @@ import shutil
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pbem.desk.incoming.routing import route
 from pbem.desk.office import Office
-from pbem.desk.routing import addressed, likeliest
 from pbem.judge.game import Game
 from pbem.mail.read.letter import read_letter
 
 from support.fuzz import damaged, examples, outcome
-from support.post import PLAYERS, begin, collect, standing
+from support.post import JUDGE, PLAYERS, begin, collect, standing
 from support.post import settable_clock as settable_clock
 from support.post import without_delays as without_delays
 from support.turns import contents, key, send
@@ -82,12 +82,13 @@ def test_any_message_is_dealt_with(game, tmp_path):
             (game / "pending" / name).write_bytes(stored)
         path.write_bytes(data)
         letter, offices = read_letter(data), [Office(Game(game))]
-        assert addressed(letter, offices) + likeliest(letter, offices) in ([], offices, offices * 2)
+        way = route(letter, offices)
+        assert way.keyed + way.named + way.guessed in ([], offices)
         _, said = outcome("submit", game, path)
         answers = collect(game)
         assert "These orders are accepted" in said or standing(game) == ["8Cuir halt"]
-        assert all(answer["To"] == PLAYERS["french"] for answer in answers)
-        assert not (letter.machine and answers)
+        assert all(answer["To"] == (JUDGE if letter.failure else PLAYERS["french"]) for answer in answers)
+        assert letter.may_be_a_persons or letter.failure or not answers
         assert not list(game.glob("private/mail/unread/*"))
         assert contents(game / "steps") == steps
 

@@ -16,7 +16,8 @@ from hypothesis import strategies as st
 from pbem import rules
 from pbem.engine.check import check
 from pbem.engine.dice import LoadedDice
-from pbem.engine.documents.toml import merged, packaged, plain_data
+from pbem.engine.documents.tables import merged, plain_data
+from pbem.engine.documents.toml import packaged
 from pbem.engine.drafts import STYLES, draft
 from pbem.engine.seats import UMPIRE
 from pbem.engine.step import awaited, run_step

@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 
 from pbem import limits, rules
-from pbem.engine.documents.toml import merged, packaged, plain_data
+from pbem.engine.documents.tables import merged, plain_data
+from pbem.engine.documents.toml import packaged
 from pbem.judge.cases.runner import run_case
 from pbem.judge.game import Game
 from pbem.judge.scenarios.catalogue import find

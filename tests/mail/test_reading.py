@@ -11,9 +11,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pbem.engine.reader import Reader
 from pbem.judge.game import Game
-from pbem.mail.read.in_game import find_in_game
 from pbem.mail.read.letter import read_letter
+from pbem.mail.read.orders import Author, find_orders
+from pbem.mail.read.quotations import Memory
+from pbem.mail.subjects import tag_in
 
 from support.commands import pbem
 from support.post import PLAYERS, begin, collect, hand_in, parse, quoted, reply, standing, text, to, words
@@ -25,7 +28,7 @@ ORDERS = [
     "1/92 move 0511 0510 then form line then face 1",
     "1/Léger move 0911",
     "if 1107 enemy: 8Cuir move 1313 1312 1311 1310 1309 1308 1307 1306 then face 10",
-    "dispatch allied: We shall meet at the crossroads before dark, and there 1/92 will stay until it is over.",
+    "dispatch allied: We shall meet at the crossroads before dark, and there we will stay until it is over.",
     "2/92 move 0711",
 ]
 BARE = "\n".join([*ORDERS, "end"])
@@ -270,6 +273,7 @@ PIECES = [
 
 def test_no_text_makes_the_reader_fail(game, report):
     opened, subject = Game(game), report["Subject"]
+    author = Author(Reader(opened.rules, opened.view("french")), [key(game, "french")])
 
     @settings(max_examples=300)
     @given(st.lists(st.sampled_from(PIECES), max_size=25), st.sampled_from(["plain", "html", "plain; format=flowed"]))
@@ -277,7 +281,7 @@ def test_no_text_makes_the_reader_fail(game, report):
         letter = read_letter(
             f"From: a@example.org\nSubject: {subject}\nContent-Type: text/{kind}\n\n{''.join(pieces)}".encode()
         )
-        assert all(each.statements for each in find_in_game(opened, letter).blocks)
+        assert all(each.statements for each in find_orders(letter, tag_in(subject), [author], Memory()).blocks)
 
     reads()
 
@@ -324,8 +328,8 @@ def test_orders_in_the_replies_of_twelve_mail_programs(game, report, kind, bare)
 def test_no_sample_causes_a_crash_or_gives_orders(game, report):
     for path in samples("*/*.eml"):
         assert "fault of its own" not in pbem("submit", game, path, status=1)
-        shutil.rmtree(game / "private" / "mail" / "read")  # some are copies of one message
-        assert not any("damaged" in fault for fault in read_letter(path.read_bytes()).faults), path.name
+        shutil.rmtree(game / "private" / "mail" / "read", ignore_errors=True)  # some are copies of one message
+        assert not any("message is damaged" in fault for fault in read_letter(path.read_bytes()).faults), path.name
     assert (standing(game), collect(game)) == ([], [])
 
 

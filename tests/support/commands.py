@@ -3,8 +3,7 @@
 from click.testing import CliRunner
 
 from pbem.cli.main import main
-from pbem.judge.proof.verifier import Verifier
-from pbem.ledger.sshsig import read_signers
+from pbem.judge.proof.verifier import verify_folder
 
 
 def pbem(*arguments, input=None, status=0):
@@ -15,7 +14,4 @@ def pbem(*arguments, input=None, status=0):
 
 
 def verify(game):
-    verifier = Verifier(game.store, read_signers(game.store.read("allowed_signers"), "allowed_signers"))
-    for _ in verifier.run():
-        pass
-    return verifier.proof
+    return verify_folder(game.store)

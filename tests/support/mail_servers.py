@@ -96,11 +96,11 @@ class Smtp:
     """Keeps what it is given. It can refuse an address, or hang up on a message."""
 
     def __init__(self):
-        self.taken, self.refuses, self.hangs_up_after = [], set(), None
+        self.taken, self.refuses, self.hangs_up_after = [], {}, None
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address in self.refuses:
-            return "550 No such user"
+            return self.refuses[address]
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
@@ -114,7 +114,8 @@ class Smtp:
         return "250 OK"
 
     async def auth_XOAUTH2(self, server, arguments):
-        right = b64decode(arguments[1]) == f"user={JUDGE}\1auth=Bearer {PASSWORD}\1\1".encode()
+        given = b64decode(arguments[1]) if arguments[1:] else await server.challenge_auth("")
+        right = given == f"user={JUDGE}\1auth=Bearer {PASSWORD}\1\1".encode()
         return AuthResult(success=right, handled=False)
 
 

@@ -5,7 +5,8 @@ import re
 import tomli_w
 
 from pbem.board.hexmap import MapSpec
-from pbem.engine.documents.toml import convert, merged
+from pbem.engine.documents.decoder import convert
+from pbem.engine.documents.tables import merged
 from pbem.judge.scenarios.catalogue import find
 from pbem.rules.great_redoubt.model.tables import standard_tables
 

@@ -51,7 +51,8 @@ def start(folder, *options, seed="drill", name="drill", steps=0):
 
 
 def copy(game, folder):
-    return shutil.copytree(game, folder / game.name)
+    """A game of its own, as if it had been handed over."""
+    return shutil.copytree(game, folder / game.name, ignore=shutil.ignore_patterns("home"))
 
 
 def last_step(game):

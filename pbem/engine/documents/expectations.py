@@ -45,7 +45,11 @@ def _wanted(info: inspect.Type) -> list[str]:
             return [description]
         case inspect.IntType() | inspect.FloatType():
             number = "a whole number" if isinstance(info, inspect.IntType) else "a number"
-            return [number + f" from {info.ge}" * (info.ge is not None) + f" to {info.le}" * (info.le is not None)]
+            if info.ge is not None:
+                number += f" from {info.ge}"
+            if info.le is not None:
+                number += f" to {info.le}"
+            return [number]
         case inspect.BoolType():
             return ["true", "false"]
         case inspect.StrType():

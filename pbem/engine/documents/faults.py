@@ -1,4 +1,4 @@
-"""The faults of a scenario, gathered in one reading. Each is "place: cause", and the place is a path of keys."""
+"""The faults of a scenario, gathered in one reading. Each is "path: cause", with a path of keys."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from pbem.engine.documents.toml import exactly
+from pbem.engine.documents.decoder import Decoder, exactly
 from pbem.engine.prose import listing
 from pbem.notation.text import suggestion
 
@@ -14,21 +14,22 @@ S = TypeVar("S", bound=msgspec.Struct)
 _OF_HEXES = ("the map", "do not touch")
 
 
-def place_of(fault: str) -> str:
+def path_of(fault: str) -> str:
     return fault.partition(": ")[0]
 
 
-def outward(place: str) -> Iterator[str]:
-    """A place, and then each that holds it."""
-    yield place
-    yield from (place[: mark.start()] for mark in reversed([*re.finditer(r"[.\[,]", place)]))
+def outward(path: str) -> Iterator[str]:
+    """A path, and then each that holds it."""
+    yield path
+    yield from (path[: mark.start()] for mark in reversed([*re.finditer(r"[.\[,]", path)]))
 
 
-def not_among(place: str, value: str | None, known: Collection[str]) -> list[str]:
+def not_among(path: str, value: str | None, known: Collection[str]) -> list[str]:
     if value is None or value in known:
         return []
     hint = suggestion(value, known)
-    return [f'{place}: should be {listing(known, "or")}, not "{value}"' + f". {hint}" * bool(hint)]
+    fault = f'{path}: should be {listing(known, "or")}, not "{value}"'
+    return [f"{fault}. {hint}" if hint else fault]
 
 
 class Faults:
@@ -46,35 +47,33 @@ class Faults:
 
     def add(self, faults: Iterable[str]) -> None:
         for fault in faults:
-            echo = not self._stand_ins.isdisjoint(outward(place_of(fault)))
+            echo = not self._stand_ins.isdisjoint(outward(path_of(fault)))
             if not (echo or fault in self._said or (self.lost and any(words in fault for words in _OF_HEXES))):
                 self.found.append(fault)
                 self._said.add(fault)
 
     def unreadable(self, faults: Iterable[str]) -> None:
-        """Add faults after which nothing more is to be said of their places."""
+        """Add faults after which nothing more is to be said of their paths."""
         faults = list(faults)
         self.add(faults)
-        self.excuse(*map(place_of, faults))
+        self.excuse(*map(path_of, faults))
 
-    def excuse(self, *places: str) -> None:
-        self._stand_ins.update(places)
+    def excuse(self, *paths: str) -> None:
+        self._stand_ins.update(paths)
 
-    def is_excused(self, place: str) -> bool:
-        return place in self._stand_ins
+    def is_excused(self, path: str) -> bool:
+        return path in self._stand_ins
 
-    def read(self, raw: object, kind: type[S], place: str, standard: Mapping[str, Any] | None = None) -> S:
+    def read(self, raw: object, kind: type[S], path: str, standard: Mapping[str, Any] | None = None) -> S:
         """`standard` has a value for each field without a default."""
-        value = self.attempt(raw, kind, place, standard or {})
+        value = self.attempt(raw, kind, path, standard or {})
         return msgspec.convert(standard or {}, kind) if value is None else value
 
-    def attempt(self, raw: object, kind: type[S], place: str, standard: Mapping[str, Any] | None = None) -> S | None:
+    def attempt(self, raw: object, kind: type[S], path: str, standard: Mapping[str, Any] | None = None) -> S | None:
         if (value := exactly(raw, kind)) is not None:
             return value
-        from pbem.engine.documents.decoder import Decoder
-
         before = len(self.found)
-        value = Decoder(self.found).table(raw, kind, place, standard)
+        value = Decoder(self.found).table(raw, kind, path, standard)
         new = self.found[before:]
         del self.found[before:]
         self.unreadable(new)

@@ -27,11 +27,10 @@ def _lines(game: Game, number: int, side: str) -> str:
     for seat in seats:
         given = [entry.text for entry in before.state.standing if entry.commander == seat.name]
         given += step.sheets[seat.name].lines if seat.name in step.sheets else ()
-        for line in given:
-            words = line.split()
-            if len(seats) > 1 and ALL in words and keyword(line) not in _NOT_OF_THE_RULES:
+        for words in (line.split() for line in given if keyword(line) not in _NOT_OF_THE_RULES):
+            if len(seats) > 1 and ALL in words:
                 words[words.index(ALL)] = ", ".join(names[unit] for unit in seat.units)
-            lines += [" ".join(words)] * (keyword(line) not in _NOT_OF_THE_RULES)
+            lines.append(" ".join(words))
     return "\n".join(lines)
 
 

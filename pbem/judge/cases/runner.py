@@ -10,7 +10,8 @@ from msgspec import Meta, Struct
 
 from pbem.engine.check import Checked, check
 from pbem.engine.dice import LoadedDice
-from pbem.engine.documents.toml import convert, unknown_keys
+from pbem.engine.documents.decoder import convert
+from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.events import Event
 from pbem.engine.play import Play
 from pbem.engine.rulebook import JUDGE
@@ -70,7 +71,9 @@ def run_case_file(path: Path, version: int | None = None) -> Verdict:
         return _run(ScenarioFile.of(read_file(path, SCENARIO_BYTES), str(path), version))
     except PbemError as error:
         faults, more = error.details[:ERRORS_LISTED], len(error.details) - ERRORS_LISTED
-        return Verdict((faults or [error.message]) + [f"and {more} more"] * (more > 0))
+        if more > 0:
+            faults.append(f"and {more} more")
+        return Verdict(faults or [error.message])
 
 
 def run_case(document: Document) -> Verdict:

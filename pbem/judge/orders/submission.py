@@ -1,7 +1,7 @@
 """Checking and storing blocks of orders."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -12,13 +12,14 @@ from pbem import limits
 from pbem.engine.acts import Replace
 from pbem.engine.check import Checker, Entry
 from pbem.engine.prose import listing
-from pbem.engine.reader import Reader
+from pbem.engine.reader import Reader, keyword
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.files import is_mail, read_file, too_large
 from pbem.judge.game import Game
-from pbem.judge.orders.pending import Pending, PendingFolder, Version, is_aside, merge
+from pbem.judge.orders.merge import is_aside, merge
+from pbem.judge.orders.pending import Pending, PendingFolder, Version
 from pbem.notation.blocks import Block, Header, find_blocks, near_miss, same_key, statements
 from pbem.notation.text import decode, fold
 from pbem.reports.form import header
@@ -26,6 +27,7 @@ from pbem.reports.receipt import Receipt
 
 TIMING = ("go", "wait")
 """Lines that tell `pbem mail` when to run the orders, and are no orders themselves."""
+_NEVER_TOO_LATE = ("protest", "resign", "offer")
 _PATTERN = "orders GAME COMMANDER step N key KEY"
 _NO_MOVE = ' They are not a move: you are still awaited. "pass" is a move.'
 _RESIGNING = ' You resign when the step runs. Until then, "cancel resign" takes that back.'
@@ -131,19 +133,22 @@ def _weigh(checker: Checker, before: Pending, block: Block, store: bool) -> tupl
     after = Pending(after.lines, after.blocks, checked.sound, checked.sheet().is_move)
     if checked.sound:
         verdict = "These orders are accepted." if store else "These orders are sound. Nothing has been stored."
-        verdict += _NO_MOVE * (awaited and not (after.is_move or after.mentions("resign")))
+        if awaited and not (after.is_move or after.mentions("resign")):
+            verdict += _NO_MOVE
     elif is_aside(block) and not own_errors:
         verdict = "These lines are sound, but your move still has errors."
     elif is_aside(block) or not awaited or before.is_ready:
         after = before
         verdict = "This block has errors, and changes nothing."
-        verdict += " Your earlier orders stand: see below." * bool(before.lines)
+        if before.lines:
+            verdict += " Your earlier orders stand: see below."
     else:
         verdict = "These orders have errors. Mend them and send the block again; until then you are awaited."
-    verdict += _RESIGNING * (store and after.accepted.mentions("resign"))
-    standing = [line.statement.text for line in before.lines] if after is before else []
+    if store and after.accepted.mentions("resign"):
+        verdict += _RESIGNING
+    earlier_lines = [line.statement.text for line in before.lines] if after is before else []
     remarks = merged.remarks if after is not before else []
-    return Receipt(view, checked, len(merged.kept), verdict, remarks, standing), after
+    return Receipt(view, checked, len(merged.kept), verdict, remarks, earlier_lines), after
 
 
 def _weigh_in_turn(checker: Checker, before: Pending, new: list[Version], store: bool) -> tuple[list[Receipt], Pending]:
@@ -213,18 +218,16 @@ def _forms_since_awaited(game: Game, view: AnyView) -> Iterator[AnyView]:
         yield older
 
 
-def is_key_of(game: Game, commander: str, key: str) -> bool:
-    """Whether a key is one that he may use now."""
+def keys_of(game: Game, commander: str) -> list[str]:
+    """The keys that he may use now."""
     view = game.view(commander)
-    return same_key(key, view.seal.key) or any(same_key(key, v.seal.key) for v in _forms_since_awaited(game, view))
+    return [each.seal.key for each in (view, *_forms_since_awaited(game, view))]
 
 
-def submit(
-    game: Game, file: OrderFile, store: bool = True, admit: Callable[[str, Block], None] | None = None
-) -> Submission:
+def submit(game: Game, file: OrderFile, store: bool = True, too_late: Collection[str] = ()) -> Submission:
     """Orders are on disk before their receipt exists. Storing needs the lock.
 
-    `admit` may refuse a commander's block by raising a `PbemError`.
+    The commanders who are `too_late` have passed a time limit that the rules themselves set.
     """
     result, folder = Submission(file.name), PendingFolder(game.store, game.number + 1)
     admitted: dict[str, dict[int, Block]] = {}
@@ -236,8 +239,8 @@ def submit(
                 raise PbemError(f'These orders are for the game "{given.game}". A block here begins {forms}.')
             view = game.view(game.seat(given.commander).name)
             _must_fit(block, view, list(_forms_since_awaited(game, view)))
-            if admit:
-                admit(view.reader.name, block)
+            if view.reader.name in too_late and any(keyword(s.text) not in _NEVER_TOO_LATE for s in block.statements):
+                raise PbemError("The time limit for this move has passed, so orders and dispatches are refused.")
         except PbemError as error:
             result.rejections.append(_rejection(block, error))
         else:

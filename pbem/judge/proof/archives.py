@@ -14,9 +14,9 @@ from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
 from pbem.judge.files import opened
 from pbem.judge.game import Game
-from pbem.ledger import sshsig
 from pbem.ledger.archive import Archive, packed
 from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, record
+from pbem.ledger.signers import allowed_signers
 from pbem.ledger.store import SIGNERS, step_folder
 from pbem.reports import rulebook
 from pbem.reports.markdown import as_markdown
@@ -107,14 +107,14 @@ def archive_bytes(game: Game, reader: str | None = None) -> bytes:
         game=game.name,
         last=game.number,
         scope=f"the share of {owner}" if owner else "the whole game, with every secret",
-        snapshots=_SNAPSHOTS * (not owner),
+        snapshots="" if owner else _SNAPSHOTS,
         signer=snapshot.signer,
         example=f"{step_folder(game.number)}/{owner or snapshot.commanders[0]}/{VIEW}",
     )
     files = dict(file for number in range(game.number + 1) for file in _step_files(game, number, owner))
     files |= {
         "README.txt": readme.encode(),
-        SIGNERS: sshsig.allowed_signers(key.public_key()),
+        SIGNERS: allowed_signers(key.public_key()),
         "rules/frozen.json": msgspec.json.format(encode(game.view(owner or UMPIRE.name, 0).known)) + b"\n",
         "rules/rules.md": as_markdown(rulebook.whole(game.rules)).encode(),
     }

@@ -44,9 +44,10 @@ class _Witness(Struct, frozen=True):
         return Broken(self.step, str(self.path), why)
 
     def must_be_signed(self, signers: Sequence[Ed25519PublicKey]) -> None:
-        signer = sshsig.signer_of(signers, self.data, self.read(self.signature))
+        signer = sshsig.signer_of(signers, self.data, signature := self.read(self.signature))
         if not signer or signer != self.head.seal.signer:
-            raise self.broken(f"does not match {self.signature} under the umpire's key")
+            hint = sshsig.line_ending_hint(signature)
+            raise self.broken(f"does not match {self.signature} under the umpire's key{hint}")
 
 
 def _on_disk(path: Path) -> _Witness:

@@ -14,7 +14,8 @@ from pbem.ledger import sshsig
 from pbem.ledger.dice import scheme_named
 from pbem.ledger.litter import is_litter
 from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, ViewHead, decoded, record
-from pbem.ledger.store import History, step_folder
+from pbem.ledger.signers import read_signers
+from pbem.ledger.store import SIGNERS, History, Store, step_folder
 from pbem.reports.report import report_text
 
 _FROZEN = ("game", "rules", "practice", "signer", "commanders")
@@ -76,9 +77,10 @@ class Verifier:
 
     def _signed(self, number: int, name: str) -> bytes:
         data, path = self._read(number, name), f"{step_folder(number)}/{name}"
-        signer = sshsig.signer_of(self.signers, data, self._read(number, name + SIGNATURE))
+        signer = sshsig.signer_of(self.signers, data, signature := self._read(number, name + SIGNATURE))
         if not signer or signer != (self.proof.signer or signer):
-            raise Broken(number, path, f"does not match {path}{SIGNATURE} under the umpire's key")
+            hint = sshsig.line_ending_hint(signature)
+            raise Broken(number, path, f"does not match {path}{SIGNATURE} under the umpire's key{hint}")
         self.proof.signer = signer
         return data
 
@@ -195,3 +197,11 @@ class Verifier:
             raise Broken(number, report_path, "is not what this pbem words from its view")
         self._views[commander] = digest(data)
         self.proof.views += 1
+
+
+def verify_folder(store: Store) -> Proof:
+    """Prove a game under its own key."""
+    verifier = Verifier(store, read_signers(store.read(SIGNERS), SIGNERS))
+    for _ in verifier.run():
+        pass
+    return verifier.proof

@@ -8,8 +8,10 @@ from typing import Any
 
 from pbem.board.hexes import Grid
 from pbem.board.hexmap import MapSpec
-from pbem.engine.documents.faults import Faults, outward, place_of
-from pbem.engine.documents.toml import exactly, parse_toml, within
+from pbem.engine.documents.decoder import exactly
+from pbem.engine.documents.faults import Faults, outward, path_of
+from pbem.engine.documents.keys import within
+from pbem.engine.documents.toml import parse_toml
 from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.setup import numbered, opening_state
 from pbem.engine.step import AnyState
@@ -94,7 +96,8 @@ class ScenarioFile:
 
     def _prepare_map(self) -> None:
         if "numbering" in self.document:
-            self._faults.add(["numbering: is also given under [map]. Keep one"] * ("numbering" in self.document["map"]))
+            if "numbering" in self.document["map"]:
+                self._faults.add(["numbering: is also given under [map]. Keep one"])
             self.document, self._moved["map.numbering"] = numbered(self.document), "numbering"
         board = self.document["map"]
         if self.rules.on_hexes and ("grid" in board or "key" in board):
@@ -134,16 +137,17 @@ class ScenarioFile:
         shown, rest = [text for _, text in located], faults[ERRORS_LISTED:]
         listed = [*shown, *rest] if rest else list(dict.fromkeys(shown))
         count = f"{len(listed):,} faults" if len(listed) > 1 else "a fault"
-        unchecked = " (its hexes will be checked once the map's size and numbering can be read)" * lost
+        unchecked = " (its hexes will be checked once the map's size and numbering can be read)" if lost else ""
         return PbemError(f"{self.source} has {count}{unchecked}:", listed)
 
     def _located(self, fault: str) -> tuple[tuple[int, int], str]:
-        place = place_of(fault)
+        place = path_of(fault)
         cause = fault[len(place) :]
         if moved := next((each for each in outward(place) if each in self._moved), None):
             place = self._moved[moved] + place[len(moved) :]
         told = re.sub(r"(\[\d+\])+$", "", place) + cause
-        told += "." * (told[-1] not in ".?]")
+        if told[-1] not in ".?]":
+            told += "."
         if place.partition(".")[2] in _FIRST_KEYS and re.match(": (unknown key|should be a table)", cause):
             told += " If it is the scenario's own, move it above the first [table]."
         for each in outward(place):

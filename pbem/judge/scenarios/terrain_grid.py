@@ -5,8 +5,8 @@ from collections import Counter
 from msgspec import Struct
 
 from pbem.board.hexmap import CLEAR, MapSpec, compress
+from pbem.engine.documents.decoder import exactly
 from pbem.engine.documents.faults import Faults
-from pbem.engine.documents.toml import exactly
 from pbem.engine.ruleset import Document
 from pbem.limits import MAP_SIDE
 
@@ -23,9 +23,8 @@ def lay_terrain(board: Document, faults: Faults) -> dict[str, str]:
     )
     rows = [signs for line in picture.grid.split("\n") if (signs := "".join(line.split()))]
     for sign in picture.key:
-        faults.add(
-            [f"map.key.{sign}: should be one character, other than a space"] * (len(sign) != 1 or sign.isspace())
-        )
+        if len(sign) != 1 or sign.isspace():
+            faults.add([f"map.key.{sign}: should be one character, other than a space"])
     if not rows or max(len(rows), *map(len, rows)) > MAP_SIDE:
         faults.add([f"map.grid: should have from 1 to {MAP_SIDE} rows, of up to {MAP_SIDE} hexes each"])
         faults.lost |= "size" not in board
@@ -52,7 +51,9 @@ def lay_terrain(board: Document, faults: Faults) -> dict[str, str]:
                 hexes[kinds[sign]].append(grid.name(column, row))
             else:
                 hint = f"Did you mean {sign.swapcase()}?" if sign.swapcase() in kinds else f"It has {' '.join(kinds)}"
-                place = f"map.grid, row {row}, column {column}" + f" (hex {grid.name(column, row)})" * bool(spec)
+                place = f"map.grid, row {row}, column {column}"
+                if spec:
+                    place += f" (hex {grid.name(column, row)})"
                 faults.add([f'{place}: "{sign}" is not in the key. {hint}'])
     if "terrain" in board:
         faults.add(["map.terrain: the grid gives the terrain. Remove either the grid or the terrain lists"])

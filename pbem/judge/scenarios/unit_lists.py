@@ -125,7 +125,8 @@ class UnitList:
         self.cells[place] = self._place(number, columns.index(_NAME))
         self.cells |= {f"{place}.{field}": self._place(number, index) for index, field in enumerate(columns) if field}
         self._units[key] = row = {}
-        if _SIDE in columns and not given.keys() & {_SIDE, *["army"] * (self._grid is None)}:
+        has_side = _SIDE in given or (self._grid is None and "army" in given)  # on a map of towns, an army tells it
+        if _SIDE in columns and not has_side:
             self._faults.unreadable([f"{place}.{_SIDE}: is empty. Give the side in every row"])
         for field, cell in given.items():
             if spreadsheets.is_error(cell) or (field != _KEY and self._is_date(field, cell)):

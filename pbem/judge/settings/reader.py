@@ -10,7 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem import limits
-from pbem.engine.documents.toml import convert, parse_toml, unknown_keys
+from pbem.engine.documents.decoder import convert
+from pbem.engine.documents.keys import unknown_keys
+from pbem.engine.documents.toml import parse_toml
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.judge.files import read_file

@@ -1,223 +1,255 @@
-"""A message that has come in: who sent it and when, whether a machine did, and its texts."""
+"""A message that has come in: who sent it and when, whether a machine did, and the lines of its texts."""
 
 import codecs
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC
 from email import policy
 from email.message import Message
-from email.utils import getaddresses, parsedate_to_datetime
-from enum import StrEnum
+from email.utils import parsedate_to_datetime
+from functools import cached_property
 
 from msgspec import Struct
 
 from pbem import limits
 from pbem.engine.canonical import digest
 from pbem.errors import PbemError
-from pbem.mail.read.markup import text_of
-from pbem.mail.read.mime import head_of, parsed, payload_of
-from pbem.mail.transport.outbox import SEAT_HEADER
-from pbem.notation.text import decode, printable
+from pbem.mail.read import markup, plain
+from pbem.mail.read.first_lines import with_whole_first_lines
+from pbem.mail.read.lines import Line
+from pbem.mail.read.machines import Failure, Machine, failure_in, machine_of
+from pbem.mail.read.mime import head_of, header_of, parsed, payload_of
+from pbem.notation.text import decode, printable, text_in
 
-_DAEMON = re.compile(r"(mailer-?daemon|post_?master|no-?reply|do-?not-?reply)(@|$)")
-_AWAY = re.compile(
-    r"(?i)\W*(auto(matic|mated)?[ -]?(reply|response)|auto:|out of (the )?office|r.ponse automatique"
-    r"|automatische antwort|abwesenheit)"
-)
 _MESSAGE_ID = re.compile(r"<(?![^>]*=\?)[!-;=?-~]{3,250}>")
-_UNREAD = (".json", ".sig", ".p7s", ".asc", ".vcf", ".html", ".htm")
-_LINE_END = re.compile(r"(?<!\r)\r+\n|\r")
+_ADDRESS = re.compile(r"(?<![^\s<>,;\"(])[^\s<>,;\"(@]{1,64}@[\w.-]{1,253}")
+_UNREAD = (".json", ".sig", ".p7s", ".asc", ".vcf", ".ics", ".html", ".htm", "allowed_signers")
 _LINE_MARKS = "\n;\v\f\x1c\x1d\x1e\x85\u2028\u2029"
-
-
-class Machine(StrEnum):
-    JUDGE = "a message of the judge's own"
-    BOUNCE = "a bounce"
-    AUTOMATIC = "an automatic reply"
-    LIST = "list mail"
+_ARMOUR = re.compile(r"-----BEGIN PGP (SIGNED MESSAGE|SIGNATURE|MESSAGE)-----")
+_ENCRYPTED = "The message is encrypted, and the judge has no key to it. Turn encryption off, and send it again."
+_OPAQUE = "The message's S/MIME signature hides its text. Send it again unsigned, or signed as clear text."
 
 
 class Letter(Struct):
+    id: str = ""
+    """The same for every copy of a message, whatever the servers on its way have added."""
+    size: int = 0
     sender: str = ""
     subject: str = ""
     date: float | None = None
     message_id: str = ""
     references: list[str] = []
     machine: Machine | None = None
-    bodies: list[str] = []
-    """The same words in each of their forms, plain text first."""
-    attachments: list[str] = []
-    enclosed: str = ""
-    """Of a bounce: all of it, the returned message included."""
+    failure: Failure | None = None
+    """Of a bounce."""
+    body: list[Line] = []
+    plain_form: list[Line] = []
+    """The same words as plain text, if `body` is from HTML."""
+    attachments: list[list[Line]] = []
+    forwarded_subjects: list[str] = []
     faults: list[str] = []
     """Why parts of it could not be read."""
     refusal: str = ""
     """Why only its headers were read, such as a limit that it is over."""
 
     @property
-    def id(self) -> str:
-        """The same for every copy of a message, whatever the servers on its way have added."""
-        parts = (self.sender, self.subject, self.date, self.message_id, self.bodies, self.attachments, self.enclosed)
-        return digest(ascii(parts).encode())[:20]
+    def texts(self) -> list[list[Line]]:
+        return [self.body, self.plain_form, *self.attachments]
+
+    @property
+    def may_be_a_persons(self) -> bool:
+        return self.machine in (None, Machine.RELAY)
+
+
+def read_head(data: bytes) -> Letter:
+    """Its headers alone, which cost little to read."""
+    letter = Letter(size=len(data))
+    with suppress(Exception):  # `read_letter` names the fault
+        _read_headers(letter, head_of(data[: limits.HEADERS_LENGTH].removeprefix(codecs.BOM_UTF8).lstrip()))
+    return letter
 
 
 def read_letter(data: bytes) -> Letter:
-    """Never fails: what cannot be read is named in `faults`."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(data) <= limits.MESSAGE_BYTES:
-        data = data.decode("utf-16", "replace").encode()
-    data, letter = _unwrapped(data.removeprefix(codecs.BOM_UTF8).lstrip()), Letter()
+    """Never fails: what cannot be read is named in `faults` or `refusal`."""
+    letter = Letter(size=len(data))
+    data = _as_it_travelled(data)
     try:
         _read_headers(letter, head_of(data))
-        _read_parts(letter, parsed(data))
+        message = parsed(data)
+        if letter.may_be_a_persons:
+            letter.body = _Parts(letter).lines_of(message)
+        elif letter.machine is not Machine.JUDGE and (failure := failure_in(message, letter.subject)):
+            letter.machine, letter.failure = Machine.BOUNCE, failure
     except PbemError as error:
         letter.refusal, letter.attachments = error.message, []
     except Exception as error:  # the standard library fails on malformed mail in many ways, none documented
         letter.faults.append(f"The message is damaged, and could not be read to its end ({type(error).__name__}).")
+    letter.body, letter.plain_form, *letter.attachments = map(with_whole_first_lines, letter.texts)
+    texts = [[line.text for line in lines] for lines in letter.texts]
+    facts = (letter.sender, letter.subject, letter.date, letter.message_id, texts, letter.failure)
+    letter.id = digest(ascii(facts).encode())[:20]
     return letter
 
 
-def _unwrapped(data: bytes) -> bytes:
-    """Apple Mail's .emlx has the message's length before it, and notes of its own after."""
+def _as_it_travelled(data: bytes) -> bytes:
+    """A shell may have saved it as UTF-16. Apple Mail's .emlx has its length before it, and notes of its own after."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(data) <= limits.MESSAGE_BYTES:
+        data = (text_in(data) or "").encode()
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip()
     length = re.match(rb"([0-9]{1,9}) *\n", data)
     return data[length.end() : length.end() + int(length[1])] if length else data
 
 
-def _header(message: Message, name: str) -> str:
-    raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    return " ".join(_decoded(str(raw).encode("utf-8", "surrogateescape"), "utf-8").split())
+def _subject(message: Message) -> str:
+    return printable(str(policy.default.header_factory("subject", header_of(message, "subject"))))
 
 
 def _read_headers(letter: Letter, message: Message) -> None:
-    senders = [address for _, address in getaddresses([_header(message, "from")]) if address]
-    letter.sender = printable(next((each for each in senders if "@" in each), "".join(senders[:1]))).lower()[:254]
-    letter.subject = printable(str(policy.default.header_factory("subject", _header(message, "subject"))))
-    letter.message_id = "".join(_MESSAGE_ID.findall(_header(message, "message-id"))[:1])
-    letter.references = _MESSAGE_ID.findall(_header(message, "references") + _header(message, "in-reply-to"))
+    # `getaddresses` is strict from Python 3.13, and loses "a@b <a@b>". A name may hold an address, so <> comes first.
+    sender = header_of(message, "from")
+    addresses = _ADDRESS.findall(" ".join(re.findall(r"<[^<>]*>", sender)[-1:]) + " " + sender)
+    letter.sender = printable(addresses[0]).lower() if addresses else ""
+    letter.subject = _subject(message)
+    letter.message_id = "".join(_MESSAGE_ID.findall(header_of(message, "message-id"))[:1])
+    letter.references = _MESSAGE_ID.findall(header_of(message, "references") + header_of(message, "in-reply-to"))
     with suppress(ValueError, OverflowError):
-        date = parsedate_to_datetime(_header(message, "date"))
+        date = parsedate_to_datetime(header_of(message, "date"))
         letter.date = date.replace(tzinfo=date.tzinfo or UTC).timestamp()
-    letter.machine = _machine(letter, message)
+    letter.machine = machine_of(message, letter.sender, letter.subject)
 
 
-def _machine(letter: Letter, message: Message) -> Machine | None:
-    precedence = _header(message, "precedence").lower()
-    is_report = message.get_content_type() == "multipart/report"
-    if SEAT_HEADER in message:
-        return Machine.JUDGE
-    if is_report and "disposition-notification" in _header(message, "content-type").lower():
-        return Machine.AUTOMATIC
-    if is_report or _DAEMON.match(letter.sender) or "x-failed-recipients" in message:
-        return Machine.BOUNCE
-    if (
-        not re.match(r"no\b|$", _header(message, "auto-submitted").lower())
-        or re.fullmatch(r"< ?>|<?mailer-daemon.*", _header(message, "return-path").lower())
-        or any(name in message for name in ("x-autoreply", "x-autorespond"))
-        or precedence in ("auto_reply", "junk")
-        or _AWAY.match(letter.subject)
-    ):
-        return Machine.AUTOMATIC
-    if precedence in ("bulk", "list") or any(name in message for name in ("list-id", "list-post", "list-unsubscribe")):
-        return Machine.LIST
-    return None
-
-
-def _leaves(part: Message) -> Iterator[Message]:
-    """An enclosed message is not the sender's own words, so it is not entered."""
-    if not part.is_multipart():
-        yield part
-    elif part.get_content_maintype() == "multipart":
-        for each in part.get_payload():
-            yield from _leaves(each) if isinstance(each, Message) else ()
-
-
-def _decoded(data: bytes, charset: str | None) -> str:
-    """Mail that says Latin-1 is often Windows-1252, which only adds to it."""
-    declared = "cp1252" if charset in ("iso-8859-1", "latin1") else charset
-    for name in filter(None, (declared, "utf-8")):
-        with suppress(LookupError, ValueError):
-            if codecs.lookup(name).name not in ("idna", "punycode", "unicode-escape", "raw-unicode-escape"):
-                return data.decode(name)
-    return data.decode("cp1252", "replace")
-
-
-def _read_parts(letter: Letter, message: Message) -> None:
-    if letter.machine is Machine.BOUNCE:
-        share = limits.ORDERS_BYTES // len(parts := list(message.walk()))
-        letter.enclosed = "\n".join(f"{part.items()} {_decoded(payload_of(part)[:share], None)}" for part in parts)
-    if letter.machine:
-        return
-    plain, html = [], []
-    for part in _leaves(message):
-        kind, name = part.get_content_type(), printable(part.get_filename() or "")[:80]
-        if name or part.get_content_disposition() == "attachment":
-            _read_attachment(letter, part, name)
-        elif kind == "text/html":
-            html.append(part)
-        elif kind.startswith(("text/", "multipart/")):
-            plain.append(part)
-    refusals = []
-    for parts, read in ((plain, _plain_body), (html, _html_body)):
-        try:
-            letter.bodies += [read(parts)] if parts else []
-        except PbemError as error:
-            refusals.append(error.message)
-    # The forms have the same words, so one is enough; but a blank one may stand in for the one that was refused.
-    if refusals and not any(body.strip() for body in letter.bodies):
-        raise PbemError(f"{refusals[0]} Leave out what it quotes, or attach the orders as a text file.")
-    letter.faults += refusals
-
-
-def _text(part: Message) -> str:
-    return _LINE_END.sub("\n", _decoded(payload_of(part), part.get_content_charset()))
-
-
-def _must_be_short(texts: list[str], what: str) -> None:
-    if sum(map(len, texts)) > limits.ORDERS_BYTES:
-        raise PbemError(f"{what} is over the limit of {limits.size(limits.ORDERS_BYTES)}.")
-    if sum(text.count(mark) for text in texts for mark in _LINE_MARKS) > limits.TEXT_LINES:
-        raise PbemError(f"{what} is over the limit of {limits.TEXT_LINES:,} lines.")
-
-
-def _plain_body(parts: list[Message]) -> str:
-    _must_be_short(texts := [_text(part) for part in parts], "The message's text")
-    return "\n".join(
-        _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
-        if str(part.get_param("format")).lower() == "flowed"
-        else text
-        for part, text in zip(parts, texts, strict=True)
-    )
-
-
-def _html_body(parts: list[Message]) -> str:
-    _must_be_short([text := text_of(*map(_text, parts))], "The message's text")
-    return text
-
-
-def _read_attachment(letter: Letter, part: Message, name: str) -> None:
-    if part.get_content_maintype() not in ("text", "application") or name.lower().endswith(_UNREAD):
-        return
-    data, charset, what = payload_of(part), part.get_content_charset(), f'The attachment "{name}"'
+def _charset(part: Message) -> str:
+    """Python's name for the declared one. Mail that says Latin-1 is often Windows-1252, which only adds to it."""
     try:
+        name = codecs.lookup(part.get_content_charset() or "ascii").name.replace("-", "_")
+    except (LookupError, ValueError):
+        return ""
+    return {"ascii": "", "iso8859_1": "cp1252"}.get(name, name)
+
+
+def _has_html(part: Message) -> bool:
+    return any(each.get_content_type() == "text/html" for each in part.walk())
+
+
+class _Parts:
+    """Reads a message's parts. All its texts share one set of limits, however they are divided."""
+
+    def __init__(self, letter: Letter) -> None:
+        self._letter = letter
+        self._characters = self._lines = self._html_bytes = self._tags = 0
+
+    def lines_of(self, part: Message) -> list[Line]:
+        """The body that a part shows. Its attachments and faults go to the letter."""
+        kind, name = part.get_content_type(), printable(part.get_filename() or "")[:80]
+        if kind == "multipart/encrypted" or kind.endswith("pkcs7-mime"):
+            raise PbemError(_OPAQUE if str(part.get_param("smime-type")).lower() == "signed-data" else _ENCRYPTED)
+        inner = [each for each in part.get_payload() if isinstance(each, Message)] if part.is_multipart() else []
+        if kind == "multipart/alternative" and inner:
+            return self._best_of(inner)
+        if kind.startswith("multipart/") and inner:
+            return self._each_of(inner)
+        if name or part.get_content_disposition() == "attachment" or kind == "message/rfc822":
+            try:
+                self._attach(part, name, inner)
+            except PbemError as error:
+                self._letter.faults.append(error.message)
+            return []
+        if kind == "text/html":
+            return self._html(part)
+        return self._plain(part) if kind.startswith(("text/", "multipart/")) else []
+
+    def _best_of(self, forms: list[Message]) -> list[Line]:
+        """HTML says what was typed, so the plain form is kept only in reserve."""
+        best, *others = sorted(forms, key=lambda form: (not _has_html(form), form.get_content_type() != "text/plain"))
+        for form in (each for each in others[:1] if each.get_content_type() == "text/plain"):
+            with suppress(PbemError):
+                self._letter.plain_form = self._letter.plain_form or self._reserve._plain(form)
+        try:
+            return self.lines_of(best)
+        except PbemError as error:
+            if not any(line.text for line in self._letter.plain_form):
+                raise
+            self._letter.faults.append(error.message)
+            return []
+
+    @cached_property
+    def _reserve(self) -> "_Parts":
+        return _Parts(self._letter)
+
+    def _each_of(self, parts: list[Message]) -> list[Line]:
+        """A part that cannot be read refuses the message only if no other has any text."""
+        lines, refusals = [], []
+        for part in parts:
+            try:
+                lines += self.lines_of(part)
+            except PbemError as error:
+                refusals.append(error)
+        if refusals and not any(line.text for line in lines):
+            raise refusals[0]
+        self._letter.faults += [error.message for error in refusals]
+        return lines
+
+    def _count(self, text: str, what: str) -> str:
+        characters, lines = self._characters + len(text), self._lines + sum(map(text.count, _LINE_MARKS))
+        advice = "Leave out what the message quotes."
+        if characters > limits.ORDERS_BYTES:
+            raise PbemError(f"{what} is over the limit of {limits.size(limits.ORDERS_BYTES)} for orders. {advice}")
+        if lines > limits.TEXT_LINES:
+            raise PbemError(f"{what} is over the limit of {limits.TEXT_LINES:,} lines. {advice}")
+        self._characters, self._lines = characters, lines
+        return text
+
+    def _text(self, part: Message, what: str) -> str:
+        data = payload_of(part)
         if len(data) > limits.ORDERS_BYTES:
             raise PbemError(f"{what} is over the limit of {limits.size(limits.ORDERS_BYTES)} for orders.")
-        text = decode(data, what)
-        text = text if data.isascii() or not charset else decode(_decoded(data, charset).encode(), what)
-        _must_be_short([*letter.attachments, text], what + ", with those before it," * bool(letter.attachments))
-        letter.attachments.append(text)
-    except PbemError as error:
-        letter.faults.append(error.message)
+        return self._count(decode(data, what, _charset(part)), what)
+
+    def _plain(self, part: Message) -> list[Line]:
+        text = self._text(part, "The message's text")
+        if str(part.get_param("format")).lower() == "flowed":
+            return _without_armour(plain.flowed_lines(text, str(part.get_param("delsp")).lower() == "yes"))
+        return _without_armour(plain.wrapped_lines(text))
+
+    def _html(self, part: Message) -> list[Line]:
+        data = markup.PICTURE.sub(b"", payload_of(part))
+        self._html_bytes, self._tags = self._html_bytes + len(data), self._tags + data.count(b"<")
+        if self._html_bytes > limits.HTML_BYTES:
+            raise markup.over(limits.size(limits.HTML_BYTES))
+        if self._tags > limits.HTML_TAGS:
+            raise markup.over(f"{limits.HTML_TAGS:,} tags")
+        lines = markup.html_lines(decode(data, "The message's HTML", _charset(part)))
+        self._count("\n".join(line.text + line.struck for line in lines), "The message's text")
+        return _without_armour(lines)
+
+    def _attach(self, part: Message, name: str, inner: list[Message]) -> None:
+        what = f'The attachment "{name}"'
+        if not inner and name.lower().endswith(".eml"):
+            inner = [parsed(self._text(part, what).encode())]
+        if inner:
+            subject = _subject(inner[0])
+            if machine_of(inner[0], "", subject) in (None, Machine.RELAY):
+                self._letter.forwarded_subjects.append(subject)
+                own_form, self._letter.plain_form = self._letter.plain_form, []
+                self._letter.attachments.append(lines := self.lines_of(inner[0]))
+                self._letter.plain_form = own_form
+                for line in lines:
+                    line.forwarded = True
+        elif part.get_content_maintype() in ("text", "application") and not name.lower().endswith(_UNREAD):
+            self._letter.attachments.append(plain.typed_lines(self._text(part, what)))
 
 
-def _unflowed(text: str, delete_space: bool) -> str:
-    """RFC 3676: a line that ends in a space goes on in the next, if that is quoted as deeply."""
-    lines: list[tuple[int, list[str]]] = []
-    goes_on = False
-    for line in text.split("\n"):
-        depth = len(line) - len(line.lstrip(">"))
-        line = line[depth:].removeprefix(" ")
-        if not (goes_on and depth == lines[-1][0] and line != "-- "):
-            lines.append((depth, []))
-        goes_on = line.endswith(" ") and line != "-- "
-        lines[-1][1].append(line[:-1] if goes_on and delete_space else line)
-    return "\n".join(">" * depth + " " * bool(depth) + "".join(pieces) for depth, pieces in lines)
+def _without_armour(lines: list[Line]) -> list[Line]:
+    """PGP puts a header above a signed text, which ends at a blank line, and a signature below it."""
+    kept, closing = [], None
+    for line in lines:
+        if armour := _ARMOUR.fullmatch(line.text):
+            if armour[1] == "MESSAGE" and not line.marked:
+                raise PbemError(_ENCRYPTED)
+            closing = "" if armour[1] == "SIGNED MESSAGE" else f"-----END PGP {armour[1]}-----"
+        elif closing is None or (closing == "" and not line.text.startswith("Hash:")):
+            kept.append(line)
+            closing = None
+        elif line.text == closing:
+            closing = None
+    return kept

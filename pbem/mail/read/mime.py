@@ -11,6 +11,7 @@ from typing import Any
 
 from pbem import limits
 from pbem.errors import PbemError
+from pbem.notation.text import text_in
 
 OVERSIZED = b"X-Pbem-Oversized: yes\r\n"
 """Stands before the start of a message that was too large to fetch."""
@@ -31,6 +32,12 @@ class _Part(Message):
 
 def _over(limit: str) -> PbemError:
     return PbemError(f"The message is over the limit of {limit}.")
+
+
+def header_of(message: Message, name: str) -> str:
+    """The first header of that name, on one line. Encoded words are left as they are."""
+    raw = str(next((value for key, value in message.raw_items() if key.lower() == name), ""))
+    return " ".join((text_in(raw.encode("utf-8", "surrogateescape")) or "").split())
 
 
 def head_of(data: bytes) -> Message:
@@ -80,3 +87,8 @@ def payload_of(part: Message) -> bytes:
         return a2b_qp(re.sub(rb"=[ \t]*(?:\r\n?|\n)", b"=\n", payload_of(bare)))
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
+
+
+def start_only(data: bytes) -> bytes:
+    """What is kept of a message that is over the limit: enough to tell its sender so."""
+    return OVERSIZED + data[: limits.HEADERS_LENGTH]

@@ -1,261 +1,246 @@
 """Finding a player's orders and requests in a message, wherever he typed them."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from enum import Enum, auto
-from functools import cached_property
+from collections.abc import Sequence
+from itertools import dropwhile, islice, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from pbem import limits
-from pbem.engine.canonical import digest
 from pbem.engine.reader import ASIDES, Reader, keyword
+from pbem.mail.read.accounting import Unrun
+from pbem.mail.read.candidates import Candidate, bare_blocks, headed_blocks, is_end_alone
 from pbem.mail.read.letter import Letter
-from pbem.mail.read.quotations import Line, lines_of
-from pbem.mail.read.requests import ADD, Request, is_request, request_in
-from pbem.mail.read.wrapped_lines import Joiner, has_free_text, reads, was_full
-from pbem.mail.subjects import Tag, tag_in
-from pbem.notation.blocks import Block, Header, Tail, find_blocks, is_end, is_header, statements
+from pbem.mail.read.likeness import Likeness
+from pbem.mail.read.lines import Line, Zone
+from pbem.mail.read.quotations import Memory, mark_zones, squeezed
+from pbem.mail.read.requests import ADD, Request, is_request, request_in, requests_around
+from pbem.mail.read.wrapped_lines import joined
+from pbem.mail.subjects import Tag
+from pbem.notation.blocks import Block, Header, Tail, find_blocks, same_key, statements
 from pbem.notation.text import fold
+from pbem.reports.form import form
 
-_GREETING = re.compile(r"(?i)(hi|hello|hey|dear|good (morning|afternoon|evening)|bonjour|hallo)\b[^\d;]{0,30}")
-_REST_OF_HEADER = re.compile(r"(?i)((step )?\d+ )?(key )?\w{4}-\w{4}( add)?")
-_DRAFTS_READ, _STRAYS_READ = 50, 200
-"""Own blocks come first, so it is quotations that are passed over."""
-
-
-class Source(Enum):
-    """Where lines were found, best first."""
-
-    OWN = auto()
-    BARE = auto()
-    ATTACHED = auto()
-    QUOTED = auto()
+NO_ORDERS = 'No orders were found in it. Orders go one a line, with "end" on a line of its own after them.'
+_ONLY_QUOTED = (
+    "The only orders in it stand in a quotation, and the judge has had them before. To give them again, write them "
+    "at the very top of your reply."
+)
+_MOST_CANDIDATES = 50
+"""His own come first, so it is quotations that are left out."""
 
 
-class Candidate(Struct, dict=True):
-    """Lines that may be a block, before any game has been asked about them."""
+class Author:
+    """A commander whose key the message has."""
 
-    place: Source
-    first: str
-    lines: list[Line] = []
-    closed: bool = False
+    def __init__(self, reader: Reader, keys: Sequence[str]) -> None:
+        self.view, self.keys = reader.view, keys
+        self.likeness = Likeness(reader)
+        self.form = form(reader.view, reader.rules.narrator(reader.view))
 
-    @cached_property
-    def header(self) -> Header | None:
-        return next((block.header for block in find_blocks(self.first)), None)
-
-    @property
-    def has_orders(self) -> bool:
-        return any(not is_request(each.text) for line in self.lines for each in statements(line.text))
-
-
-class Contents(Struct):
-    tag: Tag | None
-    drafts: list[Candidate]
-    own: list[str]
-    """His own lines, outside any block."""
+    def signs(self, given: Header) -> bool:
+        is_named = (given.game, given.commander) == (fold(self.view.seal.game), fold(self.view.reader.name))
+        return is_named and any(same_key(given.key, key) for key in self.keys)
 
 
 class Found(Struct):
+    unrun: Unrun
     blocks: list[Block] = []
+    """Those that have an author's key."""
+    unsigned: list[Header | None] = []
+    """The first lines of the others; None if one cannot be read."""
     requests: list[Request] = []
     remarks: list[str] = []
-    prints: list[str] = []
-    """By which the blocks will be known if they are quoted later."""
-    stray: list[str] = []
-    """His own lines that read as orders, but are in no block."""
     refusal: str = ""
-    """Why the message is refused whole. Nothing else was then found."""
+    """Why no block was taken, if there is more to say than that none was found."""
+    obeyed: list[str] = []
+    """For each block, the `squeezed` text from the top of the message down to its end."""
+    has_new_text: bool = False
+    """It holds orders, or an attempt at them, that the judge did not write."""
+
+    @property
+    def only_quoted(self) -> bool:
+        return self.refusal == _ONLY_QUOTED
 
 
-def contents_of(letter: Letter) -> list[Contents]:
-    """One for each form of the message's text."""
-    tag = tag_in(letter.subject)
-    attached = [
-        replace(d, place=Source.ATTACHED) for text in letter.attachments for d in _split(lines_of(text), tag).drafts
-    ]
-    forms = [_split(lines_of(body, tag.key if tag else ""), tag) for body in letter.bodies or [""]]
-    return [replace(each, drafts=(each.drafts + attached)[:_DRAFTS_READ]) for each in forms]
+def find_orders(letter: Letter, tag: Tag | None, authors: Sequence[Author], memory: Memory) -> Found:
+    """`tag` stands in for the first line of a bare block. Without `authors`, nothing costly is done."""
+    if letter.refusal:
+        return Found(Unrun(memory), refusal=letter.refusal)
+    found = _Search(tag, authors, memory).through([letter.body, *letter.attachments])
+    is_empty = not (found.blocks or found.unsigned or found.requests or found.refusal or found.unrun.overlooked)
+    if is_empty and letter.plain_form and not any(line.struck for line in letter.body):
+        return _Search(tag, authors, memory).through([letter.plain_form, *letter.attachments])
+    return found
 
 
-def _is_last(lines: Sequence[Line], index: int) -> bool:
-    """A dispatch may be wrapped just before the word "end". Then the true last line is still to come."""
-    if not is_end(lines[index].text):
-        return False
-    start = index
-    while start and index - start < 60 and was_full(lines[start - 1], lines[start]):
-        start -= 1
-    if not any(has_free_text(line.text) for line in lines[start:index]):
-        return True
-    alike = (line.text for line in lines[index + 1 : index + 500] if line.quoted == lines[index].quoted)
-    return not is_end(next((text for text in alike if is_end(text) or is_header(text)), ""))
+def _texts(lines: Sequence[Line]) -> list[str]:
+    return [line.text for line in lines]
 
 
-def _split(lines: list[Line], tag: Tag | None) -> Contents:
-    drafts: list[Candidate] = []
-    own: list[Line] = []
-    current: Candidate | None = None
-    bare_end = None
-    for index, line in enumerate(lines):
-        following = lines[index + 1].text if index + 1 < len(lines) else ""
-        if fold(line.text).startswith("orders ") and _REST_OF_HEADER.fullmatch(following):
-            line, lines[index + 1] = replace(line, text=f"{line.text} {following}"), Line("", line.quoted)
-        if is_header(line.text):
-            current = Candidate(Source.QUOTED if line.quoted else Source.OWN, line.text, closed=is_end(line.text))
-            drafts.append(current)
-            current = None if current.closed else current
-        elif current and current.place is Source.OWN and line.quoted:
-            continue
-        elif current:
-            current.lines.append(line)
-            if _is_last(lines, index):
-                current.closed, current = True, None
-        elif not line.quoted:
-            own.append(line)
-            if bare_end is None and _is_last(lines, index):
-                bare_end = len(own)
-    if current and current.place is Source.QUOTED:  # he cut the form short, and wrote below it without "end"
-        own += [line for line in current.lines if not line.quoted]
-    if tag and bare_end:
-        drafts.append(Candidate(Source.BARE, tag.header, _without_greeting(own[:bare_end]), closed=True))
-    return Contents(tag, sorted(drafts, key=lambda draft: draft.place.value), [line.text for line in own])
+class _Search:
+    def __init__(self, tag: Tag | None, authors: Sequence[Author], memory: Memory) -> None:
+        self._tag, self._authors, self._memory = tag, authors, memory
+        self._subject = Header(tag.game, tag.commander, tag.step, tag.key, add=False) if tag else None
+        self._found = Found(Unrun(memory))
+        self._taken: set[Line] = set()
+        self._settled: set[Line] = set()
+        """The lines that need no mention: those that were taken, quoted, or written for another game."""
 
-
-def _without_greeting(lines: list[Line]) -> list[Line]:
-    start = next(index for index, line in enumerate(lines) if line.text)
-    return lines[start + bool(_GREETING.fullmatch(lines[start].text)) :]
-
-
-def _print_of(header: Header, texts: Sequence[str]) -> str:
-    """Spaces are left out, so that wrapping makes no difference."""
-    words = "".join(fold(text) for text in texts if not is_request(text)).replace(" ", "")
-    return digest(f"{header.commander} {header.step} {words}".encode())[:16]
-
-
-class Finder:
-    def __init__(
-        self,
-        reader_for: Callable[[Header], Reader | None],
-        sent: Callable[[Header], Sequence[str]],
-        received: Sequence[str] = (),
-    ) -> None:
-        """`sent` gives the lines that the judge filled in on a form; `received` are the prints of earlier blocks."""
-        self._reader_for, self._sent, self._received = reader_for, sent, received
-
-    def find(self, letter: Letter) -> Found:
-        forms = contents_of(letter)
-        if refusal := letter.refusal or _excess(forms[0]):
-            return Found(refusal=refusal)
-        each = (Found(refusal=why) if (why := _excess(contents)) else self._find(contents) for contents in forms)
-        found = next((one for one in each if one.blocks or one.requests or one.stray or one.refusal), Found())
-        if any(statement.tail is not Tail.NO for block in found.blocks for statement in block.statements):
-            return _as_typed(found, next(each, Found()))
-        return found
-
-    def _find(self, contents: Contents) -> Found:
-        found = Found(requests=list(filter(None, map(request_in, contents.own))))
-        chosen: Source | None = None
-        for draft in contents.drafts:
-            block, requests, remarks = self._block(draft, contents.tag)
-            mark = _print_of(block.header, [each.text for each in block.statements]) if block.header else ""
-            is_stale = draft.place is Source.QUOTED and not self._is_new(draft, block, mark)
-            if not block.statements or mark in found.prints or is_stale:
-                found.requests += requests if not chosen and self._is_typed_now(draft, block) else []
-            elif chosen and not (draft.place is chosen is not Source.QUOTED and _goes_with(block, found.blocks)):
-                found.remarks.append("Your message held another block of orders too. Only the one shown here was read.")
-            else:
-                chosen = draft.place
-                found.blocks.append(block)
-                found.prints.append(mark)
-                found.requests += requests
-                found.remarks += remarks
-        found.stray = self._stray(contents, chosen)
-        if chosen is Source.QUOTED:
-            found.remarks.append("These orders were found inside the quoted part of your message.")
-        if any(request.word == ADD for request in found.requests):
+    def through(self, texts: list[list[Line]]) -> Found:
+        found, body = self._found, texts[0]
+        candidates = [(text, each) for text in texts for each in self._candidates(text)]
+        candidates.sort(key=lambda pair: not pair[1].is_own)
+        if excess := _excess([each for _, each in candidates]):
+            return replace(found, refusal=excess)
+        for text, candidate in candidates[:_MOST_CANDIDATES]:
+            self._consider(text, candidate)
+        if self._subject and not self._author(self._subject) and self._has_bare_orders(body):
+            found.unsigned.append(self._subject)
+        for text in texts:
+            self._take_requests(requests_around(text, self._taken, self._settled, leading=text is body))
+        if Request(ADD) in found.requests:
             for block in found.blocks:
                 block.header = block.header and replace(block.header, add=True)
+        for text in texts if self._authors else ():
+            found.unrun.add((line for line in text if line not in self._settled), self._authors[0].likeness)
+            found.unrun.add_struck(text)
         found.requests, found.remarks = list(dict.fromkeys(found.requests)), list(dict.fromkeys(found.remarks))
-        return found
+        return replace(found, refusal="") if found.blocks else found
 
-    def _stray(self, contents: Contents, chosen: Source | None) -> list[str]:
-        headers = [draft.header for draft in contents.drafts]
-        headers += [block.header for block in find_blocks(contents.tag.header)] if contents.tag else []
-        reader = next(filter(None, map(self._reader_for, filter(None, headers))), None)
-        used = {line.text for draft in contents.drafts if draft.place is chosen for line in draft.lines}
-        loose = [text for text in contents.own if text and text not in used and not is_request(text)]
-        return [text for text in loose[:_STRAYS_READ] if reader and reads(reader, text) and any(statements(text))]
+    def _author(self, header: Header | None) -> Author | None:
+        return next((author for author in self._authors if header and author.signs(header)), None)
 
-    def _block(self, draft: Candidate, tag: Tag | None) -> tuple[Block, list[Request], list[str]]:
-        header = draft.header
-        reader = self._reader_for(header) if header else None
-        joiner = Joiner(reader) if reader else None
-        lines = draft.lines
-        alone = draft.closed and lines and len(list(statements(lines[-1].text))) == 1
-        texts = joiner.joined(lines[:-1] if alone else lines) if joiner else [line.text for line in lines]
-        block = find_blocks("\n".join([draft.first, *texts, *["end"] * bool(alone and joiner)]))[0]
-        if joiner and joiner.tails and draft.place is not Source.ATTACHED:  # `texts` begin at the block's line 2
-            block.statements = [replace(s, tail=joiner.tails.get(s.line - 2, Tail.NO)) for s in block.statements]
-        requests = [request for each in block.statements if (request := request_in(each.text))]
-        shift = draft.place is Source.BARE  # he wrote no first line, so it is not counted
-        block.statements = [replace(s, line=s.line - shift) for s in block.statements if not is_request(s.text)]
-        # A quotation may hold an enemy's words, so only his own block can borrow the subject's key.
-        if header and tag and not header.key and draft.place is not Source.QUOTED:
-            same_seat = (header.game, header.commander) == (tag.game, tag.commander)
-            block.header = replace(header, key=tag.key if same_seat else "")
-        return block, requests, joiner.remarks if joiner else []
+    def _has_bare_orders(self, text: list[Line]) -> bool:
+        """As far as can be told without a commander's names: whether he wrote something, and "end"."""
+        own = [line for line in text if line.text and line.zone is Zone.OWN and line not in self._settled]
+        return any(map(is_end_alone, own)) and not all(is_request(line.text) or is_end_alone(line) for line in own)
 
-    def _is_typed_now(self, draft: Candidate, block: Block) -> bool:
-        """Whether the requests in a block without new orders are of this message."""
-        typed = any(not line.quoted for line in draft.lines if line.text)
-        return (
-            draft.place is not Source.QUOTED
-            or typed
-            or bool(block.header and block.header.key and not block.statements)
-        )
+    def _candidates(self, text: list[Line]) -> list[Candidate]:
+        """In the order in which they stand."""
+        mark_zones(text, self._tag.key if self._tag else "", self._memory)
+        candidates = list(islice(headed_blocks(text), 2 * _MOST_CANDIDATES))
+        if author := self._author(self._subject):
+            headed = {line for each in candidates for line in each.every_line}
+            candidates += bare_blocks([line for line in text if line not in headed], author.likeness)
+        position = {line: index for index, line in enumerate(text)}
+        return sorted(candidates, key=lambda each: position[each.every_line[0]])
 
-    def _is_new(self, draft: Candidate, block: Block, mark: str) -> bool:
-        if not (block.header and block.header.key):
+    def _header(self, candidate: Candidate) -> Header | None:
+        """A quotation may hold an enemy's words, so only a first line of his own can borrow the subject's key."""
+        header, subject = candidate.header, self._subject
+        if not candidate.first:
+            return subject
+        if subject and header and not header.key and candidate.is_own:
+            is_same_seat = (header.game, header.commander) == (subject.game, subject.commander)
+            return replace(header, key=subject.key if is_same_seat else "")
+        return header
+
+    def _consider(self, text: list[Line], candidate: Candidate) -> None:
+        found, memory, lines, header = self._found, self._memory, candidate.every_line, self._header(candidate)
+        author, is_new = self._author(header), candidate.is_own or not memory.knows(*_texts(lines))
+        if not candidate.order_lines:
+            if is_new and (author or candidate.is_own):
+                self._take_requests(candidate.lines)
+            if is_new and author:
+                found.unrun.add_comments(joined(candidate.inner_lines, author.likeness, author.form).texts, author.form)
+            self._settled.update(lines)
+        elif not (header and author):
+            if is_new and (candidate.is_own or (header and header.key)):
+                found.unsigned.append(header)
+                self._settled.update(lines)
+        elif self._is_quotation(_above(text, candidate), candidate, author):
+            self._settled.update(line for line in lines if line.zone is not Zone.PASTED)
+            if candidate.is_own:
+                self._settled.update(requests_around(text, set(lines), self._settled | self._taken, leading=False))
+            if memory.has_received(*_texts(lines)):
+                found.refusal = found.refusal or _ONLY_QUOTED
+        else:
+            found.has_new_text |= not (candidate.first and memory.has_sent(*_texts(lines)))
+            if self._take(candidate, header, author):
+                found.obeyed.append(squeezed(_texts([*_above(text, candidate), *lines])))
+
+    def _is_quotation(self, above: list[Line], candidate: Candidate, author: Author) -> bool:
+        """Whether it is known text that stands below a heading, marks or an indent."""
+        memory, lines, orders = self._memory, candidate.every_line, candidate.order_lines
+        is_unquoted = not any(line.marked or line.forwarded or line.zone is Zone.JUDGE for line in (*above, *lines))
+        if is_unquoted and f" {squeezed(_texts([*above, *lines]))} " in memory.obeyed:
+            return False  # he sends the whole message again, with whatever stood above its orders
+        if candidate.first and not candidate.is_own:
+            is_known = squeezed(_texts(orders)) == squeezed(author.view.carried) or memory.knows(*_texts(lines))
+            return is_known and not any(line.zone is Zone.OWN for line in orders)
+        if not candidate.is_own:
+            attempts = (line for line in orders if author.likeness.is_attempt(line.text))
+            return memory.knows(*_texts(lines)) or all(memory.has_sent(line.text) for line in attempts)
+        if all(line.marked for line in lines) and not candidate.first and memory.has_sent(*_texts(lines)):
+            return True  # an enemy's dispatch may look like orders
+        return memory.has_received(*_texts(lines)) and (lines[0].forwarded or self._may_be_headed(above, lines[0]))
+
+    def _may_be_headed(self, above: list[Line], first: Line) -> bool:
+        """Whether something that could be a heading, in whatever language, parts a block from what he wrote above."""
+        own = takewhile(lambda line: line.zone is Zone.OWN, reversed(above))
+        prose = list(dropwhile(lambda line: is_request(line.text), own))
+        if not prose:
             return False
-        if any(not is_request(s.text) and not is_end(s.text) for s in _typed(draft)):
-            return True
-        return mark not in self._received and mark != _print_of(block.header, self._sent(block.header))
+        nearest, *further = prose
+        has_spoken = bool(self._taken) or any(is_request(line.text) for line in further)
+        return has_spoken or (first.indented and not nearest.indented) or bool(further and nearest.text.endswith(":"))
+
+    def _take(self, candidate: Candidate, header: Header, author: Author) -> bool:
+        """Make a block of it, unless it is cut short or another block comes first."""
+        found, lines = self._found, candidate.lines
+        if not (candidate.first or candidate.closed):
+            found.refusal = f'No "end" line follows these orders, so none was taken: "{lines[0].text[:80]}".'
+            return False
+        if not candidate.is_own and (found.blocks or found.refusal not in ("", _ONLY_QUOTED)):
+            return False
+        whole = joined(candidate.inner_lines, author.likeness, author.form)
+        first = candidate.first.text if candidate.first else self._tag.header if self._tag else ""
+        block = find_blocks("\n".join([first, *whole.texts, "end" if candidate.closed else ""]))[0]
+        requests = [request for each in block.statements if (request := request_in(each.text))]
+        shift = 0 if candidate.first else 1  # he wrote no first line, so it is not counted
+        block.header = header
+        block.statements = [
+            replace(each, line=each.line - shift, tail=whole.tails.get(each.line - 2, Tail.NO))
+            for each in block.statements
+            if not is_request(each.text)
+        ]
+        if not _goes_with(block, found.blocks):
+            found.remarks.append("Your message held another block of orders too. Only the one shown here was read.")
+            return False
+        found.blocks += [block] if block.statements else []
+        found.requests += requests
+        found.remarks += whole.remarks
+        if not candidate.is_own:
+            found.remarks.append("These orders were found inside the quoted part of your message.")
+        found.unrun.add_comments(whole.texts, author.form)
+        self._taken.update(candidate.every_line)
+        self._settled.update(candidate.every_line)
+        return True
+
+    def _take_requests(self, lines: Sequence[Line]) -> None:
+        for line in lines:
+            self._found.requests += filter(None, (request_in(each.text) for each in statements(line.text)))
+        self._settled.update(lines)
 
 
-def _excess(contents: Contents) -> str:
-    """The limit that one form of a message is over, if any."""
-    own = [draft for draft in contents.drafts if draft.place is not Source.QUOTED]
-    if sum(draft.has_orders for draft in own) > limits.BLOCKS or len(own) == _DRAFTS_READ:
+def _excess(candidates: Sequence[Candidate]) -> str:
+    """The limit that a message's blocks are over, if any."""
+    if any(len(each.lines) > limits.ORDER_LINES + 1 for each in candidates):  # its "end" is among them
+        return f"The block is over the limit of {limits.ORDER_LINES:,} lines."
+    if sum(1 for each in candidates if each.is_own and each.order_lines) > limits.BLOCKS:
         return f"The message is over the limit of {limits.BLOCKS} blocks of orders."
-    for draft in contents.drafts:  # its "end" is among its lines
-        if sum(1 for line in draft.lines for _ in statements(line.text)) > limits.ORDER_LINES + 1:
-            return f"The block is over the limit of {limits.ORDER_LINES:,} lines."
     return ""
 
 
-def _as_typed(plain: Found, html: Found) -> Found:
-    """A mail program wraps only the plain form. If the HTML has the same words, its lines are those that were typed."""
-
-    def words(found: Found) -> str:
-        return "".join(fold("".join(block.text for block in found.blocks)).split())
-
-    if not html.blocks or words(plain) != words(html):
-        return plain
-    for block in html.blocks:
-        block.statements = [replace(statement, tail=Tail.NO) for statement in block.statements]
-    return html
-
-
-def _typed(draft: Candidate) -> Iterator[Line]:
-    return (Line(each.text) for line in draft.lines if not line.quoted for each in statements(line.text))
+def _above(text: list[Line], candidate: Candidate) -> list[Line]:
+    first = candidate.every_line[0]
+    return [line for line in takewhile(lambda line: line is not first, text) if line.text]
 
 
 def _goes_with(block: Block, earlier: Sequence[Block]) -> bool:
     """A further block counts if it cannot undo the first: it is for another seat, or merges."""
-    if not block.header:
-        return True
+    assert block.header
     same_seat = [each for each in earlier if each.header and each.header.commander == block.header.commander]
     moves = [each for each in (*same_seat, block) if any(keyword(s.text) not in ASIDES for s in each.statements)]
     return block.header.add or len(moves) < 2 or moves[-1] is not block

@@ -1,55 +1,117 @@
-"""Telling what a player wrote from what his mail program quoted."""
+"""Telling what a player wrote from what he quotes. Layout says where a quotation may be, and content settles it."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from msgspec import Struct
 
+from pbem.mail.read.lines import Line, Zone
+from pbem.mail.read.wrapped_lines import has_free_text, was_full
 from pbem.mail.subjects import FIRST_LINE, last_line
-from pbem.notation.text import printable, uncoloured
+from pbem.notation.text import fold
 
-_MARKS = re.compile(r"[\s>]*>")
-_SEPARATOR = re.compile(r"(?i)-{2,} ?(original|forwarded|reply|message|urspr|mensaje|messaggio)[\w' ]*-{2,}")
-_LONGEST_SEPARATOR = 200
-_FROM = re.compile(r"\*?(From|De|Von|Da|Van|Fra|Från|Od|От) ?:\*? \S")
-_FIELD = re.compile(r"\*?\w[\w -]{0,15}:")
-_ATTRIBUTION = re.compile(r"(On|Le|Am|El|Il|Op|Den|Em) .*\d|\d+\.\d+\.\d+")
-
-
-class Line(Struct, frozen=True):
-    text: str
-    quoted: bool = False
-    width: int = 0
-    """As it travelled, with its quotation marks."""
+_COLONS = (":", "\uff1a")
+_ADDRESS_OR_TIME = re.compile(r"\w@\w|\b\d\d?[:.h]\d\d\b|\b\d\d?[/.-]\d\d?[/.-]\d|\d{4}[/.\u5e74-] ?\d|<$")
+_FIELD = re.compile(r"\w[\w .-]{0,20}[:\uff1a]")
+_SEPARATOR = re.compile(r"-{2,} ?\w[^-]{8,80}-{2,}")
+_LONGEST_HEADING = 400
 
 
-def lines_of(body: str, key: str = "") -> list[Line]:
-    """Outlook quotes without marks: from its heading to the judge's last line, which holds `key`."""
-    lines, in_quote = [], False
-    raw = [line.rstrip() for line in uncoloured(body).splitlines()]
-    for index, line in enumerate(raw):
-        marks = _MARKS.match(line)
-        text = printable(line[marks.end() :] if marks else line)
-        in_quote = in_quote or (not marks and _opens_quote(text, raw[index + 1 : index + 3]))
-        lines.append(Line(text, bool(marks) or in_quote, len(line)))
-        if key and text == last_line(key):
-            in_quote = False
-    return _with_attributions_quoted(lines)
+def squeezed(texts: Iterable[str]) -> str:
+    """Letters and digits alone, so that no wrapping, quoting or markup makes a difference."""
+    return re.sub(r"[\W_]+", "", fold(" ".join(texts)))
 
 
-def _opens_quote(text: str, following: list[str]) -> bool:
-    heading = _FROM.match(text) and any(_FIELD.match(line.strip()) for line in following)
-    return bool(heading or (len(text) <= _LONGEST_SEPARATOR and _SEPARATOR.fullmatch(text)) or FIRST_LINE in text)
+class Memory(Struct, frozen=True):
+    """The texts, `squeezed`, that a game has exchanged with the sender."""
+
+    sent: str = ""
+    received: str = ""
+    obeyed: str = ""
+    """Of each message whose orders were taken, all from its top down to their end."""
+
+    def has_sent(self, *texts: str) -> bool:
+        return squeezed(texts) in self.sent
+
+    def has_received(self, *texts: str) -> bool:
+        return squeezed(texts) in self.received
+
+    def knows(self, *texts: str) -> bool:
+        return self.has_sent(*texts) or self.has_received(*texts)
 
 
-def _with_attributions_quoted(lines: list[Line]) -> list[Line]:
-    """The "On Monday, the judge wrote:" before a quotation belongs to it, even if it was wrapped."""
-    filled = [index for index, line in enumerate(lines) if line.text]
-    for place, index in enumerate(filled[:-1]):
-        if lines[index].quoted or not lines[filled[place + 1]].quoted or not lines[index].text.endswith(":"):
+def _may_head(line: Line) -> bool:
+    text = line.text
+    is_order = has_free_text(text) or text.lower().startswith("if ")
+    return bool(text) and not line.marked and len(text) <= _LONGEST_HEADING and not is_order
+
+
+def _headings(lines: Sequence[Line]) -> set[Line]:
+    """In any language: fields with an address, a titled rule, or a dated or quoting line that ends in a colon."""
+    headings: set[Line] = set()
+    filled = [line for line in lines if line.text]
+    for index, line in enumerate(filled):
+        if not _may_head(line):
             continue
-        if lines[index].text.lower().startswith("if "):  # the first half of a conditional order
-            continue
-        starts = [i for i in range(max(index - 2, 0), index + 1) if _ATTRIBUTION.match(lines[i].text)]
-        for each in range(starts[-1] if starts else index, index + 1):
-            lines[each] = Line("", quoted=True)
-    return lines
+        text, above, below = line.text, filled[max(index - 2, 0) : index], filled[index + 1 : index + 2]
+        is_field = _FIELD.match(text) and ("@" in text or (above and above[-1] in headings))
+        next_is_field = below and _FIELD.match(below[0].text) and re.search(r"\w@\w|\d:\d\d", text + below[0].text)
+        if (
+            is_field
+            or (_FIELD.match(text) and not text.endswith(_COLONS) and next_is_field)
+            or _SEPARATOR.fullmatch(text)
+        ):
+            headings.add(line)
+        elif text.endswith((*_COLONS, ">")):
+            wrapped = [line]
+            while above and _may_head(above[-1]) and _ADDRESS_OR_TIME.search(above[-1].text):
+                wrapped.append(above.pop())
+            quotes = text.endswith(_COLONS) and any(each.marked for each in below)
+            if quotes or any(_ADDRESS_OR_TIME.search(each.text) for each in wrapped):
+                headings.update(wrapped)
+    return headings
+
+
+def mark_zones(lines: Sequence[Line], key: str, memory: Memory) -> None:
+    """Give each line its zone. `key` is in the judge's last line, which ends a quotation that has no marks."""
+    headings = _headings(lines)
+    unmarked_quotes = 0
+    """How many are open. They have no end, but for the judge's own."""
+    judges: Line | None = None
+    before, has_heading = Line(""), False
+    for line in lines:
+        if FIRST_LINE in line.text:
+            judges = line
+        if judges and (line.marked or not judges.marked):
+            line.zone = Zone.JUDGE
+        elif line.marked:
+            line.zone = Zone.QUOTED if has_heading else Zone.PASTED
+        elif line in headings:
+            line.zone, has_heading = Zone.HEADING, True
+            if before.zone is not Zone.HEADING:
+                unmarked_quotes += 1
+        elif unmarked_quotes:
+            line.zone = Zone.QUOTED
+        elif judges and line.text and before.zone is Zone.JUDGE and memory.has_sent(before.text, line.text):
+            line.zone = Zone.JUDGE  # a quoted line was wrapped again, and its tail has no mark
+        if line.marked and before.zone is Zone.HEADING:
+            unmarked_quotes = 0
+        if judges and key and squeezed([last_line(key)]) in squeezed([before.text[-40:], line.text[:80]]):
+            unmarked_quotes, judges = max(unmarked_quotes - 1, 0), None
+        before = line if line.text else before
+    _claim_new_text(lines, memory)
+
+
+def _claim_new_text(lines: Sequence[Line], memory: Memory) -> None:
+    """Marks with no heading also come of indenting, pasting, or a path that was wrapped before a `>`."""
+    above = Line("")
+    for (zone, marked), group in groupby(lines, key=lambda line: (line.zone, line.marked)):
+        run = list(group)
+        interrupts_him = marked and above.zone is Zone.OWN and bool(above.text)
+        is_tail = interrupts_him and len(run) <= 2 and was_full(above, run[0])
+        is_headless = zone is Zone.PASTED or (zone is Zone.QUOTED and interrupts_him)
+        if is_tail or (is_headless and not all(memory.knows(line.text) for line in run)):
+            for line in run:
+                line.zone = Zone.OWN
+        above = run[-1]

@@ -1,105 +1,117 @@
-"""Joining the lines that a mail program broke. What cannot be told from two orders is left to the receipt."""
+"""Joining the lines that a mail program broke. What cannot be told from two lines is left for the receipt to name."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from pbem import limits
-from pbem.engine.reader import ASIDES, Reader, keyword
-from pbem.engine.refusals import Fault
-from pbem.mail.read.quotations import Line
+from pbem.engine.reader import keyword
+from pbem.mail.read.lines import Line
 from pbem.mail.read.requests import is_request
-from pbem.notation.blocks import Tail, statements
-from pbem.notation.words import Words, split
-from pbem.reports.form import form
+from pbem.notation.blocks import Tail, is_end, is_header, statements
 
-_NARROWEST, _WIDEST = 60, 80
-_USUAL = 72
-"""Few programs wrap sooner."""
+if TYPE_CHECKING:
+    from pbem.mail.read.likeness import Likeness
+
+_NARROWEST, _USUAL, _WIDEST = 60, 72, 80
+"""The margins of mail programs."""
 _BROKEN_OFF = re.compile(r"(?i)(,|\b(and|or|but|if|unless|else|otherwise|maybe|perhaps|to|the|with|let))$")
-_KEYWORDS = (*ASIDES, "pause", "pass", "cancel", "if")
+_UNFINISHED = re.compile(r"\b(and|or|but|if|unless|the|an?|of|my|your|our|their)$")
+_LONG_DISPATCH = (
+    "A line below a dispatch looks like an order, so it was not joined to it. If it is part of the dispatch, begin it "
+    'with "dispatch NAME:" too.'
+)
 
 
 def was_full(line: Line, following: Line) -> bool:
-    """Whether the next word would not have fitted."""
+    """Whether a mail program may have broken the line, since the next word would not have fitted."""
     word = following.text.partition(" ")[0]
-    return bool(word) and line.width <= _WIDEST and line.width + 1 + len(word) > _NARROWEST
+    return bool(word) and (line.flows or (0 < line.width <= _WIDEST and line.width + 1 + len(word) > _NARROWEST))
+
+
+def _is_speech(text: str) -> bool:
+    is_candidate = re.search("(?i)dispatch|protest", text)
+    return bool(is_candidate) and any(keyword(each.text) in ("dispatch", "protest") for each in statements(text))
 
 
 def has_free_text(text: str) -> bool:
-    return "#" in text or any(keyword(each.text) in ("dispatch", "protest") for each in statements(text))
+    return "#" in text or _is_speech(text)
 
 
-def reads(reader: Reader, text: str) -> bool:
-    """Whether a line can be understood, legal or not."""
-    refusals = [reader.read(statement).refusal for statement in statements(text)]
-    return all(not refusal or refusal.cause.fault is Fault.ILLEGAL for refusal in refusals)
+def ends_block(lines: Sequence[Line], index: int) -> bool:
+    """Whether this is a block's last line. A dispatch wrapped just before the word "end" has the true one to come."""
+    if not is_end(lines[index].text):
+        return False
+    start = index
+    while start and index - start < 60 and was_full(lines[start - 1], lines[start]):
+        start -= 1
+    if not any(has_free_text(line.text) for line in lines[start:index]):
+        return True
+    alike = (line.text for line in lines[index + 1 : index + 500] if line.zone is lines[index].zone)
+    return not is_end(next((text for text in alike if is_end(text) or is_header(text)), ""))
 
 
-class Joiner:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
-        lines = form(reader.view, reader.rules.narrator(reader.view))
-        self._form = {" ".join(line.split()) for line in lines}
-        self._sorted_form = sorted(self._form)
-        self.remarks: list[str] = []
-        self.tails: dict[int, Tail] = {}
-        """By its place among the joined lines, each that reads as an order but may be the rest of the text above."""
+class Joined(Struct):
+    texts: list[str] = []
+    tails: dict[int, Tail] = {}
+    """By its place in `texts`, each line that reads as an order but may be the rest of the text above."""
+    remarks: list[str] = []
 
-    def joined(self, lines: Sequence[Line]) -> list[str]:
-        texts: list[str] = []
-        widest = {quoted: max((n.width for n in lines if n.quoted == quoted), default=0) for quoted in (False, True)}
-        for index, line in enumerate(lines):
-            if index and (whole := self._whole(texts[-1], lines[index - 1], line)):
-                texts[-1] = whole
-                continue
-            if index and (tail := self._tail(texts[-1], lines[index - 1], line, widest[line.quoted])) is not Tail.NO:
-                self.tails[len(texts)] = tail
-            texts.append(line.text)
-        return texts
 
-    def _tail(self, head: str, before: Line, line: Line, widest: int) -> Tail:
-        """The margin is no nearer than the end of the widest line, and a text with a very wide one was not wrapped."""
-        needed = before.width + 1 + len(line.text.partition(" ")[0])
-        if not (was_full(before, line) and widest <= _WIDEST and needed > max(widest, _USUAL)):
-            return Tail.NO
-        if head in self._form or head.endswith((".", "!", "?")) or not has_free_text(head):
-            return Tail.NO
-        if not reads(self._reader, line.text) or keyword(line.text) in ("dispatch", "protest"):
-            return Tail.NO
-        return Tail.PROBABLY if _BROKEN_OFF.search(head) or keyword(line.text) == "resign" else Tail.PERHAPS
+def joined(lines: Sequence[Line], likeness: "Likeness", form: Sequence[str]) -> Joined:
+    """`form` is the order form, whose own comments are joined by their words, wherever they were broken."""
+    result, form_text = Joined(), "".join(f"\n{''.join(line.split())}" for line in form) + "\n"
+    widest = max((line.width for line in lines if not line.text.startswith("#")), default=0)
+    widest = max([widest, *(line.width for line in lines if line.width > _WIDEST and not line.marked)])
+    for before, line in zip([Line(""), *lines], lines, strict=False):
+        head = result.texts[-1] if result.texts else ""
+        whole = head + line.text if re.search(r"[^\W\d]-$", head[-2:]) else f"{head} {line.text}"
+        if head.startswith("#") and f"\n{''.join(head.split())}\n" in form_text:
+            joins = False
+        elif head.startswith("#") and line.text and f"\n{''.join(whole.split())}" in form_text:
+            joins = True
+        elif len(head) > limits.LINE_LENGTH or line.text.startswith("#") or not was_full(before, line):
+            joins = False
+        elif has_free_text(head):
+            joins = _goes_on_speaking(result, before, line, likeness, widest)
+        elif is_request(line.text):
+            joins = False
+        elif likeness.reads(line.text):
+            joins = not likeness.reads(head) and likeness.reads(whole)
+        else:
+            joins = likeness.reads(whole) or not likeness.is_attempt(line.text)
+        if joins:
+            result.texts[-1] = whole
+        else:
+            result.texts.append(line.text)
+    return result
 
-    def _whole(self, head: str, before: Line, line: Line) -> str:
-        """The two as one line; empty if they are two."""
-        tail = line.text
-        whole = head + " " * (not re.search(r"[^\W\d]-$", head)) + tail
-        if head.startswith("#") and head in self._form:
-            return ""
-        if head.startswith("#") and tail and self._begins_a_line_of_the_form(whole):
-            return whole
-        if len(head) > limits.LINE_LENGTH or not was_full(before, line) or tail.startswith("#"):
-            return ""
-        if has_free_text(head) and head[-1].isalpha() and re.fullmatch(r"[a-z]+[.!?]", tail):
-            return whole  # the last word of a sentence, even if it is "pass" or "go"
-        if is_request(tail):
-            return ""
-        if has_free_text(head):
-            if self._stands_alone(tail):
-                return ""
-            self.remarks += [f'"{tail[:80]}" was read as the rest of the comment before it.'] * ("#" in head)
-            return whole
-        if reads(self._reader, tail):
-            return whole if not reads(self._reader, head) and reads(self._reader, whole) else ""
-        return whole if reads(self._reader, whole) or not self._stands_alone(tail) else ""
 
-    def _begins_a_line_of_the_form(self, text: str) -> bool:
-        place = bisect_left(self._sorted_form, text)
-        return any(line.startswith(text) for line in self._sorted_form[place : place + 1])
-
-    def _stands_alone(self, text: str) -> bool:
-        """Whether it is an order, or an attempt at one: prose seldom has both a verb in second place and a number."""
-        words = Words(split(next((statement.text for statement in statements(text)), "")))
-        is_subject, has_verb = self._reader.names.is_subject(words.peek()), words.peek(1) in self._reader.language.verbs
-        has_hex = bool(re.search(r"\b\d{4,6}\b", text)) or any(map(self._reader.language.hexes_in, words.rest()))
-        signs = (is_subject or words.peek() in _KEYWORDS, has_verb, has_hex)
-        return reads(self._reader, text) or sum(signs) > 1 or words.peek() in ("standing", "dispatch", "protest")
+def _goes_on_speaking(result: Joined, before: Line, line: Line, likeness: "Likeness", widest: int) -> bool:
+    """Whether a line is the rest of the dispatch or comment above it. If that is in doubt, `result` is told."""
+    head, tail = result.texts[-1], line.text
+    if head[-1].isalpha() and re.fullmatch(r"[a-z]+[.!?]", tail) and not likeness.names_something(tail):
+        return True  # the last word of a sentence, even if it is "pass" or "go"
+    if is_end(tail) or (before.flows and not likeness.reads(tail) and not is_request(tail)):
+        return True
+    if is_request(tail) or _is_speech(tail):
+        return False
+    is_at_margin = widest <= _WIDEST and before.width + 1 + len(tail.partition(" ")[0]) > widest
+    if likeness.reads(tail):
+        is_likely = before.width + 1 + len(tail.partition(" ")[0]) > _USUAL
+        if (before.flows or (is_at_margin and is_likely)) and not head.endswith((".", "!", "?")):
+            is_probable = _BROKEN_OFF.search(head[-20:]) or keyword(tail) == "resign"
+            result.tails[len(result.texts)] = Tail.PROBABLY if is_probable else Tail.PERHAPS
+        return False
+    if _is_speech(head):
+        is_mid_sentence = _UNFINISHED.search(head[-20:]) and not likeness.has_verb_or_location(tail)
+        if is_at_margin and (is_mid_sentence or likeness.is_prose(tail)):
+            return True
+        result.remarks.append(_LONG_DISPATCH)
+        return False
+    if likeness.is_attempt(tail):
+        return False
+    result.remarks.append(f'"{tail[:80]}" was read as the rest of the comment before it.')
+    return True

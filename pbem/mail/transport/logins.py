@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from pbem.errors import PbemError
 from pbem.judge.settings.reader import Account, Server
+from pbem.notation.text import text_in
 
 TIMEOUT = 60
 
@@ -28,26 +29,25 @@ def password(account: Account) -> str:
         )
     except subprocess.TimeoutExpired:
         raise PbemError(f"mail.password_command gave no answer in {TIMEOUT} seconds. It must ask nothing.") from None
-    lines = done.stdout.decode("utf-8-sig", "replace").splitlines()
+    lines = (text_in(done.stdout) or "").splitlines()
     if done.returncode or not (lines and lines[0]):
         what = f"failed with status {done.returncode}" if done.returncode else "printed nothing"
         raise PbemError(f"mail.password_command {what}.", done.stderr.decode(errors="replace").splitlines()[-3:])
     return lines[0]
 
 
-def sasl(account: Account, secret: str) -> tuple[str, bytes]:
-    """A mechanism, and its first response."""
-    if account.oauth:
-        return "XOAUTH2", f"user={account.user}\1auth=Bearer {secret}\1\1".encode()
-    return "PLAIN", f"\0{account.user}\0{secret}".encode()
-
-
 def tls(account: Account) -> ssl.SSLContext:
-    """It checks the certificate and the host's name, which imaplib and smtplib do not do unasked."""
+    """It checks the host's name, and the certificate: against `ca_file`, or else as the system would."""
+    if not account.ca_file:
+        import truststore
+
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        return ssl.create_default_context(cafile=account.ca_file or None)
+        context.load_verify_locations(account.ca_file)
     except OSError as error:
         raise PbemError(f"mail.ca_file: {account.ca_file} cannot be used: {error.strerror}.") from None
+    return context
 
 
 def said(answer: object) -> str:

@@ -7,8 +7,9 @@ from urllib.parse import unquote
 from msgspec import Struct
 
 from pbem.ledger import disk
+from pbem.mail.subjects import SEAT_HEADER
 
-SEAT_HEADER = "X-Pbem-Seat"
+SENT, REFUSED = "sent", "refused"
 UNSENT_HEADER = "X-Unsent"
 """Makes a mail program open the file as a draft."""
 
@@ -40,7 +41,7 @@ class Outbox:
 
     def paths(self) -> list[Path]:
         """Oldest first."""
-        return sorted(self.folder.glob("*.eml"), key=lambda path: (path.stat().st_mtime_ns, path.name))
+        return sorted(self.folder.glob("[!.]*.eml"), key=lambda path: (path.stat().st_mtime_ns, path.name))
 
     def queued(self) -> list[Queued]:
         return [Queued(path, path.read_bytes()) for path in self.paths()]
@@ -50,12 +51,13 @@ class Outbox:
 
     def was_sent(self, message: Queued) -> bool:
         """Whether it has gone already, and was written again only because something was broken off."""
-        path = self.folder / "sent" / message.path.name
+        path = self.folder / SENT / message.path.name
         return path.exists() and Queued(path, path.read_bytes()).header("Message-ID") == message.header("Message-ID")
 
-    def file_as_sent(self, path: Path) -> None:
-        (self.folder / "sent").mkdir(mode=disk.PRIVATE_FOLDER, exist_ok=True)
-        path.replace(self.folder / "sent" / path.name)
+    def file_under(self, folder: str, path: Path) -> None:
+        """Take a message out of the queue, into `SENT` or `REFUSED`."""
+        (self.folder / folder).mkdir(mode=disk.PRIVATE_FOLDER, exist_ok=True)
+        path.replace(self.folder / folder / path.name)
 
 
 def report_name(step: int, commander: str) -> str:

@@ -1,4 +1,4 @@
-"""Sending the outbox by SMTP. A message leaves the queue only once the server has taken it."""
+"""Handing messages to an SMTP server."""
 
 import re
 import smtplib
@@ -6,16 +6,38 @@ from base64 import b64encode
 from contextlib import suppress
 from email.utils import formatdate
 
+from msgspec import Struct
+
 from pbem import clock
-from pbem.desk.office import Office
-from pbem.engine.seats import UMPIRE
-from pbem.errors import PbemError
 from pbem.judge.settings.reader import Account, Server
 from pbem.mail.transport import logins
 from pbem.mail.transport.outbox import UNSENT_HEADER, Queued
 
-_LOGGED_IN = 235
+_LOGGED_IN, _GO_ON = 235, 334
 _MOST_DROPS = 3
+_LONGEST_COMMAND = 512
+
+
+class Refused(Struct, frozen=True):
+    reason: str
+    for_good: bool = False
+
+
+def _refused(code: int, answer: bytes | str) -> Refused:
+    """RFC 5321: 5xx is final. But 530 asks for a login (RFC 4954), and says nothing of the message."""
+    return Refused(f"{code} {logins.said(answer)}", for_good=code >= 500 and code != 530)
+
+
+def _authenticate(smtp: smtplib.SMTP, mechanism: str, response: str) -> tuple[int, bytes]:
+    """A long response follows the 334, since an AUTH line may not pass 512 octets (RFC 4954)."""
+    encoded = b64encode(response.encode()).decode()
+    fits = len(f"AUTH {mechanism} {encoded}\r\n") <= _LONGEST_COMMAND
+    code, answer = smtp.docmd("AUTH", f"{mechanism} {encoded}" if fits else mechanism)
+    if code == _GO_ON and not fits:
+        code, answer = smtp.docmd(encoded)
+    if code == _GO_ON:  # XOAUTH2 tells of a failure in a challenge, and wants an empty answer
+        code, answer = smtp.docmd("")
+    return code, answer
 
 
 class Carrier:
@@ -51,34 +73,37 @@ class Carrier:
 
     def _log_in(self, smtp: smtplib.SMTP) -> None:
         account, secret = self._account, logins.password(self._account)
-        mechanism, response = logins.sasl(account, secret)
-        try:
-            if account.oauth or "PLAIN" in smtp.esmtp_features["auth"].upper().split():
-                code, answer = smtp.docmd("AUTH", f"{mechanism} {b64encode(response).decode()}")
-                if code == 334:  # XOAUTH2 tells of a failure in a challenge, and wants an empty answer
-                    code, answer = smtp.docmd("")
-            else:
-                code, answer = smtp.login(account.user, secret)
-        except smtplib.SMTPAuthenticationError as error:
-            raise logins.refused_login(account, self.server, error.smtp_error) from None
+        if account.oauth:
+            code, answer = _authenticate(smtp, "XOAUTH2", f"user={account.user}\1auth=Bearer {secret}\1\1")
+        elif not f"{account.user}{secret}".isascii():  # which smtplib's own login cannot send
+            code, answer = _authenticate(smtp, "PLAIN", f"\0{account.user}\0{secret}")
+        else:
+            try:
+                code, answer = smtp.login(account.user, secret, initial_response_ok=False)
+            except smtplib.SMTPAuthenticationError as error:
+                raise logins.refused_login(account, self.server, error.smtp_error) from None
         if code != _LOGGED_IN:
             raise logins.refused_login(account, self.server, answer)
 
-    def carry(self, to: str, data: bytes) -> str:
-        """Why the server refused this message; empty if it took it."""
-        smtp = self.connect()
+    def carry(self, message: Queued) -> Refused | None:
+        """None if the server has taken it."""
+        smtp, to = self.connect(), message.header("To")
         try:
-            smtp.sendmail(self._account.address, [to], data)
+            smtp.sendmail(self._account.address, [to], _as_sent(message, self._account.address))
+        except smtplib.SMTPSenderRefused as error:  # the fault is the account's, and no message's
+            self.failed = True
+            answer = f"{error.smtp_code} {logins.said(error.smtp_error)}"
+            return Refused(f"{self.server} takes no mail from {self._account.address}: {answer}")
         except smtplib.SMTPRecipientsRefused as error:
-            return " ".join(map(logins.said, error.recipients[to]))
+            return _refused(*error.recipients[to])
         except smtplib.SMTPResponseException as error:
-            return f"{error.smtp_code} {logins.said(error.smtp_error)}"
+            return _refused(error.smtp_code, error.smtp_error)
         except OSError as error:  # the message itself may be the cause, so the next gets a new connection
             self._drops += 1
             self.failed = self._drops >= _MOST_DROPS
             smtp.close()
-            return f"the connection to {self.server} broke: {error}"
-        return ""
+            return Refused(f"the connection to {self.server} broke: {error}")
+        return None
 
     def close(self) -> None:
         if self._smtp:
@@ -90,28 +115,12 @@ class Carrier:
 
 def _as_sent(message: Queued, address: str) -> bytes:
     head, _, body = re.sub(rb"\r?\n", b"\r\n", message.data).partition(b"\r\n\r\n")
-    kept = [line for line in head.split(b"\r\n") if not re.match(rf"(From|Date|{UNSENT_HEADER}):".encode(), line)]
-    fresh = [f"From: {address}".encode(), f"Date: {formatdate(clock.now(), usegmt=True)}".encode()]
+    kept = [
+        line for line in head.split(b"\r\n") if not re.match(rf"(From|Reply-To|Date|{UNSENT_HEADER}):".encode(), line)
+    ]
+    fresh = [
+        f"From: {address}".encode(),
+        f"Reply-To: {address}".encode(),
+        f"Date: {formatdate(clock.now(), usegmt=True)}".encode(),
+    ]
     return b"\r\n".join([*fresh, *kept, b"", body])
-
-
-def send(office: Office, carrier: Carrier) -> None:
-    """Needs the lock. A crash just as the server takes a message sends it twice, under one Message-ID."""
-    account, outbox, refusals = office.settings.account, office.outbox, []
-    registered = {name: office.address(name) for name in office.players}
-    registered[UMPIRE.name] = account.umpire or account.address
-    for message in outbox.queued():
-        name, to = message.path.name, registered.get(message.seat)
-        if not to or to != message.header("To"):
-            refusals.append(f"{name} is not addressed to a player of this game. Delete it.")
-        elif outbox.was_sent(message):
-            outbox.withdraw(name)
-        elif carrier.failed:
-            refusals.append(f"{name}: {carrier.server} has failed.")
-        elif refusal := carrier.carry(to, _as_sent(message, account.address)):
-            refusals.append(f"{name}, for {to}: {refusal}")
-        else:
-            outbox.file_as_sent(message.path)
-            office.news.append(f"Sent {name} to {to}.")
-    if refusals:
-        raise PbemError(f"Some mail stays queued in {outbox.folder}:", refusals)

@@ -11,12 +11,9 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from pbem import clock
-from pbem.desk.office import Office
-from pbem.engine.canonical import digest
 from pbem.engine.prose import Section
-from pbem.engine.seats import UMPIRE
-from pbem.mail.subjects import FIRST_LINE, last_line
-from pbem.mail.transport.outbox import SEAT_HEADER, UNSENT_HEADER
+from pbem.mail.subjects import FIRST_LINE, SEAT_HEADER, last_line
+from pbem.mail.transport.outbox import UNSENT_HEADER
 from pbem.notation.text import printable
 from pbem.reports.html import sections_html
 from pbem.reports.layout import as_text
@@ -42,6 +39,14 @@ class Outgoing(Struct):
     @classmethod
     def of(cls, seat: str, subject: str, sections: Sequence[Section], key: str = "") -> "Outgoing":
         return cls(seat, subject, as_text(sections), sections_html(sections[0].title, sections), key)
+
+
+class Envelope(Struct, frozen=True):
+    sender: str
+    to: str
+    message_id: str
+    thread: Sequence[str]
+    """The Message-IDs that it follows."""
 
 
 def body_of(page: str) -> str:
@@ -77,27 +82,20 @@ def _with_contents(outgoing: Outgoing) -> EmailMessage:
     return message
 
 
-def post(office: Office, name: str, outgoing: Outgoing) -> str:
-    """Put a message in the outbox, and return its Message-ID, which is the same if it is written again."""
-    account, seat = office.settings.account, outgoing.seat
-    to_umpire = seat == UMPIRE.name
-    to = (account.umpire or account.address) if to_umpire else office.address(seat)
-    place = "u" if to_umpire else list(office.players).index(seat)
-    unique = digest(ascii((name, to, outgoing.subject, outgoing.text)).encode())[:12]
-    message_id = f"<pbem.{office.journal.token}.{place}.{unique}@{account.address.partition('@')[2] or 'pbem.invalid'}>"
-    thread = [] if to_umpire else office.journal.threads[seat].ids
-    references = list(dict.fromkeys(filter(None, [*thread, outgoing.answers])))
+def message_bytes(outgoing: Outgoing, envelope: Envelope) -> bytes:
+    references = list(dict.fromkeys(filter(None, [*envelope.thread, outgoing.answers])))
     headers = {
-        "From": account.address,
-        "To": to,
+        "From": envelope.sender,
+        "Reply-To": envelope.sender,  # Gmail puts the login in From
+        "To": envelope.to,
         "Subject": printable(outgoing.subject),
         "Date": formatdate(clock.now(), usegmt=True),
-        "Message-ID": message_id,
+        "Message-ID": envelope.message_id,
         "In-Reply-To": "".join(references[-1:]),
         "References": " ".join(references),
         "Auto-Submitted": "auto-generated" if outgoing.answers is None else "auto-replied",
         "X-Auto-Response-Suppress": "OOF, AutoReply",
-        SEAT_HEADER: quote(seat),
+        SEAT_HEADER: quote(outgoing.seat),
         UNSENT_HEADER: "1",
     }
     message = _with_contents(outgoing)
@@ -105,12 +103,4 @@ def post(office: Office, name: str, outgoing: Outgoing) -> str:
         if value:
             message[header] = value
     # Folded at 78 columns, a long Message-ID would be turned into encoded words, and break the thread.
-    office.post(name, message.as_bytes(policy=_POLICY.clone(max_line_length=_LONGEST_LINE)))
-    return message_id
-
-
-def tell_umpire(office: Office, mark: str, topic: str, sections: Sequence[Section]) -> None:
-    """By mail, if he has an address. `mark` names the occasion."""
-    if office.settings.account.umpire or office.settings.account.address:
-        outgoing = Outgoing.of(UMPIRE.name, f"[{office.name}] for the umpire: {topic}", sections)
-        post(office, f"{office.game.number:04}-umpire-{mark}.eml", outgoing)
+    return message.as_bytes(policy=_POLICY.clone(max_line_length=_LONGEST_LINE))

@@ -53,7 +53,7 @@ def face(counter: Counter, left: float, top: float, lines: int, colours: Livery,
     yield plate(left, top, WIDTH, line * lines, colours)
     if counter.symbol is Symbol.LEADER and lines == FULL:
         yield fitted((middle, rows[0] + 0.8), counter.name, 13, ink, WIDTH - 5)
-        yield from emblem(counter.nation, (middle - 13 * bool(counter.values), top + 2 * line - 1), 11)
+        yield from emblem(counter.nation, (middle - 13 if counter.values else middle, top + 2 * line - 1), 11)
         yield fitted((middle + 13, top + 2 * line - 1), counter.values, 12, ink, WIDTH / 2 - 4)
     elif counter.symbol is Symbol.LEADER:
         yield from emblem(counter.nation, (left - 3.5, rows[0]), 8.5)
@@ -94,7 +94,7 @@ def stack_in_hex(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -
     shown = stack if len(stack) <= _STACK_LINES else stack[: _STACK_LINES - 1]
     heights = [1 if c.symbol is Symbol.LEADER and stack[1:] else _lines_each(stack) for c in shown]
     lines = sum(heights) + (len(shown) < len(stack))
-    line = LINE + 1.5 * (lines < _STACK_LINES)
+    line = LINE + 1.5 if lines < _STACK_LINES else LINE
     left, top = centre[0] - WIDTH / 2, centre[1] + 5 - lines * line / 2
     for counter in reversed(shown):
         if counter.facing:

@@ -75,9 +75,10 @@ def _ground(
     edged = {name for entries in hexmap.spec.hexsides.values() for entry in entries for name in entry.split("-")}
     for name in hexes:
         kind, at = hexmap.terrain(name), centres[name]
-        colour = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.6 * (name in reach))
+        colour = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.6 if name in reach else 0)
         shapes += [Polygon(placed(ground.CORNERS, at), colour, _GRID), *ground.pattern(kind, at)]
-        numbers.append(_number(name, at, FAINT, colour * (hexmap.has_road(name) or name in edged or kind == "redoubt")))
+        needs_halo = hexmap.has_road(name) or name in edged or kind == "redoubt"
+        numbers.append(_number(name, at, FAINT, colour if needs_halo else ""))
     shapes += _features(hexmap, centres, set(hexes))
     shapes += [reach_mark(centres[name]) for name in hexes if name in reach]
     return tuple(shapes), tuple(numbers), centres

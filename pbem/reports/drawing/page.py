@@ -34,7 +34,7 @@ def draw(scene: Scene, frame: Frame) -> Drawing:
         margin.trays(trays, board.trays)
     if waiting := stacks(scene).get(""):
         margin.trays("Beside the board", {"To come on": waiting})
-    reach = [(f"{frame.mover} can move here", lambda at: [reach_mark(at)])] * bool(frame.mover)
+    reach = [(f"{frame.mover} can move here", lambda at: [reach_mark(at)])] if frame.mover else []
     margin.legend([*board.samples, *reach])
     height, room = int(margin.y), width - 2 * MARGIN
     caption = (

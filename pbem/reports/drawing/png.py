@@ -59,7 +59,7 @@ class _Canvas:
                 for joint in shape.points if shape.width > 2 else ():
                     self.draw(Disc(joint, shape.width / 2 - 0.3, shape.stroke))
             case Disc():
-                (x, y), r = shape.centre, shape.radius + shape.width / 2 * bool(shape.stroke)
+                (x, y), r = shape.centre, shape.radius + (shape.width / 2 if shape.stroke else 0)
                 corners = [self.pixel((x - r, y - r)), self.pixel((x + r, y + r))]
                 self.pen.ellipse(corners, shape.fill or None, shape.stroke or None, self.thickness(shape.width))
             case Text():
@@ -69,7 +69,7 @@ class _Canvas:
 
     def write(self, shape: Text, colour: str, halo: int) -> None:
         text, (x, y) = printable(shape.text), shape.at
-        x -= width_of(text, shape.size) / 2 * (shape.anchor == "middle")
+        x -= width_of(text, shape.size) / 2 if shape.anchor == "middle" else 0
         for letter in text:
             mask, left, top = _glyph(letter, max(shape.size * self.scale, 1), halo)
             pen_x, pen_y = self.pixel((x, y + shape.size * CAPITALS / 2))

@@ -31,7 +31,7 @@ def _points(points: Iterable[Spot]) -> str:
 
 
 def _stroke(shape: Polygon | Line | Disc) -> str:
-    width = f' stroke-width="{_number(shape.width)}"' * (shape.width != 1)
+    width = f' stroke-width="{_number(shape.width)}"' if shape.width != 1 else ""
     return f' stroke="{shape.stroke}"{width}' if shape.stroke else ""
 
 
@@ -50,7 +50,9 @@ def _element(shape: Shape) -> str:
             return f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{shape.fill or "none"}"{_stroke(shape)}/>'
         case Text():
             x, y, size = map(_number, (shape.at[0], shape.at[1] + shape.size * CAPITALS / 2, shape.size))
-            extras = ' class="start"' * (shape.anchor == "start") + f' stroke="{shape.halo}"' * bool(shape.halo)
+            extras = ' class="start"' if shape.anchor == "start" else ""
+            if shape.halo:
+                extras += f' stroke="{shape.halo}"'
             return f'<text x="{x}" y="{y}" font-size="{size}" fill="{shape.fill}"{extras}>{_words(shape.text)}</text>'
 
 

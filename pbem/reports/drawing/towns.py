@@ -97,7 +97,9 @@ def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
     for road in board.roads:
         if inside := [town for town in road.ends if town in shown]:
             a, b = (spots[town] if town in shown else towards(spots[inside[0]], spots[town], 45) for town in road.ends)
-            roads += [*ground.road((a, b), road.major), *[_river(a, b)] * (bool(road.river) and len(inside) == 2)]
+            roads += ground.road((a, b), road.major)
+            if road.river and len(inside) == 2:
+                roads.append(_river(a, b))
     groups: list[Group] = [tuple(roads)]
     for each in dict.fromkeys(scene.arrows):
         for a, b in ((spots[a], spots[b]) for a, b in pairwise(each.path) if a in shown and b in shown):

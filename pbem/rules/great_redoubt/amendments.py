@@ -3,7 +3,7 @@
 from msgspec.structs import asdict, replace
 
 from pbem.engine.amendments import Values, amend_tables, amended_fields, find_unit, refuse, shown, toml_value
-from pbem.engine.documents.toml import unknown_keys
+from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from pbem.board.facing import is_hexside
 from pbem.engine.documents.faults import Faults, not_among
-from pbem.engine.documents.toml import differences, plain_data
+from pbem.engine.documents.tables import differences, plain_data
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import listing

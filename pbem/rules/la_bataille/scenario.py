@@ -9,7 +9,7 @@ from msgspec import field
 
 from pbem.board.hexmap import MapSpec
 from pbem.engine.documents.faults import Faults
-from pbem.engine.documents.toml import differences, plain_data
+from pbem.engine.documents.tables import differences, plain_data
 from pbem.engine.place import Place
 from pbem.engine.prose import listing
 from pbem.engine.ruleset import Document

@@ -4,7 +4,7 @@ from msgspec.structs import asdict
 
 from pbem.board.towns import Road
 from pbem.engine.amendments import Values, amend_tables, amended_fields, find_unit, refuse, shown
-from pbem.engine.documents.toml import unknown_keys
+from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.events import Change
 from pbem.errors import PbemError
 from pbem.notation.text import fold

@@ -8,7 +8,8 @@ from msgspec import Meta, Struct
 
 from pbem.board.towns import Road, Site
 from pbem.engine.documents.faults import Faults, not_among
-from pbem.engine.documents.toml import differences, packaged, plain_data
+from pbem.engine.documents.tables import differences, plain_data
+from pbem.engine.documents.toml import packaged
 from pbem.engine.names import name_fault, naming_faults
 from pbem.engine.place import Place
 from pbem.engine.ruleset import Document

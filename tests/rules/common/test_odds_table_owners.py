@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from pbem.engine.documents.toml import merged
+from pbem.engine.documents.tables import merged
 from pbem.judge.cases.runner import run_case
 
 import soak

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from pbem.board.hexes import Grid, Hex
 from pbem.engine.amendments import Values, refuse, toml_value
 from pbem.engine.documents.faults import not_among
-from pbem.engine.documents.toml import unknown_keys
+from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.events import Change, Event, Outcome
 from pbem.engine.prose import Table, listing
 from pbem.errors import PbemError

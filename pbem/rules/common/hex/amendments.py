@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pbem.board.hexmap import CLEAR, HEX_FIELDS, HexMap, MapSpec, compress, expand
 from pbem.engine.amendments import Values, refuse
 from pbem.engine.documents.faults import Faults
-from pbem.engine.documents.toml import unknown_keys
+from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.events import Change
 from pbem.errors import PbemError
 from pbem.notation.text import fold

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from pbem.board.hexes import Grid, Hex
 from pbem.board.hexmap import MapSpec, area_of, expand
 from pbem.board.numbering import Numbering
-from pbem.engine.documents.faults import Faults, place_of
+from pbem.engine.documents.faults import Faults, path_of
 from pbem.engine.names import hex_name_fault
 from pbem.engine.ruleset import Document
 from pbem.limits import ERRORS_LISTED, MAP_SIDE
@@ -73,7 +73,7 @@ def read_map(
         spec.numbering = Numbering()
     new = faults.found[before:]
     misspelt = "size" not in raw and any("unknown key" in fault for fault in new)
-    faults.lost |= misspelt or faults.is_excused("map") or any(place_of(fault).startswith(_GEOMETRY) for fault in new)
+    faults.lost |= misspelt or faults.is_excused("map") or any(path_of(fault).startswith(_GEOMETRY) for fault in new)
     return sound_map(spec, terrains, hexsides, sides, faults)
 
 

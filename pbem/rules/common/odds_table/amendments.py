@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import asdict
 
 from pbem.engine.amendments import Values, amend_tables, amended_fields, find_unit, refuse, shown
-from pbem.engine.documents.toml import unknown_keys
+from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError

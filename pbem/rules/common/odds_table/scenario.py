@@ -8,8 +8,11 @@ from msgspec import Struct
 
 from pbem.board.hexes import Grid
 from pbem.board.hexmap import MapSpec
+from pbem.engine.documents.decoder import convert
 from pbem.engine.documents.faults import Faults, not_among
-from pbem.engine.documents.toml import convert, differences, packaged, plain_data, unknown_keys
+from pbem.engine.documents.keys import unknown_keys
+from pbem.engine.documents.tables import differences, plain_data
+from pbem.engine.documents.toml import packaged
 from pbem.engine.names import name_fault, naming_faults
 from pbem.engine.place import Place
 from pbem.engine.prose import listing

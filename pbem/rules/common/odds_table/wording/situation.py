@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pbem.engine.documents.toml import plain_data
+from pbem.engine.documents.tables import plain_data
 from pbem.engine.modifiers import mixed
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
 from pbem.rules.common.hex.briefing import bearings, features

@@ -3,8 +3,8 @@
 from html import escape
 
 from pbem import clock
-from pbem.desk import wording
 from pbem.desk.office import Office
+from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Section, Verbatim
 from pbem.engine.views import AnyView
 from pbem.ledger.records import SIGNATURE, VIEW
@@ -63,7 +63,7 @@ def report_message(office: Office, commander: str, number: int, asked_for: bool 
     page = report_html(rules, view, MAP_SOURCE, link)
     if preface:
         # A lesson is long, and the report's own link would come far down.
-        shortcut = f'<p style="margin:8px"><a href="{escape(link)}">Open your order form</a></p>' * (len(preface) > 1)
+        shortcut = f'<p style="margin:8px"><a href="{escape(link)}">Open your order form</a></p>' if preface[1:] else ""
         page = framed(page, shortcut + body_of(sections_html(preface[0].title, preface)))
     key = view.seal.key if wording.has_form(view) else ""
     return Outgoing(

@@ -43,7 +43,7 @@ def time_allowed(settings: Settings, now: float) -> list[Part]:
     if not (deadline := settings.deadline):
         return []
     earliest = settings.calendar.spelled(settings.calendar.after(now, deadline.length))
-    holidays = ", holidays apart" * bool(settings.calendar.holidays)
+    holidays = ", holidays apart" if settings.calendar.holidays else ""
     after = "Later orders are refused" if deadline.strict else "You will be reminded first"
     return [
         f"Deadline: {earliest}, or later if this message was delayed. You have {spelled(deadline.length)}{holidays}. "

@@ -1,7 +1,9 @@
 """Answers to what a player asks by mail. Each is made from his view."""
 
-from pbem.desk import status, wording
+from pbem import limits
+from pbem.desk import status
 from pbem.desk.office import Office
+from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Passage, Section, listing
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
@@ -10,6 +12,21 @@ from pbem.reports import rulebook
 from pbem.reports.maps import map_png
 from pbem.reports.moves import moves_of
 from pbem.reports.report import state_of_play
+
+_CHEAP = ("status", "form")
+
+
+def within_limits(asked: list[Request], has_key: bool, message_size: int) -> tuple[list[Request], str]:
+    """The questions that are answered, and why the rest are not. Anyone can forge a sender, so he may cost little."""
+    if has_key:
+        why = f"Only the first {limits.QUESTIONS} of your {len(asked)} questions are answered."
+        return asked[: limits.QUESTIONS], why if len(asked) > limits.QUESTIONS else ""
+    costly = [each for each in asked if each.word not in _CHEAP]
+    unanswered = set(costly[1:] if message_size <= limits.KEYLESS_QUESTION_BYTES else costly)
+    why = (
+        "Your message has no key that is in force, so not all its questions are answered. Reply to your latest report."
+    )
+    return [each for each in asked if each not in unanswered], why if unanswered else ""
 
 
 def answer(office: Office, view: AnyView, request: Request, pictures: dict[str, bytes]) -> list[Section]:

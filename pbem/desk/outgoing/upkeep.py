@@ -45,6 +45,7 @@ def _follow_address(office: Office, commander: str) -> None:
     for message in office.outbox.queued():
         if message.seat == commander and message.header("To") != new:
             office.outbox.withdraw(message.path.name)
+    turn.bounced.pop(commander, None)
     turn.posted.pop(report_name(turn.step, commander), None)
     turn.posted.pop(turn.reminders.pop(commander, ""), None)
     office.journal.threads[commander] = Thread(new)
@@ -61,8 +62,8 @@ def _write_reports(office: Office, commander: str, again: bool) -> None:
         thread.reported, thread.ids = last - 1, thread.ids[:-1]
     for number in range(thread.reported + 1, last + 1):
         # These bring in pictures and HTML, which a game with nothing to send must not wait for.
-        from pbem.desk.report_mail import report_message
-        from pbem.mail.write.message import post
+        from pbem.desk.outgoing.post import post
+        from pbem.desk.outgoing.reports import report_message
 
         name = report_name(number, commander)
         ids = [*thread.ids, post(office, name, report_message(office, commander, number))]

@@ -1,5 +1,7 @@
 """When orders are due, when a reminder is, and how long mailed orders are held. None means not yet, or never."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from pbem.desk.journal import Turn
@@ -18,6 +20,8 @@ class Timetable(Struct, frozen=True):
     def _started(self, commander: str) -> float | None:
         """The clock starts when his report goes out. Under the rules' own limit it cannot wait for the umpire."""
         report = report_name(self.turn.step, commander)
+        if commander in self.turn.bounced:  # he may know nothing, so it starts again when the umpire is told
+            return self.turn.posted.get(self.turn.bounced[commander])
         if self.strict and not (self.settings.account.smtp and report in self.turn.posted):
             return self.turn.opened or None
         return self.turn.posted.get(report)
@@ -45,17 +49,20 @@ class Timetable(Struct, frozen=True):
         reminded = self.turn.posted.get(self.turn.reminders.get(commander, ""))
         return None if reminded is None else max(due, self.settings.calendar.after(reminded, deadline.grace))
 
-    def is_late(self, commander: str, arrival: float) -> bool:
-        """Only the rules' own limit makes orders too late."""
-        due = self.due(commander) if commander in self.turn.awaited else self.last_due()
-        return self.strict and due is not None and arrival > due
+    def _own_or_last_due(self, commander: str) -> float | None:
+        return self.due(commander) if commander in self.turn.awaited else self.last_due()
+
+    def too_late(self, commanders: Iterable[str], arrival: float) -> list[str]:
+        """Those whose orders can no longer be taken. Only the rules' own limit makes orders too late."""
+        dues = {name: self._own_or_last_due(name) for name in commanders if self.strict}
+        return [name for name, due in dues.items() if due is not None and arrival > due]
 
     def released(self, commander: str) -> float | None:
         """From when his orders may run."""
         hold = self.turn.holds.get(commander)
         if not hold or self.strict:
             return 0
-        due = self.due(commander) if commander in self.turn.awaited else self.last_due()
+        due = self._own_or_last_due(commander)
         started = self.turn.posted.get(hold.receipt) if hold.receipt else hold.since
         if started is None:  # the receipt cannot be sent
             return due and max(due, hold.since + self.settings.hold)

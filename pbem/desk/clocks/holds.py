@@ -1,24 +1,12 @@
-"""What orders do to the clock: the hold, `go` and `wait`, and the rules' own time limit."""
+"""Holding mailed orders for a correction, and `go` and `wait`."""
 
 from collections.abc import Collection
 
 from pbem import clock
 from pbem.desk.journal import Hold
 from pbem.desk.office import Office
-from pbem.engine.reader import keyword
-from pbem.errors import PbemError
 from pbem.mail.read.requests import GO, WAIT
-from pbem.notation.blocks import Block
 from pbem.notation.durations import spelled
-
-_NEVER_TOO_LATE = ("protest", "resign", "offer")
-
-
-def must_be_in_time(office: Office, arrival: float, commander: str, block: Block) -> None:
-    if office.timetable.is_late(commander, arrival) and not all(
-        keyword(statement.text) in _NEVER_TOO_LATE for statement in block.statements
-    ):
-        raise PbemError("The time limit for this move has passed, so orders and dispatches are refused.")
 
 
 def set_hold(office: Office, commander: str, words: Collection[str], receipt: str, arrival: float) -> str:
@@ -27,7 +15,7 @@ def set_hold(office: Office, commander: str, words: Collection[str], receipt: st
     if table.strict or not (pending and (pending.is_ready or pending.concedes)):
         if commander not in table.turn.awaited:  # he has cancelled what was held, and "go" could not free the game
             holds.pop(commander, None)
-        return "You have no move in, so there is nothing to hold or run." * bool(words and not table.strict)
+        return "You have no move in, so there is nothing to hold or run." if words and not table.strict else ""
     if GO in words and WAIT not in words:
         holds.pop(commander, None)
         return "As you wrote go, your orders are not held: they run as soon as all are in."

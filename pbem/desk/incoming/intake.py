@@ -1,0 +1,122 @@
+"""Taking orders in: from a file that the umpire names, from inbox/, or from the tray of fetched mail."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from pbem import clock
+from pbem.desk.incoming.allowance import Allowance
+from pbem.desk.incoming.tray import Tray, Unread
+from pbem.desk.office import Office
+from pbem.desk.outgoing.upkeep import catch_up
+from pbem.engine.canonical import digest
+from pbem.errors import PbemError
+from pbem.judge.files import is_mail
+from pbem.judge.orders.inbox import file_away, inbox_files
+from pbem.judge.orders.submission import OrderFile, Submission, submit
+
+if TYPE_CHECKING:  # a game that is played by text files never loads what reads and writes mail
+    from pbem.mail.read.letter import Letter
+
+
+def described(submission: Submission) -> str:
+    """In public facts, and so without the orders or the reasons for refusing them."""
+    told = [
+        f"orders of {each.view.reader.name}, {'without' if each.checked.sound else 'with'} errors."
+        for each in submission.receipts
+    ]
+    if submission.rejections and not told:
+        told.append("no orders taken.")
+    return " ".join([f"{submission.source}:", *told, *submission.notes])
+
+
+def read_tray(office: Office, allowance: Allowance | None = None) -> None:
+    """Act on the mail that has been fetched. What is past a sender's `allowance` stays in the tray."""
+    for unread in Tray(office.root).unread():
+        from pbem.mail.read.letter import read_head, read_letter
+
+        data, within = unread.path.read_bytes(), allowance or Allowance()
+        sender = read_head(data).sender
+        if not within.is_spent(sender):
+            with within.charged_to(sender):
+                office.news.append(
+                    described(_act_on(office, unread, read_letter(data), f"Mail from {sender or 'nobody'}"))
+                )
+
+
+def _act_on(office: Office, unread: Unread, letter: "Letter", source: str) -> Submission:
+    from pbem.desk.incoming.answers import Answer
+
+    result = Submission(source)
+    if office.journal.last_letter != unread.id:
+        catch_up(office)
+        try:
+            result = Answer(office, letter, unread, source).give()
+        except (OSError, PbemError):
+            raise  # the game is at fault, and the message waits until it is mended
+        except Exception as error:  # one message must not stop the game for ever
+            fault = f"pbem has met a fault of its own ({type(error).__name__}) in private/mail/read/{unread.id}.eml."
+            office.notice(f"{source}: {fault} Read it yourself.")
+            result.rejections.append(fault)
+        office.journal.last_letter = unread.id
+        office.save()
+    Tray(office.root).file_as_read(unread)
+    return result
+
+
+def note_failure(office: Office, letter: "Letter") -> None:
+    """Tell the umpire if a message is a bounce of this game's mail. It is not stored, since it may return his own."""
+    from pbem.desk.outgoing.bounces import bounced_seats, note_bounce
+
+    for name in bounced_seats(office, letter.failure) if letter.failure else ():
+        assert letter.failure
+        catch_up(office)
+        note_bounce(office, name, letter.id[:8], letter.failure.cause)
+
+
+def _hand_in_mail(office: Office, file: OrderFile, arrival: float) -> Submission:
+    from pbem.mail.read.letter import read_letter
+
+    letter = read_letter(file.data)
+    if not letter.may_be_a_persons:
+        note_failure(office, letter)
+        return Submission(file.name, rejections=[f"It is {letter.machine}, so it is neither obeyed nor answered."])
+    if unread := Tray(office.root).store(letter.id, file.data, arrival):
+        return _act_on(office, unread, letter, file.name)
+    return Submission(file.name, notes=["This message has been acted on already, and changes nothing."])
+
+
+def hand_in(office: Office, file: OrderFile) -> Submission:
+    """Submit a text or mail file. Its time, if it has one, is when it arrived."""
+    arrival = min(file.written or clock.now(), clock.now())
+    if is_mail(file.name, file.data):
+        return _hand_in_mail(office, file, arrival)
+    # A file that the umpire hands in is his last word, however long it has lain about.
+    file = replace(file, written=office.arrival_order(clock.now()) if office.is_needed else 0)
+    result = submit(office.game, file, too_late=office.timetable.too_late(office.players, arrival))
+    for seat in filter(office.address, dict.fromkeys(each.view.reader.name for each in result.receipts)):
+        from pbem.desk.outgoing.post import post
+        from pbem.desk.outgoing.receipts import receipt_message
+
+        own = Submission(file.name, [each for each in result.receipts if each.view.reader.name == seat])
+        name = f"{office.game.number:04}-{seat}-receipt-{digest(file.data)[:8]}.eml"
+        post(office, name, receipt_message(office, seat, own, ["The umpire handed these orders in."]))
+    return result
+
+
+def hand_in_inbox(office: Office, named: Sequence[OrderFile] = ()) -> list[Submission]:
+    """Submit the files in inbox/. Those that are also `named` will be told of when they are handed in by name."""
+    submissions = []
+    for path in inbox_files(office.game):
+        try:
+            file = replace(OrderFile.at(path), written=path.stat().st_mtime)
+        except PbemError as error:
+            submission = Submission(str(path), rejections=[error.message])
+        else:
+            submission = hand_in(office, file)
+        file_away(path, office.game.number + 1, submission.sound)
+        if not any(Path(each.name).resolve() == path.resolve() for each in named):
+            submissions.append(submission)
+    return submissions

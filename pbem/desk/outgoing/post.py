@@ -1,0 +1,38 @@
+"""Addressing a message, and putting it in the outbox."""
+
+from collections.abc import Sequence
+
+from pbem.desk.correspondence import Kind, remember
+from pbem.desk.office import Office
+from pbem.engine.canonical import digest
+from pbem.engine.prose import Section
+from pbem.engine.seats import UMPIRE
+from pbem.mail.read.quotations import squeezed
+from pbem.mail.write.message import Envelope, Outgoing, message_bytes
+
+
+def post(office: Office, name: str, outgoing: Outgoing) -> str:
+    """Put a message in the outbox, and return its Message-ID, which is the same if it is written again."""
+    account, seat = office.settings.account, outgoing.seat
+    if seat == UMPIRE.name:
+        to, number, thread = office.umpires_address, "u", []
+    else:
+        to, number, thread = (
+            office.address(seat),
+            str(list(office.players).index(seat)),
+            office.journal.threads[seat].ids,
+        )
+        remember(office, seat, name, [(Kind.SENT, squeezed([outgoing.text]))])
+    unique = digest(ascii((name, to, outgoing.subject, outgoing.text)).encode())[:12]
+    domain = account.address.partition("@")[2] or "pbem.invalid"
+    message_id = f"<pbem.{office.journal.token}.{number}.{unique}@{domain}>"
+    office.post(name, message_bytes(outgoing, Envelope(account.address, to, message_id, thread)))
+    return message_id
+
+
+def tell_umpire(office: Office, mark: str, topic: str, sections: Sequence[Section]) -> str:
+    """Write to him, if he has an address. `mark` names the occasion. Returns the message's name either way."""
+    name = f"{office.game.number:04}-umpire-{mark}.eml"
+    if office.umpires_address:
+        post(office, name, Outgoing.of(UMPIRE.name, f"[{office.name}] for the umpire: {topic}", sections))
+    return name

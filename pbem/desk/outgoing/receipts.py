@@ -1,0 +1,52 @@
+"""A receipt or an answer as a message."""
+
+from collections.abc import Sequence
+
+from pbem import limits
+from pbem.desk.office import Office
+from pbem.desk.outgoing import wording
+from pbem.engine.prose import Part, Passage, Section
+from pbem.judge.orders.submission import Submission
+from pbem.mail.subjects import subject
+from pbem.mail.write.message import Outgoing
+from pbem.reports.receipt import receipt
+
+_MOST_REJECTIONS = 20
+_LONGEST_ECHO = 300
+
+
+def passed_over(lines: Sequence[str]) -> list[Section]:
+    """The lines of a message that were not run, and seem to hold no order."""
+    parts: list[Part] = [Passage(line[:_LONGEST_ECHO]) for line in lines[: limits.ERRORS_LISTED]]
+    if len(lines) > len(parts):
+        parts.append(f"... and {len(lines) - len(parts)} more.")
+    return [Section("Passed over, as no orders", parts)] if parts else []
+
+
+def _topic(outcome: Submission) -> str:
+    if outcome.sound:
+        return "receipt" if outcome.receipts else "answer"
+    return "errors in your orders" if outcome.receipts else "no orders taken"
+
+
+def receipt_message(
+    office: Office, seat: str, outcome: Submission, remarks: Sequence[str], more: Sequence[Section] = ()
+) -> Outgoing:
+    view = office.game.view(seat)
+    sections = [section for each in outcome.receipts for section in receipt(each)]
+    if outcome.rejections:
+        parts: list[Part] = [Passage(each) for each in outcome.rejections[:_MOST_REJECTIONS]]
+        guide = 'For a guide, reply "help".'
+        if outcome.receipts:
+            sections.insert(0, Section("Not taken", [*parts, guide]))
+        else:
+            sections.append(
+                Section("No orders were taken", [*parts, f"Whatever orders you sent before still stand. {guide}"])
+            )
+    if remarks:
+        sections.insert(1, Section("Please note", list(remarks)))
+    sections += more
+    if outcome.rejections:
+        sections += wording.form_section(office.game.rules, view)
+    sections = sections or [Section("Noted", ["Your message changes nothing."])]
+    return Outgoing.of(seat, subject(view, _topic(outcome)), sections, view.seal.key if wording.has_form(view) else "")
