@@ -2,7 +2,8 @@
 
     python bench/limits.py [WORD...]    # only the rows whose names hold one of the words
 
-It needs a POSIX system. It exits 1 if a refusal is missing, or takes over 2 s or 1 GiB.
+It needs a POSIX system. It exits 1 if a refusal is missing, or takes over 2 s or 1 GiB; or if a message without a
+key takes 3 s.
 """
 
 import re
@@ -33,7 +34,7 @@ from support.excesses import (
     zipped,
 )
 
-SECONDS, MEBIBYTES, PATIENCE = 2, 1024, 300
+SECONDS, KEYLESS_SECONDS, MEBIBYTES, PATIENCE = 2, 3, 1024, 300
 _LAUNCHER = f"""
 import os, resource, sys
 resource.setrlimit(resource.RLIMIT_CPU, ({PATIENCE}, {PATIENCE}))
@@ -114,6 +115,7 @@ WITHIN = {
         lambda: multipart(*['Content-Type: text/plain; a="' + ";" * 99_000 + "\n\n"] * 200)
     ),
     "mail, a bounce of 24 MB": mail(lambda: "X-Failed-Recipients: a\n\n" + "ab " * 8_000_000),
+    "mail, a bounce at depth 20": mail(lambda: "X-Failed-Recipients: a\n" + nested(20, "\n" + "A\n" * 490_000)),
     "mail, a Maildir pass over 1,000 MB": Excess("game.toml", _maildir),
     "mail, 20 questions": mail(lambda: "\n" + lines("map around {hex}", 19)() + "\nmoves all"),
     "HTML, 99,000 tags": mail(lambda: HTML + "<b x=1></b>" * 49_500),
@@ -128,6 +130,37 @@ WITHIN = {
     "view, 50 MB of brackets": text("view.json", lambda: '{"format":1,"body":' + "[" * 49_000_000),
     "archive, 100,000 files": zipped(limits.ARCHIVE_ENTRIES, 0),
 }
+
+
+def keyless(write: Callable[[Path, str], object]) -> Excess:
+    """The message comes to a pass, under a player's forged address, with a wrong key."""
+
+    def make(settings: Path, key: str) -> None:
+        (settings.parent / "Maildir" / "new").mkdir(parents=True)
+        write(settings.parent / "Maildir" / "new" / "forged", "AAAA-AAAA")
+        settings.write_text(settings.read_text(encoding="utf-8") + 'maildir = "Maildir"\n', encoding="utf-8")
+
+    return Excess("game.toml", make)
+
+
+SMALL = limits.KEYLESS_BYTES - 1000
+SMALL_MAIL = {
+    "statements": mail(lambda: "\n" + block("zq1;" * (SMALL // 4))),
+    "lines": mail(lambda: "\n" + block("x\n" * 9_000) * 10),
+    "blank lines": mail(lambda: "\n" * 49_000),
+    "first lines": mail(lambda: "\n" + lines("> orders qb1 french step {n} key AAAA-AAAA\n> x", SMALL // 50)()),
+    "headings": mail(lambda: "\n" + "a: b@c:\n" * (SMALL // 8)),
+    "end at the margin": mail(lambda: "\n" + block(("#" * 60 + "\nend\n") * (SMALL // 66))),
+    "accents": mail(lambda: "\n" + block("\u0301" * (SMALL // 2))),
+    "HTML attributes": mail(lambda: HTML + "<a" + " b" * (SMALL // 2) + ">"),
+    "HTML lines": mail(lambda: HTML + "x<p>" * 49_000),
+    **{
+        f"the question {word}": mail(lambda word=word: f"\n{word}\n" * 20)
+        for word in ("report", "help", "map", "rules")
+    },
+}
+EVERY_MAIL = {name: row for name, row in (PAST | WITHIN | SMALL_MAIL).items() if row.file == "reply.eml"}
+KEYLESS = {f"keyless {name}": keyless(row.make) for name, row in EVERY_MAIL.items()}
 LARGE = {
     "5,000 units, a move for each": orders(lambda: "\n".join(f"u{n} halt" for n in range(2500))),
     "5,000 units, 10,000 unknown units": orders(lines("v{n} halt", 10_000)),
@@ -161,14 +194,17 @@ def table(title: str, rows: dict[str, Excess], start: Callable[[Path], list[obje
         key = re.findall(r"key (\S+)", pbem("form", fresh, "--as", "french")[0])[0]
         print(f"\n{title:44} {'CPU s':>6} {'MiB':>5}  exit")
         for name, row in rows.items():
-            game = shutil.copytree(fresh, Path(folder) / "run" / "qb1")
+            game = shutil.copytree(fresh, Path(folder) / "run" / "qb1", ignore=shutil.ignore_patterns("home"))
             said, status, seconds, peak = pbem(*row.arguments(game, key))
-            faults = [f"FAILED: {said[-200:]}"] * (
-                status not in (0, 1) or "fault of its own" in said or "Traceback" in said
-            )
-            if row.words:
-                faults += [f"NOT REFUSED: {said[:200]}"] * (status != 1 or row.words not in said)
-                faults += ["OVER"] * (seconds > SECONDS or peak > MEBIBYTES)
+            faults = []
+            if status not in (0, 1) or "fault of its own" in said or "Traceback" in said or "It is a copy" in said:
+                faults.append(f"FAILED: {said[-200:]}")
+            if row.words and (status != 1 or row.words not in said):
+                faults.append(f"NOT REFUSED: {said[:200]}")
+            if (row.words and (seconds > SECONDS or peak > MEBIBYTES)) or (
+                name in KEYLESS and seconds >= KEYLESS_SECONDS
+            ):
+                faults.append("OVER")
             print(f"{name:44} {seconds:6.2f} {peak:5.0f}  {status:4}", *faults, flush=True)
             sound = sound and not faults
             shutil.rmtree(game.parent)
@@ -188,6 +224,7 @@ if __name__ == "__main__":
     tables = (
         table("Past a limit", PAST, usual),
         table("Awkward, within the limits", WITHIN, usual),
+        table("Without a key", KEYLESS, usual),
         table("On 200 x 200 hexes", LARGE, largest),
     )
     sys.exit(0 if all(tables) else 1)

@@ -57,8 +57,12 @@ HTML_DEPTH = 500
 HTML_TAG_LENGTH = 250_000
 """Also of a comment or a style sheet."""
 QUESTIONS = 20
-KEYLESS_QUESTION_BYTES = 200_000
-"""A message without a key has one question answered, beside `status` and `form`; and if it is larger, none."""
+KEYLESS_BYTES = 200_000
+"""Of a larger message without a key, only the headers are read."""
+SEARCHED_LINES = 100_000
+"""Of a large message, and within its first `HTML_BYTES`: for a key, if its subject has none, or a bounce's cause."""
+KEYLESS_QUESTIONS = 1
+"""Beside `status` and `form`, which cost little."""
 SECONDS_A_SENDER = 5
 """Of the processor, in a pass: once to sort his messages, and once to act on them. The rest wait for the next."""
 REMEMBERED_TEXT = 500_000

@@ -1,6 +1,7 @@
 """What the judge's messages carry so that a reply finds its way back: the subject, and the first and last line."""
 
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 
@@ -36,9 +37,12 @@ def _tag(match: re.Match[str]) -> Tag:
     return Tag(fold(match[1]), fold(match[2]), int(match[3]), fold(match[4] or "").upper())
 
 
+def tags_in(text: str) -> Iterator[Tag]:
+    return map(_tag, _TAG.finditer(fold(text)))
+
+
 def tag_in(subject: str) -> Tag | None:
-    match = _TAG.search(fold(subject))
-    return _tag(match) if match else None
+    return next(tags_in(subject), None)
 
 
 def first_line_in(line: str) -> tuple[Tag | None, str]:

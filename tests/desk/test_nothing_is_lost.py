@@ -211,6 +211,18 @@ def test_no_order_is_read_in_a_message_without_a_key(game, maildir, box, monkeyp
     assert (len(stored_mail(game)), len(collect(game))) == (1, 1)
 
 
+@pytest.mark.parametrize("has_key", [False, True])
+def test_a_large_message_is_read_only_if_it_has_a_key_somewhere(game, maildir, box, has_key):
+    begin(game, **box)
+    first = pbem("form", game, "--as", "french").splitlines()[0] if has_key else "orders qb1 french step 1"
+    message = letter(PLAYERS["french"], "My move", "")
+    message.set_content(f"<b>{first.replace(' ', '&nbsp;')}</b><br>1/92 halt<br>end", subtype="html", cte="base64")
+    message.add_attachment(bytes(limits.KEYLESS_BYTES), "image", "png")
+    maildir.add(message)
+    pbem("mail", game)
+    assert ("These orders are accepted" if has_key else "has no key, and is over the limit") in words(collect(game)[0])
+
+
 def test_without_the_key_only_one_costly_question_is_answered(game):
     report = begin(game)["french"]
     hand_in(game, reply(report, "moves 1/92\nmoves 2/92\nstatus", False, Subject="qb1"))

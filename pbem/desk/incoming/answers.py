@@ -190,7 +190,7 @@ class Answer:
 
     def _write(self, reply: _Reply, name: str, asked: list[Request], unrun: list[str]) -> None:
         office, view = self._office, self._game.view(reply.seat)
-        questions, why_no_more = within_limits(asked, reply.seat in self._proved, self._letter.size)
+        questions, why_no_more = within_limits(asked, reply.seat in self._proved)
         pictures: dict[str, bytes] = {}
         answers = [section for each in questions for section in answer(office, view, each, pictures)]
         remarks = [*reply.remarks, why_no_more] if why_no_more else reply.remarks

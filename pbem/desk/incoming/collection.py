@@ -7,7 +7,7 @@ import msgspec
 from pbem import clock
 from pbem.desk.incoming.allowance import Allowance
 from pbem.desk.incoming.intake import note_failure
-from pbem.desk.incoming.routing import route
+from pbem.desk.incoming.routing import route, screened
 from pbem.desk.incoming.tray import Tray
 from pbem.desk.journal import keep_private, mail_folder
 from pbem.desk.news import News
@@ -78,6 +78,7 @@ class Collection:
             self.unserved.update(keyed)
             return waiting
         with self._allowance.charged_to(sender):
+            message = Fetched(screened(message.data, offices), message.arrival)
             letter = read_letter(message.data)
             games, is_theirs = self._games_for(letter, message.arrival, folder.is_junk, offices)
         failed = [office for office in games if office in waiting and not self._deliver(office, letter, message)]

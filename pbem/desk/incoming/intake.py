@@ -77,13 +77,14 @@ def note_failure(office: Office, letter: "Letter") -> None:
 
 
 def _hand_in_mail(office: Office, file: OrderFile, arrival: float) -> Submission:
+    from pbem.desk.incoming.routing import screened
     from pbem.mail.read.letter import read_letter
 
-    letter = read_letter(file.data)
+    letter = read_letter(data := screened(file.data, [office]))
     if not letter.may_be_a_persons:
         note_failure(office, letter)
         return Submission(file.name, rejections=[f"It is {letter.machine}, so it is neither obeyed nor answered."])
-    if unread := Tray(office.root).store(letter.id, file.data, arrival):
+    if unread := Tray(office.root).store(letter.id, data, arrival):
         return _act_on(office, unread, letter, file.name)
     return Submission(file.name, notes=["This message has been acted on already, and changes nothing."])
 

@@ -16,13 +16,13 @@ from pbem.reports.report import state_of_play
 _CHEAP = ("status", "form")
 
 
-def within_limits(asked: list[Request], has_key: bool, message_size: int) -> tuple[list[Request], str]:
+def within_limits(asked: list[Request], has_key: bool) -> tuple[list[Request], str]:
     """The questions that are answered, and why the rest are not. Anyone can forge a sender, so he may cost little."""
     if has_key:
         why = f"Only the first {limits.QUESTIONS} of your {len(asked)} questions are answered."
         return asked[: limits.QUESTIONS], why if len(asked) > limits.QUESTIONS else ""
     costly = [each for each in asked if each.word not in _CHEAP]
-    unanswered = set(costly[1:] if message_size <= limits.KEYLESS_QUESTION_BYTES else costly)
+    unanswered = set(costly[limits.KEYLESS_QUESTIONS :])
     why = (
         "Your message has no key that is in force, so not all its questions are answered. Reply to your latest report."
     )

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from pbem import limits
 from pbem.desk.office import Office
-from pbem.mail.read.claims import Claims, claims_in
-from pbem.mail.read.letter import Letter
+from pbem.mail.read.claims import Claims, claims_in, glimpsed_tags
+from pbem.mail.read.letter import Letter, as_it_travelled, read_head
+from pbem.mail.read.mime import KEYLESS, first_lines
 from pbem.mail.subjects import Tag
 from pbem.notation.text import fold
 
@@ -19,6 +21,17 @@ class Route(Struct, frozen=True):
     """Those that it only names, or answers."""
     guessed: list[Office] = []
     """If it names none: a game of its sender's, so that he hears that it held no orders."""
+
+
+def screened(data: bytes, offices: Sequence[Office]) -> bytes:
+    """As much of a message as is worth reading: of a large one from a person, without a key, only the headers."""
+    if len(data) <= limits.KEYLESS_BYTES:
+        return data
+    if not read_head(data).may_be_a_persons:
+        return first_lines(data)
+    if any(_keyed([tag], offices) for tag in glimpsed_tags(data)):
+        return data
+    return KEYLESS + as_it_travelled(data)[: limits.HEADERS_LENGTH]
 
 
 def route(letter: Letter, offices: Sequence[Office]) -> Route:

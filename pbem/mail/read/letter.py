@@ -33,7 +33,6 @@ _OPAQUE = "The message's S/MIME signature hides its text. Send it again unsigned
 class Letter(Struct):
     id: str = ""
     """The same for every copy of a message, whatever the servers on its way have added."""
-    size: int = 0
     sender: str = ""
     subject: str = ""
     date: float | None = None
@@ -63,7 +62,7 @@ class Letter(Struct):
 
 def read_head(data: bytes) -> Letter:
     """Its headers alone, which cost little to read."""
-    letter = Letter(size=len(data))
+    letter = Letter()
     with suppress(Exception):  # `read_letter` names the fault
         _read_headers(letter, head_of(data[: limits.HEADERS_LENGTH].removeprefix(codecs.BOM_UTF8).lstrip()))
     return letter
@@ -71,8 +70,8 @@ def read_head(data: bytes) -> Letter:
 
 def read_letter(data: bytes) -> Letter:
     """Never fails: what cannot be read is named in `faults` or `refusal`."""
-    letter = Letter(size=len(data))
-    data = _as_it_travelled(data)
+    letter = Letter()
+    data = as_it_travelled(data)
     try:
         _read_headers(letter, head_of(data))
         message = parsed(data)
@@ -91,7 +90,7 @@ def read_letter(data: bytes) -> Letter:
     return letter
 
 
-def _as_it_travelled(data: bytes) -> bytes:
+def as_it_travelled(data: bytes) -> bytes:
     """A shell may have saved it as UTF-16. Apple Mail's .emlx has its length before it, and notes of its own after."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(data) <= limits.MESSAGE_BYTES:
         data = (text_in(data) or "").encode()

@@ -15,6 +15,8 @@ from pbem.notation.text import text_in
 
 OVERSIZED = b"X-Pbem-Oversized: yes\r\n"
 """Stands before the start of a message that was too large to fetch."""
+KEYLESS = b"X-Pbem-Keyless: yes\r\n"
+"""Stands before the headers of a large message that has no key."""
 _HEADER_READ, _CONTENT_HEADER_READ = 4000, 1000
 """The standard library takes the square of a header's length to read it, and none of use is longer than this."""
 _NEXT_IN_MBOX = re.compile(rb"\nFrom \S{1,254} .{0,40}:[0-9]{2} .{0,20}\r?\n[!-9;-~]{1,80}:")
@@ -48,6 +50,11 @@ def head_of(data: bytes) -> Message:
 def parsed(data: bytes) -> Message:
     if len(data) > limits.MESSAGE_BYTES or data.startswith(OVERSIZED):
         raise _over(limits.size(limits.MESSAGE_BYTES))
+    if data.startswith(KEYLESS):
+        size = limits.size(limits.KEYLESS_BYTES)
+        raise PbemError(
+            f"The message has no key, and is over the limit of {size} for such. Reply to your latest report."
+        )
     if data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n") > limits.MESSAGE_LINES:
         raise _over(f"{limits.MESSAGE_LINES:,} lines")
     if data.startswith(b"From ") and _NEXT_IN_MBOX.search(data):
@@ -92,3 +99,8 @@ def payload_of(part: Message) -> bytes:
 def start_only(data: bytes) -> bytes:
     """What is kept of a message that is over the limit: enough to tell its sender so."""
     return OVERSIZED + data[: limits.HEADERS_LENGTH]
+
+
+def first_lines(data: bytes) -> bytes:
+    """As much of a message as is searched for a key or a bounce's cause. Parsing costs its lines times its depth."""
+    return b"".join(data[: limits.HTML_BYTES].splitlines(keepends=True)[: limits.SEARCHED_LINES])
