@@ -5,6 +5,7 @@ COMPASS = {"n": 12, "ne": 2, "se": 4, "s": 6, "sw": 8, "nw": 10}
 
 
 def turned(hour: int, by: int) -> int:
+    """The facing after a turn of so many hours clockwise."""
     return (hour + by - 1) % 12 + 1
 
 

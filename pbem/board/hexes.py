@@ -18,7 +18,7 @@ _LETTERED = re.compile(r"[A-Za-z]{1,9}[0-9]{1,3}|[0-9]{1,3}[A-Za-z]{1,9}")
 
 
 def span(a: Point, b: Point) -> int:
-    """The distance in hexes."""
+    """The distance between two points, in hexes."""
     dq, dr = a[0] - b[0], a[1] - b[1]
     return (abs(dq) + abs(dr) + abs(dq + dr)) // 2
 
@@ -37,15 +37,15 @@ def _hexsides_toward(dq: int, dr: int) -> tuple[int, ...]:
 
 
 class Grid:
-    """Columns and rows are counted from 1 in the north-west, whatever the hexes are called."""
+    """The hexes of a map, and their names. Columns and rows count from 1 in the north-west, whatever the names."""
 
     def __init__(self, columns: int, rows: int, low: str = "even", numbering: Numbering | None = None) -> None:
-        """`low` goes by the numbers that are printed on the columns."""
+        """`low` says which columns sit half a hex lower, by the numbers that are printed on them."""
         self.numbering = numbering = numbering or Numbering()
         self.columns = columns
         self.rows = rows
         westmost = numbering.counts(columns, rows)[0][0]
-        self._stagger = (westmost + (low == "odd")) % 2
+        self._stagger = (westmost + 1 if low == "odd" else westmost) % 2
         self._across, self._down = numbering.labels(columns, rows)
         self._points = {
             self.name(column, row): (column, row - (column - self._stagger) // 2)
@@ -63,7 +63,7 @@ class Grid:
 
     @property
     def extent(self) -> str:
-        """From the lowest name to the highest."""
+        """The lowest name and the highest, as in "0101 to 0912"."""
         columns = (1, self.columns)[:: 1 if self.numbering.columns_run == "east" else -1]
         rows = (1, self.rows)[:: 1 if self.numbering.rows_run == "south" else -1]
         return " to ".join(map(self.name, columns, rows))
@@ -94,7 +94,7 @@ class Grid:
         return next((name for name in names if name in self._points), None)
 
     def likely(self, word: str) -> Hex | None:
-        """The same, but also for a number that has lost its leading zeros."""
+        """The hex that a word names, or would name if it had not lost its leading zeros."""
         padded = (word.zfill(digits) for digits in (4, 5, 6) if word)
         return self.find(word) or next((name for name in padded if name in self._points), None)
 
@@ -106,6 +106,7 @@ class Grid:
         return self._points[name]
 
     def hex_at(self, point: Point) -> Hex | None:
+        """The hex at a point; None beyond the edge of the map."""
         return self._names.get(point)
 
     def neighbours(self, name: Hex) -> dict[int, Hex]:

@@ -20,7 +20,7 @@ _grid = lru_cache(maxsize=4)(Grid)
 
 
 class MapSpec(Struct, kw_only=True, forbid_unknown_fields=True):
-    """In `terrain` and `heights`, `0302..0406` stands for the block of hexes with those corners."""
+    """A hex map as a scenario writes it. In `terrain` and `heights`, `0302..0406` is the block with those corners."""
 
     size: tuple[_Length, _Length] = (9, 12)
     low: Literal["even", "odd"] = "even"
@@ -30,6 +30,7 @@ class MapSpec(Struct, kw_only=True, forbid_unknown_fields=True):
     hexsides: dict[str, list[str]] = {}
     roads: list[list[Hex]] = []
     places: dict[str, Hex] = {}
+    """The landmarks: names that an order can use in place of a hex."""
     depots: dict[str, list[Hex]] = {}
 
     def grid(self) -> Grid:
@@ -42,16 +43,18 @@ def _block(grid: Grid, entry: str) -> tuple[range, range]:
 
 
 def area_of(grid: Grid, entry: str) -> int:
+    """How many hexes there are in a hex or a block of hexes."""
     return prod(map(len, _block(grid, entry)))
 
 
 def expand(grid: Grid, entries: Iterable[str]) -> Iterator[Hex]:
+    """Every hex in a list of hexes and blocks."""
     for entry in entries:
         yield from starmap(grid.name, product(*_block(grid, entry))) if ".." in entry else (entry,)
 
 
 def compress(grid: Grid, hexes: Iterable[Hex]) -> list[str]:
-    """The reverse of `expand`: three or more hexes in a column become one entry."""
+    """Hexes as a list for `expand`, in which three or more in a column are one block."""
     runs: list[list[Hex]] = []
     for name in sorted(hexes, key=grid.column_and_row):
         if runs and grid.neighbours(runs[-1][-1]).get(6) == name:
@@ -62,6 +65,8 @@ def compress(grid: Grid, hexes: Iterable[Hex]) -> list[str]:
 
 
 class HexMap:
+    """A map's terrain, heights, hexsides and roads, indexed for play."""
+
     def __init__(self, spec: MapSpec) -> None:
         self.spec = spec
         self.grid = grid = spec.grid()

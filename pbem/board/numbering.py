@@ -19,9 +19,9 @@ class Numbering(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
     columns_run: Literal["east", "west"] = "east"
     rows_run: Literal["south", "north"] = "south"
     doubled: bool = False
-    """After Z come AA, BB, CC, and not AA, AB, AC."""
+    """Whether Z is followed by AA, BB, CC, and not by AA, AB, AC."""
     digits: Annotated[int, Meta(ge=1, le=3)] | None = None
-    """A shorter number gets leading zeros."""
+    """How many digits a number has. A shorter one gets leading zeros."""
 
     @property
     def lettered(self) -> bool:
@@ -34,7 +34,7 @@ class Numbering(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
         return across[:: 1 if self.columns_run == "east" else -1], down[:: 1 if self.rows_run == "south" else -1]
 
     def labels(self, columns: int, rows: int) -> tuple[list[str], list[str]]:
-        """The same, as they are printed."""
+        """The printed label of each column from the west, and of each row from the north."""
         across, down = self.counts(columns, rows)
         digits = self.digits or (1 if self.lettered else 2 if max(*across, *down) < 100 else 3)
 
@@ -61,7 +61,7 @@ class Numbering(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
         return len(ALPHABET) * (len(before) if self.doubled else sum(before)) + last
 
     def _letters(self, count: int) -> str:
-        laps, place = divmod(count - 1, len(ALPHABET))
+        laps, letter = divmod(count - 1, len(ALPHABET))
         if self.doubled:
-            return ALPHABET[place] * (laps + 1)
-        return (self._letters(laps) if laps else "") + ALPHABET[place]
+            return ALPHABET[letter] * (laps + 1)
+        return (self._letters(laps) if laps else "") + ALPHABET[letter]

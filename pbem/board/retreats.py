@@ -20,12 +20,14 @@ _AHEAD = {hour: [step for step in STEPS.values() if step != (-q, -r)] for hour, 
 
 
 class Retreat(Struct, frozen=True):
+    """The hexes that a retreat enters, and whether it goes on off the map."""
+
     hexes: list[Hex]
     off_map: bool = False
 
 
 class Footing(NamedTuple):
-    """What entering a hex means."""
+    """What entering a hex means: its cost, and whether it holds friends or lies in an enemy zone."""
 
     cost: int
     friends: bool = False
@@ -33,7 +35,7 @@ class Footing(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """Compared field by field, so the order of the fields is the order of the priorities."""
+    """A path so far. Trails are compared field by field, so the fields are in the order of the priorities."""
 
     cost: int
     friends: int
@@ -44,9 +46,11 @@ class Trail(NamedTuple):
 
 
 class RetreatSearch:
-    """`foes(hexes)` gives every enemy that could be the nearest on a path so long.
+    """The paths by which one unit can retreat.
 
-    `entering(here, hour, there)` is None for a step that cannot be taken; `beyond` is the cost off the map.
+    `foes(hexes)` gives every enemy that could be the nearest on a path so long. `entering(here, hour, there)` is None
+    for a step that cannot be taken, and `beyond` is the cost of a hex off the map. `wish` is the hex that the owner
+    would retreat toward.
     """
 
     def __init__(
@@ -77,6 +81,7 @@ class RetreatSearch:
         self._looked, self._foes = hexes, sorted((span(foe, self.start), foe) for foe in points)
 
     def _nearest_foe(self, point: Point) -> int:
+        """The distance from a point to the nearest enemy."""
         out = span(point, self.start)
         if out > self._looked:
             self._look_around(2 * out)
@@ -113,19 +118,23 @@ class RetreatSearch:
             for cost, friends, kinks, zones, swerve, points in sorted(filter(hopeful, layer)):
                 here = points[-1]
                 for point, (price, friend, zone), touching, distance in self._ways(here):
-                    head = cost + price, friends + friend, kinks + (not touching.isdisjoint(points))
+                    head = (
+                        cost + price,
+                        friends + 1 if friend else friends,
+                        kinks if touching.isdisjoint(points) else kinks + 1,
+                    )
                     bound = bounds.get(point)
                     if (bound and head > bound) or point in points:
                         continue
                     if not bound or head < bound:
                         bounds[point] = head[0], head[1], head[2] + 1
-                    longer = (*head, zones + zone, swerve - distance, (*points, point))
+                    longer = (*head, zones + 1 if zone else zones, swerve - distance, (*points, point))
                     if longer <= best.get((here, point), longer):
                         best[here, point] = longer
             yield (layer := [Trail(*trail) for (_, point), trail in best.items() if trail[:3] <= bounds[point]])
 
     def is_as_safe(self, point: Point) -> bool:
-        """If not, no path can end there."""
+        """Whether a point is as far from the nearest enemy as the start. If not, no path can end there."""
         return self._safety(point) >= self._safety(self.start)
 
     def leaves_map(self, trail: Trail) -> bool:
@@ -138,7 +147,7 @@ class RetreatSearch:
         return (*by_rule, self.leaves_map(trail), trail.zones, wish, trail.swerve, trail.points)
 
     def best(self, trails: list[Trail], first: Callable[[Trail], Any]) -> Retreat | None:
-        """Of the trails that `first` ranks lowest, the one that the priorities choose."""
+        """The retreat that the priorities choose, among the trails that `first` ranks lowest."""
         ranks = [first(trail) for trail in trails]
         top = min(ranks, default=None)
         best = min((t for t, rank in zip(trails, ranks, strict=True) if rank == top), key=self._merit, default=None)
@@ -147,9 +156,10 @@ class RetreatSearch:
         return Retreat([name for point in best.points[1:] if (name := self.grid.hex_at(point))], self.leaves_map(best))
 
     def withdraw(self, hexes: int, demerit: Callable[[Hex], int] = lambda _: 0) -> Retreat | None:
-        """So many hexes, or as few more as it takes to find room. It ends off the map only if it must.
+        """A retreat of so many hexes, or of as few more as it takes to find room; None if there is none.
 
-        Among paths of one length, the `demerit` of the last hex counts before all but the first priority.
+        It ends off the map only if it must. Among paths of one length, the `demerit` of the last hex counts before all
+        but the first priority.
         """
 
         def rank(trail: Trail) -> tuple[bool, int, int]:

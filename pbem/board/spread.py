@@ -7,7 +7,10 @@ from pbem.board.hexes import Grid, Hex, crow_flight
 
 
 def slots(grid: Grid, goal: Hex, wanted: int, abreast_of: int | None) -> list[Hex]:
-    """Hexes in the order in which to fill them: first a rank across that heading, if one is given."""
+    """The hexes around a goal, in the order in which to fill them.
+
+    If `abreast_of` gives a heading, a rank across that heading comes first.
+    """
     rank = [goal]
     if abreast_of:
         # Across a corner runs a straight row of hexes; across a hexside, a zigzag.

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from pbem.board.paths import CostsTo
+from pbem.board.search import CostsTo
 
 
 class Road(Struct, frozen=True, forbid_unknown_fields=True):
@@ -16,6 +16,8 @@ class Road(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Site(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What a scenario says of a town: whose set-up zone it is in, and where it lies."""
+
     zone: str = ""
     north: int | None = None
     """Latitude, and below longitude, in thousandths of a degree."""
@@ -34,7 +36,7 @@ class TownMap:
         return sorted(self.roads[town])
 
     def distance(self, a: str, b: str) -> int | None:
-        """In roads; None if there is no way."""
+        """The fewest roads between two towns; None if there is no way."""
         return self._costs(b).of(a)
 
     def walks(self, start: str, longest: int) -> Iterator[tuple[str, ...]]:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from pbem import limits
 from pbem.engine.contingency import Contingencies
 from pbem.engine.orders import Aside, DroppedLine, Order, OrderSheet, Pause, UnitOrder
+from pbem.engine.phases import Rehearsed
 from pbem.engine.play import Play
 from pbem.engine.reader import Reader, Reading
 from pbem.engine.refusals import NOT_AWAITED, PAUSE_TOO_SOON, PHASE_PAST, Refusal
-from pbem.engine.ruleset import AnyRules, Phase, Rehearsed
+from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.notation.blocks import Statement, Tail
@@ -28,12 +29,14 @@ class Entry(Struct, frozen=True):
     notes: list[str]
     refusal: Refusal | None
     doubtful: bool = False
-    """It hangs on a condition, and would lapse as things stand."""
+    """Whether it hangs on a condition, and would lapse as things stand."""
     may_be_tail: bool = False
-    """It may have been meant as the rest of the comment or dispatch above it."""
+    """Whether it may have been meant as the rest of the comment or dispatch above it."""
 
 
 class Checked(Struct, frozen=True):
+    """The verdict on all of a commander's lines."""
+
     entries: list[Entry]
     notes: list[str]
     """What will happen without being ordered."""
@@ -43,9 +46,11 @@ class Checked(Struct, frozen=True):
 
     @property
     def sound(self) -> bool:
+        """Whether no line is refused and nothing is missing."""
         return not self.missing and not any(entry.refusal for entry in self.entries)
 
     def sheet(self) -> OrderSheet[Order]:
+        """The accepted orders, as a step takes them."""
         return OrderSheet(
             lines=tuple(entry.text for entry in self.entries if not entry.refusal),
             orders=tuple(order for entry in self.entries for order in entry.orders),
@@ -58,6 +63,7 @@ class Checked(Struct, frozen=True):
 
 
 def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Checked:
+    """Read a commander's statements, and rehearse them phase by phase on his view."""
     readings = Reader(rules, view).read_all(statements)
     refused: dict[int, Refusal] = {}
     for index, reading in enumerate(readings):
@@ -90,7 +96,7 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
 
 
 class Checker:
-    """Remembers its last verdict, since orders are checked for their receipt and again for the step."""
+    """Checks orders on one view. It keeps its last verdict, which a receipt and then a step both need."""
 
     def __init__(self, rules: AnyRules, view: AnyView) -> None:
         self.rules = rules
@@ -99,6 +105,7 @@ class Checker:
 
 
 def _untimely(rules: AnyRules, view: AnyView, reading: Reading) -> Refusal | None:
+    """The refusal of a statement that comes at the wrong time, if it does."""
     now = rules.phase_index(view.place.phase)
     for order in reading.orders:
         if not isinstance(order, Aside) and view.reader.name not in view.awaited:
@@ -111,7 +118,10 @@ def _untimely(rules: AnyRules, view: AnyView, reading: Reading) -> Refusal | Non
 
 
 def _narrowed(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
-    """A unit's own line overrides its formation's, and a smaller formation's a larger one's."""
+    """The orders, each without the units that have a narrower one.
+
+    A unit's own line overrides its formation's, and a smaller formation's a larger one's.
+    """
     narrowest: dict[tuple[str, str], int] = {}
     for order in orders:
         in_formation = set(order.unnamed)
@@ -146,6 +156,7 @@ class _Rehearsal(Struct, dict=True):
     _foreseen: set[int] = set()
     """The lines that come so early that it is already known whether they apply."""
     _copies: dict[int, Any] = {}
+    """By entry, the fields on which lines that would not apply are tried."""
     _uncertain: set[str] = set()
     """Units whose position or freedom to act hangs on a condition."""
 
@@ -153,6 +164,7 @@ class _Rehearsal(Struct, dict=True):
         rules = self.rules
         self._lines = Contingencies(self.view.reader.side)
         self._position, self._play = rules.imagine(self.view.known), Play.imagined(self.view)
+        ordered_phases = {kind.phase for kind in rules.order_kinds}
         self._field = rules.field_of(self._position, self._play)
         self.conflicts = rules.conflicting_orders(self._field, _narrowed(self.orders))
         orders = _narrowed([order for order in self.orders if order.entry not in self.conflicts])
@@ -168,13 +180,13 @@ class _Rehearsal(Struct, dict=True):
             self._judge(due)
             if foreseen:
                 self._foreseen.update(order.entry for order in due)
-            foreseen = foreseen and not (teamed or due or phase.rehearse is None)
+            foreseen = foreseen and not (teamed or due) and phase.name in ordered_phases
             for order in due:
-                self._try(phase, order)
+                self._try(order)
             if self.refused:
                 return
-            if phase.unordered:
-                rest = phase.unordered(self._field, [o for o in orders if self._lines.applies.get(o.entry, True)])
+            if phase.rehearse:
+                rest = phase.rehearse(self._field, [o for o in orders if self._lines.applies.get(o.entry, True)])
                 self.remarks += rest.notes
                 if rules.phase_index(phase.name) < self.paused:
                     self.missing += rest.missing
@@ -184,6 +196,7 @@ class _Rehearsal(Struct, dict=True):
                 return
 
     def _judge(self, orders: Sequence[UnitOrder]) -> None:
+        """Judge the conditions of a phase's orders, and note on each line whether it would apply."""
         rules, lines = self.rules, self._lines
         known = partial(rules.known_to, self._position, self.view.reader)
         for order in lines.judge(orders, lambda: rules.pieces_in(known(), self.view.place)):
@@ -200,14 +213,14 @@ class _Rehearsal(Struct, dict=True):
                     )
                 self._copies[order.entry] = rules.field_of(rules.imagine(known()), self._play)
 
-    def _try(self, phase: Phase[Any], order: UnitOrder) -> None:
-        assert phase.rehearse, f"the {phase.name} phase takes no orders"
+    def _try(self, order: UnitOrder) -> None:
+        """Rehearse one order. It is refused only if it is sure to fail; otherwise its receipt warns of a lapse."""
         applies = self._lines.applies[order.entry]
         settled = order.entry in self._lines.alternatives or self._uncertain.isdisjoint(order.units)
         foreseen = order.entry in self._foreseen
         certain = applies and settled and (foreseen or not order.condition)
         try:
-            result = phase.rehearse(self._copies.get(order.entry, self._field), order)
+            result = self.rules.kind_of(order).rehearse(self._copies.get(order.entry, self._field), order)
         except Refusal as refusal:
             if certain or refusal.cause.firm:
                 self.refused[order.entry] = refusal

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from pbem.engine.seats import Piece
 
@@ -10,14 +10,17 @@ OCCUPANCY = ("empty", "enemy", "friendly")
 
 
 class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The "if ...:" of a line: a test of what is at one location, or of one unit."""
+
     text: str
     test: str
-    place: str = ""
+    location: str = field(default="", name="place")
     unit: str = ""
     negated: bool = False
 
     def holds(self, seen: Iterable[Piece], side: str) -> bool:
-        there = [p for p in seen if p.at and (p.id == self.unit if self.unit else p.at == self.place)]
+        """Whether it is true for a commander of this side, who sees these pieces."""
+        there = [p for p in seen if p.at and (p.id == self.unit if self.unit else p.at == self.location)]
         match self.test:
             case "empty":
                 met = not there

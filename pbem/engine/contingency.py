@@ -8,7 +8,7 @@ from pbem.engine.seats import Piece
 
 
 class Contingencies:
-    """Each line is judged once, when its first phase comes (order-condition)."""
+    """The verdicts on one commander's lines. Each is judged once, when its first phase comes (order-condition)."""
 
     def __init__(self, side: str) -> None:
         self.side = side
@@ -16,8 +16,9 @@ class Contingencies:
         self.alternatives: set[int] = set()
         """The lines that follow a conditional line for the same units and deed."""
         self.superseded: set[int] = set()
-        """Those of them whose forerunner applies."""
+        """The alternatives that do not apply, because the line before them does."""
         self._claimed: dict[tuple[str, str], bool] = {}
+        """For each unit and deed that has a conditional line, whether any such line applies."""
 
     def judge(self, orders: Iterable[UnitOrder], look: Callable[[], list[Piece]]) -> Iterator[UnitOrder]:
         """Judge one phase's orders by what the commander sees; yield those whose lines are new."""

@@ -14,11 +14,12 @@ def _due(rules: AnyRules, state: State[Any], sender: Seat, recipient: Seat) -> i
     turns = rules.courier_delay(state.position, state.place, state.options, sender, recipient)
     sides = list(rules.sides_of(state.position))
     has_moved = state.place.side in sides[sides.index(sender.side) + 1 :]
-    return state.place.turn + has_moved + turns if turns else None
+    sets_out = state.place.turn + 1 if has_moved else state.place.turn
+    return sets_out + turns if turns else None
 
 
 def send(rules: AnyRules, state: State[Any], sender: str, order: Dispatch) -> Dispatched:
-    """The event for the sender, and for those whom it reaches at once."""
+    """Put a dispatch on the road, and return the event for its sender and for those whom it reaches at once."""
     seats, turn = {seat.name: seat for seat in state.seats}, state.place.turn
     readers = [sender]
     for name in order.recipients:
@@ -33,7 +34,10 @@ def send(rules: AnyRules, state: State[Any], sender: str, order: Dispatch) -> Di
 
 
 def deliver(state: State[Any]) -> list[Dispatched]:
-    """A courier arrives as his recipient's move of the turn that he is due in comes up, or when the game ends."""
+    """Take the couriers who have arrived off the road, and return their dispatches.
+
+    A courier arrives as his recipient's move of the turn that he is due in comes up, or when the game ends.
+    """
     sides, place = {seat.name: seat.side for seat in state.seats}, state.place
 
     def has_arrived(courier: Courier) -> bool:

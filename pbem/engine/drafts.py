@@ -12,12 +12,12 @@ STYLES = ("purposeful", "random")
 
 
 def stream_for(view: AnyView) -> Random:
-    """The commander's order key owes nothing to the dice, and repeats only in a practice game."""
+    """The random numbers of a computer player, seeded by his order key, which owes nothing to the dice."""
     return Random(f"{view.seal.key} {view.seal.step} {view.reader.name}")
 
 
 def draft(rules: AnyRules, view: AnyView, style: str = STYLES[0]) -> list[str]:
-    """A whole, legal set of lines. Like a careful player, it reads its own receipt before sending."""
+    """A computer player's whole, legal set of lines. They are checked, and mended until they are sound."""
     lines, tried = rules.draft(view, style, stream_for(view)), set[str]()
     while not (checked := check(rules, view, list(statements("\n".join(lines))))).sound:
         if refused := {entry.line for entry in checked.entries if entry.refusal}:

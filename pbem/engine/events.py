@@ -10,6 +10,8 @@ from pbem.engine.seats import UMPIRE, Seat
 
 
 class Audience(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Who may know of something: these sides and commanders, and always the umpire."""
+
     sides: tuple[str, ...] = ()
     commanders: tuple[str, ...] = ()
 
@@ -18,19 +20,24 @@ class Audience(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
 
 def only(commander: str) -> Audience:
+    """The audience of one commander."""
     return Audience(commanders=(commander,))
 
 
 class Event(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, tag_field="kind"):
+    """One fact that a step produced, with the id of the rule that brought it about."""
+
     rule: str
     audience: Audience | None = None
     """Who may know that it happened at all; None for everybody."""
 
     @classmethod
     def kind(cls) -> str:
+        """The tag under which it is stored, and by which a case or a log names it."""
         return str(cls.__struct_config__.tag)
 
     def shown_to(self, reader: Seat) -> Self | None:
+        """The event as a reader sees it; None if he may not know of it."""
         return self.redacted(reader) if self.audience is None or self.audience.includes(reader) else None
 
     def redacted(self, reader: Seat) -> Self:
@@ -79,6 +86,8 @@ class Skipped(Event, frozen=True, kw_only=True, tag="skipped"):
 
 
 class Lapsed(Event, frozen=True, kw_only=True, tag="lapsed"):
+    """An accepted order could not be carried out, or not in full."""
+
     units: tuple[str, ...]
     text: str
     cause: str
@@ -89,7 +98,7 @@ class Lapsed(Event, frozen=True, kw_only=True, tag="lapsed"):
 
 
 class Decided(UnitEvent, frozen=True, kw_only=True, tag="decided"):
-    """A choice was made for an absent owner. Only he learns by what."""
+    """A choice was made for a unit's absent owner. He alone learns whether by his order or by the default."""
 
     topic: str
     value: str
@@ -103,7 +112,7 @@ class Dispatched(Event, frozen=True, kw_only=True, tag="dispatch"):
     sent: int | None = None
     """The turn in which it was written, if a courier has brought it."""
     riding: bool = False
-    """It has only set out: this is the sender's copy."""
+    """Whether this is the sender's copy of a dispatch that has only set out."""
 
 
 class Protested(Event, frozen=True, kw_only=True, tag="protest"):
@@ -121,6 +130,8 @@ class Resigned(Event, frozen=True, kw_only=True, tag="resigned"):
 
 
 class Change(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One value that the umpire has amended."""
+
     subject: str
     field: str
     old: str
@@ -128,7 +139,7 @@ class Change(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     secret_of: str = ""
     """The side that alone may know of this change."""
     unit: str = ""
-    """If given, only the commander of this unit may."""
+    """The id of the unit whose commander alone may know of this change."""
 
     def known_to(self, reader: Seat) -> bool:
         if self.unit:
@@ -164,8 +175,10 @@ class RulesChanged(Event, frozen=True, kw_only=True, tag="rules-changed"):
 
 
 class Outcome(Struct, frozen=True, forbid_unknown_fields=True):
+    """How a game ended."""
+
     winner: str | None
-    """A side; None for a draw."""
+    """The side that won; None for a draw."""
     by: str
     """`resignation`, `agreement`, `umpire`, or a word of the rule set's."""
     reason: str = ""

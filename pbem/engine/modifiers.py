@@ -17,6 +17,7 @@ Ratio = (
 
 
 def exact(value: Fraction | int) -> Number:
+    """A number in the form that the state holds."""
     return int(value) if value.denominator == 1 else str(value)
 
 
@@ -27,14 +28,18 @@ def mixed(value: Fraction | Number) -> str:
 
 
 class Modifier(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A number that is added to a roll or a column, with its reason and rule."""
+
     reason: str
     value: int
     rule: str
     secret: bool = False
-    """Only the side that it applies to may know of it."""
+    """Whether only the side that it applies to may know of it."""
 
 
 class Factor(Struct, frozen=True, forbid_unknown_fields=True):
+    """A number that a strength is multiplied by, with its reason and rule."""
+
     reason: str
     value: Number
     rule: str
@@ -49,7 +54,7 @@ def product(factors: Iterable[Factor]) -> Fraction:
 
 
 def working(factors: Sequence[Factor]) -> str:
-    """As in "melee 15 x 2/3 (strength) x 2 (flank) = 20"."""
+    """A product spelled out, as in "melee 15 x 2/3 (strength) x 2 (flank) = 20"."""
     first, *rest = factors
     text = f"{first.reason} {first.value}"
     text += "".join(f" x {factor.value} ({factor.reason})" for factor in rest)

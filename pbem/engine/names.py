@@ -30,20 +30,21 @@ U = TypeVar("U", bound=_Named)
 
 
 def hex_name_fault(name: str, grid: Grid) -> str | None:
-    """On a map with letters, a name such as F1 may be a hex."""
+    """Why a name would be read as a hex, as F1 may be on a map with letters; None if it would not."""
     if all(map(grid.find, filter(None, plain(name).split("-")))) and name.strip("-"):
         return f"{name} would be read as a hex of this map. Add to the name, as in {name}-Inf"
     return None
 
 
 def name_fault(name: str, grid: Grid | None = None) -> str | None:
-    """Why a unit or formation could not be named so in an order."""
+    """Why an order could not use this name for a unit or formation; None if it could."""
     if len(name) > 20:
         return "a name has at most 20 characters. Shorten it"
     words = split(name)
     if len(words) != 1 or fold(words[0]) != fold(name) or printable(name) != name or set(name) & set("#;:"):
         joined = "-".join(split(re.sub("[#;:]", " ", printable(name))))
-        return "a name must be one word, without commas, brackets, # or ;" + f". Try {joined}" * bool(joined)
+        fault = "a name must be one word, without commas, brackets, # or ;"
+        return f"{fault}. Try {joined}" if joined else fault
     if not name[0].isalnum() or name.partition(".")[0].isdigit() or looks_like_hex(name):
         return "a name must begin with a letter or digit, and not look like a hex or a number. Add a letter"
     if fold(name) in RESERVED:
@@ -52,16 +53,15 @@ def name_fault(name: str, grid: Grid | None = None) -> str | None:
 
 
 def naming_faults(units: Iterable[U], groups: Callable[[U], Iterable[str]], grid: Grid | None = None) -> Iterator[str]:
-    """The names of units and of their formations that an order could not use, or could not tell apart."""
+    """The faults of units and formations whose names an order could not use, or could not tell apart."""
     owners: dict[tuple[str, str], str] = {}
     seen: set[tuple[str, str]] = set()
     for unit in units:
         place = f"units.{unit.id}"
         named = [(unit.name, place, f"{place}:")]
         for group in groups(unit):
-            named += [(group, f"the formation {group}", f"{place}.command: {group}:")] * (
-                (unit.side, group) not in seen
-            )
+            if (unit.side, group) not in seen:
+                named.append((group, f"the formation {group}", f"{place}.command: {group}:"))
             seen.add((unit.side, group))
         for name, owner, where in named:
             if fault := name_fault(name, grid):
@@ -71,12 +71,16 @@ def naming_faults(units: Iterable[U], groups: Callable[[U], Iterable[str]], grid
 
 
 class Subject(Struct, frozen=True):
+    """A unit or formation that a line is addressed to, with those of its pieces that the commander has."""
+
     label: str
     pieces: tuple[Piece, ...]
     is_group: bool
 
 
 class Names:
+    """The names that one commander can use: his own units and formations, and the enemy that he knows of."""
+
     def __init__(self, pieces: Sequence[Piece], seat: Seat) -> None:
         self.pieces = pieces
         self.side = seat.side
@@ -96,7 +100,7 @@ class Names:
         return fold(word) in self._enemies
 
     def subject(self, word: str) -> Subject:
-        """One of the commander's units or formations, whether or not it can act now."""
+        """The commander's unit or formation of this name, whether or not it can act now."""
         if piece := self._friends.get(fold(word)):
             found = Subject(piece.name, (piece,), is_group=False)
         elif group := self._groups.get(fold(word)):
@@ -112,7 +116,7 @@ class Names:
         return Subject(found.label, mine, found.is_group)
 
     def ready(self, subject: Subject) -> tuple[Piece, ...]:
-        """Those of its pieces that can take orders now."""
+        """The pieces of a subject that can take orders now."""
         present = tuple(piece for piece in subject.pieces if not piece.absence)
         if not present and subject.label != ALL:
             reasons = {piece.absence for piece in subject.pieces}
@@ -121,6 +125,7 @@ class Names:
         return present
 
     def target(self, word: str) -> Piece:
+        """The enemy unit of this name."""
         piece = self._enemies.get(fold(word))
         if piece is None and self.is_subject(word):
             raise UNKNOWN_NAME(what=f"{word} is on your own side.", hint="")
@@ -132,7 +137,7 @@ class Names:
         return piece
 
     def either(self, word: str, friendly: bool | None) -> Piece:
-        """A unit of either side. `friendly` says which, if both have one of that name."""
+        """The unit of this name on either side. `friendly` says which, if both have one."""
         friend = self._friends.get(fold(word)) if friendly is not False else None
         enemy = self._enemies.get(fold(word)) if not friendly else None
         if friend and enemy:
@@ -144,7 +149,10 @@ class Names:
         raise UNKNOWN_NAME(what=f'You see no {whose}unit "{word}".', hint=hint)
 
     def _suggestion(self, word: str, known: Iterable[str]) -> str:
-        """Searching an army is slow, so it stops once a receipt is full. A bad line may be read twice."""
+        """A hint that names the nearest known words.
+
+        Searching an army is slow, so hints stop once a receipt is full. A bad line may be read twice.
+        """
         self._suggestions += 1
         return suggestion(word, known) if self._suggestions <= 2 * limits.ERRORS_LISTED else ""
 

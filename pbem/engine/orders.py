@@ -17,26 +17,28 @@ class Order(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknow
 class UnitOrder(Order, frozen=True, kw_only=True):
     """The base of each rule set's orders."""
 
-    phase: str
+    phase: str = ""
+    """The phase of its `OrderKind`, filled in as it is read. It is not stored if a subclass has it as the default."""
     units: tuple[str, ...] = ()
     unnamed: tuple[str, ...] = ()
-    """Those of `units` that came with a formation. If they cannot obey they are left out, not refused."""
+    """The `units` that were ordered only through a formation. If they cannot obey they are left out, not refused."""
     breadth: int = 0
-    """How many units those formations have. For each unit the narrowest order counts."""
+    """How many units the largest of those formations has. For each unit the narrowest order counts."""
     condition: Condition | None = None
 
     @property
     def slot(self) -> str:
-        """Orders of one slot override each other."""
+        """The name that orders share if one overrides the other; by default, their phase."""
         return self.phase
 
     @property
     def uses(self) -> tuple[str, ...]:
-        """What it uses up of a unit's turn."""
+        """The deeds that it uses up of a unit's turn, such as "move" or "fire"."""
         return (self.slot,)
 
     @property
     def full_text(self) -> str:
+        """The order in standard spelling, with its condition."""
         return f"{self.condition.text} {self.text}" if self.condition else self.text
 
 
@@ -81,6 +83,8 @@ AnyOrder = TypeVar("AnyOrder", bound=Order, covariant=True)
 
 
 class DroppedLine(Struct, frozen=True, forbid_unknown_fields=True):
+    """A refused line that a forced step went on without."""
+
     text: str
     rule: str
     reason: str
@@ -95,4 +99,5 @@ class OrderSheet(Struct, Generic[AnyOrder], frozen=True, forbid_unknown_fields=T
 
     @property
     def is_move(self) -> bool:
+        """Whether it has more than standing orders, dispatches and other asides."""
         return any(not isinstance(order, Aside) for order in self.orders)

@@ -7,7 +7,7 @@ SET_UP = "set-up"
 
 
 class Place(Struct, frozen=True, forbid_unknown_fields=True):
-    """The phase that will run next."""
+    """A point in the sequence of play, named by the phase that will run next."""
 
     turn: int
     side: str

@@ -1,6 +1,7 @@
 """What the engine lends a rule set while phases run: dice, the event list, standing orders."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from typing import Self
 
@@ -15,6 +16,8 @@ from pbem.engine.views import AnyView
 
 
 class Play:
+    """All that a rule may use beside its own position: the place, options, dice, events and standing orders."""
+
     def __init__(
         self,
         version: int,
@@ -32,13 +35,13 @@ class Play:
         self.outcome: Outcome | None = None
         self.seats = list(seats)
         self.reader = PUBLIC
-        """Whose view the position was imagined from, if it was."""
+        """The reader from whose view the position was imagined, if it was."""
         self.commanders = commander_of(self.seats)
         self._book = StandingBook(standing)
 
     @classmethod
     def imagined(cls, view: AnyView) -> Self:
-        """For trying things on a position that was made from a view."""
+        """A play without dice, for trying things on a position that was imagined from this view."""
         play = cls(view.seal.rules_version, view.place, view.seats, view.standing, view.options, NoDice())
         play.reader = view.reader
         return play
@@ -54,10 +57,11 @@ class Play:
 
     @property
     def rehearsing(self) -> bool:
+        """Whether orders are only being tried, as in a check, and no die may be thrown."""
         return isinstance(self.dice, NoDice)
 
     def muted(self) -> Self:
-        """The same play without dice, and with events that go nowhere: for a rule set to think ahead with."""
+        """A copy without dice, whose events go nowhere, for a rule set to think ahead with."""
         play = copy(self)
         play.dice, play.events = NoDice(), []
         return play
@@ -65,13 +69,13 @@ class Play:
     def emit(self, event: Event) -> None:
         self.events.append(event)
 
-    def standing(self, unit: str, subjects: Sequence[str], topic: str) -> str | None:
-        """The standing order for a unit, which goes by these names, narrowest first."""
+    def standing_order(self, unit: str, subjects: Sequence[str], topic: str) -> str | None:
+        """The value of a unit's standing order on a topic, if any. `subjects` are its names, narrowest first."""
         return self._book.answer(self.commanders.get(unit, ""), subjects, topic)
 
     def decide(self, unit: str, subjects: Sequence[str], topic: str, default: str) -> str:
-        """Settle a choice for the unit's owner, and tell him alone what settled it."""
-        given = self.standing(unit, subjects, topic)
+        """The value of a unit's standing order, or else the default. Its owner alone is told which it was."""
+        given = self.standing_order(unit, subjects, topic)
         audience = only(self.commanders[unit])
         value = given or default
         self.emit(
@@ -91,3 +95,11 @@ class Play:
                 facts=why.facts,
             )
         )
+
+    @contextmanager
+    def lapsing(self, text: str, units: Sequence[str]) -> Iterator[None]:
+        """Let the order with this text lapse for these units, if the block raises a `Refusal`."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.lapse(text, units, refusal)

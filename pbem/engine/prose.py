@@ -14,7 +14,7 @@ class Passage(Struct, frozen=True):
     quoted: str = ""
     """A person's own words, which a report must set off so that they cannot pass for the judge's."""
     consequence: bool = False
-    """It follows from the passage before."""
+    """Whether it follows from the passage before."""
 
 
 class Table(Struct, frozen=True):
@@ -38,28 +38,47 @@ class Section(Struct, frozen=True):
 
 
 def listing(items: Iterable[str], last: str = "and") -> str:
+    """Items joined as in "a, b and c"."""
     *most, final = list(items) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """A number with its noun, as in "1 hex" or "3 hexes"."""
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
+def from_to(run: Sequence[int]) -> str:
+    """A run of numbers by its ends, as in "3-5", or "3" if that is all of it."""
+    return f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0])
+
+
+def agreeing(verb: str, subjects: int) -> str:
+    """A verb in the form that so many subjects take: "fires" for one, and "fire" for more."""
+    return f"{verb}s" if subjects == 1 else verb
+
+
+def paragraphs(text: str) -> list[str]:
+    """The paragraphs of a text in which blank lines divide them."""
+    return [paragraph for paragraph in text.split("\n\n") if paragraph.strip()]
+
+
 def cell(value: object) -> str:
+    """A figure, or a list of figures, as the text of one cell of a table."""
     if isinstance(value, list):
         return ("; " if value and isinstance(value[0], list) else ", ").join(map(cell, value))
     return str(value)
 
 
 def grid(corner: str, rows: Mapping[str, Mapping[str, object]]) -> Table:
+    """A table with a row for each outer key, and a column for each inner one."""
     columns = list(dict.fromkeys(key for row in rows.values() for key in row))
     lines = [(name, *(cell(row.get(key, "-")) for key in columns)) for name, row in rows.items()]
     return Table((corner, *columns), lines)
 
 
 def figures(table: Mapping[str, Any], meaning: str = "value") -> Iterator[Table]:
-    """One of a rule set's tables, under the names by which a scenario or the umpire can change its figures."""
+    """One of a rule set's tables laid out, with the names by which a scenario or the umpire changes its figures."""
     plain = []
     for key, value in table.items():
         if not isinstance(value, dict):

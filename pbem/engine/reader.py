@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from pbem import limits
 from pbem.engine.conditions import OCCUPANCY, Condition
+from pbem.engine.language import VerbClause, expect_end
 from pbem.engine.names import Names, Subject
 from pbem.engine.orders import Dispatch, OfferDraw, Order, Pass, Pause, Protest, Resign, SetStanding, UnitOrder
 from pbem.engine.prose import listing
@@ -27,11 +28,6 @@ ASIDES = ("standing", "dispatch", "protest", "offer", "resign")
 _KEYWORDS = (*ASIDES, "pause", "pass", "cancel", "if", "end")
 
 
-def expect_end(words: Words) -> None:
-    if words:
-        raise MALFORMED(what=f'"{" ".join(words.rest())}" is not understood here.', hint="")
-
-
 def keyword(text: str) -> str:
     """The first word of a statement, folded."""
     return Words(split(text[:40])).peek()
@@ -44,7 +40,7 @@ class Reading(Struct):
     orders: list[Order] = []
     refusal: Refusal | None = None
     text: str = ""
-    """In standard spelling, if it could be read."""
+    """The statement in standard spelling, if it could be read."""
     subjects: list[Subject] = []
     excepted: list[Subject] = []
     condition: str = ""
@@ -59,7 +55,14 @@ def _phrase(subjects: Sequence[Subject], excepted: Sequence[Subject]) -> str:
     return " except ".join(", ".join(s.label for s in part) for part in (subjects, excepted) if part)
 
 
+def _breadth(formation: Subject) -> int:
+    """How many units a formation has. `all` counts as broader than a formation of the same units."""
+    return len(formation.pieces) + 1 if formation.label == ALL else len(formation.pieces)
+
+
 class Reader:
+    """Reads one commander's statements into orders, by the names in his view."""
+
     def __init__(self, rules: AnyRules, view: AnyView) -> None:
         self.rules = rules
         self.view = view
@@ -68,7 +71,10 @@ class Reader:
         self.language = rules.language(view.known, self.names)
 
     def read_all(self, statements: Sequence[Statement]) -> list[Reading]:
-        """Raises a `PbemError` as soon as there are more lines for one unit than are worth rehearsing."""
+        """A reading of each statement, with its orders numbered by entry.
+
+        It raises a `PbemError` as soon as there are more lines for one unit than are worth rehearsing.
+        """
         readings, lines_for = [], Counter[str]()
         for statement in statements:
             readings.append(reading := self.read(statement))
@@ -87,6 +93,7 @@ class Reader:
         return readings
 
     def read(self, statement: Statement) -> Reading:
+        """The orders that one statement gives, or its refusal."""
         reading = Reading(statement)
         try:
             if len(statement.text) > limits.LINE_LENGTH:
@@ -102,11 +109,12 @@ class Reader:
         return reading
 
     def _words(self, text: str) -> Words:
-        """Only the map can tell two hexes with a dash between them, A1-A2, from a name."""
+        """A statement's words. Two hexes with a dash between, A1-A2, are parted, which only the map can tell."""
         hexes_in = self.language.hexes_in
         return Words(part for word in split(text) for part in ("-" in word and hexes_in(word)) or [word])
 
     def _may_be_tail(self, before: Reading, reading: Reading) -> bool:
+        """Whether an unreadable statement could be the wrapped end of the one before (order-wrapped)."""
         head, tail = before.statement, reading.statement
         if not reading.refusal or reading.refusal.cause.fault is Fault.ILLEGAL:
             return False
@@ -120,6 +128,7 @@ class Reader:
         return joined is None or joined.cause.fault is Fault.ILLEGAL or keyword(tail.text) == "then"
 
     def _common_order(self, text: str) -> Order | None:
+        """The order, if the text is one of those that every rule set has."""
         words = Words(split(text))
         order: Order
         match fold(words.take()):
@@ -131,7 +140,7 @@ class Reader:
                     raise MALFORMED(what="A protest needs its reason.", hint="Write: protest TEXT")
                 return Protest(text=f"protest {message}", message=message)
             case "standing":
-                order = self._standing(words)
+                order = self._standing_order(words)
             case "pause":
                 order = self._pause(words)
             case "pass":
@@ -170,7 +179,7 @@ class Reader:
 
     @cached_property
     def _addressees(self) -> dict[str, tuple[str, list[str]]]:
-        """By folded name. Of two that are spelled alike, the first counts."""
+        """By folded name, each addressee's spelling and his commanders. Of two alike, the first counts."""
         holders: dict[str, dict[str, None]] = {}
         commanders = commander_of(self.view.seats)
         for piece in self.names.pieces:
@@ -180,19 +189,22 @@ class Reader:
         return {fold(name): (name, named) for name, named in reversed(everyone)}
 
     def _recipients(self, word: str) -> tuple[str, list[str]]:
-        """A commander, a side, `all`, `umpire`, or whoever commands a friendly unit or formation."""
+        """The standard spelling of an addressee, and the commanders that he stands for.
+
+        He is a commander, a side, `all`, `umpire`, or whoever commands a friendly unit or formation.
+        """
         if found := self._addressees.get(fold(word)):
             return found
         hint = suggestion(word, self._addresses) or f"Write to {listing(self._addresses, 'or')}."
         raise UNKNOWN_NAME(what=f'Nobody is called "{word}".', hint=hint)
 
-    def _standing(self, words: Words) -> SetStanding:
+    def _standing_order(self, words: Words) -> SetStanding:
         usage = "Write: standing UNIT " + " / ".join(topic.usage for topic in self.rules.topics)
         if not words or (words.peek() in self.language.topics and not self.names.is_subject(words.peek())):
             raise MALFORMED(what="A standing order needs a unit, a formation or all.", hint=usage)
         subjects = []
-        while self.language.has_local_plans and (place := self.language.location(words.peek())):
-            subjects.append(Subject(place, (), is_group=True))
+        while self.language.has_local_plans and (location := self.language.location(words.peek())):
+            subjects.append(Subject(location, (), is_group=True))
             words.take()
         subjects = subjects or self.subjects(words, self.language.topics)
         if any(" " in subject.label for subject in subjects):
@@ -201,7 +213,7 @@ class Reader:
             word = words.take()
             what = f'"{word}" is no standing order, nor a unit of yours.' if word else "The order is missing."
             raise MALFORMED(what=what, hint=suggestion(word, self.language.topics) or usage)
-        topic, value = self.language.standing(words)
+        topic, value = self.language.read_standing_order(words)
         text = f"standing {_phrase(subjects, ())} {topic} {value}"
         return SetStanding(text=text, subjects=tuple(s.label for s in subjects), topic=topic, value=value)
 
@@ -219,22 +231,25 @@ class Reader:
         return Pause(text=f"pause before {found[0]}", phase=found[0])
 
     def subjects(self, words: Words, stops: Collection[str] = ()) -> list[Subject]:
-        """One or more names. A unit may be named like a verb, so the first word is always a name."""
+        """The units and formations named up to one of `stops`.
+
+        A unit may be named like a verb, so the first word is always a name.
+        """
         found = [self._subject(words)]
         while words.peek() not in stops and (words.accept("and") or self.names.is_subject(words.peek())):
             found.append(self._subject(words))
         return list(dict.fromkeys(found))
 
     def _subject(self, words: Words) -> Subject:
-        """A name, which `in PLACE` may narrow to those of its units that are there."""
+        """One unit or formation. `in LOCATION` narrows a formation to those of its units that are there."""
         subject = self.names.subject(words.take())
         if not (subject.is_group and words.accept("in")):
             return subject
-        place = self.language.location(word := words.take())
-        if not place:
+        location = self.language.location(word := words.take())
+        if not location:
             raise MALFORMED(what=f'"{word}" is no place on the map.', hint="")
-        there = tuple(piece for piece in subject.pieces if piece.at == place)
-        return Subject(f"{subject.label} in {place}", there, is_group=True)
+        there = tuple(piece for piece in subject.pieces if piece.at == location)
+        return Subject(f"{subject.label} in {location}", there, is_group=True)
 
     def _condition(self, words: Words) -> Condition:
         tests = {**{word: word for word in OCCUPANCY}, **self.language.states}
@@ -247,8 +262,8 @@ class Reader:
         if not words or words.peek() == ":":
             raise MALFORMED(what="The condition names nothing to test.", hint=hint)
         word = words.take()
-        place = self.language.location(word)
-        piece = None if place else self.names.either(word, friendly)
+        location = self.language.location(word)
+        piece = None if location else self.names.either(word, friendly)
         words.accept("is")
         negated ^= words.accept("not")
         words.accept("in")
@@ -258,13 +273,15 @@ class Reader:
         words.accept(":")
         words.accept("then")
         owner = "" if friendly is None or not piece else "own " if friendly else "enemy "
-        text = f"if {owner}{piece.name if piece else place} {'not ' * negated}{test}:"
-        return Condition(text=text, test=test, place=place or "", unit=piece.id if piece else "", negated=negated)
+        negation = "not " if negated else ""
+        text = f"if {owner}{piece.name if piece else location} {negation}{test}:"
+        return Condition(text=text, test=test, location=location or "", unit=piece.id if piece else "", negated=negated)
 
     def _unit_orders(self, words: Words, reading: Reading) -> None:
         verbs = self.language.verbs
         condition = self._condition(words) if words.accept("if") else None
-        if words.peek() in self.rules.bare_verbs and not self.names.is_subject(words.peek()):
+        verb = verbs.get(words.peek())
+        if verb and not verb.needs_subject and not self.names.is_subject(words.peek()):
             words = Words([ALL, *words.rest()])
         first = words.peek()
         if not self.names.is_subject(first):
@@ -277,7 +294,7 @@ class Reader:
         subjects = self.subjects(words, verbs)
         excepted = self.subjects(words, verbs) if words.accept("except") else []
         words.accept(":")
-        orders = self.language.orders(self._clauses(words), any(subject.is_group for subject in subjects))
+        orders = self.language.read_line(self._clauses(words), any(subject.is_group for subject in subjects))
 
         left_out = {piece.id for subject in excepted for piece in subject.pieces}
         members = [(s, p.id) for s in subjects for p in self.names.ready(s) if p.id not in left_out]
@@ -291,20 +308,21 @@ class Reader:
             replace(
                 order,
                 text=f"{_phrase(subjects, excepted)} {order.text}",
+                phase=self.rules.kind_of(order).phase,
                 units=units,
                 unnamed=tuple(unit for unit in units if unit not in named),
-                breadth=max((len(s.pieces) + (s.label == ALL) for s in subjects if s.is_group), default=0),
+                breadth=max((_breadth(subject) for subject in subjects if subject.is_group), default=0),
                 condition=condition,
             )
             for order in orders
         ]
 
-    def _clauses(self, words: Words) -> list[tuple[str, Words]]:
+    def _clauses(self, words: Words) -> list[VerbClause]:
         verbs = self.language.verbs
-        known = f"The verbs: {', '.join(dict.fromkeys(verbs.values()))}."
+        known = f"The verbs: {', '.join(dict.fromkeys(verb.name for verb in verbs.values()))}."
         if words.rest()[-1:] and fold(words.rest()[-1]) == "then":
             raise MALFORMED(what='Nothing follows "then".', hint="Keep each order on one line.")
-        clauses: list[tuple[str, Words]] = []
+        clauses: list[VerbClause] = []
         while words or not clauses:
             clause = words.until("then").rest()
             if clause and fold(clause[-1]) == "and":
@@ -312,7 +330,7 @@ class Reader:
             if not clause:
                 raise MALFORMED(what="The verb is missing.", hint=known)
             if fold(clause[0]) in verbs:
-                clauses.append((verbs[fold(clause[0])], Words(clause[1:])))
+                clauses.append(VerbClause(verbs[fold(clause[0])], Words(clause[1:])))
                 continue
             if not clauses and any(fold(word) in verbs for word in clause[1:]):
                 self.names.subject(clause[0])  # a verb is still to come, so this was meant as a name

@@ -1,6 +1,6 @@
 """Why an order cannot be carried out: a cause and its facts, from which the wording is made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import StrEnum
 from typing import ParamSpec
 
@@ -11,6 +11,8 @@ P = ParamSpec("P")
 
 
 class Fault(StrEnum):
+    """The four ways in which a line can be wrong."""
+
     MALFORMED = "malformed"
     UNKNOWN = "unknown name"
     AMBIGUOUS = "ambiguous"
@@ -18,12 +20,14 @@ class Fault(StrEnum):
 
 
 class Cause(Struct, frozen=True):
-    """Called with the facts that its templates name, it gives the refusal to raise."""
+    """One reason for which an order is refused or lapses. Call it with its facts to get the `Refusal` to raise."""
 
     id: str
     rule: str
     reason: str
+    """What is wrong, as a template that names the facts."""
     mend: str = ""
+    """How to put it right, as a template."""
     firm: bool = False
     """No die and no other unit's move can lift it, so even a conditional order is refused for it."""
     fault: Fault = Fault.ILLEGAL
@@ -33,6 +37,8 @@ class Cause(Struct, frozen=True):
 
 
 class Refusal(Exception):
+    """A cause with its facts. The check reports it; in a step it makes the order lapse."""
+
     def __init__(self, cause: Cause, facts: Facts) -> None:
         super().__init__(cause.id)
         self.cause = cause
@@ -47,8 +53,28 @@ class Refusal(Exception):
         return self.cause.mend.format_map(self.facts)
 
 
+class Causes:
+    """A rule set's causes by id, from which a stored lapse is worded. A cause is listed here as it is declared."""
+
+    def __init__(self, shared: "Causes | None" = None) -> None:
+        """`shared` holds the causes that the rule set has in common with others."""
+        self._by_id: dict[str, Cause] = dict(shared._by_id) if shared else {}
+
+    def add(self, id: str, rule: str, reason: str, mend: str = "", *, firm: bool = False) -> Cause:
+        """Declare a cause."""
+        assert id not in self._by_id, f"two causes have the id {id}"
+        self._by_id[id] = Cause(id, rule, reason, mend, firm)
+        return self._by_id[id]
+
+    def __iter__(self) -> Iterator[Cause]:
+        return iter(self._by_id.values())
+
+    def __getitem__(self, id: str) -> Cause:
+        return self._by_id[id]
+
+
 def passes(test: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> bool:
-    """Whether a test that raises a `Refusal` does not."""
+    """Whether a test runs without raising a `Refusal`."""
     try:
         test(*args, **kwargs)
     except Refusal:

@@ -6,12 +6,16 @@ from msgspec import Struct
 
 
 class Origin(StrEnum):
+    """Where a rule comes from: the published text, the game's series, or ourselves."""
+
     PUBLISHED = "published"
     SERIES = "series"
     HOUSE = "house"
 
 
 class Clause(Struct, frozen=True, forbid_unknown_fields=True):
+    """One rule, under the id by which code, reports and cases cite it."""
+
     id: str
     origin: Origin
     text: str
@@ -37,6 +41,8 @@ class Rulebook(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Option(Struct, frozen=True):
+    """A rule that a game may turn on or off."""
+
     name: str
     default: bool
     meaning: str

@@ -13,18 +13,9 @@ from pbem.limits import TURNS
 
 Turn = Annotated[int, Meta(ge=1, le=TURNS)]
 Usual = Callable[[str, Mapping[str, Any]], Document]
-"""From a unit's key and the fields given, the fields that it has unless they are given."""
-
-_BY_ARM = ("formation", "facing", "order", "increments", "strength", "morale", "forward", "square")
-_JUDGED_BY = {
-    "arm": _BY_ARM,
-    "army": ("side",),
-    "at": ("formation", "post"),
-    "formation": ("facing",),
-    "full": ("increments", "strength", "morale"),
-    "weight": ("formation",),
-}
-"""If the first field cannot be read, nothing can be said of the others."""
+"""A function from a unit's key and the fields given, to the values that its fields have by default."""
+JudgedBy = Mapping[str, Sequence[str]]
+"""For a field of a unit, the other fields of which nothing can be said if it cannot be read."""
 
 
 class _Keyed(Protocol):
@@ -35,7 +26,7 @@ S = TypeVar("S", bound=Struct)
 
 
 class Heading(Struct, kw_only=True):
-    """A rule set adds its own keys."""
+    """The keys that every scenario has at its top. A rule set's subclass adds its own."""
 
     map: dict[str, Any]
     units: dict[str, Any]
@@ -47,15 +38,17 @@ class Heading(Struct, kw_only=True):
     phase: str | None = None
 
     def keep_to(self, sides: Sequence[str], phases: Sequence[str], faults: Faults) -> None:
-        """Forget a side or phase that the game does not have."""
+        """Report a side or phase that the game does not have, and go on without it."""
         faults.add(not_among("side", self.side, sides) + not_among("phase", self.phase, phases))
         self.side = self.side if self.side in sides else None
         self.phase = self.phase if self.phase in phases else None
 
     def read_tables(self, kind: type[S], standard: Document, faults: Faults) -> S:
+        """The standard tables, with the scenario's own figures laid over them."""
         return faults.read(merged(standard, self.tables), kind, "tables", standard)
 
-    def read_units(self, kind: type[S], usual: Usual, faults: Faults) -> list[S]:
+    def read_units(self, kind: type[S], usual: Usual, judged_by: JudgedBy, faults: Faults) -> list[S]:
+        """The units that can be read, with the usual values for the fields that they leave out."""
         units = []
         for key, raw in self.units.items():
             place = f"units.{key}"
@@ -63,12 +56,12 @@ class Heading(Struct, kw_only=True):
                 faults.unreadable([f'{place}: should be a table, such as {{ side = "french" }}'])
                 continue
             standard = usual(key, raw)
-            derived = [f"{place}.full"] * ("full" not in raw)
-            faults.excuse(*derived)
+            if "full" not in raw:  # it copies another field, whose fault is reported
+                faults.excuse(f"{place}.full")
             unit = faults.attempt(standard | dict(raw) | {"id": key}, kind, place, standard)
-            for field in raw.keys() & _JUDGED_BY if faults else ():
+            for field in raw.keys() & judged_by if faults else ():
                 if faults.is_excused(f"{place}.{field}"):
-                    faults.excuse(*(f"{place}.{other}" for other in _JUDGED_BY[field]))
+                    faults.excuse(*(f"{place}.{other}" for other in judged_by[field]))
             units += [unit] if unit else []
         return units
 
@@ -81,7 +74,7 @@ def read_heading(document: Document, kind: type[H], faults: Faults) -> H:
 
 
 def unit_rows(units: Iterable[_Keyed], usual: Usual, essentials: Sequence[str]) -> Document:
-    """The reverse of `read_units`: the essential fields, and those that are not as usual."""
+    """The units as a scenario writes them: the essential fields, and those that are not as usual."""
     rows = {}
     for unit in units:
         row = differences(plain_data(unit), {})

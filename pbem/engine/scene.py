@@ -19,6 +19,8 @@ class Symbol(StrEnum):
 
 
 class Counter(Struct, frozen=True, kw_only=True):
+    """One piece as it is drawn."""
+
     at: str
     """A hex or town; empty for a piece that waits beside the board."""
     side: str
@@ -27,13 +29,13 @@ class Counter(Struct, frozen=True, kw_only=True):
     symbol: Symbol
     values: str = ""
     formation: str = ""
-    """In five letters or fewer."""
+    """Its formation, in five letters or fewer."""
     facing: int | None = None
     """A clock hour."""
     states: tuple[str, ...] = ()
-    """Such as "routed", the gravest first."""
+    """Its states, such as "routed", the gravest first."""
     nation: str = ""
-    """Whose emblem it bears: for leaders, and for blocks that belong to one of several armies."""
+    """The nation whose emblem it bears: for leaders, and for blocks that belong to one of several armies."""
     count: int = 1
     """How many hidden pieces it stands for."""
 
@@ -82,7 +84,7 @@ class Throw(Struct, frozen=True):
     purpose: str
     side: str
     faces: tuple[int, ...]
-    """Empty if he was told only their total."""
+    """The faces; none if he was told only their total."""
     about: str
 
 
@@ -90,7 +92,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     board: MapSpec | TownBoard
     sides: Sequence[str]
     counters: Sequence[Counter]
-    """Those of one place from the top of the stack down."""
+    """The pieces, those of one hex or town from the top of the stack down."""
     key: str = ""
     """What the values on a counter mean."""
     arrows: Sequence[Arrow] = ()

@@ -13,6 +13,8 @@ ALL = "all"
 
 
 class Seat(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    """A commander, with his side and the ids of his units; or another reader of reports."""
+
     name: str
     side: str = ""
     units: tuple[str, ...] = ()
@@ -22,7 +24,7 @@ class Seat(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return self.side == side or self.name == UMPIRE.name
 
     def commands(self, unit: str) -> bool:
-        """The umpire counts as commanding all."""
+        """Whether the unit with this id is his. The umpire counts as commanding all."""
         return unit in self._commanded or self.name == UMPIRE.name
 
     @cached_property
@@ -61,6 +63,7 @@ def seat_named(seats: Sequence[Seat], name: str, game: str) -> Seat:
 
 
 def commander_of(seats: Iterable[Seat]) -> dict[str, str]:
+    """By unit id, the name of its commander."""
     return {unit: seat.name for seat in seats for unit in seat.units}
 
 
@@ -94,7 +97,7 @@ def seat_players(sides: Sequence[str], pieces: Sequence[Piece], commands: Mappin
 
 
 def _check_name(name: str, taken: Iterable[str]) -> None:
-    """A commander's name is a word in his orders, and a folder on any system."""
+    """Refuse a commander's name that could not be a word in his orders, and a folder on any system."""
     if not (name[:1].isalpha() and name.replace("-", "").isalnum() and name[-1] != "-" and len(name) <= 20):
         raise PbemError(f'"{name}" cannot name a commander: use up to 20 letters, digits and dashes.')
     if fold(name) in _RESERVED + _DEVICES:

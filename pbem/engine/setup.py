@@ -15,7 +15,7 @@ CASE_KEYS = ("covers", "orders", "standing", "dice", "expect")
 
 
 def numbered(scenario: Document) -> Document:
-    """`numbering` belongs to the map, but may be written at the top."""
+    """The scenario with its `numbering` under `map`, where it belongs, though it may be written at the top."""
     board = scenario.get("map")
     if "numbering" not in scenario or not isinstance(board, dict):
         return scenario
@@ -50,8 +50,9 @@ def opening_state(
     faults: Faults | None = None,
     of_game: bool = False,
 ) -> AnyState:
-    """`commands` gives formations to named commanders, if not as the rules do; `switches` turns options on and off.
+    """The state in which a scenario begins; or a `PbemError` with all its faults.
 
+    `commands` gives formations to named commanders, if not as the rules do, and `switches` turns options on and off.
     `faults` holds any that are known already. A case may break rules, such as stacking, that a game may not.
     """
     faults = Faults() if faults is None else faults

@@ -18,9 +18,13 @@ class Topic(Struct, frozen=True):
     usage: str
     default: str
     meaning: str
+    synonyms: tuple[str, ...] = ()
+    """Other words that may begin it."""
 
 
 class Standing(Struct, frozen=True, forbid_unknown_fields=True):
+    """One standing order, as the state keeps it."""
+
     commander: str
     subject: str
     """A unit's or formation's name, or `all`."""
@@ -32,8 +36,11 @@ class Standing(Struct, frozen=True, forbid_unknown_fields=True):
         return f"standing {self.subject} {self.topic} {self.value}"
 
 
-def amended(book: Iterable[Standing], commander: str, order: SetStanding) -> list[Standing]:
-    """The book after one more order. `all ... default` clears the whole topic, and `deploy` covers `deploy left`."""
+def with_order(book: Iterable[Standing], commander: str, order: SetStanding) -> list[Standing]:
+    """The standing orders that hold after one more is given.
+
+    `all ... default` clears the whole topic, and `deploy` covers `deploy left`.
+    """
     clearing = order.value == DEFAULT
     wholly = clearing and ALL in order.subjects
     kept = [
@@ -47,10 +54,12 @@ def amended(book: Iterable[Standing], commander: str, order: SetStanding) -> lis
 
 
 class StandingBook:
+    """The standing orders of all commanders, indexed for looking up."""
+
     def __init__(self, book: Iterable[Standing]) -> None:
         self._values = {(entry.commander, entry.subject, entry.topic): entry.value for entry in book}
 
     def answer(self, commander: str, subjects: Sequence[str], topic: str) -> str | None:
-        """The order for the first of `subjects` that has one, else for `all`."""
+        """The value of the order for the first of `subjects` that has one, else of the order for `all`."""
         found = (self._values.get((commander, subject, topic)) for subject in (*subjects, ALL))
         return next((value for value in found if value is not None), None)

@@ -27,6 +27,7 @@ from pbem.engine.events import (
     only,
 )
 from pbem.engine.orders import Dispatch, OfferDraw, Order, OrderSheet, Pause, Protest, Resign, SetStanding, UnitOrder
+from pbem.engine.phases import Phase
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.ruleset import AnyRules
@@ -44,11 +45,12 @@ def state_decoder(rules: AnyRules) -> msgspec.json.Decoder[AnyState]:
 
 
 def copy_of(rules: AnyRules, state: AnyState) -> AnyState:
-    """A copy by way of its stored form, so that play cannot depend on anything that storing would lose."""
+    """A copy of a state by way of its stored form, so that play cannot depend on anything that storing would lose."""
     return state_decoder(rules).decode(encode(state))
 
 
 def awaited(rules: AnyRules, state: AnyState) -> list[str]:
+    """The names of the commanders who must give orders for the next step."""
     if state.outcome:
         return []
     asked = Audience(sides=(state.place.side,)) if state.place.paused else rules.awaited(state.position, state.place)
@@ -56,6 +58,7 @@ def awaited(rules: AnyRules, state: AnyState) -> list[str]:
 
 
 def run_step(rules: AnyRules, before: AnyState, sheets: OrderSheets, dice: Dice) -> tuple[AnyState, list[Event]]:
+    """The state after one step, and its events. `before` is left as it is."""
     state = copy_of(rules, before)
     movers = awaited(rules, state)
     for name in (*movers, *sheets):
@@ -71,7 +74,7 @@ def run_step(rules: AnyRules, before: AnyState, sheets: OrderSheets, dice: Dice)
 
 
 def cut_short(rules: AnyRules, state: AnyState) -> Sequence[Event]:
-    """What follows when a game has an outcome that its rules did not give it."""
+    """Reveal the secrets of a game that ends otherwise than by its rules, and return its last dispatches."""
     rules.reveal_secrets(state.position)
     return couriers.deliver(state)
 
@@ -95,7 +98,7 @@ def take_asides(rules: AnyRules, state: AnyState, sheets: OrderSheets) -> list[E
 def _take_aside(rules: AnyRules, state: AnyState, name: str, order: Order) -> Iterator[Event]:
     match order:
         case SetStanding():
-            state.standing = standing.amended(state.standing, name, order)
+            state.standing = standing.with_order(state.standing, name, order)
         case Dispatch():
             yield couriers.send(rules, state, name, order)
         case Protest():
@@ -124,6 +127,8 @@ def _resign(state: AnyState, name: str) -> Iterator[Event]:
 
 
 class _Turn:
+    """The phases of one step, run until someone must be asked."""
+
     def __init__(self, rules: AnyRules, state: AnyState, sheets: OrderSheets, dice: Dice) -> None:
         self.rules = rules
         self.state = state
@@ -147,7 +152,7 @@ class _Turn:
         while True:
             place = play.place
             play.emit(PhaseBegan(rule="order-turn", turn=place.turn, side=place.side, phase=place.phase))
-            rules.phases[rules.phase_index(place.phase)].run(field, self._due(place.phase))
+            self._run_phase(rules.phases[rules.phase_index(place.phase)], field)
             play.place = rules.next_place(field)
             if play.outcome or rules.awaited(state.position, play.place) or self._pause():
                 break
@@ -158,6 +163,17 @@ class _Turn:
         if play.outcome:
             play.emit(GameOver(rule="victory", outcome=play.outcome))
         return play.events
+
+    def _run_phase(self, phase: Phase[Any], field: Any) -> None:
+        together = []
+        for order in self._due(phase.name):
+            if obey := self.rules.kind_of(order).obey:
+                with self.play.lapsing(order.text, order.units):
+                    obey(field, order)
+            else:
+                together.append(order)
+        if phase.run:
+            phase.run(field, together)
 
     def _due(self, phase: str) -> list[UnitOrder]:
         """The phase's orders that apply, as their commanders see things now."""
@@ -181,6 +197,7 @@ class _Turn:
         return self.rules.pieces_in(self.rules.known_to(self.state.position, seat), self.play.place)
 
     def _pause(self) -> bool:
+        """Pause here if that was ordered, carry the unrun lines over to the next form, and say whether it was."""
         place = self.play.place
         if place not in self.pauses:
             return False

@@ -14,6 +14,8 @@ from pbem.engine.views import AnyView, Seal, View
 def view_of(
     rules: AnyRules, state: AnyState, events: Iterable[Event], sheets: OrderSheets, reader: Seat, seal: Seal
 ) -> AnyView:
+    """All that a reader may know of a state, and of the events and orders that led to it."""
+
     def is_his(commander: str) -> bool:
         return reader.name in (commander, UMPIRE.name)
 

@@ -77,5 +77,5 @@ def test_looking_only_near_the_last_fight_misses_no_regrouping_and_no_zone(name,
     monkeypatch.setattr(Combat, "_is_still_whole", lambda combat: True)
     assert quick != steps(), "these battles should upset some plans"
     monkeypatch.setattr(Combat, "_is_still_whole", lambda combat: False)
-    monkeypatch.setattr(Field, "_cover_afresh", lambda field, side, hexes: field._zones.pop(side))
+    monkeypatch.setattr(Field, "_cover_afresh", lambda field, side, name: field._zones.pop(side))
     assert quick == steps()

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from pbem.engine.drafts import draft
 from pbem.engine.prose import Part, Section, Table, Verbatim
-from pbem.engine.reader import ASIDES, Reader, keyword
+from pbem.engine.reader import ASIDES, keyword
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.judge.settings.reader import Missed, Settings
@@ -69,7 +69,7 @@ def _examples(rules: AnyRules, view: AnyView) -> list[Part]:
 
 
 def lesson(rules: AnyRules, view: AnyView, settings: Settings) -> Section:
-    verbs = ", ".join(dict.fromkeys(Reader(rules, view).language.verbs.values()))
+    verbs = ", ".join(verb.name for verb in rules.verbs)
     hold = settings.hold and not (settings.deadline and settings.deadline.strict)
     timing = [
         ("go", f"with your orders: run them without the usual wait of {spelled(settings.hold)} for corrections"),

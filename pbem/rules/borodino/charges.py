@@ -1,28 +1,50 @@
-"""Riding a charge, and the defender's throw (gibson-1 to gibson-1.6)."""
+"""The order to charge, riding a charge, and the defender's throw (gibson-1 to gibson-1.6)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from pbem.board.hexes import Hex
+from pbem.engine.language import Verb
 from pbem.engine.orders import UnitOrder
-from pbem.engine.ruleset import Rehearsed
+from pbem.notation.words import Words
 from pbem.rules.borodino import refusals as never
-from pbem.rules.borodino.combat import BorodinoAttacks, charge_attack
+from pbem.rules.borodino.combat import BorodinoAttacks
 from pbem.rules.borodino.events import Canister, Charged, Square
 from pbem.rules.borodino.position import CHARGES, Charge, Field, Position
-from pbem.rules.borodino.strengths import square_needs
-from pbem.rules.borodino.verbs import ChargeOrder
+from pbem.rules.borodino.strengths import charge_attack, square_needs
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.odds_table.combat.retreat import Retreat
+from pbem.rules.common.odds_table.language import OddsTableLanguage
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.ground import ground_of
-from pbem.rules.common.odds_table.model.orders import NO_WISHES, Go
+from pbem.rules.common.odds_table.model.orders import MOVEMENT, NO_WISHES, Go, Wishes
 from pbem.rules.common.odds_table.model.tables import Result
 from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.movement.moves import Movement
 from pbem.rules.common.odds_table.movement.routes import Mover, Trail
+from pbem.rules.common.odds_table.verbs import movement_order
+
+
+class ChargeOrder(UnitOrder, frozen=True, kw_only=True, tag="charge"):
+    """An order to cavalry to charge a hex, by way of others."""
+
+    phase: str = MOVEMENT
+    target: Hex
+    via: tuple[Hex, ...] = ()
+    wishes: Wishes = NO_WISHES
+
+
+def _read_charge(language: OddsTableLanguage, words: Words) -> ChargeOrder:
+    target, spelled_target = language.read_target(words, "charge")
+    path = language.read_path(words, "at", "advance", "push", "and") if words.accept("via") else []
+    via = tuple(name for name, _ in path)
+    wishes, spelled_wishes = language.read_wishes(words)
+    way = ["via", *via] if via else []
+    text = " ".join(["charge", spelled_target, *way, *spelled_wishes])
+    return ChargeOrder(text=text, target=target, via=via, wishes=wishes)
 
 
 def charge_route(field: Field, unit: Unit, order: ChargeOrder) -> Trail:
-    """Or the `Refusal` that forbids the charge."""
+    """The trail by which a unit would charge. It raises the `Refusal` that forbids the charge, if one does."""
     if CHARGES not in field.play.options:
         raise never.NO_CHARGES()
     if unit.arm is not Arm.CAVALRY:
@@ -49,7 +71,7 @@ def charge_route(field: Field, unit: Unit, order: ChargeOrder) -> Trail:
 
 
 def charge_faults(position: Position) -> Iterator[str]:
-    """Charges that could not be fought, as after a correction while play is paused."""
+    """The faults of charges that could not be fought, as after an amendment while play is paused."""
     units, ground = {unit.id: unit for unit in position.units}, ground_of(position.setting)
     for charge in (charge for charge in position.charges if charge.chargers):
         target = next((unit for unit in position.units if unit.at == charge.target), None)
@@ -61,44 +83,41 @@ def charge_faults(position: Position) -> Iterator[str]:
 class BorodinoMovement(Movement):
     field: Field
 
-    def run(self, orders: Sequence[UnitOrder]) -> None:
-        super().run(orders)
-        for charge in self.field.position.charges:
-            self._meet(charge)
-
-    def rehearse(self, order: UnitOrder) -> Rehearsed:
-        if not isinstance(order, ChargeOrder):
-            return super().rehearse(order)
-        field, attacks = self.field, BorodinoAttacks(self.field)
-        with field.tentatively(field.named(order.units)), field.keeping_charges():
-            self.obey(order)
-            if charge := field.charge_on(order.target):
-                attack = charge_attack(field, charge)
-                attacks.check_wishes(attack)
-                self.notes += attacks.forecast(attack)
-        return Rehearsed(order, self.notes)
-
     def give_order(self, unit: Unit, order: UnitOrder) -> None:
-        charging = isinstance(order, ChargeOrder) or any(unit.id in c.chargers for c in self.field.position.charges)
+        charging = isinstance(order, ChargeOrder) or self.field.is_charging(unit)
         if charging and unit.id in self.field.ordered:
             raise never.CHARGE_IS_MOVE(unit=unit.name)
         super().give_order(unit, order)
 
-    def move(self, unit: Unit, order: UnitOrder) -> None:
-        if not isinstance(order, ChargeOrder):
-            super().move(unit, order)
-            return
+    def charge(self, order: ChargeOrder) -> None:
+        """Obey an order to charge. A rehearsal forecasts the fight as well."""
+        field = self.field
+        self.obey_each(order, lambda unit: self._ride(unit, order))
+        if field.play.rehearsing and (charge := field.charge_on(order.target)):
+            attacks, attack = BorodinoAttacks(field), charge_attack(field, charge)
+            attacks.check_wishes(attack)
+            self.notes += attacks.forecast(attack)
+
+    def _ride(self, unit: Unit, order: ChargeOrder) -> None:
         field = self.field
         self.go(Mover(field, unit), charge_route(field, unit, order))
         field.emit(Charged(rule="gibson-1", unit=unit.id, origin=unit.hex, target=order.target))
         if not (charge := field.charge_on(order.target)):
             field.position.charges.append(charge := Charge(target=order.target))
         charge.chargers += (unit.id,)
-        if order.wishes.odds in ("", *field.tables.combat.columns) or field.imagined:
-            charge.wishes = charge.wishes if order.wishes == NO_WISHES else order.wishes
+        known_odds = order.wishes.odds in ("", *field.tables.combat.columns)
+        if order.wishes != NO_WISHES and (known_odds or field.play.rehearsing):
+            charge.wishes = order.wishes
+
+    def finish(self) -> None:
+        """End the phase. When all have moved, each charged unit has its throw."""
+        super().finish()
+        if not self.field.play.rehearsing:
+            for charge in self.field.position.charges:
+                self._meet(charge)
 
     def _meet(self, charge: Charge) -> None:
-        """One throw for the unit, however many charge it (gibson-1.2)."""
+        """Let a charged unit try for a square or fire canister: once, however many charge it (gibson-1.2)."""
         field, play, unit = self.field, self.field.play, self.field.troops(charge.target)[0]
         charge.met = True
         if unit.arm is Arm.INFANTRY:
@@ -120,3 +139,8 @@ class BorodinoMovement(Movement):
             return
         for unit in chargers:
             self.field.eliminate(unit, "gibson-1.6")
+
+
+CHARGE_ORDER = movement_order(
+    ChargeOrder, [Verb("charge", "charges", read=_read_charge)], BorodinoMovement, BorodinoMovement.charge
+)

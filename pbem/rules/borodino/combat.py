@@ -1,40 +1,65 @@
 """Charges and their supports in the combat phase, and guns at long range (gibson-b1 to gibson-c1)."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.rules.borodino import receipts
 from pbem.rules.borodino import refusals as never
-from pbem.rules.borodino.events import Combined
+from pbem.rules.borodino.events import Combined, Fought
 from pbem.rules.borodino.position import LONG_RANGE, Charge, Field
-from pbem.rules.borodino.strengths import Strengths
+from pbem.rules.borodino.strengths import ChargeAttack, Strengths, charge_attack
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.rules.common.odds_table.combat.duties import Duties
 from pbem.rules.common.odds_table.combat.resolution import Combat
 from pbem.rules.common.odds_table.model.orders import Wishes
 from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.refusals import ATTACKS_TWICE
 from pbem.rules.common.odds_table.model.tables import Result
 from pbem.rules.common.odds_table.model.units import Unit
 
 
-def charge_attack(field: Field, charge: Charge) -> Attack:
-    return Attack(tuple(field.named(charge.chargers)), (charge.target,), charge.wishes, charge=True)
+class _DutiesWithCharges(Duties, frozen=True):
+    """Duties from which the supports of a charge are excused (gibson-b2)."""
+
+    charged: Collection[Hex]
+
+    def bound(self, attacks: Sequence[Attack]) -> list[Unit]:
+        supports = {unit for attack in attacks if attack.targets[0] in self.charged for unit in attack.units}
+        return [unit for unit in self.touching if unit not in supports]
 
 
 class BorodinoAttacks(Attacks):
     field: Field
 
-    def __init__(self, field: Field) -> None:
-        super().__init__(field, Strengths(field))
+    odds_type = Strengths
 
     def charged(self) -> Collection[Hex]:
+        """The hexes that are charged in this player turn."""
         return [charge.target for charge in self.field.position.charges]
 
-    def is_committed(self, unit: Unit) -> bool:
-        return any(unit.id in charge.chargers for charge in self.field.position.charges)
+    def fault(self, unit: Unit, targets: Sequence[Hex]) -> Refusal | None:
+        if unit.at and not unit.fought and self.field.is_charging(unit):  # its charge is its attack (gibson-1)
+            return ATTACKS_TWICE(unit=unit.name)
+        return super().fault(unit, targets)
+
+    def has_yet_to_fight(self, unit: Unit) -> bool:
+        return super().has_yet_to_fight(unit) and not self.field.is_charging(unit)
+
+    def duties(self, units: Iterable[Unit] | None = None) -> Duties:
+        duties, charged = super().duties(units), self.charged()
+        return _DutiesWithCharges(duties.touching, {*duties.covered, *charged}, charged)
+
+    def is_exact(self, attack: Attack) -> bool:
+        """Whether the attacker can know the odds, which he cannot if the defender may form square."""
+        return not any(name in self.charged() for name in attack.targets)
+
+    def may_advance(self, unit: Unit, attack: Attack) -> bool:
+        charger = attack.targets[0] in self.charged() and self.field.is_charging(unit)
+        return charger or super().may_advance(unit, attack)
 
     def gun_range(self) -> int:
         usual, long = super().gun_range(), self.field.tables.long_range.range
@@ -54,19 +79,20 @@ class BorodinoAttacks(Attacks):
         charge = self.field.charge_on(attack.targets[0])
         if not (charge and charge.chargers):
             return super().forecast(attack)
-        return receipts.of_charge(
-            self.field, charge, charge_attack(self.field, charge), None if attack.charge else attack
-        )
+        support = None if isinstance(attack, ChargeAttack) else attack
+        return receipts.of_charge(self.field, charge, charge_attack(self.field, charge), support)
 
 
 class BorodinoCombat(Combat):
     field: Field
 
-    def __init__(self, field: Field) -> None:
-        super().__init__(field, BorodinoAttacks(field))
+    attacks_type = BorodinoAttacks
+
+    def outcome(self, attack: Attack, die: int) -> Fought:
+        return Fought(**asdict(super().outcome(attack, die)), charge=isinstance(attack, ChargeAttack))
 
     def fight_next(self) -> bool:
-        """Charges come first, each with its support (gibson-b2)."""
+        """Fight the next charge with its support, or else the next attack (gibson-b2)."""
         charges = self.field.position.charges
         if not charges:
             return super().fight_next()
@@ -82,6 +108,7 @@ class BorodinoCombat(Combat):
         return True
 
     def _fight_charge(self, charge: Charge, support: Attack | None) -> None:
+        """Fight a charge, and combine its result with that of the guns or of its support."""
         attack = charge_attack(self.field, charge)
         fought = self.throw(attack)
         result = fought.result

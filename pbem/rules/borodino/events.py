@@ -2,6 +2,7 @@
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
+from pbem.rules.common.odds_table.model import events as odds_table
 from pbem.rules.common.odds_table.model.tables import Result
 
 
@@ -14,7 +15,7 @@ class Square(UnitEvent, frozen=True, kw_only=True, tag="square"):
     formed: bool
     needs: int
     roll: int | None
-    """None if it did not try."""
+    """The die; None if it did not try."""
 
 
 class Canister(UnitEvent, frozen=True, kw_only=True, tag="canister"):
@@ -29,4 +30,7 @@ class Combined(Event, frozen=True, kw_only=True, tag="combined"):
     result: Result
 
 
-EVENTS: tuple[type[Event], ...] = (Charged, Square, Canister, Combined)
+class Fought(odds_table.Fought, frozen=True, kw_only=True, tag="combat"):
+    """Every attack in Borodino, which says whether it was a charge."""
+
+    charge: bool = False

@@ -1,18 +1,17 @@
 """What Borodino adds to a position: Gibson's tables, and the charges of the player turn."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import Annotated
 
 from msgspec import Meta
 
 from pbem.board.hexes import Hex
-from pbem.engine.refusals import Refusal
 from pbem.rules.common.odds_table.model import field, position, tables
 from pbem.rules.common.odds_table.model.orders import NO_WISHES, Wishes
 from pbem.rules.common.odds_table.model.tables import Figure, Figures, Odds, Result, chart_faults, factor_faults
-from pbem.rules.common.odds_table.model.units import Positive
+from pbem.rules.common.odds_table.model.units import Positive, Unit
+from pbem.rules.common.undo import Restore
 
 CHARGES = "charges"
 LONG_RANGE = "long-range"
@@ -32,7 +31,10 @@ class CombinedTable(Figures, kw_only=True):
     rows: dict[Result, list[Result]]
 
     def result(self, first: Result, second: Result) -> Result:
-        """A result that the table lacks, as an owner's combat table may have, leaves the other as it is."""
+        """The result of two combined (gibson-2.2).
+
+        A result that the table lacks, as an owner's combat table may have, leaves the other as it is.
+        """
         first, second = (Result.EX if each is Result.LOWER_EX else each for each in (first, second))
         if first in self.columns and second in self.rows:
             return self.rows[second][self.columns.index(first)]
@@ -68,10 +70,10 @@ class Charge(Figures, kw_only=True):
 
     target: Hex
     chargers: tuple[str, ...] = ()
-    """Empty after the guns have thrown them back."""
+    """The ids of the chargers; none after the guns have thrown them back."""
     wishes: Wishes = NO_WISHES
     met: bool = False
-    """The defender has had his throw."""
+    """Whether the defender has had his throw."""
     square: bool = False
     canister: Result | None = None
 
@@ -83,6 +85,8 @@ class Position(position.Position, kw_only=True):
 
 class Knowledge(position.Knowledge, frozen=True, kw_only=True):
     position: Position
+    stacks: tuple[()] = ()
+    """Nothing: no stack is hidden in Borodino, but its stored views have this key."""
 
 
 class Field(field.Field):
@@ -92,12 +96,14 @@ class Field(field.Field):
     def charge_on(self, name: Hex) -> Charge | None:
         return next((charge for charge in self.position.charges if charge.target == name), None)
 
-    @contextmanager
-    def keeping_charges(self) -> Iterator[None]:
-        """Take back what a line adds to the charges, if it turns out to be refused."""
-        before = list(map(copy, self.position.charges))
-        try:
-            yield
-        except Refusal:
-            self.position.charges = before
-            raise
+    def is_charging(self, unit: Unit) -> bool:
+        return any(unit.id in charge.chargers for charge in self.position.charges)
+
+    def checkpoint(self, units: Sequence[Unit]) -> Restore:
+        restore_units, charges = super().checkpoint(units), list(map(copy, self.position.charges))
+
+        def restore() -> None:
+            restore_units()
+            self.position.charges = charges
+
+        return restore

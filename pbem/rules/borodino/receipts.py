@@ -8,7 +8,7 @@ from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.odds_table.combat.odds import Chances
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.tables import FACES, Result
-from pbem.rules.common.odds_table.wording.receipts import spelled, summary, working
+from pbem.rules.common.odds_table.wording.receipts import spelled, summary, working_on
 
 
 def _combined(field: Field, firsts: Chances, seconds: Chances) -> Chances:
@@ -24,7 +24,7 @@ def of_charge(field: Field, charge: Charge, riders: Attack, support: Attack | No
     """The forecast for the support, if there is one, and otherwise for the charge."""
     unit, attack = field.troops(charge.target)[0], support or riders
     shares = Strengths(field).reckon(attack).attack_shares
-    said = [f"{'Support' if support else 'Charge'}: {working(shares, lambda each: field.units[each].name)}."]
+    said = [f"{'Support' if support else 'Charge'}: {working_on(field, shares)}."]
     stances: dict[str, bool | None] = {"": None}
     if unit.arm is Arm.INFANTRY and not charge.met:
         needs = square_needs(field, unit)
@@ -43,7 +43,7 @@ def of_charge(field: Field, charge: Charge, riders: Attack, support: Attack | No
 
 def _canister(field: Field, charge: Charge, riders: Attack, supported: bool) -> list[str]:
     if charge.met:
-        return ["The guns have thrown, so the support will lapse."] * bool(supported and charge.canister)
+        return ["The guns have thrown, so the support will lapse."] if supported and charge.canister else []
     if supported:
         return ["If the guns take their throw, the support attacks alone after an AR, and otherwise lapses."]
     odds = Strengths(field)

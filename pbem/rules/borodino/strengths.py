@@ -1,12 +1,21 @@
 """What charges, squares and long range do to strengths (gibson-1, gibson-1.4, gibson-1.5, gibson-c1)."""
 
 from pbem.board.hexes import Hex
-from pbem.rules.borodino.position import Field
+from pbem.rules.borodino.position import Charge, Field
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.odds_table.combat.odds import Odds
 from pbem.rules.common.odds_table.model.events import Share
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.units import Unit
+
+
+class ChargeAttack(Attack, frozen=True):
+    """The attack of cavalry that has charged."""
+
+
+def charge_attack(field: Field, charge: Charge) -> ChargeAttack:
+    """The attack in which a charge that has been ridden is fought."""
+    return ChargeAttack(tuple(field.named(charge.chargers)), (charge.target,), charge.wishes)
 
 
 class Strengths(Odds):
@@ -20,7 +29,7 @@ class Strengths(Odds):
     def attacker(self, unit: Unit, attack: Attack) -> Share:
         field, tables = self.field, self.field.tables
         share = Share((unit.id,), unit.strength, unit.strength)
-        if attack.charge:
+        if isinstance(attack, ChargeAttack):
             share = share.times(tables.charges.factor, "charging", "gibson-1")
         elif min(field.grid.distance(unit.hex, name) for name in attack.targets) > tables.combat.gun_range:
             share = share.times(tables.long_range.factor, "long range", "gibson-c1")
@@ -33,8 +42,8 @@ class Strengths(Odds):
             return share
         up = unit.side in self.field.tables.charges.round_up
         if not (charge.square if self._square is None else self._square):
-            return share.times("1/2", "in line", "gibson-1.5", up) if attack.charge else share
-        if attack.charge:
+            return share.times("1/2", "in line", "gibson-1.5", up) if isinstance(attack, ChargeAttack) else share
+        if isinstance(attack, ChargeAttack):
             return share.times(2, "in square", "gibson-1.4")
         arms = {each.arm for each in attack.units}
         if Arm.INFANTRY in arms or arms == {Arm.ARTILLERY}:

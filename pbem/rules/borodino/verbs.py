@@ -1,44 +1,28 @@
-"""The verb and the standing orders that Borodino adds."""
+"""Borodino's orders and standing orders. A small order can be written here whole."""
 
 from collections.abc import Sequence
 
-from pbem.board.hexes import Hex
+from pbem.engine.language import VerbClause
 from pbem.engine.orders import UnitOrder
 from pbem.engine.standing import Topic
-from pbem.notation.words import Words
+from pbem.rules.borodino.charges import CHARGE_ORDER, BorodinoMovement
+from pbem.rules.borodino.combat import BorodinoAttacks
 from pbem.rules.borodino.refusals import CHARGE_IS_MOVE
-from pbem.rules.common.odds_table import verbs as language
-from pbem.rules.common.odds_table.model.orders import MOVEMENT, NO_WISHES, Wishes
+from pbem.rules.common.odds_table import language
+from pbem.rules.common.odds_table.language import OddsTableLanguage
+from pbem.rules.common.odds_table.verbs import shared_orders
+
+ORDER_KINDS = (*shared_orders(BorodinoMovement, BorodinoAttacks), CHARGE_ORDER)
 
 TOPICS = (
-    Topic("square", "square always|never", "always", "Whether charged infantry tries for a square."),
+    Topic("square", "square always|never", "always", "Whether charged infantry tries for a square.", ("carre",)),
     Topic("canister", "canister always|never", "always", "Whether charged guns take their throw."),
     *language.TOPICS,
 )
 
 
-class ChargeOrder(UnitOrder, frozen=True, kw_only=True, tag="charge"):
-    phase: str = MOVEMENT
-    target: Hex
-    via: tuple[Hex, ...] = ()
-    wishes: Wishes = NO_WISHES
-
-
-class Language(language.Language):
-    verbs = {**language.Language.verbs, **language.spellings("charge")}
-    known_topics = TOPICS
-    synonyms = {**language.Language.synonyms, "carre": "square"}
-
-    def orders(self, clauses: Sequence[language.Clause], of_group: bool) -> list[UnitOrder]:
-        if any(verb == "charge" for verb, _ in clauses[1:]):
+class BorodinoLanguage(OddsTableLanguage):
+    def read_line(self, clauses: Sequence[VerbClause], of_group: bool) -> list[UnitOrder]:
+        if any(clause.verb.name == "charge" for clause in clauses[1:]):
             raise CHARGE_IS_MOVE(unit="a unit")
-        return super().orders(clauses, of_group)
-
-    def fight(self, verb: str, words: Words) -> UnitOrder:
-        if verb != "charge":
-            return super().fight(verb, words)
-        target, spelled = self.target(words, verb)
-        via = [name for name, _ in self.path(words, "at", "advance", "push", "and")] if words.accept("via") else []
-        wishes, said = self.wishes(words)
-        text = f"charge {spelled}" + f" via {' '.join(via)}" * bool(via) + said
-        return ChargeOrder(text=text, target=target, via=tuple(via), wishes=wishes)
+        return super().read_line(clauses, of_group)

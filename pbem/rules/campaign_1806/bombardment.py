@@ -1,23 +1,24 @@
 """Guns that attack alone at range (theissen-bombard, theissen-shifts, theissen-steady, theissen-grand)."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from pbem.engine.modifiers import Modifier, total
 from pbem.engine.refusals import Refusal
 from pbem.rules.campaign_1806 import refusals as no
 from pbem.rules.campaign_1806.events import Bombarded
+from pbem.rules.campaign_1806.leaders import withdraw_lone_leaders
 from pbem.rules.campaign_1806.position import GRAND_BATTERIES, STEADY_GUNS, Field, Hit
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.combat import losses
-from pbem.rules.common.odds_table.combat.retreat import withdraw_lone_leaders
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.tables import FACES
-from pbem.rules.common.odds_table.model.units import strength_of
+from pbem.rules.common.odds_table.model.units import Unit, strength_of
 from pbem.rules.common.odds_table.wording.receipts import shifted
 
 
 def battery_fault(field: Field, attack: Attack) -> Refusal | None:
+    """Why these guns cannot bombard together; None if they can (theissen-grand)."""
     hexes = {unit.hex for unit in attack.units}
     if len(hexes) == 1:
         return None
@@ -44,13 +45,20 @@ def _shifts(field: Field, attack: Attack, massed: bool) -> Iterator[Modifier]:
         yield Modifier("steady guns", figures.steady, "theissen-steady")
 
 
+def _at_most(units: Sequence[Unit], strength: int, reluctance: losses.Reluctance) -> list[Unit]:
+    """The strongest set of these units that does not exceed a strength."""
+    sets = losses.choices(units, reluctance)
+    return sets[max(total for total in sets if total <= strength)].of(units)
+
+
 def bombard(field: Field, attack: Attack) -> None:
+    """Resolve an attack by guns alone on the bombardment table."""
     table, name, strength = field.tables.bombard, attack.targets[0], strength_of(attack.units)
     troops, shifts = field.troops(name), tuple(_shifts(field, attack, _is_massed(field, attack)))
     column = table.column(strength, total(shifts))
     roll = field.play.dice.roll("bombard") if column else None
     result = table.result(column, roll) if column and roll else Hit.NONE
-    choose = losses.at_least if result is Hit.HEAVY else losses.at_most
+    choose = losses.at_least if result is Hit.HEAVY else _at_most
     lost = [] if result is Hit.NONE else choose(troops, strength, losses.reluctance_in(field))
     field.emit(
         Bombarded(
@@ -73,7 +81,7 @@ def bombard(field: Field, attack: Attack) -> None:
 
 
 def forecast(field: Field, attack: Attack) -> list[str]:
-    """For a hidden target, both with and without the shift for mass."""
+    """What a receipt says of a bombardment: for a hidden target, both with and without the shift for mass."""
     table, strength = field.tables.bombard, strength_of(attack.units)
     cases = {"": _is_massed(field, attack)}
     if field.is_hidden(attack.targets[0]):

@@ -1,26 +1,33 @@
 """What 1806 adds to combat (combined-arms, theissen-partial, theissen-advance, impetus)."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from pbem.engine.modifiers import Modifier
+from pbem.board.hexes import Hex
+from pbem.engine.modifiers import Modifier, mixed, total
+from pbem.engine.prose import from_to
 from pbem.engine.refusals import Refusal
 from pbem.rules.campaign_1806 import bombardment, hidden_forces
 from pbem.rules.campaign_1806.events import Impetus, Urge
+from pbem.rules.campaign_1806.leaders import withdraw_lone_leaders
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, IMPETUS, MUST_ADVANCE, PARTIAL_LOSSES, Field
 from pbem.rules.campaign_1806.reorganisation import reorganise
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.odds_table.combat import losses
 from pbem.rules.common.odds_table.combat.advance import Advance
 from pbem.rules.common.odds_table.combat.attacks import Attacks
-from pbem.rules.common.odds_table.combat.odds import Odds
+from pbem.rules.common.odds_table.combat.odds import Odds, Reckoning
 from pbem.rules.common.odds_table.combat.resolution import Combat
 from pbem.rules.common.odds_table.model.events import Fought
 from pbem.rules.common.odds_table.model.orders import AttackOrder
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.tables import Result, ratio
 from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.wording.receipts import shifted, spelled
 
 _THREE_ARMS = {Arm.INFANTRY, Arm.CAVALRY, Arm.ARTILLERY}
+_HIDDEN_STRENGTHS = range(2, 25)
+"""The strengths of a hidden stack for which a receipt gives the chances."""
 
 
 class CampaignOdds(Odds):
@@ -39,10 +46,10 @@ class CampaignOdds(Odds):
 class CampaignAttacks(Attacks):
     field: Field
 
-    def __init__(self, field: Field) -> None:
-        super().__init__(field, CampaignOdds(field))
+    odds_type = CampaignOdds
 
     def uses_table(self, attack: Attack) -> bool:
+        """Whether an attack is by guns alone, on the bombardment table."""
         return ARTILLERY_TABLE in self.field.play.options and not self.adjacent(attack)
 
     def group_fault(self, attack: Attack) -> Refusal | None:
@@ -52,13 +59,46 @@ class CampaignAttacks(Attacks):
     def forecast(self, attack: Attack) -> list[str]:
         return bombardment.forecast(self.field, attack) if self.uses_table(attack) else super().forecast(attack)
 
+    def is_exact(self, attack: Attack) -> bool:
+        return not any(map(self.field.is_hidden, attack.targets))
+
+    def prospects(self, attack: Attack, reckoning: Reckoning) -> list[str]:
+        """The chances of an attack: against a hidden stack, for each strength that it may have."""
+        if self.is_exact(attack):
+            return super().prospects(attack, reckoning)
+        factors = (factor for share in reckoning.defence_shares for factor in share.factors)
+        covers = "".join(dict.fromkeys(f" x {mixed(factor.value)} ({factor.reason})" for factor in factors))
+
+        def column(defence: int) -> str:
+            best = self.field.tables.combat.column(reckoning.attack, defence, total(reckoning.shifts))
+            return min(best, attack.wishes.odds or best, key=ratio)
+
+        said = [f"{reckoning.attack} against a hidden strength{covers}{shifted(reckoning.shifts)}."]
+        for odds, defences in groupby(_HIDDEN_STRENGTHS, column):
+            said.append(f"If his defence is {from_to(list(defences))}, {odds}: {spelled(self.odds.chances(odds))}.")
+        return said
+
+    def foe_at(self, name: Hex) -> str:
+        return f"the stack at {name}" if self.field.is_hidden(name) else super().foe_at(name)
+
+
+def _matched(
+    attackers: Sequence[Unit], defenders: Sequence[Unit], reluctance: losses.Reluctance
+) -> tuple[list[Unit], list[Unit]]:
+    """The units that each side loses in a lower exchange (theissen-partial).
+
+    The two sets are nearest to equal, then smallest, then those that cost the defender less.
+    """
+    ours, theirs = losses.choices(attackers, reluctance), losses.choices(defenders, reluctance)
+    _, _, d, a = min((abs(a - d), a + d, d, a) for a in ours if a for d in theirs if d)
+    return ours[a].of(attackers), theirs[d].of(defenders)
+
 
 class CampaignCombat(Combat):
     field: Field
     attacks: CampaignAttacks
 
-    def __init__(self, field: Field) -> None:
-        super().__init__(field, CampaignAttacks(field))
+    attacks_type = CampaignAttacks
 
     def run(self, orders: Sequence[AttackOrder]) -> None:
         if self.field.is_night:
@@ -80,9 +120,12 @@ class CampaignCombat(Combat):
         if result is not Result.LOWER_EX or not attackers:
             super().exchange(attackers, defenders, result)
             return
-        ours, theirs = losses.matched(attackers, defenders, losses.reluctance_in(self.field))
+        ours, theirs = _matched(attackers, defenders, losses.reluctance_in(self.field))
         for unit in (*theirs, *ours):
             self.field.eliminate(unit, "theissen-partial")
+
+    def before_advance(self, hexes: Sequence[Hex]) -> None:
+        withdraw_lone_leaders(self.field, hexes)
 
     def eager(self, winners: Sequence[Unit]) -> Sequence[Unit]:
         return [unit for unit in winners if not self.field.is_demoralised(unit)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from pbem.engine.events import Audience
 from pbem.engine.orders import UnitOrder
-from pbem.engine.ruleset import Unordered
+from pbem.engine.phases import Unordered
 from pbem.rules.campaign_1806.events import Commanded, Initiative
 from pbem.rules.campaign_1806.position import Field, Unit
 from pbem.rules.campaign_1806.refusals import NO_INITIATIVE
@@ -26,13 +26,14 @@ def chosen_officers(field: Field, side: str) -> dict[Unit, list[Unit]]:
     for commander in (leader for leader in leaders if leader.rating):
         distances = {officer: field.grid.distance(commander.hex, officer.hex) for officer in free}
         near = [officer for officer in free if distances[officer] <= field.tables.command.commander_range]
-        near.sort(key=lambda officer: (_PRIORITY[field.standing(officer, COMMAND)], distances[officer]))
+        near.sort(key=lambda officer: (_PRIORITY[field.standing_order(officer, COMMAND)], distances[officer]))
         chosen[commander] = near[: commander.rating]
         free = [officer for officer in free if officer not in chosen[commander]]
     return chosen
 
 
 def mark_command(field: Field, side: str) -> None:
+    """Mark which of a side's units are in command (command)."""
     chosen, span = chosen_officers(field, side), field.tables.command.officer_range
     leaders = [*chosen, *(officer for officers in chosen.values() for officer in officers)]
     for unit in (unit for unit in field.position.units if unit.side == side and not unit.fate):
@@ -55,21 +56,26 @@ def rehearse_command(field: Field, orders: Sequence[UnitOrder]) -> Unordered:
 
 
 def initiative_of(field: Field, unit: Unit) -> int:
-    return unit.initiative + field.tables.command.demoralised_initiative * field.is_demoralised(unit)
+    """The highest die on which a unit that is out of command moves (initiative)."""
+    penalty = field.tables.command.demoralised_initiative if field.is_demoralised(unit) else 0
+    return unit.initiative + penalty
 
 
 class CampaignMovement(Movement):
     field: Field
 
     def set_out(self, unit: units.Unit) -> None:
+        """Roll for the initiative of a unit that is out of command. A receipt gives its chance instead."""
         field, counter = self.field, self.field.counter(unit)
         if counter.in_command or not unit.at:
             return
         needs = initiative_of(field, counter)
-        if field.imagined:
+        if field.play.rehearsing:
             chance = sum(face <= needs for face in FACES) / len(FACES)
-            warning = f"{unit.name} is out of command, and moves on a die of {needs} or less ({chance:.0%})."
-            self.notes += [warning] * (chance < 1 and field.is_readers(unit))
+            if chance < 1 and field.is_readers(unit):
+                self.notes.append(
+                    f"{unit.name} is out of command, and moves on a die of {needs} or less ({chance:.0%})."
+                )
             return
         roll, own = field.play.dice.roll("initiative"), Audience(sides=(unit.side,))
         field.emit(

@@ -44,7 +44,7 @@ class Bombarded(Event, frozen=True, kw_only=True, tag="bombard"):
     strength: int
     shifts: tuple[Modifier, ...]
     column: str | None
-    """None if the shifts took it off the table; then there is no roll."""
+    """The column; None if the shifts took it off the table, and then there is no roll."""
     roll: int | None
     result: Hit
     lost: int
@@ -67,6 +67,3 @@ class Impetus(Event, frozen=True, kw_only=True, tag="impetus"):
 class Reorganised(UnitEvent, frozen=True, kw_only=True, tag="reorganised"):
     at: Hex
     strength: int
-
-
-EVENTS: tuple[type[Event], ...] = (Commanded, Initiative, Revealed, Bombarded, Impetus, Reorganised)

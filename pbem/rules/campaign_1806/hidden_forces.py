@@ -5,20 +5,18 @@ from collections.abc import Iterable
 from pbem.board.hexes import Hex
 from pbem.engine.seats import Seat
 from pbem.rules.campaign_1806.events import Revealed, Sighting
-from pbem.rules.campaign_1806.position import Field, Knowledge, Position, Unit
+from pbem.rules.campaign_1806.leaders import fall_back, withdraw_lone_leaders
+from pbem.rules.campaign_1806.position import Field, Knowledge, Position, Stack, Unit
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.odds_table.combat.retreat import Retreat, withdraw_lone_leaders
 from pbem.rules.common.odds_table.model import units
-from pbem.rules.common.odds_table.model.events import Gait
-from pbem.rules.common.odds_table.model.position import Stack
-from pbem.rules.common.odds_table.ruleset import copied
+from pbem.rules.common.odds_table.model.position import copied
 
 _SEEN = ("id", "name", "side", "nation", "arm", "strength", "move", "at", "revealed")
 _SUPPOSED_STRENGTH = 6
 
 
-def know(position: Position, reader: Seat) -> Knowledge:
-    """The enemy is listed by hex, so that the order of the list tells nothing."""
+def known_to(position: Position, reader: Seat) -> Knowledge:
+    """What a reader knows. The enemy is listed by hex, so that the order of the list tells nothing."""
     known = [unit for unit in position.units if reader.knows_secrets_of(unit.side)]
     by_hex: dict[Hex, list[Unit]] = {}
     for unit in position.units:
@@ -52,6 +50,7 @@ def imagine(known: Knowledge) -> Position:
 
 
 def reveal(field: Field, shown: Iterable[units.Unit]) -> None:
+    """Show these units to their enemy, a hex at a time."""
     by_hex: dict[Hex, list[units.Unit]] = {}
     for unit in sorted(shown, key=lambda unit: (unit.hex, unit.id)):
         field.counter(unit).revealed = True
@@ -62,23 +61,14 @@ def reveal(field: Field, shown: Iterable[units.Unit]) -> None:
         field.emit(Revealed(rule="hidden", side=stack[0].side, at=name, units=seen))
 
 
-def in_contact(field: Field, unit: units.Unit) -> bool:
-    return unit.at in field.zones(unit.side)
-
-
 def reveal_contacts(field: Field) -> None:
-    """Adjacent stacks are revealed. Then vedettes and lone leaders fall back, the defender's first."""
-    met = sorted((u for u in field.position.units if in_contact(field, u)), key=lambda unit: (unit.hex, unit.id))
+    """Reveal adjacent stacks. Then vedettes and lone leaders fall back, the defender's first."""
+    met = sorted((u for u in field.position.units if u.at in field.zones(u.side)), key=lambda unit: (unit.hex, unit.id))
     reveal(field, met)
     for side in (field.setting.opponent(field.side), field.side):
         hexes = [unit.hex for unit in met if unit.side == side]
         for unit in (unit for unit in met if unit.side == side and not (unit.strength or unit.is_leader)):
             near = field.ground.touching(unit.hex)
             foes = [foe for name in near if field.is_hostile(name, side) for foe in field.stack(name)]
-            Retreat(field, foes).of([unit], Gait.FALL_BACK)
+            fall_back(field, unit, foes)
         withdraw_lone_leaders(field, hexes)
-
-
-def conceal(field: Field) -> None:
-    for unit in field.position.units:
-        unit.revealed = unit.revealed and in_contact(field, unit)

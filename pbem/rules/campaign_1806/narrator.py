@@ -1,63 +1,77 @@
 """What 1806 adds to a report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from pbem.engine.events import Event
-from pbem.engine.prose import Passage, listing
-from pbem.engine.views import View
+from pbem.engine.narrator import Passages
+from pbem.engine.prose import Part, Passage, agreeing, listing
+from pbem.engine.views import AnyView
 from pbem.rules.campaign_1806 import events as e
 from pbem.rules.campaign_1806.combat import CampaignAttacks
 from pbem.rules.campaign_1806.command import COMMAND, initiative_of, mark_command
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, Field, Hit, Knowledge
 from pbem.rules.campaign_1806.refusals import CAUSES
 from pbem.rules.common.odds_table.model.units import Unit
-from pbem.rules.common.odds_table.wording.narrator import Narrator
+from pbem.rules.common.odds_table.wording import passages
+from pbem.rules.common.odds_table.wording.narrator import OddsTableNarrator
 from pbem.rules.common.odds_table.wording.receipts import shifted
 
 _URGES = {e.Urge.FREE: "a free choice", e.Urge.NOBODY: "nobody advances", e.Urge.MUST: "cavalry must advance"}
+PASSAGES = Passages(passages.PASSAGES)
 
 
-class CampaignNarrator(Narrator):
+@PASSAGES.of(e.Commanded)
+def _commanded(narrator: OddsTableNarrator, event: e.Commanded) -> Passage:
+    officers = narrator.unit_labels(event.officers) if event.officers else "no officer"
+    return Passage(f"{narrator.unit_label(event.unit)} puts {officers} in command.")
+
+
+@PASSAGES.of(e.Initiative)
+def _initiative(narrator: OddsTableNarrator, event: e.Initiative) -> Passage:
+    verdict = f"{'passes' if event.passed else 'fails'} its initiative"
+    return Passage(f"{narrator.unit_label(event.unit)} {verdict} (die {event.roll}, needs {event.needs} or less).")
+
+
+@PASSAGES.of(e.Revealed)
+def _revealed(narrator: OddsTableNarrator, event: e.Revealed) -> Passage:
+    seen = (f"{u.name} ({u.arm} {u.strength})" if u.strength else f"{u.name} ({u.arm})" for u in event.units)
+    return Passage(f"{event.side.capitalize()} at {event.at}, revealed: {listing(seen)}.")
+
+
+@PASSAGES.of(e.Bombarded)
+def _bombarded(narrator: OddsTableNarrator, event: e.Bombarded) -> Passage:
+    deed = f"{narrator.unit_labels(event.guns)} {agreeing('bombard', len(event.guns))} {event.target}"
+    effect = "no effect" if event.result is Hit.NONE else f"{event.result}, {event.lost} strength lost"
+    throw = f"column {event.column}. Die {event.roll}" if event.column else "off the table"
+    return Passage(f"{deed}: {effect}.", [f"{event.strength} strength{shifted(event.shifts)}: {throw}."])
+
+
+@PASSAGES.of(e.Impetus)
+def _impetus(narrator: OddsTableNarrator, event: e.Impetus) -> Passage:
+    return Passage(f"Impetus, die {event.roll}: {_URGES[event.result]}.", consequence=True)
+
+
+@PASSAGES.of(e.Reorganised)
+def _reorganised(narrator: OddsTableNarrator, event: e.Reorganised) -> Passage:
+    return Passage(f"{narrator.unit_label(event.unit)} returns at {event.at} with {event.strength} strength.")
+
+
+class CampaignNarrator(OddsTableNarrator):
     field: Field
-    causes = {**Narrator.causes, **CAUSES}
+    known: Knowledge
+    attacks_type = CampaignAttacks
+    passages = PASSAGES
+    causes = CAUSES
 
-    def __init__(self, view: View[Knowledge, Event], field: Field) -> None:
-        super().__init__(view, CampaignAttacks(field))
+    def __init__(self, view: AnyView, imagine: Callable[[], Field]) -> None:
+        super().__init__(view, imagine)
         shown = (event for event in view.events if isinstance(event, e.Revealed))
         self.cast |= {seen.id: (seen.name, event.side) for event in shown for seen in event.units}
         if view.place.phase == COMMAND:
-            mark_command(field, view.place.side)
-
-    def passage(self, event: Event) -> Passage:
-        match event:
-            case e.Commanded():
-                officers = self.labels(event.officers) if event.officers else "no officer"
-                return Passage(f"{self.unit_label(event.unit)} puts {officers} in command.")
-            case e.Initiative():
-                verdict = f"{'passes' if event.passed else 'fails'} its initiative"
-                return Passage(
-                    f"{self.unit_label(event.unit)} {verdict} (die {event.roll}, needs {event.needs} or less)."
-                )
-            case e.Revealed():
-                seen = listing(
-                    f"{each.name} ({f'{each.arm} {each.strength}'.removesuffix(' 0')})" for each in event.units
-                )
-                return Passage(f"{event.side.capitalize()} at {event.at}, revealed: {seen}.")
-            case e.Bombarded():
-                effect = "no effect" if event.result is Hit.NONE else f"{event.result}, {event.lost} strength lost"
-                throw = f"column {event.column}. Die {event.roll}" if event.column else "off the table"
-                verb = "bombard" + "s" * (len(event.guns) == 1)
-                working = f"{event.strength} strength{shifted(event.shifts)}: {throw}."
-                return Passage(f"{self.labels(event.guns)} {verb} {event.target}: {effect}.", [working])
-            case e.Impetus():
-                return Passage(f"Impetus, die {event.roll}: {_URGES[event.result]}.", consequence=True)
-            case e.Reorganised():
-                return Passage(f"{self.unit_label(event.unit)} returns at {event.at} with {event.strength} strength.")
-        return super().passage(event)
+            mark_command(self.field, view.place.side)
 
     def hints(self) -> Iterator[str]:
         tables = self.field.tables
-        table = ", alone on the bombardment table or with an attack" * (ARTILLERY_TABLE in self.view.options)
+        table = ", alone on the bombardment table or with an attack" if ARTILLERY_TABLE in self.view.options else ""
         yield f"Guns may bombard at {tables.combat.gun_range} hexes{table}."
         yield f"A hex holds {tables.movement.stack} units, or {tables.movement.stack_with_leader} with a leader."
         yield (
@@ -66,20 +80,27 @@ class CampaignNarrator(Narrator):
         )
         yield "An enemy stack is hidden until you fight it, so name targets by their hexes."
 
-    def kind(self, unit: Unit) -> str:
+    def kind_of(self, unit: Unit) -> str:
         if unit.is_leader:
             known = self.view.reader.knows_secrets_of(unit.side)
             return "leader" if not known else "commander" if self.field.counter(unit).rating else "officer"
         return unit.arm if unit.strength else "vedette"
 
-    def formation(self, members: Sequence[Unit]) -> str:
-        return super().formation(members) + " (demoralised)" * self.field.is_demoralised(members[0])
+    def formation_heading(self, members: Sequence[Unit]) -> str:
+        heading = super().formation_heading(members)
+        return f"{heading} (demoralised)" if self.field.is_demoralised(members[0]) else heading
+
+    def unseen(self, side: str) -> list[Part]:
+        stacks = [f"{s.at} ({s.leader})" if s.leader else s.at for s in self.known.stacks if s.side == side]
+        return [f"Stacks of hidden strength: {', '.join(stacks)}."] if stacks else []
 
     def remarks(self, unit: Unit) -> Iterator[str]:
         counter = self.field.counter(unit)
-        yield from [f"rating {counter.rating}"] * bool(counter.rating)
+        if counter.rating:
+            yield f"rating {counter.rating}"
         moving = unit.side == self.view.place.side and self.view.reader.knows_secrets_of(unit.side)
         if moving and not counter.in_command and (needs := initiative_of(self.field, counter)) < 6:
             yield f"out of command (initiative {needs})"
-        yield from ["reorganised"] * counter.reorganised
+        if counter.reorganised:
+            yield "reorganised"
         yield from super().remarks(unit)

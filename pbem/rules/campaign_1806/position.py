@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
 from pbem.board.hexes import Hex
 from pbem.engine.documents.faults import not_among
@@ -34,14 +34,14 @@ _Face = Annotated[int, Meta(ge=1, le=6)]
 class Unit(units.Unit, kw_only=True):
     initiative: Annotated[int, Meta(ge=0, le=6)] = 6
     rating: Count = 0
-    """A leader with a rating is a commander."""
+    """How many officers a leader can put in command. One who has a rating is a commander."""
     in_command: bool = False
     revealed: bool = False
     shed: Count = 0
     """The strength that it gave up to reorganise."""
     reorganised: bool = False
     stand_in: bool = False
-    """It is only imagined, in the place of a hidden stack."""
+    """Whether it is only imagined, for a hidden stack."""
 
 
 class Hit(StrEnum):
@@ -60,7 +60,7 @@ class BombardTable(Figures, kw_only=True):
         return [int(band.rstrip("+").partition("-")[0]) for band in self.columns]
 
     def column(self, strength: int, shift: int) -> str | None:
-        """None to the left of the first (theissen-shifts)."""
+        """The column for a strength; None if the shift takes it left of the first (theissen-shifts)."""
         index = sum(strength >= least for least in self.least) - 1 + shift
         return self.columns[min(index, len(self.columns) - 1)] if index >= 0 else None
 
@@ -114,8 +114,22 @@ class Position(position.Position, kw_only=True):
     units: Sequence[Unit]
 
 
+class Stack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """An enemy hex whose contents are hidden, but for the name and nation of its top leader."""
+
+    at: Hex
+    side: str
+    leader: str = ""
+    nation: str = ""
+
+    @property
+    def id(self) -> str:
+        return f"stack-{self.at}"
+
+
 class Knowledge(position.Knowledge, frozen=True, kw_only=True):
     position: Position
+    stacks: list[Stack] = []
 
 
 class Field(field.Field):
@@ -133,6 +147,7 @@ class Field(field.Field):
         return self._counters[unit.id]
 
     def is_hidden(self, name: Hex) -> bool:
+        """Whether a stand-in holds the hex."""
         return any(self.counter(unit).stand_in for unit in self.stack(name))
 
     def witnesses(self, unit: units.Unit) -> Audience | None:
@@ -142,5 +157,12 @@ class Field(field.Field):
         """Whether its corps has lost half its strength (corps-morale)."""
         corps = [u for u in self.position.units if unit.command and (u.side, u.command) == (unit.side, unit.command)]
         full = sum(each.strength + each.shed for each in corps)
-        lost = sum(each.shed + each.strength * (each.fate is units.Fate.LOST) for each in corps)
+        lost = sum(each.shed for each in corps) + sum(each.strength for each in corps if each.fate is units.Fate.LOST)
         return 0 < full <= 2 * lost
+
+    def end_player_turn(self) -> None:
+        """Clear the marks of the player turn, and hide again the units that no enemy touches (hidden)."""
+        super().end_player_turn()
+        for unit in self.position.units:
+            unit.in_command = False
+            unit.revealed = unit.revealed and unit.at in self.zones(unit.side)

@@ -12,9 +12,10 @@ def may_return(unit: Unit) -> bool:
 
 
 def reorganise(field: Field) -> None:
+    """Bring back the side's lost units at half strength, each by an officer of its corps who is safe."""
     own = Audience(sides=(field.side,))
     for unit in field.position.units:
-        wanted = unit.side == field.side and may_return(unit) and field.standing(unit, "reorganise") != "never"
+        wanted = unit.side == field.side and may_return(unit) and field.standing_order(unit, "reorganise") != "never"
         if wanted and (at := _rallying_point(field, unit)):
             half = max(unit.strength // 2, 1)
             unit.shed, unit.strength = unit.strength - half, half

@@ -33,7 +33,7 @@ Seen = Unit | Sighting
 
 def _values(unit: Seen) -> str:
     if isinstance(unit, Sighting):
-        return f"lost {unit.losses}" * bool(unit.losses)
+        return f"lost {unit.losses}" if unit.losses else ""
     fire = unit.fire if isinstance(unit.fire, int) else unit.fire[0]
     return f"+{unit.bonus}" if unit.is_leader else f"{fire}-{unit.melee}-{unit.morale}"
 
@@ -42,11 +42,14 @@ def _counter(unit: Seen) -> Counter:
     plain = Counter(at=unit.at or "", side=unit.side, name=unit.name, symbol=Symbol(unit.arm), values=_values(unit))
     if unit.arm is Arm.LEADER:
         return replace(plain, nation=unit.nation or unit.side)
+    states = [] if unit.order is State.GOOD else [unit.order.value]
+    if unit.reaction:
+        states.append("set for reaction")
     return replace(
         plain,
         formation=_LABELS.get(unit.formation, unit.formation.value),
         facing=unit.facing if unit.at and unit.formation not in ALL_ROUND else None,
-        states=(unit.order.value,) * (unit.order is not State.GOOD) + ("set for reaction",) * unit.reaction,
+        states=tuple(states),
     )
 
 
@@ -56,7 +59,7 @@ def _tracks(events: list[Event], units: Mapping[str, Seen]) -> Tracks:
         match event:
             case e.Moved():
                 tracks.went(event.unit, Deed.MOVE, (event.origin, *event.path))
-            case e.Displaced() if event.gait not in (e.Gait.PLACE, e.Gait.ESCORT):
+            case e.Displaced() if event.gait not in (e.Gait.PLACED, e.Gait.ESCORT):
                 deed = Deed.RETREAT if event.gait in (e.Gait.RETIRE, e.Gait.ROUT) else Deed.MOVE
                 tracks.went(event.unit, deed, (*filter(None, [event.origin]), *event.path))
             case e.Fired():
@@ -67,21 +70,21 @@ def _tracks(events: list[Event], units: Mapping[str, Seen]) -> Tracks:
 
 
 def _rolls(events: list[Event]) -> Iterator[tuple[str, int, int | None, str]]:
-    """The purpose, the number of dice, their total if the reader saw it, and the unit."""
+    """Each roll's purpose, its number of dice, their total if the reader saw it, and the unit that it was for."""
     for event in events:
         match event:
             case e.Fired():
                 yield "fire", 1, event.blow.roll, event.blow.units[0]
             case e.Fought():
                 yield from (("melee", 1, b.roll, b.units[0]) for b in (event.attack, event.defence) if b.units)
-            case e.Tested():
+            case e.Checked() | e.Obeyed():
                 yield event.kind(), 2, event.roll, event.unit
             case e.SecretRoll():
                 yield *_UMPIRES_ROLLS.get(event.purpose, (event.purpose, 1)), event.roll, event.unit
 
 
 def _throws(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Iterator[Throw]:
-    """Events give only the total of two dice. Their faces come from the step's record, once that is open."""
+    """The dice of a step. Events give only the total of two; their faces come from the record, once that is open."""
     record = {purpose: iter(faces) for purpose, faces in view.seal.dice.rolls.items()}
     for purpose, dice, total, unit in _rolls(view.events):
         if total is not None:

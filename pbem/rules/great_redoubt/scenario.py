@@ -20,7 +20,8 @@ from pbem.rules.common.drill.command import chain_faults
 from pbem.rules.common.drill.scenario import unit_faults
 from pbem.rules.common.drill.victory import Victory
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.hex.scenario import area_faults, off_map, read_map, standing
+from pbem.rules.common.hex.scenario import area_faults, off_map, on_the_map, read_map
+from pbem.rules.great_redoubt.command.wings import form_wings
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.ground import HEXSIDES
 from pbem.rules.great_redoubt.model.knowledge import TYPICAL
@@ -29,10 +30,15 @@ from pbem.rules.great_redoubt.model.orders import ENTRY, SET_UP
 from pbem.rules.great_redoubt.model.position import Arrangements, Body, FlankMarch, Position, Setting, Time
 from pbem.rules.great_redoubt.model.tables import Tables, standard_tables
 from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, FRENCH, SIDES, Formation, State, Unit
-from pbem.rules.great_redoubt.set_up.phase import form_wings
-from pbem.rules.great_redoubt.turn.sequence import PHASE_NAMES, opening
+from pbem.rules.great_redoubt.turn.sequence import PHASE_NAMES, first_place
 
 _MAY_RETURN = ("barclay", "bagration", "murat", "davout")
+_JUDGED_BY = {
+    "arm": ("formation", "facing", "order", "morale"),
+    "at": ("formation",),
+    "formation": ("facing",),
+    "full": ("morale",),
+}
 
 
 class _Scenario(Heading, kw_only=True):
@@ -46,6 +52,7 @@ class _Scenario(Heading, kw_only=True):
 
 
 def _usual(key: str, raw: Mapping[str, Any]) -> Document:
+    """The values that a unit's fields have if the scenario leaves them out."""
     arm = Arm(raw["arm"]) if raw.get("arm") in list(Arm) else Arm.INFANTRY
     side, name = str(raw.get("side", FRENCH)), str(raw.get("name", key))
     row: Document = {"name": name, "side": side, "arm": arm, "nation": side, **TYPICAL[arm]}
@@ -56,13 +63,14 @@ def _usual(key: str, raw: Mapping[str, Any]) -> Document:
 
 
 def _fire_by_range(raw: object) -> object:
-    """A battery's fire may be written as it is printed, 5-3-2."""
+    """A unit's row with its fire as a list, if that is written as a battery's is printed: 5-3-2."""
     if isinstance(raw, dict) and re.fullmatch(r"[0-9]{1,3}(-[0-9]{1,3}){2}", fire := str(raw.get("fire"))):
         return raw | {"fire": [int(factors) for factors in fire.split("-")]}
     return raw
 
 
 def _leader(units: list[Unit], given: str, name: str) -> str:
+    """The id that is given, or else that of the French leader with this name; empty if there is none."""
     return given or next((u.id for u in units if u.is_leader and u.side == FRENCH and fold(u.name).endswith(name)), "")
 
 
@@ -72,12 +80,12 @@ def read_scenario(document: Document, version: int, options: Collection[str], fa
     tables, setup = top.read_tables(Tables, standard_tables(), faults), top.setup
     spec = read_map(top.map, tables.movement.terrain, HEXSIDES, SIDES, faults)
     top.units = {key: _fire_by_range(raw) for key, raw in top.units.items()}
-    units = top.read_units(Unit, _usual, faults)
+    units = top.read_units(Unit, _usual, _JUDGED_BY, faults)
     setup.wing_leader = _leader(units, setup.wing_leader, "eugene")
     setup.flank_leader = _leader(units, setup.flank_leader, "davout")
     for unit in (unit for unit in units if unit.expected and not (unit.entry or unit.flanking)):
         unit.entry = next(iter(spec.depots.get(unit.side, ())), None)
-    placed = standing(units, spec.grid(), SIDES)
+    on_map = on_the_map(units, spec.grid(), SIDES)
     named = [*(unit.command for unit in units), *(body.part_of for body in top.formations.values())]
     setting = Setting(
         title=top.title,
@@ -87,14 +95,14 @@ def read_scenario(document: Document, version: int, options: Collection[str], fa
         umpired=UMPIRED in options,
         map=spec,
         setup=setup,
-        placement=top.placement or {side: sorted({u.at for u in placed if u.at and u.side == side}) for side in SIDES},
+        placement=top.placement or {side: sorted({u.at for u in on_map if u.at and u.side == side}) for side in SIDES},
         tables=tables,
         victory=top.victory,
     )
     formations = {name: Body() for name in named if name} | top.formations
     position = Position(setting=setting, formations=formations, units=units, flank=top.flank)
     faults.add(position_faults(position))
-    place = opening(options, top.turn or 1)
+    place = first_place(options, top.turn or 1)
     if top.side or top.phase:  # as in a case, which begins after the set-up
         place = Place(place.turn, top.side or FRENCH, top.phase or ENTRY, paused=top.phase not in (None, SET_UP, ENTRY))
     if not faults:
@@ -112,7 +120,7 @@ def _lay_out(field: Field) -> None:
 
 
 def position_faults(position: Position) -> Iterator[str]:
-    """What would make a position meaningless. Stacking is judged apart, since a case may break it."""
+    """The faults that make a position meaningless. Stacking is judged apart, since a case may break it."""
     setting, grid = position.setting, position.setting.map.grid()
     yield from setting.victory.faults(grid, SIDES)
     yield from chain_faults(position.formations, position.units, grid)
@@ -126,33 +134,35 @@ def position_faults(position: Position) -> Iterator[str]:
     sides = {unit.id: unit.side for unit in position.units}
     known = {"", *sides}
     for key, leader in (("wing_leader", setting.setup.wing_leader), ("flank_leader", setting.setup.flank_leader)):
-        yield from (
-            [f"setup.{key}: there is no unit {leader}. {suggestion(leader, known)}"] if leader not in known else ()
-        )
+        if leader not in known:
+            yield f"setup.{key}: there is no unit {leader}. {suggestion(leader, known)}"
     for unit in position.units:
         yield from (f"units.{unit.id}{fault}" for fault in unit_faults(grid, unit, SIDES, Formation))
-        faults = {
-            ".at: needs a hex, or else an entry on the edge of the map": unit.expected
-            and not (unit.entry or (unit.flanking and position.flank)),
-            ".entry: needs the hex where he fell": unit.is_leader and unit.due and not unit.entry,
-            f".formation: should be {listing(FORMATIONS_OF[unit.arm], 'or')}": unit.formation
-            not in FORMATIONS_OF[unit.arm],
-            ".facing: should be a hexside (an even hour)": not is_hexside(unit.facing),
-            f".morale: should be from 1 to {unit.full}": not (
-                unit.is_leader or unit.fate or 1 <= unit.morale <= unit.full
-            ),
-            ".order: only guns are captured": unit.order is State.CAPTURED and not unit.is_guns,
-            ": follows, or is in the wing of, no unit of its side": any(
-                sides.get(other) != unit.side for other in (unit.follows, unit.wing) if other
-            ),
-        }
-        yield from (f"units.{unit.id}{fault}" for fault, applies in faults.items() if applies)
+        yield from (f"units.{unit.id}{fault}" for fault in _own_faults(position, unit))
+        if any(sides.get(other) != unit.side for other in (unit.follows, unit.wing) if other):
+            yield f"units.{unit.id}: follows, or is in the wing of, no unit of its side"
+
+
+def _own_faults(position: Position, unit: Unit) -> Iterator[str]:
+    """The faults of a unit by this game's own rules. Each begins with its field."""
+    if unit.expected and not (unit.entry or (unit.flanking and position.flank)):
+        yield ".at: needs a hex, or else an entry on the edge of the map"
+    if unit.is_leader and unit.due and not unit.entry:
+        yield ".entry: needs the hex where he fell"
+    if unit.formation not in FORMATIONS_OF[unit.arm]:
+        yield f".formation: should be {listing(FORMATIONS_OF[unit.arm], 'or')}"
+    if not is_hexside(unit.facing):
+        yield ".facing: should be a hexside (an even hour)"
+    if not (unit.is_leader or unit.fate or 1 <= unit.morale <= unit.full):
+        yield f".morale: should be from 1 to {unit.full}"
+    if unit.order is State.CAPTURED and not unit.is_guns:
+        yield ".order: only guns are captured"
 
 
 def ground_faults(position: Position, version: int) -> Iterator[str]:
-    """What a case may ignore, but a game may not."""
-    placed = replace(position, units=standing(position.units, position.setting.map.grid(), SIDES))
-    field = Field(placed, Play.idle(version, Place(1, FRENCH, ENTRY)))
+    """The faults of stacking and of the flank entries, which a case may ignore but a game may not."""
+    on_map = replace(position, units=on_the_map(position.units, position.setting.map.grid(), SIDES))
+    field = Field(on_map, Play.idle(version, Place(1, FRENCH, ENTRY)))
     crowded = {}
     for unit in (unit for side in SIDES for unit in field.on_map(side)):
         if other := field.rival(unit, unit.hex) or next(iter(field.foes(unit.hex, unit.side)), None):
@@ -160,7 +170,7 @@ def ground_faults(position: Position, version: int) -> Iterator[str]:
     yield from crowded.values()
     if position.flank or any(body.flank for body in position.formations.values()):
         for plan, hexes in position.setting.tables.flank.hexes.items():
-            if wrong := [name for name in hexes if name not in field.grid] or ["an entry"] * (not hexes):
+            if wrong := [name for name in hexes if name not in field.grid] if hexes else ["an entry"]:
                 hint = f'Under [tables], write flank.hexes.{plan} = ["HEX", ...]'
                 yield f"tables.flank.hexes.{plan}: the map lacks {listing(wrong)}, for the flank attack. {hint}"
 

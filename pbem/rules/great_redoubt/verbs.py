@@ -1,27 +1,94 @@
-"""The Great Redoubt's formations, standing orders and own verbs, in the language of drill."""
+"""The Great Redoubt's orders and standing orders, and the verbs that it adds to those of drill."""
 
-from collections.abc import Sequence
+from typing import Any
 
-from msgspec.structs import replace
-
-from pbem.engine.orders import UnitOrder
-from pbem.engine.reader import expect_end
+from pbem.engine.language import Verb
+from pbem.engine.phases import OrderKind
 from pbem.engine.refusals import MALFORMED
 from pbem.engine.standing import Topic
-from pbem.notation.text import fold
 from pbem.notation.words import Words
-from pbem.rules.common.drill.language import (
-    FIRE_CHOICES,
-    FIRE_TOPIC,
-    RETREAT_TOPIC,
-    SWITCH,
-    VERBS,
-    DrillLanguage,
-    Gathered,
+from pbem.rules.common.drill import verbs as drill
+from pbem.rules.common.drill.compliance import rehearsal_of
+from pbem.rules.common.drill.language import DrillLanguage
+from pbem.rules.common.drill.orders import (
+    MELEE,
+    MOVEMENT,
+    OFFENSIVE_FIRE,
+    Assault,
+    Charge,
+    Destroy,
+    Fire,
+    Follow,
+    MarchOrder,
+    Move,
 )
-from pbem.rules.common.drill.orders import MOVEMENT, Assault, Charge, Destroy, Face, Form, Move
-from pbem.rules.great_redoubt.model.orders import Arrive, Flank, Place, Wing
-from pbem.rules.great_redoubt.model.units import Formation
+from pbem.rules.common.drill.standing_orders import FIRE_TOPIC, RETREAT_TOPIC
+from pbem.rules.great_redoubt.combat.fire import rehearse_fire
+from pbem.rules.great_redoubt.combat.melee import rehearse_assault
+from pbem.rules.great_redoubt.command.wings import rehearse_wing
+from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.orders import ENTRY, SET_UP, Arrive, Flank, Placement, Wing
+from pbem.rules.great_redoubt.movement.marches import obey_follow, obey_march
+from pbem.rules.great_redoubt.movement.moves import obey_charge, obey_move
+from pbem.rules.great_redoubt.set_up.flank_march import obey_flank
+from pbem.rules.great_redoubt.set_up.placement import obey_placement
+from pbem.rules.great_redoubt.turn.arrivals import obey_entry
+
+
+def _read_place(language: DrillLanguage, words: Words) -> Placement:
+    words.accept("at", "in")
+    at = language.read_hex(words)
+    return Placement(text=f"place {at}", at=at)
+
+
+def _read_flank(language: DrillLanguage, words: Words) -> Flank:
+    if words.accept("shallow"):
+        return Flank(text="flank shallow", plan="shallow")
+    if words.accept("deep"):
+        return Flank(text="flank deep", plan="deep")
+    raise MALFORMED(what="The plan is missing.", hint="Write: UNITS flank shallow, or flank deep.")
+
+
+def _read_wing(language: DrillLanguage, words: Words) -> Wing:
+    return Wing(text="wing")
+
+
+def _read_enter(language: DrillLanguage, words: Words) -> Arrive:
+    words.accept("at")
+    at = language.read_hex(words) if words else None
+    return Arrive(text=f"enter {at}" if at else "enter", at=at)
+
+
+def _read_destroy(language: DrillLanguage, words: Words) -> Move:
+    words.accept("bridge", "pontoon")
+    a, b = language.read_hex(words), language.read_hex(words)
+    return Move(text=f"destroy {a}-{b}", acts=(Destroy(hexside=(a, b)),))
+
+
+_MOVING = [
+    drill.MOVE,
+    drill.FACE,
+    drill.FORM,
+    drill.LIMBER,
+    drill.UNLIMBER,
+    drill.HALT,
+    Verb("destroy", read=_read_destroy),
+]
+
+ORDER_KINDS: tuple[OrderKind[Field, Any], ...] = (
+    OrderKind(Move, MOVEMENT, _MOVING, rehearse=rehearsal_of(obey_move), obey=obey_move),
+    OrderKind(MarchOrder, MOVEMENT, [drill.MARCH], rehearse=rehearsal_of(obey_march), obey=obey_march),
+    OrderKind(Follow, MOVEMENT, [drill.FOLLOW], rehearse=rehearsal_of(obey_follow), obey=obey_follow),
+    OrderKind(Charge, MOVEMENT, [drill.CHARGE], rehearse=rehearsal_of(obey_charge), obey=obey_charge),
+    OrderKind(Fire, OFFENSIVE_FIRE, [drill.FIRE], rehearse=rehearse_fire),
+    OrderKind(Assault, MELEE, [drill.ASSAULT], rehearse=rehearse_assault),
+    OrderKind(
+        Arrive, ENTRY, [Verb("enter", "enters", read=_read_enter)], rehearse=rehearsal_of(obey_entry), obey=obey_entry
+    ),
+    OrderKind(Placement, SET_UP, [Verb("place", read=_read_place)], rehearse=rehearsal_of(obey_placement)),
+    OrderKind(Flank, SET_UP, [Verb("flank", read=_read_flank, needs_subject=False)], rehearse=rehearsal_of(obey_flank)),
+    OrderKind(Wing, SET_UP, [Verb("wing", read=_read_wing)], rehearse=rehearse_wing),
+)
 
 TOPICS = (
     Topic("reaction", "reaction on|off", "off", "Whether cavalry that did not move charges an enemy that ends near."),
@@ -29,75 +96,3 @@ TOPICS = (
     Topic("advance", "advance on|off", "on", "Whether an attacker who wins a melee takes the hex."),
     RETREAT_TOPIC,
 )
-Clauses = Sequence[tuple[str, Words]]
-
-
-class Language(DrillLanguage):
-    verbs = VERBS | {verb: verb for verb in ("destroy", "place", "flank", "wing")}
-    formations = {formation.value: formation.value for formation in Formation} | {"carre": Formation.SQUARE.value}
-    states = formations | {"routed": "routed", "captured": "captured"}
-    topics = {topic.name: topic.name for topic in TOPICS} | {"hold": "fire"}
-    usages = TOPICS
-    choices = {"fire": FIRE_CHOICES, "reaction": SWITCH, "advance": SWITCH}
-
-    def orders(self, clauses: Clauses, of_group: bool) -> list[UnitOrder]:
-        (verb, words), *rest = clauses
-        if verb in ("place", "flank", "wing"):
-            order = self._place(words, rest) if verb == "place" else self._arrangement(verb, words, rest)
-            expect_end(words)
-            return [order]
-        arrival: list[UnitOrder] = []
-        if verb == "enter":  # a phase of its own here, before movement
-            words.accept("at")
-            at = self.hexes.hex(words) if words else None
-            expect_end(words)
-            arrival, clauses = [Arrive(text=f"enter {at or ''}".strip(), at=at)], rest
-        orders = super().orders(clauses, of_group)
-        return arrival + [replace(o, phase=MOVEMENT) if isinstance(o, Charge) else o for o in orders] + _assault(orders)
-
-    def _place(self, words: Words, rest: Clauses) -> Place:
-        words.accept("at", "in")
-        at = self.hexes.hex(words)
-        trailing = [("form", words)] if words.accept("in") or words.peek() in self.formations else []
-        if not trailing and words.peek() in self.verbs:
-            trailing = [(self.verbs[fold(words.take())], words)]
-        order = Place(text=f"place {at}", at=at)
-        for part in super().orders([*trailing, *rest], of_group=False):
-            if not isinstance(part, Move) or not all(isinstance(act, Form | Face) for act in part.acts):
-                raise MALFORMED(what="Only a formation and a facing may follow a placing.", hint="")
-            for act in part.acts:
-                if isinstance(act, Form):
-                    order = replace(order, formation=act.formation, facing=act.facing or order.facing)
-                elif isinstance(act, Face):
-                    order = replace(order, facing=act.facing or self.grid.hexsides_toward(at, act.toward or at)[0])
-            order = replace(order, text=f"{order.text} then {part.text}")
-        return order
-
-    def _arrangement(self, verb: str, words: Words, rest: Clauses) -> UnitOrder:
-        if rest:
-            raise MALFORMED(what=f'Nothing may follow "{verb}".', hint="")
-        if verb == "wing":
-            return Wing(text="wing")
-        if words.accept("shallow"):
-            return Flank(text="flank shallow", plan="shallow")
-        if words.accept("deep"):
-            return Flank(text="flank deep", plan="deep")
-        raise MALFORMED(what="The plan is missing.", hint="Write: UNITS flank shallow, or flank deep.")
-
-    def manoeuvre(self, verb: str, words: Words, so_far: Gathered) -> str:
-        if verb in ("place", "flank", "wing", "enter"):
-            raise MALFORMED(what=f'"{verb}" comes first in a line.', hint="")
-        if verb != "destroy":
-            return super().manoeuvre(verb, words, so_far)
-        words.accept("bridge", "pontoon")
-        a, b = self.hexes.hex(words), self.hexes.hex(words)
-        so_far.acts.append(Destroy(hexside=(a, b)))
-        return f"destroy {a}-{b}"
-
-
-def _assault(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
-    """A charge is a move up to the target and an assault on it, so it reads back as "charge X then assault X"."""
-    charge = next((order for order in orders if isinstance(order, Charge)), None)
-    if charge is None or any(isinstance(order, Assault) for order in orders):
-        return []
-    return [Assault(text=f"assault {charge.text.split()[1]}", target=charge.target)]

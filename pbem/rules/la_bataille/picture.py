@@ -29,7 +29,7 @@ Seen = Unit | Sighting
 
 def _values(unit: Seen) -> str:
     if isinstance(unit, Sighting):
-        return f"lost {unit.losses}" * bool(unit.losses)
+        return f"lost {unit.losses}" if unit.losses else ""
     if unit.is_leader:
         return f"+{unit.bonus}"
     power = (unit.fire if unit.is_guns else unit.melee) * unit.increments / unit.full
@@ -38,7 +38,7 @@ def _values(unit: Seen) -> str:
 
 def _counter(unit: Seen) -> Counter:
     troops = unit.arm is not Arm.LEADER
-    states = [unit.order.value] * (unit.order is not Cohesion.GOOD)
+    states = [] if unit.order is Cohesion.GOOD else [unit.order.value]
     if isinstance(unit, Unit) and unit.readiness is not Readiness.FRESH:
         states.append(unit.readiness.value)
     return Counter(
@@ -47,7 +47,7 @@ def _counter(unit: Seen) -> Counter:
         name=unit.name,
         symbol=Symbol.HORSE_ARTILLERY if unit.horse and unit.arm is Arm.ARTILLERY else Symbol(unit.arm),
         values=_values(unit),
-        formation=_SHORT.get(unit.formation, unit.formation.value) * troops,
+        formation=_SHORT.get(unit.formation, unit.formation.value) if troops else "",
         facing=unit.facing if troops and unit.at and unit.formation is not Formation.CARRE else None,
         states=tuple(states),
         nation="" if troops else unit.nation,

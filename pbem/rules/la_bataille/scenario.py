@@ -1,7 +1,7 @@
 """Reading a scenario into a position, and writing a position back as a scenario."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -28,6 +28,13 @@ from pbem.rules.la_bataille.model.units import SIDES, Formation, Unit, Weight
 from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
 
 _LIGHT_CAVALRY_MOVE = 14
+_JUDGED_BY = {
+    "arm": ("formation", "facing", "order", "increments", "morale"),
+    "at": ("formation",),
+    "formation": ("facing",),
+    "full": ("increments", "morale"),
+    "weight": ("formation",),
+}
 
 
 class _Scenario(Heading, kw_only=True):
@@ -37,7 +44,7 @@ class _Scenario(Heading, kw_only=True):
     victory: Victory = field(default_factory=Victory)
 
 
-def read_scenario(document: Document, faults: Faults) -> tuple[Position, Place]:
+def read_scenario(document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
     top = read_heading(document, _Scenario, faults)
     top.keep_to(SIDES, PHASE_NAMES, faults)
     spec = read_map(top.map, TERRAINS, HEXSIDES, SIDES, faults)
@@ -50,7 +57,7 @@ def read_scenario(document: Document, faults: Faults) -> tuple[Position, Place]:
         tables=top.read_tables(Tables, standard_tables(), faults),
         victory=top.victory,
     )
-    units = top.read_units(Unit, partial(_usual, spec), faults)
+    units = top.read_units(Unit, partial(_usual, spec), _JUDGED_BY, faults)
     named = [*(unit.command for unit in units), *(command.part_of for command in top.formations.values())]
     formations = {name: Command() for name in named if name} | top.formations
     position = Position(setting=setting, formations=formations, units=units)
@@ -61,6 +68,7 @@ def read_scenario(document: Document, faults: Faults) -> tuple[Position, Place]:
 
 
 def _usual(spec: MapSpec, key: str, raw: Mapping[str, Any]) -> Document:
+    """The values that a unit's fields have if the scenario leaves them out."""
     arm = Arm(raw["arm"]) if raw.get("arm") in list(Arm) else Arm.INFANTRY
     side = str(raw.get("side", SIDES[0]))
     row: Document = {"name": key, "side": side, "arm": arm, "nation": side, **TYPICAL[arm]}
@@ -87,6 +95,7 @@ def _lay_out(position: Position, given: set[str]) -> None:
 
 
 def take_ground(ground: Ground, unit: Unit) -> None:
+    """Put a unit that stands in rough ground into general order, if its formation cannot be kept there."""
     if ground.is_rough(unit.hex) and unit.formation is not Formation.GENERAL:
         formation = formation_on(unit, unit.formation, rough=True, on_road=ground.has_road(unit.hex))
         if formation is not unit.formation:
@@ -94,7 +103,7 @@ def take_ground(ground: Ground, unit: Unit) -> None:
 
 
 def position_faults(position: Position) -> Iterator[str]:
-    """What would make a position meaningless. Stacking is judged apart, since a case may break it."""
+    """The faults that make a position meaningless. Stacking is judged apart, since a case may break it."""
     setting = position.setting
     ground = ground_of(setting)
     yield from setting.tables.faults()

@@ -7,7 +7,7 @@ from pbem.engine.prose import counted
 from pbem.engine.scene import Arrow, BattleBoard, Counter, Deed, Objective, Rank, Scene, Symbol, Throw, TownBoard
 from pbem.engine.views import View
 from pbem.rules.napoleon.model import events as e
-from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Army, Face, Post, Town, opponent
+from pbem.rules.napoleon.model.blocks import ALLIED, COLUMNS, FRENCH, SIDES, Army, Face, Post, Town, opponent
 from pbem.rules.napoleon.model.knowledge import Force, Knowledge
 from pbem.rules.napoleon.model.position import Battle
 
@@ -26,7 +26,7 @@ def _face_up(town: Town, name: str, face: Face) -> Posted:
         name=name,
         symbol=Symbol[face.arm.name],
         values=str(face.strength),
-        states=("square",) * face.square,
+        states=("square",) if face.square else (),
         nation=face.army.value,
     )
     return counter, face.post or "", face.forward
@@ -47,7 +47,7 @@ def _blocks(known: Knowledge) -> list[Posted]:
 
 
 def _board(battle: Battle, blocks: list[Posted], near: str) -> BattleBoard:
-    """The reader's side sits at the bottom."""
+    """The board of one battle, with the `near` side at the bottom."""
     here = [each for each in blocks if each[0].at == battle.town]
 
     def reserve(side: str) -> Rank:
@@ -64,7 +64,7 @@ def _board(battle: Battle, blocks: list[Posted], near: str) -> BattleBoard:
     far, joined = opponent(near), len(battle.deployed) == len(SIDES)
     title = f"The battle of {battle.town}: the {battle.attacker.title()} side attacks"
     ranks = [reserve(far), line(far), line(near), reserve(near)]
-    return BattleBoard(battle.town, title + f", round {battle.round}" * joined, COLUMNS, ranks)
+    return BattleBoard(battle.town, f"{title}, round {battle.round}" if joined else title, COLUMNS, ranks)
 
 
 def _arrows(events: list[Event]) -> Iterator[Arrow]:
@@ -97,7 +97,7 @@ def scene(view: View[Knowledge, Event]) -> Scene:
         counters=[counter for counter, _, _ in blocks],
         key=_KEY,
         arrows=list(_arrows(view.events)),
-        objectives=[Objective("", town, SIDES[town not in french]) for town in known.setting.supply],
+        objectives=[Objective("", town, FRENCH if town in french else ALLIED) for town in known.setting.supply],
         battles=[_board(battle, blocks, view.reader.side or SIDES[0]) for battle in known.battles],
         throws=list(_throws(view.events)),
     )

@@ -1,7 +1,7 @@
 """Reading a scenario into a position, and writing a position back as a scenario."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
@@ -17,7 +17,7 @@ from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.errors import PbemError
 from pbem.limits import ERRORS_LISTED, ROADS_OF_A_TOWN, TOWNS
 from pbem.notation.text import fold, suggestion
-from pbem.rules.napoleon.campaign.sequence import PHASE_NAMES, opening
+from pbem.rules.napoleon.campaign.sequence import PHASE_NAMES, first_place
 from pbem.rules.napoleon.campaign.set_up import town_limit, zone_of
 from pbem.rules.napoleon.model.blocks import ALLIED, COLUMNS, FRENCH, SIDES, Arm, Army, Block, Post, Town
 from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, RETREAT, SET_UP, SUPPLY
@@ -25,6 +25,7 @@ from pbem.rules.napoleon.model.position import Battle, Position, Setting
 from pbem.rules.napoleon.model.tables import Count, Tables
 
 _SUPPLY = {"ghent": [Army.ANGLO_DUTCH], "brussels": [Army.ANGLO_DUTCH, Army.PRUSSIAN], "liege": [Army.PRUSSIAN]}
+_JUDGED_BY = {"arm": ("strength", "forward", "square"), "army": ("side",), "at": ("post",), "full": ("strength",)}
 
 
 class _Town(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -71,6 +72,7 @@ def _roads(rows: list[list[str]], faults: Faults) -> list[Road]:
 
 
 def _usual(key: str, raw: Mapping[str, Any]) -> Document:
+    """The values that a block's fields have if the scenario leaves them out."""
     side = str(raw.get("side", FRENCH if fold(str(raw.get("army", Army.FRENCH))) == Army.FRENCH else ALLIED))
     army = Army.FRENCH if side == FRENCH else Army.ANGLO_DUTCH
     return {"name": key, "side": side, "army": army, "full": raw.get("strength", 3)}
@@ -86,11 +88,15 @@ def _battles(top: _Scenario, faults: Faults) -> list[Battle]:
     return battles
 
 
-def read_scenario(document: Document, faults: Faults) -> tuple[Position, Place]:
+def read_scenario(document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
     top = read_heading(document, _Scenario, faults)
     top.keep_to(SIDES, PHASE_NAMES, faults)
     spec, tables = faults.read(top.map, _Map, "map"), top.read_tables(Tables, standard_tables(), faults)
-    roads, blocks, battles = _roads(spec.roads, faults), top.read_units(Block, _usual, faults), _battles(top, faults)
+    roads, blocks, battles = (
+        _roads(spec.roads, faults),
+        top.read_units(Block, _usual, _JUDGED_BY, faults),
+        _battles(top, faults),
+    )
     named = [*spec.towns, *(end for road in roads for end in road.ends), *(block.at for block in blocks if block.at)]
     if len(set(named)) > TOWNS:
         raise PbemError(f"The map has {len(set(named)):,} towns, which is over the limit of {TOWNS}.")
@@ -109,12 +115,15 @@ def read_scenario(document: Document, faults: Faults) -> tuple[Position, Place]:
         tables=tables,
     )
     position, place = _begun(top, Position(setting=setting, blocks=blocks, mover=FRENCH, battles=battles))
-    faults.add([*position_faults(position), *_place_faults(position, place)])
+    faults.add([*position_faults(position), *_start_faults(position, place)])
     return position, place
 
 
 def _begun(top: _Scenario, position: Position) -> tuple[Position, Place]:
-    """In a battle, `side` is whose deployment or battle turn it is; otherwise, whose player turn."""
+    """The position made ready for play, and the place at which that begins.
+
+    In a battle, the scenario's `side` is whose deployment or battle turn it is; otherwise, whose player turn.
+    """
     battles = position.battles
     by_turn = SIDES[((top.turn or 1) - 1) % 2]
     position.mover = battles[0].attacker if battles else by_turn if top.phase == SET_UP else top.side or by_turn
@@ -122,7 +131,7 @@ def _begun(top: _Scenario, position: Position) -> tuple[Position, Place]:
     if not battles and top.phase == SUPPLY:
         return position, Place(turn, position.mover, SUPPLY, paused=True)
     if not battles:
-        return position, opening(position, turn)
+        return position, first_place(position, turn)
     side = top.side or (battles[0].defender if top.phase == DEPLOYMENT else position.mover)
     for battle in battles:
         if top.phase == DEPLOYMENT and side == battle.attacker:
@@ -133,7 +142,7 @@ def _begun(top: _Scenario, position: Position) -> tuple[Position, Place]:
     return position, Place(turn, side, top.phase or RETREAT, paused=True)
 
 
-def _place_faults(position: Position, place: Place) -> Iterator[str]:
+def _start_faults(position: Position, place: Place) -> Iterator[str]:
     if position.battles and place.phase in (SET_UP, MOVEMENT, SUPPLY):
         yield f"phase: there can be no battle in the {place.phase} phase"
     if place.phase in (SET_UP, MOVEMENT):
@@ -146,7 +155,7 @@ def _place_faults(position: Position, place: Place) -> Iterator[str]:
 
 
 def _first_mentions(position: Position) -> dict[Town, str]:
-    """The place in the scenario where the owner will find each town."""
+    """By town, the path of keys at which the scenario's owner will first find it."""
     places = {town: f"map.towns.{town}" for town in position.setting.towns}
     places |= {block.at: f"units.{block.id}.at" for block in reversed(position.blocks) if block.at}
     roads = reversed([*enumerate(position.setting.roads)])
@@ -211,7 +220,7 @@ def _town_faults(position: Position, town: Town, there: list[Block]) -> Iterator
 
 
 def map_faults(position: Position) -> Iterator[str]:
-    """What a case may ignore, but a game may not."""
+    """The faults of the map, which a case may ignore but a game may not."""
     setting = position.setting
     joined = {end for road in setting.roads for end in road.ends}
     for town, place in _first_mentions(position).items():

@@ -8,7 +8,7 @@ from pbem.board.hexes import Grid
 from pbem.engine.modifiers import Modifier
 from pbem.judge.cases.runner import run_case
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.la_bataille.formation.formations import aspect
+from pbem.rules.la_bataille.formation.fronts import aspect
 from pbem.rules.la_bataille.model.dice import modified
 from pbem.rules.la_bataille.model.tables import odds_column, standard_tables
 from pbem.rules.la_bataille.model.units import Formation, Unit, Weight

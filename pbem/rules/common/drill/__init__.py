@@ -1,1 +1,1 @@
-"""What the games with facing and formations share: their orders, their verbs, and the rules of obeying."""
+"""What the games with facing and formations share: their orders, verbs, marches, chain of command and victory."""

@@ -29,7 +29,7 @@ def chain_of_command(formations: Mapping[str, Body], name: str) -> tuple[str, ..
 
 
 def chain_faults(formations: Mapping[str, Body], units: Sequence[_Member], grid: Grid) -> Iterator[str]:
-    """Names that an order could not tell apart, loops, and formations that mix the sides."""
+    """The faults of a chain of command: names that an order could not tell apart, loops, and mixed sides."""
     chains = {name: chain_of_command(formations, name) for name in formations}
     for name, chain in chains.items():
         if above := formations[chain[-1]].part_of:

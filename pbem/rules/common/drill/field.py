@@ -15,6 +15,8 @@ U = TypeVar("U", bound=Troops)
 
 
 class DrillField(HexField[U]):
+    """A hex field with leaders, routed units and a chain of command."""
+
     def __init__(
         self, units: Sequence[U], formations: Mapping[str, Body], sides: Sequence[str], grid: Grid, play: Play
     ) -> None:
@@ -27,17 +29,14 @@ class DrillField(HexField[U]):
         self._whereabouts = {side: Whereabouts(grid) for side in sides}
         self._enemy = dict(zip(sides, reversed(sides), strict=True))
         for unit in units:
-            self._list(unit)
+            self._set_down(unit)
 
-    def _place_in_stack(self, unit: U) -> tuple[int | str, ...]:
-        """The lowest is on top."""
+    def _depth_in_stack(self, unit: U) -> tuple[int | str, ...]:
         return unit.is_guns, unit.id
 
-    def _list(self, unit: U) -> None:
+    def _set_down(self, unit: U) -> None:
+        super()._set_down(unit)
         if unit.at:
-            stack = self._stacks.setdefault(unit.at, [])
-            stack.append(unit)
-            stack.sort(key=self._place_in_stack)
             self._whereabouts[unit.side].add(unit.at)
 
     def on_map(self, side: str) -> list[U]:
@@ -53,27 +52,30 @@ class DrillField(HexField[U]):
         return [unit for unit in self._stacks.get(name, ()) if unit.side == side and unit.is_leader]
 
     def foes(self, name: Hex, side: str) -> list[U]:
+        """The troops in a hex that are enemies of this side, from the top down."""
         stack = self._stacks.get(name)
         return [unit for unit in stack if unit.side != side and unit.is_troops] if stack else []
 
     def foes_beside(self, name: Hex, side: str) -> list[U]:
+        """The enemies of this side in the hexes around one."""
         stacks = filter(None, map(self._stacks.get, self.grid.neighbours(name).values()))
         return [unit for stack in stacks for unit in stack if unit.side != side and unit.is_troops]
 
     def foes_within(self, name: Hex, side: str, radius: int) -> list[U]:
-        """The nearest first."""
+        """The enemies of this side up to so many hexes away, the nearest first."""
         hexes = self._whereabouts[self._enemy[side]].within(name, radius)
         return [foe for there in hexes for foe in self.foes(there, side)]
 
     def in_contact(self, unit: U, name: Hex) -> bool:
-        """Whether a march would end in that hex."""
+        """Whether a unit in that hex would touch an unrouted enemy, which ends a march."""
         return not unit.is_leader and any(not foe.routed for foe in self.foes_beside(name, unit.side))
 
     def holders(self, name: Hex) -> list[str]:
         """The sides that have unrouted troops in a hex."""
         return [side for side in self._enemy if any(not unit.routed for unit in self.troops(name, side))]
 
-    def place_of(self, target: Target) -> Hex | None:
+    def hex_of(self, target: Target) -> Hex | None:
+        """The hex of a target; None if it is a unit that has left the map."""
         return self.units[target.unit].at if target.unit else target.at
 
     def nearest_friend(self, name: Hex, side: str) -> Hex | None:
@@ -92,10 +94,13 @@ class DrillField(HexField[U]):
         return any(not foe.routed for foe in self.foes(name, side))
 
     def chain(self, unit: U) -> tuple[str, ...]:
+        """The formations that a unit belongs to, smallest first."""
         return chain_of_command(self._formations, unit.command)
 
-    def standing(self, unit: U, topic: str) -> str | None:
-        return self.play.standing(unit.id, (unit.name, *self.chain(unit)), topic)
+    def standing_order(self, unit: U, topic: str) -> str | None:
+        """The value of the unit's standing order on a topic, if it has one."""
+        return self.play.standing_order(unit.id, (unit.name, *self.chain(unit)), topic)
 
     def decide(self, unit: U, topic: str, default: str) -> str:
+        """The value of the unit's standing order, or else the default. Its owner is told which it was."""
         return self.play.decide(unit.id, (unit.name, *self.chain(unit)), topic, default)

@@ -1,13 +1,17 @@
 """The wording that the rule sets with drill have in common."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from typing import Protocol
 
 from pbem.engine.events import Outcome, PhaseBegan
-from pbem.engine.refusals import Cause, Refusal
-from pbem.engine.views import AnyView
-from pbem.rules.common.drill.troops import Troops
+from pbem.engine.narrator import Narrator, Passages
+from pbem.engine.prose import Passage, listing
+from pbem.rules.common.drill.troops import SeenTroops, Troops
+from pbem.rules.common.drill.victory import ObjectiveTaken
 from pbem.rules.common.hex.counters import Arm
+
+PASSAGES = Passages()
 
 
 class _Setting(Protocol):
@@ -17,53 +21,63 @@ class _Setting(Protocol):
     def clock(self, turn: int) -> str: ...
 
 
-class _Seen(Protocol):
+class _Knowledge(Protocol):
     @property
-    def id(self) -> str: ...
+    def setting(self) -> _Setting: ...
+
     @property
-    def name(self) -> str: ...
+    def units(self) -> Sequence[Troops]: ...
+
     @property
-    def side(self) -> str: ...
-    @property
-    def arm(self) -> Arm: ...
+    def sightings(self) -> Sequence[SeenTroops]: ...
 
 
-class DrillNarrator:
-    causes: Mapping[str, Cause]
+class DrillNarrator(Narrator):
+    """The names of turns, phases and units in a game with drill."""
+
+    known: _Knowledge
     sides: tuple[str, ...]
     enemys_phases: Collection[str]
-    """Those of a player turn in which the other side acts."""
+    """The phases of a player turn in which the other side acts."""
 
-    def __init__(self, view: AnyView, setting: _Setting, units: Iterable[Troops], sightings: Iterable[_Seen]) -> None:
-        self._reader = view.reader
-        self._setting = setting
-        self._units = {unit.id: unit for unit in units}
-        self._cast: dict[str, _Seen] = {**{seen.id: seen for seen in sightings}, **self._units}
+    @cached_property
+    def _cast(self) -> dict[str, Troops | SeenTroops]:
+        """By id, every unit that the reader knows of."""
+        everyone: list[Troops | SeenTroops] = [*self.known.sightings, *self.known.units]
+        return {unit.id: unit for unit in everyone}
 
     def scenario_title(self) -> str:
-        return self._setting.title
+        return self.known.setting.title
 
     def turn_name(self, number: int) -> str:
-        return f"turn {number} of {self._setting.turns}, {self._setting.clock(number)}"
+        return f"turn {number} of {self.known.setting.turns}, {self.known.setting.clock(number)}"
 
     def phase_name(self, began: PhaseBegan) -> str:
         if not began.side:
             return "A new turn"
-        side = self.sides[began.side == self.sides[0]] if began.phase in self.enemys_phases else began.side
+        other = next(side for side in self.sides if side != began.side)
+        side = other if began.phase in self.enemys_phases else began.side
         return f"{side} {began.phase.replace('-fire', ' fire')}".capitalize()
 
     def unit_label(self, unit: str) -> str:
         known = self._cast[unit]
-        return known.name if known.side == self._reader.side else f"{known.side.capitalize()} {known.name}"
+        return known.name if known.side == self.view.reader.side else f"{known.side.capitalize()} {known.name}"
+
+    def unit_labels(self, units: Iterable[str]) -> str:
+        """The labels of the units with these ids, as in "1/92, 2/92 and Foy-Art"."""
+        return listing(map(self.unit_label, units))
 
     def is_leader(self, unit: str) -> bool:
         return self._cast[unit].arm is Arm.LEADER
-
-    def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str:
-        return Refusal(self.causes[cause], dict(facts)).reason
 
     def ending(self, outcome: Outcome) -> str:
         return "on points" if outcome.by == "points" else "with no enemy troops left"
 
     def marching_units(self) -> list[str]:
-        return [unit for unit in self._reader.units if self._units[unit].march or self._units[unit].follows]
+        under_way = {unit.id for unit in self.known.units if unit.march or unit.follows}
+        return [unit for unit in self.view.reader.units if unit in under_way]
+
+
+@PASSAGES.of(ObjectiveTaken)
+def _objective_taken(narrator: DrillNarrator, event: ObjectiveTaken) -> Passage:
+    return Passage(f"{event.name} falls to the {event.side.capitalize()} side.")

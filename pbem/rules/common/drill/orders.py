@@ -25,26 +25,36 @@ class _Act(_Part, frozen=True, kw_only=True, tag_field="act"):
 
 
 class Go(_Act, frozen=True, kw_only=True, tag="move"):
+    """One hex of a path."""
+
     to: Hex
     routed: bool = False
-    """By the cheapest way, even if the hex is a neighbour."""
+    """Whether to go by the cheapest way, even if the hex is a neighbour."""
 
 
 class Form(_Act, frozen=True, kw_only=True, tag="form"):
+    """A change of formation, with the facing to take in it."""
+
     formation: str
     facing: Hour | None = None
 
 
 class Face(_Act, frozen=True, kw_only=True, tag="face"):
+    """A turn to a clock hour, or toward a hex."""
+
     facing: Hour | None = None
     toward: Hex | None = None
 
 
 class Enter(_Act, frozen=True, kw_only=True, tag="enter"):
+    """An arrival's step onto the map: at a chosen hex, or else at its entry."""
+
     at: Hex | None = None
 
 
 class Destroy(_Act, frozen=True, kw_only=True, tag="destroy"):
+    """The demolition of the bridge at a hexside."""
+
     hexside: tuple[Hex, Hex]
 
 
@@ -52,23 +62,25 @@ Act = Go | Form | Face | Enter | Destroy
 
 
 class Target(_Part, frozen=True, kw_only=True):
-    """A hex, or whichever hex an enemy unit is in when the order runs."""
+    """What an attack is aimed at: a hex, or whichever hex an enemy unit is in when the order runs."""
 
     at: Hex | None = None
     unit: str | None = None
 
 
 class March(_Part, frozen=True, kw_only=True):
-    """An order that lasts from turn to turn."""
+    """Where a marching unit is bound, and how it is to go. It is kept with the unit from turn to turn."""
 
     goals: Annotated[tuple[Hex, ...], Meta(min_length=1)]
     formation: str | None = None
     deploy: str | None = None
-    """The formation, and below the facing, to take on arrival."""
+    """The formation to take on arrival; `facing` is the facing to take then."""
     facing: Hour | None = None
 
 
 class Manoeuvre(UnitOrder, frozen=True, kw_only=True):
+    """An order that is a unit's move for the turn."""
+
     phase: str = MOVEMENT
 
     @property
@@ -81,7 +93,7 @@ class Manoeuvre(UnitOrder, frozen=True, kw_only=True):
 
 
 class Move(Manoeuvre, frozen=True, kw_only=True, tag="move"):
-    """Without acts, it is `halt`."""
+    """An order to make these acts in turn. With no acts it is `halt`."""
 
     acts: tuple[Act, ...] = ()
     routes: dict[str, tuple[Act, ...]] = {}
@@ -89,6 +101,8 @@ class Move(Manoeuvre, frozen=True, kw_only=True, tag="move"):
 
 
 class MarchOrder(Manoeuvre, frozen=True, kw_only=True, tag="march"):
+    """An order to set out on a march."""
+
     march: March
     enter: Hex | None = None
     lasting: bool = True
@@ -96,36 +110,35 @@ class MarchOrder(Manoeuvre, frozen=True, kw_only=True, tag="march"):
 
 
 class Follow(Manoeuvre, frozen=True, kw_only=True, tag="follow"):
-    """A leader keeps with a unit from now on."""
+    """An order to a leader to keep with a unit from now on."""
 
     escort: str
 
 
 class Charge(Manoeuvre, frozen=True, kw_only=True, tag="charge"):
+    """An order to ride at a target, by way of these hexes."""
+
     phase: str = CHARGE
     target: Target
     via: tuple[Hex, ...] = ()
 
 
 class Fire(UnitOrder, frozen=True, kw_only=True, tag="fire"):
-    """Without targets, each unit takes the best that it has."""
+    """An order to fire. With no targets, each unit takes the best that it has."""
 
     phase: str = OFFENSIVE_FIRE
     targets: tuple[Target, ...] = ()
 
 
 class Assault(UnitOrder, frozen=True, kw_only=True, tag="assault"):
-    """Without a target, each unit assaults the hex that it fired at, or else one in front, flanks first."""
+    """An order to assault. With no target, each unit takes the hex that it fired at, or else one in front."""
 
     phase: str = MELEE
     target: Target | None = None
 
 
-ORDERS: tuple[type[UnitOrder], ...] = (Move, MarchOrder, Follow, Charge, Fire, Assault)
-
-
 def deeds(order: UnitOrder) -> Iterator[str]:
-    """What an order uses up of a unit's turn."""
+    """The deeds that an order uses up of a unit's turn."""
     match order:
         case Move(acts=acts) if acts:
             kinds = {Go: "move", Enter: "move", Form: "form", Face: "face", Destroy: "destroy"}
@@ -137,7 +150,7 @@ def deeds(order: UnitOrder) -> Iterator[str]:
 
 
 def ends_march(order: UnitOrder, unit: str) -> bool:
-    """A new order ends a march, even one for a later phase; leave to fire at will does not."""
+    """Whether an order ends this unit's march. Any does, even for a later phase, but leave to fire at will."""
     if order.condition or (isinstance(order, Fire) and not order.targets):
         return False
     return unit not in order.unnamed or order.slot == MOVEMENT

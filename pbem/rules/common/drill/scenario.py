@@ -20,7 +20,7 @@ class _Unit(Protocol):
 
 
 def unit_faults(grid: Grid, unit: _Unit, sides: Collection[str], formations: Iterable[str]) -> Iterator[str]:
-    """Each begins with the field, as in ".at: ..."."""
+    """The faults of one unit. Each begins with its field, as in ".at: ..."."""
     yield from not_among(".side", unit.side, sides)
     yield from off_map(grid, ".at", unit.at) + off_map(grid, ".entry", unit.entry)
     if unit.at and unit.fate:

@@ -6,13 +6,9 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from pbem.board.hexes import Grid, Hex
-from pbem.engine.amendments import Values, refuse, toml_value
 from pbem.engine.documents.faults import not_among
-from pbem.engine.documents.keys import unknown_keys
-from pbem.engine.events import Change, Event, Outcome
-from pbem.engine.prose import Table, listing
-from pbem.errors import PbemError
-from pbem.notation.text import fold
+from pbem.engine.events import Event, Outcome
+from pbem.engine.prose import Table
 from pbem.rules.common.drill.troops import Troops
 from pbem.rules.common.hex.scenario import landmark_faults
 
@@ -29,12 +25,10 @@ class ObjectiveTaken(Event, frozen=True, kw_only=True, tag="objective"):
     name: str
     side: str
 
-    @property
-    def sentence(self) -> str:
-        return f"{self.name} falls to the {self.side.capitalize()} side."
-
 
 class Victory(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A scenario's terms of victory, and who now holds its objectives."""
+
     objectives: dict[str, Objective] = {}
     unit: Points = 1
     """What each unit's loss is multiplied by."""
@@ -51,11 +45,12 @@ class Victory(Struct, kw_only=True, forbid_unknown_fields=True):
                 yield ObjectiveTaken(rule="victory", name=name, side=present[0])
 
     def score(self, side: str, destroyed: int) -> dict[str, int]:
+        """A side's points, by what they are for. `destroyed` is the worth of the enemy units that it has destroyed."""
         held = sum(objective.points for objective in self.objectives.values() if objective.holder == side)
         return {"objectives": held, "destroyed": destroyed * self.unit, "awarded": self.awarded.get(side, 0)}
 
     def outcome(self, scores: Mapping[str, Mapping[str, int]], units: Sequence[Troops], last: bool) -> Outcome | None:
-        """At the end of a player turn; `last` if the scenario has no more."""
+        """How the game ends at the end of a player turn, if it does. `last` is true if no turn is left."""
         fielded = {unit.side for unit in units if not unit.is_leader}
         left = {unit.side for unit in units if unit.is_troops and not unit.fate}
         if wiped_out := [side for side in scores if side in fielded - left]:
@@ -71,28 +66,15 @@ class Victory(Struct, kw_only=True, forbid_unknown_fields=True):
         for side in self.awarded:
             yield from not_among(f"victory.awarded.{side}", side, sides)
 
-    def amend(self, name: str, values: Values, sides: Sequence[str]) -> list[Change]:
-        if label := {fold(label): label for label in self.objectives}.get(fold(name)):
-            refuse(unknown_keys(values, ["holder"], name))
-            objective = self.objectives[label]
-            old, objective.holder = objective.holder, "" if values["holder"] == "none" else values["holder"]
-            return [Change(label, "holder", old or "none", objective.holder or "none")]
-        if (side := fold(name)) not in sides:
-            raise PbemError(f'"{name}" is not {listing([*sides, *self.objectives], "or")}.')
-        refuse(unknown_keys(values, ["points"], name))
-        points = toml_value(values["points"])
-        if type(points) is not int or abs(points) > 9999:
-            raise PbemError("points: should be a whole number to add, such as 2 or -2.")
-        before = self.awarded.get(side, 0)
-        self.awarded[side] = before + points
-        return [Change(side, "points awarded", str(before), str(self.awarded[side]))]
-
     def table(self) -> list[Table]:
+        """The table of objectives for a report; none if there are no objectives."""
         rows = [(name, o.at, str(o.points), o.holder.capitalize() or "nobody") for name, o in self.objectives.items()]
-        return [Table(("Objective", "Hex", "Points", "Held by"), rows)] * bool(rows)
+        return [Table(("Objective", "Hex", "Points", "Held by"), rows)] if rows else []
 
 
 def tally(side: str, items: Mapping[str, int]) -> str:
+    """A side's score in words, as in "French: 7 (5 for objectives, 2 awarded)"."""
     words = {"objectives": "for objectives", "destroyed": "for units destroyed", "awarded": "awarded"}
     detail = ", ".join(f"{items[what]} {word}" for what, word in words.items() if items[what])
-    return f"{side.capitalize()}: {sum(items.values())}" + f" ({detail})" * bool(detail)
+    total = f"{side.capitalize()}: {sum(items.values())}"
+    return f"{total} ({detail})" if detail else total

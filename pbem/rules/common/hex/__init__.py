@@ -1,1 +1,1 @@
-"""What any game on a hex map needs beside its rules: hexes in orders, the map in words, and corrections."""
+"""What any game on a hex map needs beside its rules: counters, marches, hexes in orders, and amendments."""

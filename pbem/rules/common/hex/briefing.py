@@ -24,7 +24,7 @@ def bearings(spec: MapSpec) -> str:
 
 
 def features(spec: MapSpec) -> Table:
-    """All that is not clear and level ground."""
+    """A table of all that is not clear and level ground."""
     grid = spec.grid()
     areas = [*spec.terrain.items(), *((f"height {level}", hexes) for level, hexes in spec.heights.items())]
     rows = [
@@ -33,5 +33,7 @@ def features(spec: MapSpec) -> Table:
         *(("road", road) for road in spec.roads),
         *((f"{side} depot", depots) for side, depots in spec.depots.items()),
     ]
-    places = [("places", ", ".join(f"{name} {at}" for name, at in spec.places.items()))] * bool(spec.places)
-    return Table((), [(label, " ".join(entries)) for label, entries in rows if entries] + places)
+    lines = [(label, " ".join(entries)) for label, entries in rows if entries]
+    if spec.places:
+        lines.append(("places", ", ".join(f"{name} {at}" for name, at in spec.places.items())))
+    return Table((), lines)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 
@@ -16,6 +18,8 @@ class Arm(StrEnum):
 
 
 class Counter(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
+    """The fields that a unit has in every hex game. Two units are equal only if they are the same object."""
+
     id: str
     name: str
     side: str
@@ -26,8 +30,13 @@ class Counter(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
     fate: str | None = None
     """Why it is out of play. Each rule set has its own words."""
 
+    def duplicate(self) -> Self:
+        """A copy that shares nothing which play changes."""
+        return replace(self)
+
     @property
     def hex(self) -> Hex:
+        """Its hex, for a unit that is known to be on the map."""
         assert self.at, f"{self.id} is not on the map"
         return self.at
 
@@ -49,7 +58,7 @@ class Counter(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
 
     @property
     def expected(self) -> bool:
-        """It has not come on yet."""
+        """Whether it has yet to come onto the map."""
         return self.at is None and self.fate is None
 
 

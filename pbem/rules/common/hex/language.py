@@ -1,19 +1,30 @@
-"""Hexes, named places and paths as orders write them."""
+"""Hexes, landmarks and paths as orders write them."""
 
 from collections.abc import Mapping
+from typing import Protocol
 
-from pbem.board.hexes import Grid, Hex
+from pbem.board.hexes import Hex
+from pbem.board.hexmap import MapSpec
+from pbem.engine.language import Language
 from pbem.engine.names import Names
 from pbem.engine.refusals import MALFORMED, UNKNOWN_NAME
+from pbem.engine.ruleset import AnyRules
 from pbem.notation.text import fold, suggestion
 from pbem.notation.words import Words, looks_like_hex
 
 
-class HexWords:
-    def __init__(self, grid: Grid, places: Mapping[str, Hex], names: Names) -> None:
-        self.grid = grid
-        self.names = names
-        self._places = {fold(name).replace(" ", "-"): at for name, at in places.items()}
+class Located(Protocol):
+    at: Hex
+
+
+class HexLanguage(Language):
+    """The language of a game on a hex map, in which an objective or a landmark can stand for its hex."""
+
+    def __init__(self, rules: AnyRules, names: Names, spec: MapSpec, objectives: Mapping[str, Located]) -> None:
+        super().__init__(rules.verbs, rules.topics, names)
+        self.grid = spec.grid()
+        landmarks = {name: objective.at for name, objective in objectives.items()} | spec.places
+        self._landmarks = {fold(name).replace(" ", "-"): at for name, at in landmarks.items()}
 
     def _is_name(self, word: str) -> bool:
         return self.names.is_subject(word) or self.names.is_target(word)
@@ -23,29 +34,30 @@ class HexWords:
 
     def hexes_in(self, word: str) -> list[str]:
         parts = [part for part in word.split("-") if part] if self.grid.numbering.lettered else []
-        named = self._is_name(word) or fold(word) in self._places
+        named = self._is_name(word) or fold(word) in self._landmarks
         return parts if not named and all(map(self._looks_like_hex, parts)) else []
 
     def location(self, word: str) -> Hex | None:
-        """None if the word does not look like a place. A unit's name wins over a place's."""
+        """The hex that a word names; None if it looks like none. A unit's name wins over a landmark's."""
         if found := self.grid.find(word):
             return found
         if self._is_name(word):
             return None
-        if self._looks_like_hex(word) and fold(word) not in self._places:
+        if self._looks_like_hex(word) and fold(word) not in self._landmarks:
             likely = self.grid.likely(word)
             hint = f"Did you mean {likely}?" if likely else f"It runs from {self.grid.extent}."
             raise UNKNOWN_NAME(what=f"There is no hex {word} on the map.", hint=hint)
-        return self._places.get(fold(word))
+        return self._landmarks.get(fold(word))
 
-    def hex(self, words: Words) -> Hex:
+    def read_hex(self, words: Words) -> Hex:
+        """The hex that the next word names."""
         word = words.take()
-        if found := word and (self.location(word) or self._places.get(fold(word))):
+        if found := word and (self.location(word) or self._landmarks.get(fold(word))):
             return found
-        hint = suggestion(word, self._places) or f"Hexes are written like {self.grid.middle}."
+        hint = suggestion(word, self._landmarks) or f"Hexes are written like {self.grid.middle}."
         raise MALFORMED(what=f'"{word}" is not a hex.' if word else "A hex is missing.", hint=hint)
 
-    def path(self, words: Words, *stops: str) -> list[tuple[Hex, bool]]:
+    def read_path(self, words: Words, *stops: str) -> list[tuple[Hex, bool]]:
         """Each hex in the order of travel, and whether `to` asks for a route to it. `A via B` visits B first."""
         before: list[tuple[Hex, bool]] = []
         steps: list[tuple[Hex, bool]] = []
@@ -53,5 +65,5 @@ class HexWords:
             if steps and not before and words.accept("via"):
                 before, steps = steps, []
             routed = words.accept("to", "toward", "towards")
-            steps.append((self.hex(words), routed))
+            steps.append((self.read_hex(words), routed))
         return steps + before

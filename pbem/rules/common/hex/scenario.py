@@ -20,26 +20,27 @@ _GEOMETRY = ("map.size", "map.low", "map.numbering")
 _MOST_LISTED = 5 * MAP_SIDE**2
 
 
-class _Placed(Protocol):
+class _Located(Protocol):
     side: str
     at: Hex | None
 
 
-U = TypeVar("U", bound=_Placed)
+U = TypeVar("U", bound=_Located)
 
 
 def off_map(grid: Grid, place: str, *names: str | None) -> list[str]:
+    """A fault for each of these names that is no hex of the map."""
+
     def fault(name: str) -> str:
         likely = grid.likely(name.strip())
-        return f"{place}: {name or 'nothing'} is not on the map ({grid.extent})" + f". Did you mean {likely}?" * bool(
-            likely
-        )
+        hint = f". Did you mean {likely}?" if likely else ""
+        return f"{place}: {name or 'nothing'} is not on the map ({grid.extent}){hint}"
 
     return [fault(name) for name in names if name is not None and name not in grid]
 
 
 def area_faults(grid: Grid, place: str, entries: Iterable[str]) -> Iterator[str]:
-    """Of a list of hexes and blocks."""
+    """The faults of a list of hexes and blocks of hexes."""
     listed = 0
     for index, entry in enumerate(entries):
         corners = entry.split("..")
@@ -53,19 +54,22 @@ def area_faults(grid: Grid, place: str, entries: Iterable[str]) -> Iterator[str]
 
 
 def landmark_faults(grid: Grid, place: str, name: str, at: Hex, key: str = "") -> list[str]:
-    """Of a place or an objective, whose name can stand for its hex in an order."""
-    fault = hex_name_fault(name, grid) if grid.find(name) != at else None
-    return off_map(grid, place + key, at) + [f"{place}: {fault}"] * bool(fault)
+    """The faults of a landmark or an objective, whose name can stand for its hex in an order."""
+    faults = off_map(grid, place + key, at)
+    if grid.find(name) != at and (fault := hex_name_fault(name, grid)):
+        faults.append(f"{place}: {fault}")
+    return faults
 
 
-def standing(units: Iterable[U], grid: Grid, sides: Collection[str]) -> list[U]:
-    """Those whose stacking can be judged, whatever else is wrong with the position."""
+def on_the_map(units: Iterable[U], grid: Grid, sides: Collection[str]) -> list[U]:
+    """The units that have a real hex and side, so that their stacking can be judged whatever else is wrong."""
     return [unit for unit in units if unit.at in grid and unit.side in sides]
 
 
 def read_map(
     raw: Document, terrains: Collection[str], hexsides: Collection[str], sides: Collection[str], faults: Faults
 ) -> MapSpec:
+    """As much of a scenario's map as is sound. The rest goes into `faults`."""
     before = len(faults.found)
     spec = faults.read(raw, MapSpec, "map")
     if wrong := [f"map.numbering: {fault}" for fault in spec.numbering.faults(*spec.size)]:

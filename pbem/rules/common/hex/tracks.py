@@ -8,19 +8,20 @@ _MOVES = (Deed.MOVE, Deed.RETREAT)
 
 
 class Tracks:
-    """Told what each unit did, in order, it works out where the unit stood when it struck."""
+    """The arrows of one step. It is told what each unit did, in order, and works out where it stood when it struck."""
 
     def __init__(self, units: Mapping[str, tuple[str, str | None]]) -> None:
-        """By id, the side of each unit that the reader knows, and its hex at the end of the step."""
+        """`units` has, by id, the side of each unit that the reader knows, and its hex at the end of the step."""
         self._units = units
         self._deeds: list[tuple[str, Deed, tuple[str, ...]]] = []
 
     def went(self, unit: str, deed: Deed, path: Sequence[str]) -> None:
-        """The path begins with the hex that it left."""
+        """Note a move or a retreat, whose path begins with the hex that the unit left."""
         if unit in self._units and path:
             self._deeds.append((unit, deed, tuple(path)))
 
     def struck(self, units: Iterable[str], deed: Deed, target: str) -> None:
+        """Note that these units fired at a hex, or attacked it."""
         self._deeds += [(unit, deed, (target,)) for unit in units if unit in self._units]
 
     def _stood(self, unit: str, when: int) -> str | None:
@@ -29,7 +30,7 @@ class Tracks:
         return before[-1] if before else after[0] if after else self._units[unit][1]
 
     def arrows(self) -> list[Arrow]:
-        """A move that was interrupted, and went on, is one arrow."""
+        """An arrow for each deed. A move that was interrupted, and went on, is one arrow."""
         arrows: list[Arrow] = []
         latest: dict[str, int] = {}
         for when, (unit, deed, path) in enumerate(self._deeds):

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event, PhaseBegan
 from pbem.engine.scene import Arrow, Counter, Deed, Objective, Scene, Symbol, Throw
-from pbem.engine.views import View
+from pbem.engine.views import AnyView
 from pbem.rules.common.odds_table.model import events as e
 from pbem.rules.common.odds_table.model.ground import ground_of
-from pbem.rules.common.odds_table.model.position import Knowledge, Stack
+from pbem.rules.common.odds_table.model.position import Knowledge
 from pbem.rules.common.odds_table.model.units import Unit
 
 KEY = "A counter shows its name, its arm, and its strength and movement."
 
 
-def in_play(view: View[Knowledge, Event]) -> list[Unit]:
+def in_play(view: AnyView) -> list[Unit]:
     """The units on the map, and the reader's own that are due to come on."""
 
     def is_due(unit: Unit) -> bool:
@@ -24,6 +24,7 @@ def in_play(view: View[Knowledge, Event]) -> list[Unit]:
 
 
 def counter(unit: Unit, states: tuple[str, ...] = (), rating: str = "") -> Counter:
+    """A unit as it is drawn. A leader shows `rating` in place of a strength."""
     values = rating if unit.is_leader else f"{unit.strength}-{unit.move}"
     symbol = Symbol(unit.arm)
     return Counter(
@@ -33,14 +34,8 @@ def counter(unit: Unit, states: tuple[str, ...] = (), rating: str = "") -> Count
         symbol=symbol,
         values=values,
         states=states,
-        nation=unit.nation * unit.is_leader,
+        nation=unit.nation if unit.is_leader else "",
     )
-
-
-def _hidden(stack: Stack) -> Iterator[Counter]:
-    yield Counter(at=stack.at, side=stack.side, name="hidden", symbol=Symbol.UNKNOWN)
-    if stack.leader:
-        yield Counter(at=stack.at, side=stack.side, name=stack.leader, symbol=Symbol.LEADER, nation=stack.nation)
 
 
 def with_movers(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
@@ -52,7 +47,7 @@ def with_movers(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
 
 
 def _blows(known: Knowledge, side: str, origins: Iterable[Hex], targets: tuple[Hex, ...]) -> Iterator[Arrow]:
-    """A hex attacks the targets that it touches. If it touches none, it holds guns that fire from afar."""
+    """The arrows of an attack. A hex that touches no target holds guns, which fire at the nearest."""
     grid = ground_of(known.position.setting).grid
     for origin in origins:
         touched = [target for target in targets if grid.distance(origin, target) == 1]
@@ -86,14 +81,18 @@ def scene_of(
     arrows: Iterable[Arrow] = (),
     glimpsed: Mapping[str, str] | None = None,
 ) -> Scene:
-    """`arrows` are the game's own; `glimpsed` has the sides of units that were seen only in passing."""
+    """The scene of a step, with the arrows of its moves, retreats and attacks.
+
+    `arrows` are the rule set's own. `glimpsed` has, by id, the sides of units that are no longer in the reader's
+    position.
+    """
     position = known.position
     sides = {unit.id: unit.side for unit in position.units} | dict(glimpsed or {})
-    pieces = sorted(counters, key=lambda piece: piece.symbol is Symbol.LEADER)
+
     return Scene(
         board=position.setting.map,
         sides=position.setting.sides,
-        counters=[*pieces, *(piece for stack in known.stacks for piece in _hidden(stack))],
+        counters=sorted(counters, key=lambda piece: piece.symbol is Symbol.LEADER),
         key=key,
         arrows=[*_arrows(known, events, sides), *arrows],
         objectives=[Objective(name, each.at, each.holder) for name, each in position.objectives.items()],

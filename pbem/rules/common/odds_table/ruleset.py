@@ -1,85 +1,55 @@
 """An odds-table game as the engine sees it. A rule set adds its phases, words and secrets."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
 
 from pbem.engine.documents.faults import Faults
 from pbem.engine.documents.toml import packaged
-from pbem.engine.events import Audience, Change, Event
+from pbem.engine.events import Change, Event
+from pbem.engine.language import Language
 from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.place import Place
 from pbem.engine.play import Play
 from pbem.engine.prose import Table
-from pbem.engine.refusals import Refusal
 from pbem.engine.rulebook import Chapter, Rulebook
-from pbem.engine.ruleset import Document, Phase, RuleSet
+from pbem.engine.ruleset import Document, RuleSet
 from pbem.engine.seats import Piece
 from pbem.engine.views import View
-from pbem.rules.common.hex.scenario import standing
-from pbem.rules.common.odds_table.amendments import Amendment
-from pbem.rules.common.odds_table.combat.resolution import Combat
+from pbem.rules.common.hex.scenario import on_the_map
+from pbem.rules.common.odds_table.language import OddsTableLanguage
 from pbem.rules.common.odds_table.model.field import Field
-from pbem.rules.common.odds_table.model.ground import ground_of
-from pbem.rules.common.odds_table.model.orders import COMBAT, MOVEMENT, AttackOrder
+from pbem.rules.common.odds_table.model.orders import MOVEMENT
 from pbem.rules.common.odds_table.model.position import Knowledge, Position
 from pbem.rules.common.odds_table.model.units import Unit, called
-from pbem.rules.common.odds_table.movement.moves import Movement
 from pbem.rules.common.odds_table.movement.routes import Mover
-from pbem.rules.common.odds_table.players.staff import Staff
 from pbem.rules.common.odds_table.scenario import Format
-from pbem.rules.common.odds_table.turn import victory
-from pbem.rules.common.odds_table.verbs import Language
+from pbem.rules.common.odds_table.turn import sequence
 from pbem.rules.common.odds_table.wording.charts import laid_out
 
+if TYPE_CHECKING:
+    from pbem.rules.common.odds_table.players.staff import Staff
 P = TypeVar("P", bound=Position)
 K = TypeVar("K", bound=Knowledge)
 F = TypeVar("F", bound=Field)
 
 
-def copied(position: P, units: Sequence[Unit]) -> P:
-    """A position with these units, which shares nothing that play changes."""
-    return replace(
-        position,
-        units=list(map(replace, units)),
-        objectives={name: replace(each) for name, each in position.objectives.items()},
-        score={side: replace(tally) for side, tally in position.score.items()},
-    )
-
-
-def movement_phase(rules: Callable[[F], Movement]) -> Phase[F]:
-    return Phase(
-        MOVEMENT,
-        lambda field, orders: rules(field).run(orders),
-        lambda field, order: rules(field).rehearse(order),
-        lambda field, _: rules(field).unordered(),
-    )
-
-
-def combat_phase(rules: Callable[[F], Combat]) -> Phase[F]:
-    return Phase(
-        COMBAT,
-        lambda field, orders: rules(field).run(orders),
-        lambda field, order: rules(field).attacks.rehearse(order),
-        lambda field, _: rules(field).attacks.unordered(),
-    )
-
-
 class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
+    """What the odds-table games do alike."""
+
     format: Format
-    language_type: type[Language]
+    language_type = OddsTableLanguage
     hides_units = False
+    """Whether a side is kept from knowing what its enemy's units are."""
 
     @abstractmethod
-    def staff(self, view: View[K, Event]) -> Staff: ...
-
-    def imagined(self, view: View[K, Event]) -> F:
-        return self.field_of(self.imagine(view.known), Play.imagined(view))
+    def staff(self, view: View[K, Event]) -> "Staff":
+        """What the computer players work with, on the field as the view's reader imagines it."""
 
     def read_scenario(self, document: Document, options: Collection[str], faults: Faults) -> tuple[P, Place]:
         position, place = self.format.read(document, [phase.name for phase in self.phases], faults)
@@ -92,7 +62,9 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         return self.format.write(position, place)
 
     def position_faults(self, position: P) -> list[str]:
-        placed = replace(position, units=standing(position.units, position.setting.map.grid(), position.setting.sides))
+        placed = replace(
+            position, units=on_the_map(position.units, position.setting.map.grid(), position.setting.sides)
+        )
         field = self.field_of(placed, Play.idle(self.version, Place(1, "", MOVEMENT)))
         stacks = (field.stack(name) for name in sorted({unit.hex for unit in placed.units}))
         crowded = [stack for stack in stacks if len({unit.side for unit in stack}) == 1 and not field.fits(stack)]
@@ -102,40 +74,15 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         ]
 
     def amend(self, position: P, what: str, name: str, values: Mapping[str, str]) -> list[Change]:
-        return Amendment(position, self.hides_units).make(what, name, values)
+        from pbem.rules.common.odds_table.amendments import Amendments
+
+        return Amendments(position, secret=self.hides_units).make(what, name, values)
 
     def preview_orders(self, field: F, orders: Sequence[UnitOrder]) -> None:
-        """An order to attack ends an earlier march, like any new order (march)."""
-        for order in orders:
-            if isinstance(order, AttackOrder) and order.targets:
-                field.attacking |= dict.fromkeys(order.units, order.targets)
-                for unit in () if order.condition else field.named(order.units):
-                    unit.march = unit.march if unit.id in order.unnamed else ()
+        sequence.preview_orders(field, orders)
 
     def next_place(self, field: F) -> Place:
-        """Each side in turn plays every phase (turn-sequence)."""
-        place, setting = field.play.place, field.setting
-        victory.claim_objectives(field)
-        following = self.phase_index(place.phase) + 1
-        if following < len(self.phases):
-            return Place(place.turn, place.side, self.phases[following].name)
-        self.end_player_turn(field)
-        closing = place.side == setting.sides[-1]
-        field.play.outcome = victory.outcome(field.position, last=closing and place.turn >= setting.turns)
-        if field.play.outcome:
-            return place
-        return Place(place.turn + closing, setting.opponent(place.side), self.phases[0].name)
-
-    def end_player_turn(self, field: F) -> None:
-        for unit in field.position.units:
-            unit.moved = unit.fought = False
-
-    def awaited(self, position: P, place: Place) -> Audience | None:
-        return Audience(sides=(place.side,)) if place.phase == self.phases[0].name else None
-
-    def conflicting_orders(self, field: F, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
-        """None: a unit's second move or attack is refused as it is rehearsed."""
-        return {}
+        return sequence.next_place(field, [phase.name for phase in self.phases])
 
     def pieces_in(self, known: K, place: Place) -> list[Piece]:
         def piece(unit: Unit) -> Piece:
@@ -144,8 +91,7 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
                 absence = f"does not arrive until its move of turn {max(unit.arrives, place.turn)}"
             return Piece(unit.id, unit.name, unit.side, unit.at, unit.groups, (), absence)
 
-        stacks = [Piece(stack.id, stack.leader or stack.id, stack.side, stack.at) for stack in known.stacks]
-        return [*map(piece, known.position.units), *stacks]
+        return list(map(piece, known.position.units))
 
     def units_of(self, position: P) -> Sequence[Unit]:
         return position.units
@@ -154,9 +100,7 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         return [name for name in Mover(field, field.units[unit]).reach() if not field.stack(name)]
 
     def language(self, known: K, names: Names) -> Language:
-        setting = known.position.setting
-        objectives = {name: objective.at for name, objective in known.position.objectives.items()}
-        return self.language_type(ground_of(setting).grid, objectives | setting.map.places, names)
+        return self.language_type(self, names, known.position.setting.map, known.position.objectives)
 
     def draft(self, view: View[K, Event], style: str, stream: Random) -> list[str]:
         from pbem.rules.common.odds_table.players import purposeful, random
@@ -164,7 +108,7 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         return (random.draft if style == "random" else purposeful.draft)(self.staff(view), stream)
 
     def rulebook(self) -> Rulebook:
-        """The rule set's clauses join the system's chapters, and replace those of the same id."""
+        """The system's chapters with the rule set's own clauses, which replace those of the same id."""
         book = super().rulebook()
         system = msgspec.convert(packaged("pbem.rules.common.odds_table", "rulebook.toml")["chapters"], list[Chapter])
         chapters: dict[str, dict[str, Any]] = {}
@@ -173,7 +117,4 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         return replace(book, chapters=[Chapter(title, list(each.values())) for title, each in chapters.items()])
 
     def printed_tables(self) -> dict[str, list[Table]]:
-        return {
-            name: list(laid_out(figures, "second \\ first" if name == "combined" else "die"))
-            for name, figures in self.format.standard_tables.items()
-        }
+        return {name: list(laid_out(figures)) for name, figures in self.format.standard_tables.items()}

@@ -20,17 +20,21 @@ from pbem.engine.ruleset import Document
 from pbem.engine.scenario import Heading, read_heading, unit_rows
 from pbem.notation.text import fold
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.common.hex.scenario import landmark_faults, off_map, read_map, standing
+from pbem.rules.common.hex.scenario import landmark_faults, off_map, on_the_map, read_map
 from pbem.rules.common.odds_table.model.ground import EDGES, is_stretch
 from pbem.rules.common.odds_table.model.position import Position, Setting, Tally
 from pbem.rules.common.odds_table.model.tables import Tables
 from pbem.rules.common.odds_table.model.units import Unit
 
 _STRETCH = f"should be a hex or a run of hexes on the rim of the map, or {listing(EDGES, 'or')}"
+_JUDGED_BY = {"arm": ("strength",)}
 
 
 class Format(Struct, frozen=True):
-    """One rule set's scenarios. Its package holds `data/tables.toml` and `data/defaults.toml`."""
+    """The types in which one rule set's scenarios are read.
+
+    Its package has `data/tables.toml` and `data/defaults.toml`.
+    """
 
     package: str
     position: type[Position]
@@ -47,6 +51,8 @@ class Format(Struct, frozen=True):
         return packaged(self.package, "defaults.toml")
 
     def read(self, document: Document, phases: Sequence[str], faults: Faults) -> tuple[Position, Place]:
+        """The position that a scenario sets up, and the place at which play begins."""
+
         def part(keys: Sequence[str]) -> Document:
             return {key: value for key, value in document.items() if key in keys}
 
@@ -62,7 +68,10 @@ class Format(Struct, frozen=True):
         sides = setting.sides
         setting.map = read_map(top.map, tables.terrain, tables.hexsides, sides, faults)
         top.keep_to(sides, phases, faults)
-        whole = {"setting": setting, "units": top.read_units(self.unit, partial(self._usual, sides[0]), faults)}
+        whole = {
+            "setting": setting,
+            "units": top.read_units(self.unit, partial(self._usual, sides[0]), _JUDGED_BY, faults),
+        }
         position = faults.read(part(own) | whole, self.position, "", whole)
         position.score = {side: Tally() for side in sides} | position.score
         faults.add(self.faults(position))
@@ -83,7 +92,7 @@ class Format(Struct, frozen=True):
         return {**setting, "tables": differences(setting["tables"], standard), **start, **document, "units": units}
 
     def faults(self, position: Position) -> Iterator[str]:
-        """What would make a position meaningless. Stacking is judged apart, since a case may break it."""
+        """The faults that make a position meaningless. Stacking is judged apart, since a case may break it."""
         setting = position.setting
         grid, sides, tables = setting.map.grid(), setting.sides, setting.tables
         yield from tables.faults()
@@ -109,7 +118,7 @@ class Format(Struct, frozen=True):
         for unit in position.units:
             yield from (f"units.{unit.id}{fault}" for fault in self._unit_faults(unit, grid, sides))
         holders: dict[str, str] = {}
-        for unit in standing(position.units, grid, sides):
+        for unit in on_the_map(position.units, grid, sides):
             if holders.setdefault(unit.hex, unit.side) != unit.side:
                 yield f"units.{unit.id}.at: {unit.at} holds the enemy. Move one of them"
 

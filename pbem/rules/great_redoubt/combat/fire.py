@@ -4,18 +4,20 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.board.sight import obstruction
-from pbem.engine.refusals import Refusal, passes
-from pbem.engine.ruleset import Rehearsed
+from pbem.engine.phases import Rehearsed
+from pbem.engine.refusals import passes
 from pbem.rules.common.drill.compliance import obeying
-from pbem.rules.common.drill.language import priority_of
 from pbem.rules.common.drill.orders import Fire
+from pbem.rules.common.drill.standing_orders import priority_of
 from pbem.rules.great_redoubt.combat import morale
 from pbem.rules.great_redoubt.combat.hits import fire_share, prospects, strike, total
-from pbem.rules.great_redoubt.command.obedience import must_be_able, must_obey
+from pbem.rules.great_redoubt.combat.retreats import give_way
+from pbem.rules.great_redoubt.command.obedience import must_obey
 from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import Fired
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.units import SIDES, Formation, State, Unit, opponent
+from pbem.rules.great_redoubt.turn.eligibility import must_be_able
 
 Volleys = dict[Hex, list[Unit]]
 
@@ -32,6 +34,7 @@ def _must_be_armed(unit: Unit) -> None:
 
 
 def must_bear(field: Field, unit: Unit, name: Hex) -> None:
+    """Refuse unless the unit can fire at the hex."""
     _must_be_armed(unit)
     ground, distance = field.ground, field.grid.distance(unit.hex, name)
     if distance > range_of(field, unit):
@@ -53,8 +56,11 @@ def bears(field: Field, unit: Unit, name: Hex) -> bool:
 
 
 def best_target(field: Field, unit: Unit, reach: int) -> Hex | None:
-    """By its commander's priority of arms, then by factors. Nothing hidden comes into it."""
-    priority = priority_of(field.standing(unit, "fire"))
+    """The hex that a unit would choose to fire at: by its commander's priority of arms, then by factors.
+
+    Nothing hidden comes into it.
+    """
+    priority = priority_of(field.standing_order(unit, "fire"))
 
     def merit(name: Hex) -> tuple[object, ...]:
         top = field.foes(name, unit.side)[0]
@@ -75,23 +81,23 @@ def _fire_all(field: Field, volleys: Volleys) -> None:
         target, blow = targets[0], strike(field, shares, "fire")
         field.emit(Fired(rule="fire", target=name, defenders=(target.id,), blow=blow, secret=field.setting.umpired))
         morale.suffer(field, target, blow.hits or 0)
-        if blow.hits and target.at and (margin := morale.failure(field, target)):
-            morale.give_way(field, target, margin, firers[0].at)
+        if blow.hits and target.at and (margin := morale.failure_margin(field, target)):
+            give_way(field, target, margin, firers[0].at)
 
 
 def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
     volleys: Volleys = {}
     for unit in field.on_map(opponent(field.side)):
         name = best_target(field, unit, 1) if unit.order is State.GOOD else None
-        if name and not (field.standing(unit, "fire") == "hold" and field.decide(unit, "fire", "free")):
+        if name and not (field.standing_order(unit, "fire") == "hold" and field.decide(unit, "fire", "free")):
             volleys.setdefault(name, []).append(unit)
     _fire_all(field, volleys)
 
 
 def _own_choice(field: Field, unit: Unit) -> Hex | None:
-    """Fire at will goes first to the hex that the unit is to assault."""
+    """The hex that a unit fires at when given none: the one that it is to assault, if it can, else its best."""
     target = field.assaulting.get(unit.id)
-    name = field.place_of(target) if target else None
+    name = field.hex_of(target) if target else None
     aimed = name and field.foes(name, unit.side) and bears(field, unit, name)
     return name if aimed else best_target(field, unit, range_of(field, unit))
 
@@ -130,10 +136,8 @@ def _is_ready(unit: Unit) -> bool:
 def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
     volleys: Volleys = {}
     for order in orders:
-        try:
+        with field.play.lapsing(order.text, order.units):
             _assign(field, order, volleys)
-        except Refusal as refusal:
-            field.play.lapse(order.text, order.units, refusal)
     _fire_all(field, volleys)
 
 

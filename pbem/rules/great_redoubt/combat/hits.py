@@ -6,6 +6,7 @@ from itertools import groupby
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Factor, exact, mixed, product, working
+from pbem.engine.prose import from_to
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.great_redoubt.model.events import Blow, Share
 from pbem.rules.great_redoubt.model.field import Field
@@ -20,6 +21,7 @@ def _cover(field: Field, unit: Unit, name: Hex) -> Iterator[Factor]:
 
 
 def fire_share(field: Field, unit: Unit, target: Unit) -> Share:
+    """What one unit's fire on a target counts for (fire)."""
     figures, distance = field.tables.combat, field.grid.distance(unit.hex, target.hex)
     band = sum(distance > limit for limit in figures.gun_ranges)
     factors = [Factor("fire", unit.fire if isinstance(unit.fire, int) else unit.fire[band], "fire")]
@@ -35,6 +37,7 @@ def fire_share(field: Field, unit: Unit, target: Unit) -> Share:
 
 
 def melee_share(field: Field, unit: Unit, target: Unit, attacking: bool) -> Share:
+    """What one unit's strike at another counts for (melee)."""
     figures = field.tables.combat
     factors = [Factor("melee", unit.melee, "melee")]
     if attacking and not field.faces(target, unit.hex):
@@ -57,6 +60,7 @@ def hits_of(field: Field, factors: Fraction, die: int) -> int:
 
 
 def strike(field: Field, shares: Sequence[Share], purpose: str) -> Blow:
+    """Roll for the hits of one side's fire or strike."""
     roll, factors = field.roll(purpose), total(shares)
     units = tuple(share.unit for share in shares)
     return Blow(
@@ -65,10 +69,12 @@ def strike(field: Field, shares: Sequence[Share], purpose: str) -> Blow:
 
 
 def prospects(field: Field, shares: Sequence[Share]) -> str:
-    """For a receipt. A teammate's factors are hidden, so only the reader's own count."""
+    """What a receipt says of a blow: its factors, and its hits on each die. A teammate's factors are hidden."""
     own = [share for share in shares if field.play.reader.commands(share.unit)]
     factors = total(own)
-    runs = [(hits, list(dice)) for hits, dice in groupby(range(1, 7), lambda die: hits_of(field, factors, die))]
-    chances = ", ".join(f"{hits} on {dice[0]}" + f"-{dice[-1]}" * (len(dice) > 1) for hits, dice in runs)
+    runs = groupby(range(1, 7), lambda die: hits_of(field, factors, die))
+    chances = ", ".join(f"{hits} on {from_to(list(dice))}" for hits, dice in runs)
     sums = "; ".join(f"{field.units[share.unit].name}: {working(share.factors)}" for share in own)
-    return sums + f"; in all {mixed(factors)}" * (len(own) > 1) + f". Hits, by the die: {chances}."
+    if len(own) > 1:
+        sums += f"; in all {mixed(factors)}"
+    return f"{sums}. Hits, by the die: {chances}."

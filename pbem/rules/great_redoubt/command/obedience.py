@@ -1,25 +1,16 @@
-"""The chain of command: who obeys (obedience), and how long a dispatch takes (courier)."""
+"""Who is in command, and whether a unit that is not obeys (obedience)."""
 
 from collections.abc import Mapping, Sequence
 
-from pbem.board.hexes import Hex
-from pbem.engine.orders import UnitOrder
-from pbem.engine.place import Place
-from pbem.engine.seats import Seat
-from pbem.rules.common.drill.command import chain_of_command
-from pbem.rules.common.drill.orders import Manoeuvre, deeds
 from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import Obeyed
 from pbem.rules.great_redoubt.model.field import Field
-from pbem.rules.great_redoubt.model.ground import ground_of
 from pbem.rules.great_redoubt.model.options import COMMAND_CONTROL
-from pbem.rules.great_redoubt.model.orders import SET_UP
-from pbem.rules.great_redoubt.model.position import Position
-from pbem.rules.great_redoubt.model.units import FRENCH, State, Unit
+from pbem.rules.great_redoubt.model.units import Unit
 
 
 def superiors(field: Field, unit: Unit, leaders: Mapping[str, Sequence[Unit]]) -> list[Unit]:
-    """Its corps and wing leaders or, if it has neither corps nor wing, any above it.
+    """The leaders who can put a unit in command: those of its corps and wing or, if it has neither, any above it.
 
     `leaders` are those on the map, by formation. One with no formation of his own leads anyone.
     """
@@ -30,6 +21,7 @@ def superiors(field: Field, unit: Unit, leaders: Mapping[str, Sequence[Unit]]) -
 
 
 def mark_command(field: Field) -> None:
+    """Mark the moving side's units that are too far from all their superiors."""
     if COMMAND_CONTROL not in field.play.options:
         return
     leaders: dict[str, list[Unit]] = {}
@@ -41,18 +33,8 @@ def mark_command(field: Field) -> None:
         unit.marks.out_of_command = all(distance > field.tables.command.radius for distance in distances)
 
 
-def must_be_able(unit: Unit, order: UnitOrder) -> None:
-    if not unit.at:
-        raise (no.NOT_ENTERED if unit.expected else no.GONE)(unit=unit.name)
-    if unit.order is not State.GOOD:
-        raise (no.ROUTED if unit.routed else no.CAPTURED)(unit=unit.name)
-    for deed in order.uses if isinstance(order, Manoeuvre) else deeds(order):
-        if deed in unit.marks.done:
-            raise no.ALREADY(unit=unit.name, verb=deed)
-
-
 def must_obey(field: Field, unit: Unit) -> None:
-    """One roll covers all of a unit's orders in a turn. A rehearsal takes it that it is passed."""
+    """Refuse a unit that is out of command and fails its roll, which is made once a turn. A rehearsal passes it."""
     if not unit.marks.out_of_command or field.play.rehearsing:
         return
     if unit.marks.obeys is None:
@@ -67,20 +49,7 @@ def must_obey(field: Field, unit: Unit) -> None:
         raise no.DISOBEYED(unit=unit.name)
 
 
-def _headquarters(position: Position, seat: Seat) -> Hex | None:
-    """Where a commander's senior leader is; failing him, his troops; failing those, where he would enter."""
-    his = set(seat.units)
-    own = [unit for unit in position.units if unit.id in his]
-    senior = sorted(own, key=lambda u: (not u.is_leader, len(chain_of_command(position.formations, u.command))))
-    entries = position.setting.tables.flank.hexes[position.flank.plan] if position.flank and seat.side == FRENCH else []
-    return next((unit.at for unit in senior if unit.at), next(iter(entries), None))
-
-
-def ride(position: Position, place: Place, sender: Seat, recipient: Seat) -> int:
-    """The turns that a courier takes. None is needed to the enemy, or while the armies are being set up."""
-    if sender.side != recipient.side or place.phase == SET_UP:
-        return 0
-    grid = ground_of(position.setting).grid
-    start, end = _headquarters(position, sender), _headquarters(position, recipient)
-    distance = grid.distance(start, end) if start and end and start in grid and end in grid else 0
-    return max(-(-distance // position.setting.tables.command.courier), 1)
+def doubt(unit: Unit) -> str:
+    """What a receipt says of an order to a unit that is out of command."""
+    chance = sum(a + b <= unit.morale for a in range(1, 7) for b in range(1, 7))
+    return f"{unit.name} is out of command: {round(100 * chance / 36)}% that it obeys."

@@ -10,7 +10,6 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Number
 from pbem.engine.seats import UMPIRE, Seat
-from pbem.rules.common.drill.victory import ObjectiveTaken
 from pbem.rules.great_redoubt.model.tables import FlankPlan
 from pbem.rules.great_redoubt.model.units import FRENCH, Fate, Formation
 
@@ -18,7 +17,7 @@ from pbem.rules.great_redoubt.model.units import FRENCH, Fate, Formation
 class Gait(StrEnum):
     """How a unit came to be in a hex other than by its own move."""
 
-    PLACE = "place"
+    PLACED = "place"
     ENTER = "enter"
     RETIRE = "retire"
     ROUT = "rout"
@@ -54,7 +53,7 @@ class Destroyed(UnitEvent, frozen=True, kw_only=True, tag="destroy"):
 
 
 class Share(Struct, frozen=True, forbid_unknown_fields=True):
-    """One unit's factors: the product of these."""
+    """What one unit adds to a blow: the product of its factors."""
 
     unit: str
     factors: tuple[Factor, ...]
@@ -70,7 +69,7 @@ class Blow(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     hits: int | None
 
     def seen_by(self, reader: Seat) -> Self:
-        """A commander knows his own factors, but never his die or what it did (gr-secret-hits)."""
+        """The blow as a reader may know it: his own factors, but never the die or what it did (gr-secret-hits)."""
         if reader.name == UMPIRE.name:
             return self
         shares = tuple(share for share in self.shares if reader.commands(share.unit))
@@ -119,6 +118,8 @@ class Hit(UnitEvent, frozen=True, kw_only=True, tag="loss"):
 
 
 class Tested(UnitEvent, frozen=True, kw_only=True):
+    """The base of the events in which a unit rolls two dice against its morale."""
+
     roll: int
     needs: int | None
     passed: bool
@@ -157,7 +158,7 @@ class SecretRoll(Event, frozen=True, kw_only=True, tag="roll"):
     """The turn that it fixes, if it fixes one."""
 
     def involves(self) -> tuple[str, ...]:
-        return (self.unit,) * bool(self.unit)
+        return (self.unit,) if self.unit else ()
 
 
 class Flanked(Event, frozen=True, kw_only=True, tag="flank"):
@@ -174,9 +175,3 @@ class FlankReady(Event, frozen=True, kw_only=True, tag="flank-ready"):
 
 class WingFormed(UnitEvent, frozen=True, kw_only=True, tag="wing"):
     units: tuple[str, ...]
-
-
-EVENTS: tuple[type[Event], ...] = (
-    *(Moved, Displaced, MarchEnded, Destroyed, Fired, Fought, Hit, Checked, Obeyed, Rallied, Captured, Removed),
-    *(SecretRoll, Flanked, FlankReady, WingFormed, ObjectiveTaken),
-)

@@ -1,30 +1,29 @@
 """The battlefield while a step runs: a position, indexed by hex, and the few ways to change it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import count
-
-from msgspec.structs import replace
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
 from pbem.engine.events import Audience, only
 from pbem.engine.play import Play
-from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.field import DrillField
 from pbem.rules.common.drill.orders import Target
+from pbem.rules.common.undo import Restore
 from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import Displaced, Gait, Removed, SecretRoll
 from pbem.rules.great_redoubt.model.ground import ground_of
 from pbem.rules.great_redoubt.model.options import FLANK_ATTACK
 from pbem.rules.great_redoubt.model.position import Position
-from pbem.rules.great_redoubt.model.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Formation, Unit
+from pbem.rules.great_redoubt.model.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Unit
 
 _UMPIRE_ALONE = Audience()
 
 
 class Field(DrillField[Unit]):
+    """A position indexed for play."""
+
     def __init__(self, position: Position, play: Play) -> None:
         self.position = position
         self.setting = position.setting
@@ -65,12 +64,12 @@ class Field(DrillField[Unit]):
         )
 
     def is_forbidden(self, unit: Unit, name: Hex) -> bool:
-        """gr-flank-hexes"""
+        """Whether a hex is one of the flank entries, where no Russian may stop (gr-flank-hexes)."""
         barred = unit.side == RUSSIAN and FLANK_ATTACK in self.play.options
         return barred and any(name in hexes for hexes in self.tables.flank.hexes.values())
 
     def rival(self, unit: Unit, name: Hex) -> Unit | None:
-        """The friend that would keep a unit from stopping in a hex (stacking). Captured guns keep their place."""
+        """The friend that would keep a unit from stopping in a hex, even if it is captured guns (stacking)."""
         others = (other for other in self._stacks.get(name, ()) if other is not unit and other.side == unit.side)
         return next((o for o in others if not (o.is_leader or unit.is_leader) and o.is_guns == unit.is_guns), None)
 
@@ -82,12 +81,6 @@ class Field(DrillField[Unit]):
 
     def has_room(self, unit: Unit, name: Hex) -> bool:
         return not (self.rival(unit, name) or self.is_forbidden(unit, name) or self.foes(name, unit.side))
-
-    def put(self, unit: Unit, name: Hex | None) -> None:
-        if unit.at:
-            self._stacks[unit.at].remove(unit)
-        unit.at = name
-        self._list(unit)
 
     def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
         """Move a unit by some rule other than its own movement."""
@@ -102,14 +95,14 @@ class Field(DrillField[Unit]):
         self.emit(Removed(rule=rule, unit=unit.id, fate=unit.fate))
 
     def told(self, unit: Unit) -> Audience | None:
-        """Who learns of a unit's losses and checks (gr-secret-hits, gr-subordinate)."""
+        """Who learns of a unit's losses and checks; None for everybody (gr-secret-hits, gr-subordinate)."""
         return only(self.play.commanders[unit.id]) if self.setting.umpired else None
 
     def roll(self, purpose: str, dice: int = 1) -> int:
         return sum(self.play.dice.roll(purpose) for _ in range(dice))
 
     def record(self, rule: str, purpose: str, roll: int, unit: Unit | None = None, turn: int | None = None) -> None:
-        """Note a roll that an umpire keeps to himself."""
+        """Make the event for a roll that an umpire keeps to himself."""
         audience = _UMPIRE_ALONE if self.setting.umpired else None
         self.emit(
             SecretRoll(
@@ -118,32 +111,17 @@ class Field(DrillField[Unit]):
         )
 
     def target_hex(self, target: Target) -> Hex:
-        name = self.place_of(target)
+        """The hex of enemy troops that an order is aimed at, or a `Refusal` if there are none."""
+        name = self.hex_of(target)
         if not (name and self.foes(name, self.side)):
             raise no.NO_TARGET(target=name or f"the place of {self.units[target.unit or ''].name}")
         return name
 
-    @contextmanager
-    def supposing(self, unit: Unit, name: Hex, facing: int, formation: Formation) -> Iterator[None]:
-        """Stand a unit somewhere for a trial, and then put it back."""
-        origin, stance = unit.at, (unit.facing, unit.formation)
-        self.put(unit, name)
-        unit.facing, unit.formation = facing, formation
-        try:
-            yield
-        finally:
-            self.put(unit, origin)
-            unit.facing, unit.formation = stance
+    def checkpoint(self, units: Sequence[Unit]) -> Restore:
+        restore_units, flank = super().checkpoint(units), self.position.flank
 
-    @contextmanager
-    def undone(self, units: Sequence[Unit]) -> Iterator[None]:
-        """Put these units back as they were if a refusal is raised."""
-        saved = [replace(unit, marks=replace(unit.marks, done=[*unit.marks.done])) for unit in units]
-        try:
-            yield
-        except Refusal:
-            for unit, before in zip(units, saved, strict=True):
-                self.put(unit, before.at)
-                for name in Unit.__struct_fields__:
-                    setattr(unit, name, getattr(before, name))
-            raise
+        def restore() -> None:
+            restore_units()
+            self.position.flank = flank
+
+        return restore

@@ -6,7 +6,7 @@ import msgspec
 
 from pbem.board.hexes import Hex
 from pbem.board.hexmap import HexMap, MapSpec
-from pbem.board.paths import CostsTo
+from pbem.board.search import CostsTo
 from pbem.engine.canonical import encode
 from pbem.rules.great_redoubt.model.position import Setting
 from pbem.rules.great_redoubt.model.tables import Movement
@@ -27,6 +27,7 @@ class Ground(HexMap):
         self.costs_to = lru_cache(maxsize=300)(self._costs_to)
 
     def is_close(self, name: Hex) -> bool:
+        """Whether a hex is woods or a village."""
         return self.terrain(name) in CLOSE_COUNTRY
 
     def formation_at(self, unit: Unit, formation: Formation, name: Hex, by_road: bool = False) -> Formation:
@@ -51,7 +52,7 @@ class Ground(HexMap):
         return "ford" if self.crossing(a, b) == "bridge" or self.road_joins(a, b) else "river"
 
     def _step(self, a: Hex, b: Hex, by_road: bool) -> Costs | None:
-        """move-cost. None if a river bars the way."""
+        """What a step pays for, item by item; None if a river bars the way (move-cost)."""
         if self.crossing(a, b) == "river":
             return None
         on_road = by_road and self.road_joins(a, b)
@@ -72,7 +73,7 @@ class Ground(HexMap):
         return sorted(filter(self.grid.on_edge, self.grid), key=lambda name: self.grid.distance(name, entry))
 
     def shelters(self, defender: Hex, attacker: Hex) -> str:
-        """The cover that a hex has against another, if any (hits)."""
+        """The cover that a hex has against another, in a word; empty if it has none (hits)."""
         if self.is_close(defender):
             return self.terrain(defender)
         around = self.grid.neighbours(defender)
@@ -82,11 +83,15 @@ class Ground(HexMap):
         return "redoubt" if any(fronts) else ""
 
     def _fronts(self, kind: str, inside: Hex, outside: Hex) -> bool:
-        """Where neither hex is marked as a redoubt, the first one named is the work."""
+        """Whether a hexside is the front of a work `inside`.
+
+        Where neither hex is marked as one, it is the first named.
+        """
         return self.written(kind, inside, outside) and self.terrain(outside) != "redoubt"
 
 
 def ground_of(setting: Setting) -> Ground:
+    """The ground of a setting. It is indexed once for all settings with the same map and costs."""
     return _indexed(encode((setting.map, setting.tables.movement)))
 
 

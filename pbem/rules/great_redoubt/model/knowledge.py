@@ -6,9 +6,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from pbem.board.hexes import Hex
+from pbem.engine.place import Place
 from pbem.engine.seats import UMPIRE, Piece, Seat
 from pbem.rules.common.drill.command import chain_of_command
+from pbem.rules.common.drill.troops import SeenTroops
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.great_redoubt.model.position import Body, FlankMarch, Position, Setting
 from pbem.rules.great_redoubt.model.units import FRENCH, SIDES, Fate, Formation, State, Unit
@@ -23,30 +24,25 @@ TYPICAL: dict[Arm, dict[str, Any]] = {
 """A scenario's defaults, and the stand-ins for hidden values."""
 
 
-class Sighting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A unit that the reader does not command."""
+class Sighting(SeenTroops, frozen=True, kw_only=True):
+    """What a reader knows of a unit that he does not command."""
 
-    id: str
-    name: str
-    side: str
-    arm: Arm
-    nation: str
-    at: Hex | None
-    facing: int
     formation: Formation
     order: State
     fate: Fate | None
     reaction: bool
+
+    # Known only to its own side
     command: str = ""
-    """This and the next two are known to its own side."""
     wing: str = ""
     flanking: bool = False
+
+    # Known only if the game is not umpired
     due: int | None = None
-    """This and the next are known only if the game is not umpired."""
     losses: int | None = None
 
 
-_SEEN_BY_ALL = Sighting.__struct_fields__[: Sighting.__struct_fields__.index("command")]
+_SEEN_BY_ALL = (*SeenTroops.__struct_fields__, "formation", "order", "fate", "reaction")
 _SEEN_BY_FRIENDS = (*_SEEN_BY_ALL, "command", "wing", "flanking")
 
 
@@ -54,17 +50,18 @@ class Knowledge(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     setting: Setting
     formations: dict[str, Body]
     units: list[Unit]
-    """Those that the reader knows in full."""
+    """The units that the reader knows in full."""
     sightings: list[Sighting]
     flank: FlankMarch | None
     score: dict[str, dict[str, int]] | None
 
 
 def seen_fields(setting: Setting) -> tuple[str, ...]:
+    """The names of the fields of a unit that its enemy sees."""
     return _SEEN_BY_ALL if setting.umpired else (*_SEEN_BY_ALL, "due")
 
 
-def know(position: Position, reader: Seat) -> Knowledge:
+def known_to(position: Position, reader: Seat) -> Knowledge:
     setting = position.setting
     secret = setting.umpired and reader.name != UMPIRE.name
     units, sightings, his = [], [], set(reader.units)
@@ -92,6 +89,7 @@ def know(position: Position, reader: Seat) -> Knowledge:
 
 
 def stand_in(seen: Sighting) -> Unit:
+    """A unit that looks like a sighting, with typical values for what is hidden."""
     fields = {name: value for name, value in asdict(seen).items() if name != "losses"} | TYPICAL[seen.arm]
     unit = Unit(**fields)
     unit.full = unit.morale
@@ -100,9 +98,9 @@ def stand_in(seen: Sighting) -> Unit:
 
 
 def imagine(known: Knowledge) -> Position:
-    """A rehearsal may destroy a bridge, so the hexsides are copied; the rest of the setting is shared."""
+    """A position made from what is known. It shares the setting but for the hexsides, as a bridge may be destroyed."""
     spec = replace(known.setting.map, hexsides=deepcopy(known.setting.map.hexsides))
-    units = [replace(unit, marks=replace(unit.marks, done=[*unit.marks.done])) for unit in known.units]
+    units = [unit.duplicate() for unit in known.units]
     return Position(
         setting=replace(known.setting, map=spec),
         formations=known.formations,
@@ -111,11 +109,11 @@ def imagine(known: Knowledge) -> Position:
     )
 
 
-def pieces(known: Knowledge, turn: int) -> list[Piece]:
+def pieces_in(known: Knowledge, place: Place) -> list[Piece]:
     def piece(unit: Unit | Sighting) -> Piece:
         states = () if unit.arm is Arm.LEADER else (unit.formation.value, unit.order.value)
         absence = f"is out of play ({unit.fate})" if unit.fate else ""
-        if isinstance(unit, Unit) and unit.expected and (unit.arrives or 0) > turn:
+        if isinstance(unit, Unit) and unit.expected and (unit.arrives or 0) > place.turn:
             absence = f"does not arrive until turn {unit.arrives}"
         groups = chain_of_command(known.formations, unit.command)
         return Piece(unit.id, unit.name, unit.side, unit.at, groups, states, absence)

@@ -12,7 +12,9 @@ RALLY = "rally"
 REACTION = "reaction"
 
 
-class Place(UnitOrder, frozen=True, kw_only=True, tag="place"):
+class Placement(UnitOrder, frozen=True, kw_only=True, tag="place"):
+    """An order to set units up at a hex."""
+
     phase: str = SET_UP
     at: Hex
     formation: str | None = None
@@ -20,11 +22,15 @@ class Place(UnitOrder, frozen=True, kw_only=True, tag="place"):
 
 
 class Flank(UnitOrder, frozen=True, kw_only=True, tag="flank"):
+    """An order to send units round the flank."""
+
     phase: str = SET_UP
     plan: FlankPlan
 
 
 class Wing(UnitOrder, frozen=True, kw_only=True, tag="wing"):
+    """An order that names a leader to the northern wing."""
+
     phase: str = SET_UP
 
     @property
@@ -33,8 +39,7 @@ class Wing(UnitOrder, frozen=True, kw_only=True, tag="wing"):
 
 
 class Arrive(UnitOrder, frozen=True, kw_only=True, tag="enter"):
+    """An order to come onto the map."""
+
     phase: str = ENTRY
     at: Hex | None = None
-
-
-ORDERS: tuple[type[UnitOrder], ...] = (*drill.ORDERS, Place, Flank, Wing, Arrive)

@@ -34,7 +34,7 @@ class Arrangements(Struct, kw_only=True, forbid_unknown_fields=True):
     """The ground and the leaders that the set-up options refer to."""
 
     french: list[str] = []
-    """Behind the French start line. If none is given, on or beside the hexes where the French start."""
+    """The hexes behind the French start line. If none is given, those on or beside where the French start."""
     north: list[str] = []
     wing_leader: str = ""
     flank_leader: str = ""
@@ -62,9 +62,11 @@ class Setting(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class FlankMarch(Struct, kw_only=True, forbid_unknown_fields=True):
+    """The French force that is marching round the flank."""
+
     plan: FlankPlan
     turn: LaterTurn | None = None
-    """From when it may enter. It is None in the view of anyone who may not know yet."""
+    """The turn from which it may enter; None in the view of anyone who may not know yet."""
     ready: bool = False
 
 

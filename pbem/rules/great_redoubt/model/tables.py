@@ -12,7 +12,7 @@ Count = Annotated[int, Meta(ge=0, le=999)]
 Positive = Annotated[int, Meta(ge=1, le=999)]
 Hexes = Annotated[int, Meta(ge=1, le=30)]
 Flight = Annotated[int, Meta(ge=1, le=12)]
-"""In hexes. The search for the best path grows steeply with its length."""
+"""The length of a retreat, in hexes. The search for the best path grows steeply with it."""
 FlankPlan = Literal["shallow", "deep"]
 
 

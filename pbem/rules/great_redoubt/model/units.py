@@ -1,9 +1,10 @@
 """The counters, and what is marked on them."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.rules.common.drill.troops import LaterTurn, Troops
@@ -46,7 +47,7 @@ class State(StrEnum):
 class Fate(StrEnum):
     LOST = "lost"
     FALLEN = "fallen"
-    """A leader, whether or not he will return."""
+    """A leader's fate, whether or not he will return."""
 
 
 class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -56,15 +57,17 @@ class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     spent: Value = 0
     halted: bool = False
     arrival: Annotated[int, Meta(ge=0)] = 0
-    """Its place among those that have ended a move; 0 if it has not."""
+    """Its number among the units that have ended a move; 0 if it has not."""
     out_of_command: bool = False
     obeys: bool | None = None
     """The result of its roll for obedience, once it has made one."""
 
 
 class Unit(Troops, kw_only=True):
+    """A brigade, a battery or a leader."""
+
     wing: str = ""
-    """The leader who commands it by an optional arrangement (gr-wing, gr-davout)."""
+    """The id of the leader who commands it by an optional arrangement (gr-wing, gr-davout)."""
     nation: str = ""
     formation: Formation = Formation.COLUMN
     order: State = State.GOOD
@@ -77,9 +80,9 @@ class Unit(Troops, kw_only=True):
     bonus: Value = 0
     pioneers: bool = False
     returns: bool = False
-    """A leader who may come back after he has fallen."""
+    """Whether it is a leader who may come back after he has fallen."""
     reaction: bool = False
-    """The marker that shows it set for reaction. An umpired game has none."""
+    """Whether it bears the marker that shows it set for reaction. An umpired game has none."""
     flanking: bool = False
     arrives: Value | None = None
     entry: Hex | None = None
@@ -87,12 +90,15 @@ class Unit(Troops, kw_only=True):
     due: LaterTurn | None = None
     """The turn on which a fallen leader returns, or captured guns are eliminated."""
     moved: bool = False
-    """In its side's latest portion."""
+    """Whether it moved in its side's latest portion of the turn."""
     marks: Marks = field(default_factory=Marks)
+
+    def duplicate(self) -> Self:
+        return replace(self, marks=replace(self.marks, done=[*self.marks.done]))
 
     @property
     def is_troops(self) -> bool:
-        """It holds its hex: neither a leader nor a captured battery."""
+        """Whether it holds its hex, being neither a leader nor a captured battery."""
         return not self.is_leader and self.order is not State.CAPTURED
 
     @property

@@ -3,85 +3,166 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from msgspec.structs import replace
-
 from pbem.board.facing import is_hexside, turned
 from pbem.board.hexes import Hex
-from pbem.board.spread import share_out, slots
+from pbem.engine.events import only
+from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Unordered
 from pbem.engine.refusals import Refusal
-from pbem.rules.common.drill.orders import March
+from pbem.rules.common.drill.marches import Marcher, Remainder, attach_leaders, follow, foremost_first, spread
+from pbem.rules.common.drill.orders import Follow, March, MarchOrder
+from pbem.rules.common.drill.paths import last_stop
+from pbem.rules.common.hex.marches import Goals, MarchEnd, along_goals, unfinished_note
+from pbem.rules.great_redoubt.model import refusals as no
+from pbem.rules.great_redoubt.model.events import MarchEnded
 from pbem.rules.great_redoubt.model.field import Field
-from pbem.rules.great_redoubt.model.units import Formation, Unit
+from pbem.rules.great_redoubt.model.units import Formation, State, Unit
+from pbem.rules.great_redoubt.movement.moves import carry_out, units_that_obey
 from pbem.rules.great_redoubt.movement.routes import Planner, Way
 
-ARRIVED, CONTACT, BLOCKED = "it has arrived", "it is in contact", "it can get no nearer"
+_ENDS = {
+    MarchEnd.ARRIVED: "it has arrived",
+    MarchEnd.CONTACT: "it is in contact",
+    MarchEnd.BLOCKED: "it can get no nearer",
+}
+"""Why a march ends, in the words that its event stores. To reword one would be a correction."""
 
 
-def spread(field: Field, units: Sequence[Unit], march: March) -> dict[Unit, March]:
-    grid, goal = field.grid, march.goals[-1]
-    if len(units) < 2 or units[0].is_leader:
-        return dict.fromkeys(units, march)
-    foe = field.nearest_foe(goal, units[0].side)
-    heading = march.facing or grid.bearing(goal, foe or units[0].hex)
-    hexes = slots(grid, goal, len(units), heading if (march.deploy or march.formation) == Formation.LINE else None)
+class MarchPlanner(Marcher[Unit, Way]):
+    """Plans this turn's part of one unit's march."""
 
-    def suits(index: int, name: Hex) -> bool:
-        unit = units[index]
-        return field.has_room(unit, name) or field.rival(unit, name) in units
+    def __init__(self, field: Field, unit: Unit) -> None:
+        super().__init__(field, unit)
+        self.planner = Planner(field, unit)
 
-    given = share_out(grid, [unit.hex for unit in units], hexes, suits)
-    return {unit: replace(march, goals=(*march.goals[:-1], given.get(i, goal))) for i, unit in enumerate(units)}
+    def plan(self, march: March) -> tuple[Way, Remainder]:
+        """The `leg` of a march from where the unit stands."""
+        return self.leg(self.planner.start, march)
+
+    def travel(self, start: Way, march: March) -> tuple[Way, Goals]:
+        goals = march.goals[1:] if start.at == march.goals[0] else march.goals
+        if not goals:
+            return start, goals
+        wanted = Formation.LIMBERED if self.planner.unit.is_guns else march.formation or start.formation
+        formed = self._formed(start, Formation.COLUMN if wanted == Formation.SQUARE else wanted)
+        end, goals = along_goals(formed, goals, self._nearest_stop)
+        return last_stop(end, self.planner.can_stop), goals
+
+    def deployed(self, end: Way, march: March) -> Way | None:
+        planner, formation = self.planner, march.deploy
+        if formation and planner.unit.is_guns:
+            formation = (
+                Formation.LIMBERED if formation in (Formation.COLUMN, Formation.LIMBERED) else Formation.UNLIMBERED
+            )
+        ready = self._formed(end, formation)
+        if not planner.can_stop(ready):
+            if end.path:
+                return None
+            ready = end
+        if march.facing:
+            return planner.face(ready, march.facing if is_hexside(march.facing) else turned(march.facing, -1))
+        return planner.facing_toward(ready, planner.field.nearest_foe(ready.at, planner.unit.side))
+
+    def _formed(self, way: Way, formation: str | None) -> Way:
+        """The way in that formation, unless the ground or the unit's arm forbids it."""
+        with suppress(Refusal):
+            return self.planner.form(way, Formation(formation)) if formation else way
+        return way
+
+    def _nearest_stop(self, start: Way, goal: Hex, passing: bool) -> Way | None:
+        """The stop nearest to a goal; None if none is nearer than the start. A goal in `passing` needs no room."""
+        planner, field, unit = self.planner, self.planner.field, self.planner.unit
+        costs = field.ground.costs_to(goal)
+        best, nearest = None, costs.of(start.at)
+        for way in planner.explore([start], unit.move, lambda way: way is start or not field.in_contact(unit, way.at)):
+            left = costs.of(way.at)
+            if left is None or nearest is None or left >= nearest:
+                continue
+            if not left and (passing or planner.can_stop(way)):
+                return way
+            if planner.can_stop(way):
+                best, nearest = way, left
+        return best
 
 
-def _formed(planner: Planner, way: Way, formation: str | None) -> Way:
-    """In that formation, unless the ground or its arm forbids it."""
-    with suppress(Refusal):
-        return planner.form(way, Formation(formation)) if formation else way
-    return way
+def _own_marches(field: Field, units: Sequence[Unit], march: March) -> dict[Unit, March]:
+    """Each unit's own part in a march of them all, which spreads them over the hexes around its goal."""
+    if not units:
+        return {}
+    return spread(
+        field,
+        units,
+        march,
+        heading=field.grid.bearing(march.goals[-1], units[0].hex),
+        abreast=(march.deploy or march.formation) == Formation.LINE,
+        suits=lambda unit, name: field.has_room(unit, name) or field.rival(unit, name) in units,
+    )
 
 
-def _toward(planner: Planner, start: Way, goal: Hex, passing: bool) -> Way | None:
-    """The stop nearest to a goal. When only `passing` it, the goal itself needs no room."""
-    field, unit = planner.field, planner.unit
-    costs = field.ground.costs_to(goal)
-    best, nearest = None, costs.of(start.at)
-    for way in planner.explore([start], unit.move, lambda way: way is start or not field.in_contact(unit, way.at)):
-        left = costs.of(way.at)
-        if left is None or nearest is None or left >= nearest:
-            continue
-        if not left and (passing or planner.can_stop(way)):
-            return way
-        if planner.can_stop(way):
-            best, nearest = way, left
-    return best
+def _march_on(field: Field, unit: Unit, march: March, lasting: bool) -> str:
+    """Make this turn's part of a unit's march, and return what a receipt says of it."""
+    way, rest = MarchPlanner(field, unit).plan(march)
+    unit.marks.done.append("move")
+    unit.march = rest if lasting and isinstance(rest, March) else None
+    note = carry_out(field, unit, way)
+    if isinstance(rest, March):
+        return f"{note} {unfinished_note(rest.goals, lasting)}"
+    return f"{note} {_end_march(field, unit, rest)}" if lasting else note
 
 
-def leg(planner: Planner, march: March) -> tuple[Way, March | str]:
-    """This turn's part of a march; then what is left of it, or why it has ended."""
-    field, unit, way = planner.field, planner.unit, planner.start
-    goals = march.goals[1:] if way.at == march.goals[0] else march.goals
-    if goals:
-        wanted = march.formation or way.formation
-        mobile = Formation.COLUMN if wanted == Formation.SQUARE else wanted
-        way = _formed(planner, way, Formation.LIMBERED if unit.is_guns else mobile)
-    while goals and (onward := _toward(planner, way, goals[0], passing=len(goals) > 1)):
-        way = onward
-        if way.at != goals[0]:
-            break
-        goals = goals[1:]
-    while way.before and not planner.can_stop(way):
-        way = way.before
-    if goals and way is planner.start:
-        return way, BLOCKED
-    if not goals:
-        guns = Formation.LIMBERED if march.deploy in (Formation.COLUMN, Formation.LIMBERED) else Formation.UNLIMBERED
-        ready = _formed(planner, way, guns if unit.is_guns and march.deploy else march.deploy)
-        if planner.can_stop(ready) or not way.path:
-            ready = ready if planner.can_stop(ready) else way
-            if march.facing:
-                return planner.face(
-                    ready, march.facing if is_hexside(march.facing) else turned(march.facing, -1)
-                ), ARRIVED
-            return planner.facing_toward(ready, field.nearest_foe(ready.at, unit.side)), ARRIVED
-        goals = march.goals[-1:]  # it deploys next turn
-    return way, CONTACT if field.in_contact(unit, way.at) else replace(march, goals=goals)
+def _end_march(field: Field, unit: Unit, why: MarchEnd) -> str:
+    """End a unit's march, and return what a receipt says of that."""
+    unit.march = None
+    field.emit(MarchEnded(rule="march", audience=only(field.play.commanders[unit.id]), unit=unit.id, why=_ENDS[why]))
+    return f"{_ENDS[why].capitalize()}."
+
+
+def obey_march(field: Field, order: MarchOrder) -> list[str]:
+    """Set an order's units on their march, and return the notes for a receipt."""
+    able, notes = units_that_obey(field, order)
+    units, following = attach_leaders(field, able)
+    notes += following
+    for unit, march in foremost_first(field.grid, _own_marches(field, units, order.march)):
+        unit.follows = None
+        notes.append(_march_on(field, unit, march, order.lasting))
+    return notes
+
+
+def obey_follow(field: Field, order: Follow) -> list[str]:
+    """Attach an order's leaders to their unit, and return the notes for a receipt."""
+    escort = field.units[order.escort]
+
+    def must_suit(unit: Unit) -> None:
+        if not unit.is_leader or escort.is_leader:
+            raise no.CANNOT_FOLLOW()
+
+    leaders, notes = units_that_obey(field, order, must_suit)
+    return notes + [follow(field, leader, [escort]) for leader in leaders]
+
+
+def _go_on(field: Field, units: Sequence[Unit]) -> list[str]:
+    """Move those of these units that have had no order but are marching or following, and return the notes."""
+    notes = []
+    idle = [unit for unit in units if unit.at and unit.order is State.GOOD and not unit.marks.done]
+    for unit, march in foremost_first(field.grid, {unit: unit.march for unit in idle if unit.march}):
+        if field.in_contact(unit, unit.hex):
+            notes.append(f"{unit.name} stays. {_end_march(field, unit, MarchEnd.CONTACT)}")
+        else:
+            notes.append(_march_on(field, unit, march, lasting=True))
+    for leader in (unit for unit in idle if unit.follows):
+        escort = field.units[leader.follows or ""]
+        if escort.fate:
+            leader.follows = None
+        elif escort.at and escort.at != leader.at:
+            way, _ = MarchPlanner(field, leader).plan(March(goals=(escort.at,)))
+            notes.append(carry_out(field, leader, way))
+    return notes
+
+
+def go_on_marching(field: Field, _: Sequence[UnitOrder]) -> None:
+    """End the movement phase: earlier marches go on, and then leaders follow their units."""
+    _go_on(field, [unit for unit in field.position.units if unit.side == field.side])
+
+
+def rehearse_marching(field: Field, _: Sequence[UnitOrder]) -> Unordered:
+    return Unordered(_go_on(field, field.named(field.play.reader.units)))

@@ -1,14 +1,14 @@
 """Planning a move: steps, changes of formation and demolitions, and what they cost. Nothing here changes the field."""
 
 from collections.abc import Callable, Iterator, Sequence
-from heapq import heappop, heappush
-from itertools import count
 from typing import NamedTuple
 
 from pbem.board.facing import is_hexside
 from pbem.board.hexes import Hex
+from pbem.board.search import Search
 from pbem.engine.refusals import Cause, Refusal
 from pbem.rules.common.drill.orders import Act, Destroy, Face, Form, Go
+from pbem.rules.common.drill.paths import last_stop
 from pbem.rules.common.drill.receipts import in_runs
 from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.field import Field
@@ -34,6 +34,7 @@ class Way(NamedTuple):
     before: "Way | None" = None
 
     def paying(self, what: str, cost: int) -> "Way":
+        """The way after a deed that costs so much, in the same hex."""
         return self._replace(spent=self.spent + cost, items=(*self.items, (what, cost)), before=self)
 
     def has_destroyed(self, a: Hex, b: Hex) -> bool:
@@ -45,6 +46,8 @@ class Way(NamedTuple):
 
 
 class Planner:
+    """Works out the moves that one unit can make, and their costs."""
+
     def __init__(self, field: Field, unit: Unit) -> None:
         self.field = field
         self.unit = unit
@@ -57,6 +60,7 @@ class Planner:
         return self._zones[name]
 
     def bar(self, way: Way, to: Hex) -> Cause | None:
+        """Why a step is out of the question, whatever it would cost; None if it is not."""
         if way.formation in (Formation.SQUARE, Formation.UNLIMBERED):
             return no.IMMOBILE
         if way.halted:
@@ -81,33 +85,34 @@ class Planner:
     def explore(
         self, starts: Sequence[Way], limit: int, goes_on: Callable[[Way], bool] = lambda _: True
     ) -> Iterator[Way]:
-        """The cheapest way to each hex in each formation, the cheapest first."""
-        serial = count()
-        frontier = sorted((way.spent, next(serial), way) for way in starts)
-        seen = set()
-        while frontier:
-            way = heappop(frontier)[-1]
-            if (way.at, way.formation) in seen:
-                continue
-            seen.add((way.at, way.formation))
+        """The cheapest way to each hex in each formation, the cheapest first.
+
+        Only those that `goes_on` allows lead on.
+        """
+        search: Search[Way] = Search()
+        for start in starts:
+            search.offer(start, (start.at, start.formation), start.spent)
+        for way in search:
             yield way
             around = self.field.grid.neighbours(way.at) if way.spent < limit and goes_on(way) else {}
             for hour, to in sorted(around.items(), key=lambda item: item[0] != way.facing):  # straight on, if as cheap
-                if (to, way.formation) in seen and not self.field.ground.is_close(to):
-                    continue  # only woods and villages can be reached in two formations
-                if not self.bar(way, to) and (onward := self.step(way, hour, to)).spent <= limit:
-                    heappush(frontier, (onward.spent, next(serial), onward))
+                # A step costs at least 1, and only woods and villages can be reached in two formations.
+                hopeful = search.improves((to, way.formation), way.spent + 1) or self.field.ground.is_close(to)
+                if hopeful and not self.bar(way, to) and (onward := self.step(way, hour, to)).spent <= limit:
+                    search.offer(onward, (to, onward.formation), onward.spent)
 
     def can_stop(self, way: Way) -> bool:
         return way.spent <= self.unit.move and (way.at == self.unit.at or self.field.has_room(self.unit, way.at))
 
     def reach(self, starts: Sequence[Way]) -> dict[Hex, Way]:
+        """The cheapest way to each hex where the unit could stop."""
         found: dict[Hex, Way] = {}
         for way in filter(self.can_stop, self.explore(starts, self.unit.move)):
             found.setdefault(way.at, way)
         return found
 
     def go(self, way: Way, act: Go) -> Way:
+        """The way after one hex of a written path: straight to a neighbour, and else by the cheapest route."""
         grid = self.field.grid
         adjacent = grid.distance(way.at, act.to) == 1
         if act.routed or not adjacent:
@@ -137,11 +142,13 @@ class Planner:
         if field.ground.formation_at(unit, formation, way.at, field.ground.has_road(way.at)) is not formation:
             raise no.WRONG_GROUND(unit=unit.name, formation=formation, terrain=field.ground.terrain(way.at), hex=way.at)
         figures = field.tables.movement
-        cost = figures.change_guns if unit.is_guns else figures.change * (formation is not Formation.ALL_AROUND)
+        cost = figures.change_guns if unit.is_guns else figures.change
+        if formation is Formation.ALL_AROUND:
+            cost = 0
         return way.paying(formation, cost)._replace(formation=formation)
 
     def destroy(self, way: Way, hexside: tuple[Hex, Hex]) -> Way:
-        """gr-pioneers, gr-pontoon, gr-bridge"""
+        """The way after destroying the bridge at a hexside (gr-pioneers, gr-pontoon, gr-bridge)."""
         unit, (a, b) = self.unit, hexside
         if not (unit.pioneers and unit.side == RUSSIAN):
             raise no.NOT_PIONEERS()
@@ -157,7 +164,7 @@ class Planner:
         return done
 
     def too_dear(self, way: Way, cause: Cause = no.TOO_FAR) -> Refusal:
-        items = f"already spent {self.start.spent}, " * bool(self.start.spent) + way.arithmetic
+        items = f"already spent {self.start.spent}, {way.arithmetic}" if self.start.spent else way.arithmetic
         return cause(unit=self.unit.name, cost=way.spent, has=self.unit.move, items=items)
 
     def _after(self, way: Way, act: Act) -> Way:
@@ -174,7 +181,7 @@ class Planner:
         return way
 
     def plan(self, acts: Sequence[Act]) -> tuple[Way, Refusal | None]:
-        """As far as a move can legally go, and why that is not all the way."""
+        """The way as far as these acts can legally go, and the reason, if any, why that is not all of it."""
         way, refusal = self.start, None
         try:
             for act in acts:
@@ -185,9 +192,7 @@ class Planner:
             refusal = error
         if way.spent > self.unit.move and not (refusal and refusal.cause.firm):
             refusal = self.too_dear(way)
-        while way.before and not self.can_stop(way):
-            way = way.before
-        return way, refusal
+        return last_stop(way, self.can_stop), refusal
 
     def charge(self, target: Hex, via: Sequence[Hex] = ()) -> Way:
         """The cheapest move to a hex beside a target, ending faced toward it (melee)."""

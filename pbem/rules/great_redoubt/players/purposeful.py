@@ -10,21 +10,21 @@ from random import Random
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event
-from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
 from pbem.rules.common.drill.orders import MOVEMENT
+from pbem.rules.common.drill.paths import history
 from pbem.rules.great_redoubt.combat.fire import bears, range_of
 from pbem.rules.great_redoubt.combat.hits import fire_share, melee_share, total
 from pbem.rules.great_redoubt.combat.melee import reaches
 from pbem.rules.great_redoubt.model.field import Field
-from pbem.rules.great_redoubt.model.knowledge import Knowledge, imagine
+from pbem.rules.great_redoubt.model.knowledge import Knowledge
 from pbem.rules.great_redoubt.model.options import FLANK_ATTACK
 from pbem.rules.great_redoubt.model.orders import ENTRY, SET_UP
 from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, Formation, State, Unit, opponent
 from pbem.rules.great_redoubt.movement.moves import carry_out
 from pbem.rules.great_redoubt.movement.routes import Planner, Way
-from pbem.rules.great_redoubt.set_up.phase import flank_corps
+from pbem.rules.great_redoubt.set_up.flank_march import flank_corps
 from pbem.rules.great_redoubt.turn import arrivals
 from pbem.rules.great_redoubt.turn.sequence import PHASE_NAMES
 
@@ -36,10 +36,9 @@ _CANDIDATES = 5
 _FAR = 99
 
 
-def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
-    field = Field(imagine(view.known), Play.imagined(view))
+def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
     mine = [unit for unit in field.named(view.reader.units) if not unit.fate]
-    lines = ["standing all reaction on"] * (not view.standing)
+    lines = [] if view.standing else ["standing all reaction on"]
     if view.place.phase == SET_UP:
         flanks = FLANK_ATTACK in view.options and field.setting.turns >= _TIME_TO_FLANK
         corps = sorted({flank_corps(field, unit) for unit in mine} - {""}) if flanks else []
@@ -50,13 +49,8 @@ def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
 
 def spelled(unit: Unit, end: Way) -> str:
     """A planned move as order text. Only changes that cost something need saying."""
-    ways: list[Way] = []
-    way: Way | None = end
-    while way and way.before:
-        ways.insert(0, way)
-        way = way.before
     clauses: list[str] = []
-    for way in ways:
+    for way in history(end):
         if way.before and way.at != way.before.at:
             clauses.append(f"{clauses.pop() if clauses and clauses[-1].startswith('move') else 'move'} {way.at}")
         elif way.before and way.formation is not way.before.formation:
@@ -81,6 +75,7 @@ class _General:
         return sorted({(self.grid.distance(name, foe.hex), foe.hex) for foe in self.foes if not foe.routed})[:4]
 
     def gap(self, name: Hex) -> int:
+        """The distance from a hex to the nearest unrouted enemy."""
         return next((distance for distance, _ in self.foes_from(name)), _FAR)
 
     def lines(self, phases: Sequence[str]) -> Iterator[str]:
@@ -95,7 +90,7 @@ class _General:
             goals = self.share_out(troops)
             for unit in sorted(troops, key=lambda unit: self.grid.distance(unit.hex, goals[unit])):
                 end = self.choose(unit, goals[unit])
-                if text := spelled(unit, end) or "halt" * bool(unit.march):
+                if text := spelled(unit, end) or ("halt" if unit.march else ""):
                     carry_out(field, unit, end)
                     yield f"{unit.name} {text}"
             yield from self.leaders(troops)
@@ -103,7 +98,7 @@ class _General:
         yield "all fire"
 
     def leaders(self, troops: Sequence[Unit]) -> Iterator[str]:
-        """Each keeps to the middle of his own troops, which keeps most of them in command."""
+        """The lines that keep each leader in the middle of his own troops, so that most of them are in command."""
         for leader in (unit for unit in self.mine if unit.is_leader and unit.at):
             own = [unit for unit in troops if leader.command in self.field.chain(unit) or unit.wing == leader.id]
             spreads = {unit: sum(self.grid.distance(unit.hex, other.hex) for other in own) for unit in own}
@@ -111,7 +106,7 @@ class _General:
                 yield f"{leader.name} follow {escort.name}"
 
     def share_out(self, troops: Sequence[Unit]) -> dict[Unit, Hex]:
-        """Each unit makes for the objective that most needs it: valuable, near, and not yet crowded."""
+        """Each unit's goal: the objective that most needs it, being valuable, near, and not yet crowded."""
         if not self.objectives:
             return {unit: self.field.nearest_foe(unit.hex, unit.side) or unit.hex for unit in troops}
         grid, goals, sent = self.grid, {}, dict.fromkeys(sorted(self.objectives), 0)
@@ -134,15 +129,16 @@ class _General:
         wanted = 6 if unit.morale <= _SPENT else 3 if unit.is_guns else 1
 
         def progress(way: Way) -> float:
-            """The lower the better. A defender is content to be near its goal."""
+            """How far a way falls short of what the unit wants. A defender is content to be near its goal."""
             left = costs.of(way.at)
             to_go = _FAR if left is None else max(left, 2) if holding and left else left
-            return 0.4 * to_go * (wanted < 6) + max(wanted - self.gap(way.at), 0) + 0.02 * way.spent
+            pull = 0 if unit.morale <= _SPENT else 0.4 * to_go
+            return pull + max(wanted - self.gap(way.at), 0) + 0.02 * way.spent
 
         ends = sorted(planner.reach(starts).values(), key=progress)
         if self.gap(unit.hex) > unit.move + 3:
             return ends[0]
-        touching = [way for way in ends[_CANDIDATES:] if self.gap(way.at) == 1][: _CANDIDATES * (wanted == 1)]
+        touching = [way for way in ends[_CANDIDATES:] if self.gap(way.at) == 1][:_CANDIDATES] if wanted == 1 else []
         ways = (each for way in (planner.start, *ends[:_CANDIDATES], *touching) for each in self.deployed(planner, way))
         return max(ways, key=lambda way: self.worth(unit, way) - progress(way) + self.random.uniform(0, 0.2))
 
@@ -154,10 +150,12 @@ class _General:
                     yield planner.facing_toward(formed, foe)
 
     def worth(self, unit: Unit, way: Way) -> float:
-        """In factors: the fire that it could give or the melee that it could win, less what it would suffer."""
+        """The worth in factors of ending a move so: the fire or melee that it offers, less what it would suffer."""
         field = self.field
         near = [field.foes(name, unit.side)[0] for distance, name in self.foes_from(way.at) if distance <= 6]
-        with field.supposing(unit, way.at, way.facing, way.formation):
+        with field.always_undone([unit]):
+            field.put(unit, way.at)
+            unit.facing, unit.formation = way.facing, way.formation
             in_range = (foe for foe in near if self.grid.distance(way.at, foe.hex) <= range_of(field, unit))
             given = max(
                 (total([fire_share(field, unit, foe)]) for foe in in_range if bears(field, unit, foe.hex)), default=0
@@ -166,17 +164,18 @@ class _General:
             taken = total([fire_share(field, foe, unit) for foe in beside if bears(field, foe, way.at)])
             won = max((self.edge([unit], foe.hex) for foe in beside if reaches(field, unit, foe.hex)), default=0)
         horse = any(foe.is_cavalry and self.grid.distance(way.at, foe.hex) <= 2 for foe in near)
-        safe = way.formation is Formation.SQUARE and horse
-        held = 2 * (way.at in self.objectives and not unit.is_guns) + 0.5 * field.ground.is_close(way.at)
-        ready = 0.3 * (way.formation is Formation.LINE and bool(near)) - (way.formation is Formation.SQUARE)
-        return 0.5 * float(given) - 0.2 * float(taken) + 0.4 * max(won, 0) + 1.8 * safe + held + ready
+        safe = 1.8 if way.formation is Formation.SQUARE and horse else 0
+        held = 2 if way.at in self.objectives and not unit.is_guns else 0
+        cover = 0.5 if field.ground.is_close(way.at) else 0
+        ready = {Formation.LINE: 0.3 if near else 0, Formation.SQUARE: -1}.get(way.formation, 0)
+        return 0.5 * float(given) - 0.2 * float(taken) + 0.4 * max(won, 0) + safe + (held + cover) + ready
 
     def edge(self, attackers: Sequence[Unit], name: Hex) -> float:
         """By how many factors an assault would have the better of it; an objective is worth a risk."""
         field, foes = self.field, self.field.foes(name, self.field.side)
         ours = total([melee_share(field, unit, foes[0], True) for unit in attackers])
         theirs = total([melee_share(field, foe, attackers[0], False) for foe in foes])
-        return float(ours - theirs) - 1 + 2 * (name in self.objectives)
+        return float(ours - theirs) - 1 + (2 if name in self.objectives else 0)
 
     def assaults(self, troops: Sequence[Unit]) -> Iterator[str]:
         field, idle = self.field, [unit for unit in troops if unit.morale > _SPENT]

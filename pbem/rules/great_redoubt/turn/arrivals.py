@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Unordered
 from pbem.engine.prose import listing
-from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.common.drill.compliance import obeying
+from pbem.rules.common.drill.compliance import each_obeying
 from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import Gait
 from pbem.rules.great_redoubt.model.field import Field
@@ -27,6 +27,7 @@ def entry_hexes(field: Field, unit: Unit) -> list[Hex]:
 
 
 def enter(field: Field, unit: Unit, chosen: Hex | None) -> str:
+    """Bring a unit on at the chosen hex, or else the first with room, and return what a receipt says of it."""
     hexes = entry_hexes(field, unit)
     choices = hexes if unit.flanking else hexes[:1]
     if chosen and chosen not in choices:
@@ -43,33 +44,28 @@ def enter(field: Field, unit: Unit, chosen: Hex | None) -> str:
     return f"{unit.name} enters at {name}."
 
 
-def _obey(field: Field, order: Arrive) -> list[str]:
-    notes: list[str] = []
-    obeying(field.play, order, field.named(order.units), lambda unit: notes.append(enter(field, unit, order.at)))
-    return notes
+def obey_entry(field: Field, order: Arrive) -> list[str]:
+    """Bring an order's units on, and return the notes for a receipt."""
+    return each_obeying(field, order, lambda unit: enter(field, unit, order.at))
 
 
 def _arrivals(field: Field, units: Sequence[Unit]) -> list[str]:
-    """The flanking force waits for orders; others come on of themselves, if there is room."""
+    """Bring on the arrivals that are due and have room, and return the notes. The flanking force waits for orders."""
     due = (u for u in units if u.expected and u.entry and not u.flanking and (u.arrives or 0) <= field.play.place.turn)
     return [enter(field, u, None) for u in due if any(field.has_room(u, name) for name in entry_hexes(field, u))]
 
 
-def entry_phase(field: Field, orders: Sequence[Arrive]) -> None:
+def entry_phase(field: Field, _: Sequence[UnitOrder]) -> None:
     own = [unit for unit in field.position.units if unit.side == field.side]
     for unit in own:
         unit.moved = False
-    for order in orders:
-        _obey(field, order)
     _arrivals(field, own)
-
-
-def rehearse_entry(field: Field, order: Arrive) -> Rehearsed:
-    with field.undone(field.named(order.units)):
-        return Rehearsed(order, _obey(field, order))
 
 
 def rehearse_arrivals(field: Field, _: Sequence[UnitOrder]) -> Unordered:
     own, flank = field.named(field.play.reader.units), field.position.flank
     waiting = [unit.name for unit in own if unit.expected and unit.flanking and flank and flank.ready]
-    return Unordered(_arrivals(field, own) + [f"Still off the map: {listing(waiting)}."] * bool(waiting))
+    notes = _arrivals(field, own)
+    if waiting:
+        notes.append(f"Still off the map: {listing(waiting)}.")
+    return Unordered(notes)

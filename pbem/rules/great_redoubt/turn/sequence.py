@@ -2,55 +2,52 @@
 
 from collections.abc import Collection, Sequence
 
-from pbem.engine.events import Audience, PhaseBegan
+from pbem.engine.events import PhaseBegan
 from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Phase
 from pbem.engine.place import Place
 from pbem.engine.refusals import Refusal
-from pbem.engine.ruleset import Phase, Unordered
 from pbem.rules.common.drill import orders as drill
-from pbem.rules.great_redoubt.combat import fire, melee, morale
+from pbem.rules.great_redoubt.combat.fire import defensive_fire_phase, offensive_fire_phase
+from pbem.rules.great_redoubt.combat.leaders import refuge
+from pbem.rules.great_redoubt.combat.melee import melee_phase
+from pbem.rules.great_redoubt.combat.morale import rally_phase, rehearse_rally
+from pbem.rules.great_redoubt.combat.reaction import reaction_phase
 from pbem.rules.great_redoubt.command import obedience
 from pbem.rules.great_redoubt.model import refusals as no
-from pbem.rules.great_redoubt.model.events import Captured, FlankReady, Gait
+from pbem.rules.great_redoubt.model.events import Captured, Gait
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.options import FLANK_ATTACK, FREE_SETUP
 from pbem.rules.great_redoubt.model.orders import ENTRY, RALLY, REACTION, SET_UP
 from pbem.rules.great_redoubt.model.units import FRENCH, RUSSIAN, Marks, State
-from pbem.rules.great_redoubt.movement import moves
-from pbem.rules.great_redoubt.set_up import phase
-from pbem.rules.great_redoubt.turn import arrivals, victory
-
-
-def _rehearse_rally(field: Field, _: Sequence[UnitOrder]) -> Unordered:
-    """Orders for a routed unit are checked as if it rallied, since it may."""
-    routed = [unit for unit in field.named(field.play.reader.units) if unit.at and unit.routed]
-    for unit in routed:
-        unit.order = State.GOOD
-    obedience.mark_command(field)
-    return Unordered([f"{unit.name} is routed, and obeys no order unless it rallies." for unit in routed])
-
+from pbem.rules.great_redoubt.movement.marches import go_on_marching, rehearse_marching
+from pbem.rules.great_redoubt.set_up.flank_march import come_up
+from pbem.rules.great_redoubt.set_up.phase import rehearse_set_up, set_up_phase
+from pbem.rules.great_redoubt.turn import victory
+from pbem.rules.great_redoubt.turn.arrivals import entry_phase, rehearse_arrivals
 
 PHASES: tuple[Phase[Field], ...] = (
-    Phase(SET_UP, phase.set_up_phase, phase.rehearse_set_up, phase.rehearse_rest),
-    Phase(ENTRY, arrivals.entry_phase, arrivals.rehearse_entry, arrivals.rehearse_arrivals),
-    Phase(RALLY, morale.rally_phase, None, _rehearse_rally),
-    Phase(drill.MOVEMENT, moves.movement_phase, moves.rehearse_move, moves.rehearse_unordered),
-    Phase(REACTION, melee.reaction_phase),
-    Phase(drill.DEFENSIVE_FIRE, fire.defensive_fire_phase),
-    Phase(drill.OFFENSIVE_FIRE, fire.offensive_fire_phase, fire.rehearse_fire),
-    Phase(drill.MELEE, melee.melee_phase, melee.rehearse_assault),
+    Phase(SET_UP, run=set_up_phase, rehearse=rehearse_set_up),
+    Phase(ENTRY, run=entry_phase, rehearse=rehearse_arrivals),
+    Phase(RALLY, run=rally_phase, rehearse=rehearse_rally),
+    Phase(drill.MOVEMENT, run=go_on_marching, rehearse=rehearse_marching),
+    Phase(REACTION, run=reaction_phase),
+    Phase(drill.DEFENSIVE_FIRE, run=defensive_fire_phase),
+    Phase(drill.OFFENSIVE_FIRE, run=offensive_fire_phase),
+    Phase(drill.MELEE, run=melee_phase),
 )
 PHASE_NAMES = [phase.name for phase in PHASES]
 
 
-def opening(options: Collection[str], turn: int) -> Place:
+def first_place(options: Collection[str], turn: int) -> Place:
+    """The place at which a game with these options begins."""
     if FREE_SETUP in options:
         return Place(turn, RUSSIAN, SET_UP)
     return Place(turn, FRENCH, SET_UP if FLANK_ATTACK in options else ENTRY)
 
 
-def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
-    """The set-up is a step of its own, with one order for each unit."""
+def conflicting_orders(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+    """By entry, the refusals of lines that do not belong in the set-up, a step with one order for each unit."""
     refused: dict[int, Refusal] = {}
     placed: set[tuple[str, str]] = set()
     for order in orders if field.play.place.phase == SET_UP else ():
@@ -64,8 +61,11 @@ def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
     return refused
 
 
-def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
-    """A new move ends a march only if it is obeyed; an order for a later phase ends it in any case."""
+def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
+    """Note who is to assault what, and end the march of any unit that has an order for a later phase.
+
+    A new move ends a march only when it is obeyed.
+    """
     for order in orders:
         if isinstance(order, drill.Assault) and order.target:
             field.assaulting |= dict.fromkeys(order.units, order.target)
@@ -75,6 +75,7 @@ def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
 
 
 def _tidy(field: Field) -> None:
+    """See to what any phase may leave behind: retaken guns, overrun leaders, reaction markers and objectives."""
     for unit in field.position.units:
         if not unit.at:
             continue
@@ -82,16 +83,17 @@ def _tidy(field: Field) -> None:
             unit.order, unit.due = State.GOOD, None
             field.emit(Captured(rule="captured-guns", unit=unit.id, retaken=True))
         if unit.is_leader and field.foes(unit.at, unit.side):
-            if name := morale.refuge(field, unit, unit.at):
+            if name := refuge(field, unit, unit.at):
                 field.displace(unit, [name], Gait.ESCORT, "leaders")
             else:
                 field.remove(unit, "leaders")
         if not field.setting.umpired and unit.is_cavalry:
-            unit.reaction = field.standing(unit, "reaction") == "on"
+            unit.reaction = field.standing_order(unit, "reaction") == "on"
     field.play.events += field.setting.victory.claim(field.holders)
 
 
-def after(field: Field) -> Place:
+def next_place(field: Field) -> Place:
+    """The place after the phase just run. The game may end."""
     place, position = field.play.place, field.position
     _tidy(field)
     if place.phase == SET_UP:
@@ -117,10 +119,4 @@ def _open_turn(field: Field, turn: int) -> None:
     for guns in field.position.units:
         if guns.order is State.CAPTURED and guns.at and (guns.due or 0) <= turn:
             field.remove(guns, "gr-captured")
-    flank = field.position.flank
-    if flank and not flank.ready and (flank.turn or 0) <= turn:
-        flank.ready = True
-        audience = Audience(sides=(FRENCH,)) if field.setting.umpired else None
-        field.emit(
-            FlankReady(rule="gr-flank-turn", audience=audience, hexes=tuple(field.tables.flank.hexes[flank.plan]))
-        )
+    come_up(field, turn)

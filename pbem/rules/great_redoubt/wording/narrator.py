@@ -2,70 +2,56 @@
 
 from functools import cached_property
 
-from pbem.engine.events import Event
-from pbem.engine.play import Play
 from pbem.engine.prose import Part, Passage, Section, Table
-from pbem.engine.views import View
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
 from pbem.rules.great_redoubt.combat.fire import bears
 from pbem.rules.great_redoubt.combat.hits import fire_share, prospects
 from pbem.rules.great_redoubt.command.obedience import mark_command
 from pbem.rules.great_redoubt.model.field import Field
-from pbem.rules.great_redoubt.model.knowledge import Knowledge, imagine
+from pbem.rules.great_redoubt.model.knowledge import Knowledge
 from pbem.rules.great_redoubt.model.orders import ENTRY, REACTION, SET_UP
 from pbem.rules.great_redoubt.model.refusals import CAUSES
 from pbem.rules.great_redoubt.model.units import SIDES, Formation, State, Unit, opponent
 from pbem.rules.great_redoubt.movement.moves import reach_of
 from pbem.rules.great_redoubt.wording import situation
-from pbem.rules.great_redoubt.wording.passages import Passages
+from pbem.rules.great_redoubt.wording.passages import PASSAGES
 
 _TO_MOVE = {Formation.UNLIMBERED: Formation.LIMBERED, Formation.SQUARE: Formation.COLUMN}
 
 
 class UmpireNarrator(DrillNarrator):
+    known: Knowledge
+    passages = PASSAGES
     causes = CAUSES
     sides = SIDES
     enemys_phases = (REACTION, DEFENSIVE_FIRE)
 
-    def __init__(self, view: View[Knowledge, Event]) -> None:
-        super().__init__(view, view.known.setting, view.known.units, view.known.sightings)
-        self.view = view
-        self.known = view.known
-        self._passages = Passages(self.unit_label, self.is_leader)
-
     @cached_property
-    def _field(self) -> Field:
-        field = Field(imagine(self.known), Play.imagined(self.view))
+    def field(self) -> Field:
+        field: Field = super().field
         if self.view.place.phase == ENTRY and self.view.reader.side == field.side:
             mark_command(field)  # as it will be, if no leader returns
         return field
 
     @cached_property
     def _mine(self) -> list[Unit]:
-        return self._field.named(self.view.reader.units)
-
-    def passage(self, event: Event) -> Passage:
-        return self._passages.of(event)
+        return self.field.named(self.view.reader.units)
 
     def briefing(self) -> list[Section]:
-        return situation.briefing(self._field)
+        return situation.briefing(self.field)
 
     def situation(self) -> list[Section]:
-        field, reader = self._field, self.view.reader
+        field, reader = self.field, self.view.reader
         setting_up = self.view.place.phase == SET_UP and reader.name in self.view.awaited
         sections = [situation.set_up_advice(field, reader.side)] if setting_up else []
         sections += [situation.roster(field, "Your troops", self._mine)] if reader.side else []
         sections += situation.team(field, reader)
         own = set(reader.units)
         for side in sorted(SIDES, key=lambda side: side != reader.side):
-            title = (
-                side.capitalize()
-                if not reader.side
-                else "The rest of your side"
-                if side == reader.side
-                else "Enemy in sight"
-            )
+            title = side.capitalize()
+            if reader.side:
+                title = "The rest of your side" if side == reader.side else "Enemy in sight"
             if known := [unit.id for unit in self.known.units if unit.side == side and unit.id not in own]:
                 sections.append(situation.roster(field, title, field.named(known)))
             if seen := [sighting for sighting in self.known.sightings if sighting.side == side]:
@@ -73,30 +59,28 @@ class UmpireNarrator(DrillNarrator):
         return [*sections, *situation.flank_march(field), situation.points(self.known)]
 
     def form_notes(self) -> list[tuple[str, str]]:
-        field, notes = self._field, []
+        field, notes = self.field, []
         for unit in self._mine:
             if unit.at:
-                notes.append(
-                    (
-                        unit.name,
-                        ", ".join([f"{unit.at} {situation.stance_of(unit)}", *situation.conditions(field, unit)]),
-                    )
-                )
+                facts = [f"{unit.at} {situation.stance_of(unit)}", *situation.conditions(field, unit)]
+                notes.append((unit.name, ", ".join(facts)))
             elif unit.expected and unit.flanking and self.known.flank and self.known.flank.ready:
                 notes.append((unit.name, f"{unit.arm}, may enter"))
         return notes
 
     def unit_options(self, unit: str) -> list[Section]:
-        field = self._field
+        field = self.field
         own = field.units[unit]
         if not own.at or own.order is not State.GOOD:
             return [Section(own.name, [f"It is {own.order if own.at else 'not on the map'}."])]
         first = _TO_MOVE.get(own.formation)
         by_cost: dict[int, list[str]] = {}
         for name, way in sorted(reach_of(field, own, first).items()):
-            by_cost.setdefault(way.spent, []).append(name + "*" * way.halted)
+            by_cost.setdefault(way.spent, []).append(f"{name}*" if way.halted else name)
         rows = [(str(cost), " ".join(names)) for cost, names in sorted(by_cost.items())]
-        heading = "Hexes (* must stop there)" + f", once {first}" * bool(first)
+        heading = "Hexes (* must stop there)"
+        if first:
+            heading += f", once {first}"
         parts: list[Part] = [Table(("MF", heading), rows) if rows else "It can reach no other hex."]
         for name in sorted({foe.hex for foe in field.on_map(opponent(own.side))}):
             if bears(field, own, name):

@@ -1,19 +1,19 @@
-"""The standing parts of a report: the scenario, the roster, other units, the flanking force and the score."""
+"""The parts of a report that tell how things stand: the scenario, the roster, other units, the flank and the score."""
 
 from collections.abc import Iterator, Sequence
 
 from pbem.board.hexmap import compress
-from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing, paragraphs
 from pbem.engine.seats import Seat
 from pbem.rules.common.drill.victory import tally
 from pbem.rules.common.hex.briefing import bearings, features
 from pbem.rules.common.hex.counters import Arm
-from pbem.rules.great_redoubt.command.obedience import ride
+from pbem.rules.great_redoubt.command.couriers import courier_delay
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.knowledge import Knowledge, Sighting
-from pbem.rules.great_redoubt.model.options import COMMAND_CONTROL, FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
+from pbem.rules.great_redoubt.model.options import FLANK_ATTACK, FREE_SETUP, OPTIONS, WING_COMMANDS
 from pbem.rules.great_redoubt.model.units import FRENCH, State, Unit
-from pbem.rules.great_redoubt.set_up.phase import allowed_ground
+from pbem.rules.great_redoubt.set_up.placement import allowed_ground
 
 
 def briefing(field: Field) -> list[Section]:
@@ -23,7 +23,7 @@ def briefing(field: Field) -> list[Section]:
         "side scores the objectives that it holds at the end, and the starting morale of each enemy unit lost. It "
         f"wins with a lead of {setting.victory.margin}."
     )
-    story: list[Part] = [*filter(str.strip, setting.description.split("\n\n")), terms]
+    story: list[Part] = [*paragraphs(setting.description), terms]
     story += [Passage(f"{option.name}: {option.meaning}") for option in OPTIONS if option.name in options]
     return [Section("The scenario", story), Section("The ground", [bearings(setting.map), features(setting.map)])]
 
@@ -39,9 +39,11 @@ def set_up_advice(field: Field, side: str) -> Section:
         parts.append(f"You may use: {hexes}.")
     bodies = field.position.formations
     if FLANK_ATTACK in field.play.options and side == FRENCH:
-        foot, horse = ([name for name in bodies if bodies[name].flank == kind] for kind in ("infantry", "cavalry"))
-        corps = [*foot, *[f"up to {field.tables.flank.cavalry_corps} of {listing(horse)}"] * bool(horse)]
-        parts += [f'Write "UNITS flank shallow" or "UNITS flank deep" for {listing(corps)}.'] if corps else []
+        corps = [name for name in bodies if bodies[name].flank == "infantry"]
+        if horse := [name for name in bodies if bodies[name].flank == "cavalry"]:
+            corps.append(f"up to {field.tables.flank.cavalry_corps} of {listing(horse)}")
+        if corps:
+            parts.append(f'Write "UNITS flank shallow" or "UNITS flank deep" for {listing(corps)}.')
     if {FREE_SETUP, WING_COMMANDS} <= field.play.options and side == FRENCH:
         parts.append('If IV Corps is not north of the Kalatsha, "LEADER wing" names a corps commander who is.')
     return Section("The set-up", [*parts, 'To change nothing, write "pass".'])
@@ -51,9 +53,14 @@ def stance_of(unit: Unit | Sighting) -> str:
     return "leader" if unit.arm is Arm.LEADER else f"{unit.formation} {unit.facing}"
 
 
+def _until_due(state: str, unit: Unit | Sighting) -> str:
+    return f"{state} until turn {unit.due}" if unit.due else state
+
+
 def conditions(field: Field, unit: Unit) -> Iterator[str]:
+    """What a roster and the order form note of a unit."""
     if unit.order is not State.GOOD:
-        yield unit.order + f" until turn {unit.due}" * bool(unit.due)
+        yield _until_due(unit.order, unit)
     if unit.marks.out_of_command:
         yield "out of command"
     if unit.reaction:
@@ -65,17 +72,18 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
 
 
 def _row(field: Field, unit: Unit) -> Sequence[str]:
-    notes = ", ".join(["cavalry"] * unit.is_cavalry + ["pioneers"] * unit.pioneers + list(conditions(field, unit)))
+    kinds = [kind for kind, applies in (("cavalry", unit.is_cavalry), ("pioneers", unit.pioneers)) if applies]
+    notes = ", ".join([*kinds, *conditions(field, unit)])
     if unit.is_leader:
         return unit.name, unit.hex, stance_of(unit), "", "", f"+{unit.bonus}", str(unit.move), notes
     fire = "-".join(map(str, unit.fire)) if isinstance(unit.fire, tuple) else str(unit.fire or "")
-    morale = str(unit.morale) + f"/{unit.full}" * (unit.morale < unit.full)
+    morale = f"{unit.morale}/{unit.full}" if unit.morale < unit.full else str(unit.morale)
     return unit.name, unit.hex, stance_of(unit), fire, str(unit.melee), morale, str(unit.move), notes
 
 
 def _absent(units: Sequence[Unit] | Sequence[Sighting]) -> list[Part]:
-    lost = [f"{u.name} ({u.fate}{f' until turn {u.due}' * bool(u.due)})" for u in units if u.fate]
-    return [f"Out of play: {', '.join(lost)}."] * bool(lost)
+    lost = [f"{unit.name} ({_until_due(unit.fate, unit)})" for unit in units if unit.fate]
+    return [f"Out of play: {', '.join(lost)}."] if lost else []
 
 
 def roster(field: Field, title: str, units: Sequence[Unit]) -> Section:
@@ -85,15 +93,18 @@ def roster(field: Field, title: str, units: Sequence[Unit]) -> Section:
         commands.setdefault(unit.command, []).append(unit)
     for members in commands.values():
         bodies = ((name, field.position.formations[name].title) for name in field.chain(members[0]))
-        heading = ", of ".join(name + f" ({known_as})" * bool(known_as) for name, known_as in bodies)
-        rows += [[heading or "Others"]] * bool(heading or rows) + [_row(field, unit) for unit in members]
+        heading = ", of ".join(f"{name} ({known_as})" if known_as else name for name, known_as in bodies)
+        if heading or rows:
+            rows.append([heading or "Others"])
+        rows += [_row(field, unit) for unit in members]
     table = Table(("Unit", "Hex", "Stands", "Fire", "Mel", "Morale", "MF", ""), rows) if rows else "None is on the map."
     due = [f"{u.name} (turn {u.arrives or 1}, at {u.entry})" for u in units if u.expected and not u.flanking]
-    return Section(title, [table, *[f"Still to come: {', '.join(due)}."] * bool(due), *_absent(units)])
+    to_come = [f"Still to come: {', '.join(due)}."] if due else []
+    return Section(title, [table, *to_come, *_absent(units)])
 
 
 def _largest_formations(field: Field, seat: Seat) -> list[str]:
-    """Those that are wholly his, and for what is left, the names of the units."""
+    """The names of the largest formations that are wholly a commander's, and of his units outside those."""
     his = set(seat.units)
     whole = {name for name, members in field.members.items() if all(unit.id in his for unit in members)}
     chains = ([unit.name, *filter(whole.__contains__, field.chain(unit))] for unit in field.named(seat.units))
@@ -107,10 +118,10 @@ def team(field: Field, reader: Seat) -> list[Section]:
         return []
     parts: list[Part] = []
     for seat in seats:
-        riding = COMMAND_CONTROL in field.play.options and seat.name != reader.name
-        turns = ride(field.position, field.play.place, reader, seat) if riding else 0
-        courier = f" A courier to him takes {counted(turns, 'turn')}." * bool(turns)
-        who = seat.name + " (you)" * (seat.name == reader.name)
+        is_reader = seat.name == reader.name
+        turns = 0 if is_reader else courier_delay(field.position, field.play.place, field.play.options, reader, seat)
+        courier = f" A courier to him takes {counted(turns, 'turn')}." if turns else ""
+        who = f"{seat.name} (you)" if is_reader else seat.name
         parts.append(Passage(f"{who}: {', '.join(_largest_formations(field, seat))}.{courier}"))
     return [Section("Commanders on your side", parts)]
 
@@ -118,10 +129,11 @@ def team(field: Field, reader: Seat) -> list[Section]:
 def in_sight(field: Field, title: str, sightings: Sequence[Sighting]) -> Section:
     rows = []
     for seen in sorted((seen for seen in sightings if seen.at), key=lambda seen: (seen.at, seen.name)):
-        notes = [*conditions(field, field.units[seen.id]), *[f"{counted(seen.losses or 0, 'hit')}"] * bool(seen.losses)]
-        rows.append(
-            (seen.name, seen.at or "", seen.arm, stance_of(seen) * (seen.arm is not Arm.LEADER), ", ".join(notes))
-        )
+        notes = list(conditions(field, field.units[seen.id]))
+        if seen.losses:
+            notes.append(counted(seen.losses, "hit"))
+        stance = "" if seen.arm is Arm.LEADER else stance_of(seen)
+        rows.append((seen.name, seen.at or "", seen.arm, stance, ", ".join(notes)))
     return Section(
         title,
         [Table(("Unit", "Hex", "Arm", "Stands", ""), rows) if rows else "None is on the map.", *_absent(sightings)],
@@ -138,10 +150,9 @@ def flank_march(field: Field) -> list[Section]:
     waiting = [unit.name for unit in field.position.units if unit.flanking and unit.expected]
     if flank.ready and not waiting:
         return []
-    parts = [
-        f"The plan is {flank.plan}, to enter at {hexes}. {when}",
-        *[f"Off the map: {', '.join(waiting)}."] * bool(waiting),
-    ]
+    parts = [f"The plan is {flank.plan}, to enter at {hexes}. {when}"]
+    if waiting:
+        parts.append(f"Off the map: {', '.join(waiting)}.")
     return [Section("The French flanking force", parts)]
 
 

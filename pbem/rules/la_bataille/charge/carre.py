@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Modifier
-from pbem.rules.la_bataille.formation.formations import Aspect, aspect
+from pbem.rules.la_bataille.fire.sight import blocked_at
+from pbem.rules.la_bataille.formation.fronts import Aspect, aspect
 from pbem.rules.la_bataille.model.dice import modified, roll_pair
 from pbem.rules.la_bataille.model.events import CarreTried, Check
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Cohesion, Formation, Unit, Weight
 from pbem.rules.la_bataille.morale import retreats
+from pbem.rules.la_bataille.morale.checks import passes_check, set_order
 from pbem.rules.la_bataille.morale.retreats import Routs
-from pbem.rules.la_bataille.movement.zones import blocked_at
 
 
 def alarmed(field: Field, charger: Unit, target: Hex) -> list[Hex]:
@@ -44,6 +45,7 @@ def _roll_modifiers(field: Field, top: Unit, charger: Unit) -> Iterator[Modifier
 
 
 def try_carre(field: Field, name: Hex, charger: Unit) -> Routs:
+    """Roll for the infantry in a hex to form carré (carre-roll), and return who routed."""
     stack = field.foes(name, charger.side)
     infantry = [unit for unit in stack if unit.is_infantry]
     top, distance = infantry[0], field.grid.distance(name, charger.hex)
@@ -71,7 +73,7 @@ def try_carre(field: Field, name: Hex, charger: Unit) -> Routs:
         if result == "carre":
             unit.formation = Formation.CARRE
         elif result == "disorder":
-            retreats.set_order(field, unit, Cohesion.DISORDERED, "carre-roll")
+            set_order(field, unit, Cohesion.DISORDERED, "carre-roll")
     return {unit: retreats.rout(field, unit, charger.at, "carre-roll") for unit in infantry if result == "rout"}
 
 
@@ -89,10 +91,11 @@ def _stand_modifiers(field: Field, top: Unit, chargers: Sequence[Unit]) -> Itera
 
 
 def stand(field: Field, target: Hex, chargers: Sequence[Unit]) -> Routs:
+    """Check whether charged infantry or guns stand their ground (charge-stand), and return who routed."""
     stack = field.foes(target, chargers[0].side)
     top = stack[0]
     if top.is_cavalry or top.in_carre or top.routed or top.marks.tried:
         return {}
-    if retreats.passes(field, top, Check.STAND, "charge-stand", _stand_modifiers(field, top, chargers)):
+    if passes_check(field, top, Check.STAND, "charge-stand", _stand_modifiers(field, top, chargers)):
         return {}
     return {unit: retreats.rout(field, unit, chargers[0].at, "charge-stand") for unit in stack}

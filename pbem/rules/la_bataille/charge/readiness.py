@@ -1,13 +1,6 @@
-"""What fighting does to cavalry: fatigue (readiness) and pursuit (recall)."""
+"""How cavalry tires and rests (readiness)."""
 
-from collections.abc import Mapping, Sequence
-from itertools import takewhile
-
-from pbem.board.hexes import Hex
-from pbem.engine.modifiers import Modifier, total
-from pbem.rules.la_bataille.formation.formations import formation_on, squared
-from pbem.rules.la_bataille.leaders.casualties import follow
-from pbem.rules.la_bataille.model.events import Gait, ReadinessChanged, RecallTried
+from pbem.rules.la_bataille.model.events import ReadinessChanged
 from pbem.rules.la_bataille.model.field import Field, own_side
 from pbem.rules.la_bataille.model.units import Readiness, Unit
 from pbem.rules.la_bataille.movement.steps import allowance
@@ -16,7 +9,7 @@ _LEVELS = list(Readiness)
 
 
 def tire(field: Field, unit: Unit, levels: int) -> None:
-    """A negative number of levels restores."""
+    """Make cavalry so many levels more tired. A negative number restores it."""
     readiness = _LEVELS[min(max(_LEVELS.index(unit.readiness) + levels, 0), len(_LEVELS) - 1)]
     if unit.is_cavalry and readiness is not unit.readiness:
         unit.readiness = readiness
@@ -25,41 +18,7 @@ def tire(field: Field, unit: Unit, levels: int) -> None:
 
 
 def rest(field: Field, unit: Unit) -> None:
+    """Let cavalry that has not fought, and has gone no more than half its allowance, recover."""
     if not (unit.fought or unit.routed) and unit.marks.spent * 2 <= allowance(field, unit):
         tire(field, unit, -1 if unit.marks.spent else -2)
     unit.fought = False
-
-
-def recall_or_pursue(field: Field, unit: Unit, approach: Sequence[Hex], routs: Mapping[Unit, list[Hex]]) -> None:
-    """`approach` leads from the cavalry to the hex from which the routs began."""
-    quarry = next((routed for routed in routs if routed.is_infantry), None)
-    if quarry is None or not unit.at or unit.routed or not unit.is_cavalry:
-        return
-    figures = field.tables.recall
-    modifiers = (Modifier("leader", figures.leader, "recall"),) if field.leaders(unit.at, unit.side) else ()
-    needs = figures.needs.get(unit.nation, figures.others)
-    roll = field.dice.roll("recall")
-    score = roll + total(modifiers)
-    field.emit(
-        RecallTried(
-            rule="recall",
-            unit=unit.id,
-            roll=roll,
-            modifiers=modifiers,
-            modified=score,
-            needs=needs,
-            recalled=score >= needs,
-        )
-    )
-    if score >= needs:
-        return
-    origin = unit.at
-    way = [*approach, *routs[quarry]][: figures.pursuit]
-    path = list(takewhile(lambda name: not (field.occupied(name) or field.ground.is_rough(name)), way))
-    field.displace(unit, path, Gait.PURSUE, "recall")
-    if path:
-        unit.formation = formation_on(unit, unit.formation, rough=False)
-        unit.facing = squared(unit.formation, field.grid.hexsides_toward([origin, *path][-2], path[-1])[0])
-    follow(field, unit, origin)
-    field.lose([quarry], figures.pursuit_loss, "recall")
-    tire(field, unit, len(_LEVELS))

@@ -16,10 +16,11 @@ from pbem.rules.la_bataille.model.ground import MP, Costs, Edge, points
 from pbem.rules.la_bataille.model.units import Formation, Readiness, Unit
 from pbem.rules.la_bataille.movement.routes import OVERSHOOT, explore, go
 from pbem.rules.la_bataille.movement.stacking import crowding, fits
-from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance, allowance, itemised
+from pbem.rules.la_bataille.movement.steps import Mover, Stance, allowance, itemised
 
 
 def must_be_fit(field: Field, unit: Unit) -> None:
+    """Refuse a unit that cannot charge at all (lb-32b)."""
     if not unit.is_cavalry:
         raise no.NOT_CAVALRY(unit=unit.name)
     if not unit.at:
@@ -31,6 +32,7 @@ def must_be_fit(field: Field, unit: Unit) -> None:
 
 
 def charge_allowance(field: Field, unit: Unit) -> int:
+    """The half points that a unit has for a charge."""
     return allowance(field, unit) + field.tables.charge.bonus * MP
 
 
@@ -42,6 +44,8 @@ def is_straight(field: Field, hexes: Sequence[Hex]) -> bool:
 
 
 class Charger(Mover):
+    """A mover that is bound for one target, by the rules of the charge."""
+
     def __init__(self, field: Field, unit: Unit, target: Hex) -> None:
         super().__init__(field, unit)
         self.target = target
@@ -68,7 +72,7 @@ class Charger(Mover):
         return None if name == self.target else no.ENEMY_HEX
 
     def step(self, stance: Stance, edge: Edge, extra: Costs = ()) -> Stance:
-        """A column gets no free turn at the gallop."""
+        """The stance after a step at the gallop, at which a column gets no free turn."""
         veer = 0 if stance.formation in CORNER_FACING else hours_apart(stance.facing, edge.hour) // 2
         taken = super().step(stance, edge, (*extra, ("turn", veer * self.turn_cost)) if veer else extra)
         if edge.to == self.target and self.entry_is_free:
@@ -76,7 +80,7 @@ class Charger(Mover):
         return taken
 
     def _finished(self, stance: Stance) -> Stance | None:
-        """The charge, if it can end from this stance."""
+        """The stance in which the charge meets its target from here; None if it cannot end here."""
         grid = self.field.grid
         if self.against_carre:
             return stance if stance.at == self.target else None
@@ -93,7 +97,7 @@ class Charger(Mover):
             return max(field.grid.distance(name, self.target) - spared, 0) * MP
 
         ends = []
-        for stance in explore(self, starts, limit, estimate, variant=self._row):
+        for stance in explore(self, starts, limit, estimate, variant=self._last_hexes):
             if stance.spent + estimate(stance.at) > limit:
                 break
             if (end := self._finished(stance)) and end.spent <= limit:
@@ -108,10 +112,11 @@ class Charger(Mover):
         return min(roomy, key=lambda end: (end.spent, not is_straight(field, end.path()), end.shots), default=None)
 
     def possible(self) -> Stance | None:
+        """The best charge from where the unit stands; None if it has none."""
         return self.best([self.start()], self.allowance)
 
     def route(self, via: Sequence[Hex] = (), absent: Collection[Unit] = ()) -> Stance:
-        """The best charge by way of these hexes, or the reason why there is none."""
+        """The best charge by way of these hexes. It raises the reason, if there is none."""
         unit, starts = self.unit, [self.start()]
         for name in via:
             if name != self.target:
@@ -121,22 +126,23 @@ class Charger(Mover):
         end = self.best(starts, self.allowance + OVERSHOOT, absent)
         if end is None:
             self._explain(starts[0], self._ends(starts, self.allowance, absent), absent)
-        change = self.ground.change_cost(unit.arm) * (unit.formation is Formation.GENERAL)
+        change = self.ground.change_cost(unit.arm) if unit.formation is Formation.GENERAL else 0
         cause = no.CHARGE_TOO_DEAR if end.spent - change <= self.allowance else no.CHARGE_TOO_FAR
         raise cause(unit=unit.name, cost=points(end.spent), has=points(self.allowance), items=itemised(end))
 
-    def _row(self, stance: Stance) -> object:
-        """Near the target, two ways to one hex differ if they came by different hexes: one may be straight."""
-        straight = self.field.tables.charge.straight
-        wanted = straight - self.field.grid.distance(stance.at, self.target) + (not self.against_carre)
-        last: list[Hex] = []
-        earlier: Stance | None = stance
-        while earlier and len(last) < wanted:
-            last += [earlier.at] * (earlier.deed is Deed.STEP)
-            earlier = earlier.before
-        return tuple(last)
+    def _last_hexes(self, stance: Stance) -> tuple[Hex, ...]:
+        """The hexes behind a stance that will count toward a straight charge, the latest first.
+
+        Near the target, two ways to one hex differ if they came by different hexes: only one may be straight.
+        """
+        to_go = self.field.grid.distance(stance.at, self.target)
+        if not self.against_carre:
+            to_go -= 1  # it stops beside the target
+        wanted = self.field.tables.charge.straight - to_go
+        return tuple(stance.path()[::-1][:wanted]) if wanted > 0 else ()
 
     def _explain(self, start: Stance, crowded: Sequence[Stance], absent: Collection[Unit]) -> NoReturn:
+        """Raise the plainest reason why there is no charge."""
         field, unit = self.field, self.unit
         if crowded and (refusal := crowding(field, unit, crowded[0].at, crowded[0].formation, absent)):
             raise refusal

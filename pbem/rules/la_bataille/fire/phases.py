@@ -5,12 +5,11 @@ from fractions import Fraction
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import product
+from pbem.engine.phases import Rehearsed
 from pbem.engine.prose import counted
-from pbem.engine.refusals import Refusal
-from pbem.engine.ruleset import Rehearsed
 from pbem.rules.common.drill.compliance import obeying
-from pbem.rules.common.drill.language import priority_of
 from pbem.rules.common.drill.orders import Fire
+from pbem.rules.common.drill.standing_orders import priority_of
 from pbem.rules.la_bataille.fire.volleys import (
     bears,
     defence_of,
@@ -21,7 +20,7 @@ from pbem.rules.la_bataille.fire.volleys import (
     share_of,
     volley,
 )
-from pbem.rules.la_bataille.formation.formations import front_hexes
+from pbem.rules.la_bataille.formation.fronts import front_hexes
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.events import Occasion
 from pbem.rules.la_bataille.model.field import Field
@@ -34,11 +33,12 @@ Volleys = dict[Hex, list[Unit]]
 
 
 def _willing(field: Field, units: Iterable[Unit]) -> list[Unit]:
-    """Those that no standing order holds back from defensive and opportunity fire."""
-    return [u for u in units if field.standing(u, "fire") != "hold" or field.decide(u, "fire", "free") != "hold"]
+    """The units that no standing order holds back from defensive and opportunity fire."""
+    return [u for u in units if field.standing_order(u, "fire") != "hold" or field.decide(u, "fire", "free") != "hold"]
 
 
 def opportunity_fire(field: Field, firers: Iterable[Unit], mover: Unit) -> None:
+    """Have those of these units that can and will fire at a moving one (opportunity-fire)."""
     able = [unit for unit in firers if _can_react(field, unit, mover.hex)]
     volley(field, _willing(field, able), [mover], Occasion.OPPORTUNITY)
 
@@ -54,7 +54,7 @@ def best_targets(field: Field, unit: Unit, reach: int) -> list[Hex]:
         near = [unit.hex, *grid.neighbours(unit.hex).values()]
     else:
         near = [foe.hex for foe in field.foes_within(unit.hex, unit.side, reach)]
-    priority = priority_of(field.standing(unit, "fire"))
+    priority = priority_of(field.standing_order(unit, "fire"))
 
     def merit(name: Hex) -> tuple[object, ...]:
         top, share = field.foes(name, unit.side)[0], share_of(field, unit, name)
@@ -71,6 +71,7 @@ def _most_targets(field: Field, unit: Unit) -> int:
 
 
 def _fire_all(field: Field, volleys: Volleys, occasion: Occasion) -> None:
+    """Resolve the volleys in turn. Earlier ones may leave later ones without a shot."""
     for name, firers in volleys.items():
         targets = field.foes(name, firers[0].side)
         able = [unit for unit in firers if targets and bears(field, unit, name)]
@@ -85,11 +86,15 @@ def _fire_all(field: Field, volleys: Volleys, occasion: Occasion) -> None:
 
 
 def defensive_fire(field: Field, defenders: Iterable[Unit], only: Hex | None = None) -> None:
+    """Have these units fire at the best adjacent enemy, or at `only` that hex (defensive-fire)."""
     volleys: Volleys = {}
     for unit in defenders:
-        targets = [only] if only and _can_react(field, unit, only) else [] if only else best_targets(field, unit, 1)
-        for name in targets if targets and _willing(field, [unit]) else ():
-            volleys.setdefault(name, []).append(unit)
+        if only and not _can_react(field, unit, only):
+            continue
+        targets = [only] if only else best_targets(field, unit, 1)
+        if targets and _willing(field, [unit]):
+            for name in targets:
+                volleys.setdefault(name, []).append(unit)
     _fire_all(field, volleys, Occasion.DEFENSIVE)
 
 
@@ -98,9 +103,9 @@ def defensive_fire_phase(field: Field, _: Sequence[object]) -> None:
 
 
 def _own_choice(field: Field, unit: Unit) -> list[Hex]:
-    """Fire at will never spoils an assault that the unit is ordered to make (melee-front)."""
+    """The hexes that a unit fires at when given none. It never spoils its own assault (melee-front)."""
     target = field.assaulting.get(unit.id)
-    name = field.place_of(target) if target else None
+    name = field.hex_of(target) if target else None
     if name and field.foes(name, unit.side) and _can_react(field, unit, name):
         return [name]
     if name and unit.is_infantry and name in front_hexes(field.grid, unit):
@@ -109,7 +114,7 @@ def _own_choice(field: Field, unit: Unit) -> list[Hex]:
 
 
 def _assign(field: Field, order: Fire) -> Volleys:
-    """Who fires at which hex by this order. Those that do are marked."""
+    """By hex, the units that fire at it by this order. They are marked as having fired."""
     hexes = list(dict.fromkeys(target_hex(field, target) for target in order.targets))
 
     def test(unit: Unit) -> None:
@@ -132,7 +137,8 @@ def _assign(field: Field, order: Fire) -> Volleys:
     volleys: Volleys = {}
     for unit in firers:
         unit.marks.fired_at = list(hexes) or _own_choice(field, unit)
-        unit.marks.done += ["fire"] * bool(unit.marks.fired_at)
+        if unit.marks.fired_at:
+            unit.marks.done.append("fire")
         for name in unit.marks.fired_at:
             volleys.setdefault(name, []).append(unit)
     return volleys
@@ -147,11 +153,10 @@ def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
 
 
 def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
+    """Gather all the ordered fire on each hex into one volley, and resolve those (fire-once)."""
     volleys: Volleys = {}
     for order in orders:
-        try:
+        with field.play.lapsing(order.text, order.units):
             for name, firers in _assign(field, order).items():
                 volleys.setdefault(name, []).extend(firers)
-        except Refusal as refusal:
-            field.play.lapse(order.text, order.units, refusal)
     _fire_all(field, volleys, Occasion.OFFENSIVE)

@@ -10,7 +10,8 @@ from pbem.engine.modifiers import Factor, Modifier, exact, product
 from pbem.engine.prose import counted
 from pbem.engine.refusals import passes
 from pbem.rules.common.hex.counters import ids
-from pbem.rules.la_bataille.formation.formations import faces
+from pbem.rules.la_bataille.fire.sight import blocked_at
+from pbem.rules.la_bataille.formation.fronts import faces
 from pbem.rules.la_bataille.leaders import casualties
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.dice import modified, roll_pair
@@ -18,8 +19,7 @@ from pbem.rules.la_bataille.model.events import Check, Fired, Occasion, Share
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.tables import Cover, odds_column
 from pbem.rules.la_bataille.model.units import Formation, Unit
-from pbem.rules.la_bataille.morale import retreats
-from pbem.rules.la_bataille.movement.zones import blocked_at
+from pbem.rules.la_bataille.morale.retreats import check_morale
 from pbem.rules.la_bataille.turn.eligibility import must_be_steady
 
 _RULE_OF = {
@@ -37,6 +37,7 @@ def range_of(field: Field, unit: Unit) -> int:
 
 
 def must_be_armed(unit: Unit) -> None:
+    """Refuse a unit that cannot fire at anything as it stands."""
     if unit.is_cavalry or unit.is_leader:
         raise no.CANNOT_FIRE(unit=unit.name, what="cavalry" if unit.is_cavalry else "a leader")
     must_be_steady(unit)
@@ -70,7 +71,7 @@ def bears(field: Field, unit: Unit, name: Hex) -> bool:
 
 
 def increments_firing(field: Field, unit: Unit) -> int:
-    """How much of a unit has a place in its hex's front (fire-value, lb-11i, lb-11l)."""
+    """How many of a unit's increments have room in its hex's front (fire-value, lb-11i, lb-11l)."""
     if unit.is_guns or unit.in_carre:
         return unit.increments
     stack = field.troops(unit.hex, unit.side)
@@ -105,7 +106,7 @@ def _factors(field: Field, unit: Unit, distance: int) -> Iterator[Factor]:
 
 
 def share_of(field: Field, unit: Unit, name: Hex) -> Share | None:
-    """None if the unit has nothing to fire."""
+    """What a unit adds to the fire on a hex; None if it has nothing to fire."""
     if not increments_firing(field, unit):
         return None
     factors = tuple(_factors(field, unit, field.grid.distance(unit.hex, name)))
@@ -146,6 +147,7 @@ class Aim(Struct, frozen=True):
 
 
 def aim(field: Field, firers: Sequence[Unit], target: Unit) -> Aim | None:
+    """The odds of these units' fire on a target; None if they have nothing to fire."""
     shares = tuple(share for unit in firers if (share := share_of(field, unit, target.hex)))
     if not shares:
         return None
@@ -198,10 +200,11 @@ def volley(field: Field, firers: Sequence[Unit], targets: Sequence[Unit], occasi
         unit.marks.hit |= occasion is Occasion.DEFENSIVE
         for _ in range(_checks_due(unit, lost)):
             if unit.at == name:
-                retreats.check(field, [unit], Check.FIRE, "lb-40f" if unit.is_cavalry else "fire-morale", source)
+                check_morale(field, [unit], Check.FIRE, "lb-40f" if unit.is_cavalry else "fire-morale", source)
 
 
 def _checks_due(unit: Unit, lost: int) -> int:
+    """How many morale checks a loss by fire brings (fire-morale, lb-40f)."""
     if unit.is_cavalry:
         return 1
     so_far = unit.full - unit.increments

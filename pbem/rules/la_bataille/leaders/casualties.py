@@ -1,19 +1,20 @@
-"""Leaders: their wounds (leader-hit, lb-39i) and their company (leader-alone)."""
+"""Leaders who are hit, and the wounded who come back (leader-hit, lb-39i)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from pbem.board.hexes import Hex
+from pbem.rules.la_bataille.leaders.company import refuge
 from pbem.rules.la_bataille.model.events import Gait, LeaderHit
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.position import TURNS_AN_HOUR
-from pbem.rules.la_bataille.model.units import SIDES, Fate, Unit
+from pbem.rules.la_bataille.model.units import Fate
 
 _MOST_ROLLS = 20
 """Only a case's loaded dice can show 5 this often; the leader is then unhurt."""
 
 
 def hit(field: Field, hexes: Iterable[Hex], side: str, in_melee: bool) -> None:
-    """A roll has hit one of a side's leaders in these hexes, if there is any."""
+    """Roll for the fate of the senior of a side's leaders in these hexes, if there is any."""
     present = [leader for name in hexes for leader in field.leaders(name, side)]
     if not present:
         return
@@ -39,38 +40,9 @@ def hit(field: Field, hexes: Iterable[Hex], side: str, in_melee: bool) -> None:
         field.take_off(leader, fate)
 
 
-def follow(field: Field, unit: Unit, origin: Hex) -> None:
-    """Leaders go with the last unit to leave their hex."""
-    if unit.at != origin and not field.troops(origin, unit.side):
-        escort(field, field.leaders(origin, unit.side), unit)
-
-
-def escort(field: Field, leaders: Sequence[Unit], unit: Unit) -> None:
-    for leader in leaders:
-        if leader.at and leader.at != unit.hex:
-            field.displace(leader, [unit.hex], Gait.ESCORT, "leader-alone")
-
-
-def _refuge(field: Field, leader: Unit, name: Hex) -> Hex | None:
-    friends = [unit for unit in field.on_map(leader.side) if not field.foes(unit.hex, leader.side)]
-    nearest = min(friends, key=lambda unit: (unit.routed, field.grid.distance(unit.hex, name)), default=None)
-    return nearest.at if nearest else None
-
-
-def escape(field: Field, name: Hex) -> None:
-    """Leaders left alone with enemy troops ride to their nearest friends."""
-    for side in SIDES:
-        if field.foes(name, side) and not field.troops(name, side):
-            for leader in field.leaders(name, side):
-                if refuge := _refuge(field, leader, name):
-                    field.displace(leader, [refuge], Gait.ESCAPE, "leader-alone")
-                else:
-                    field.remove(leader, Fate.CAPTURED, "leader-alone")
-
-
 def bring_back_wounded(field: Field, turn: int) -> None:
     for leader in field.position.units:
         healed = leader.fate is Fate.WOUNDED and leader.arrives and leader.arrives <= turn
-        if healed and leader.entry and (refuge := _refuge(field, leader, leader.entry)):
+        if healed and leader.entry and (name := refuge(field, leader, leader.entry)):
             leader.fate = leader.arrives = leader.entry = None
-            field.displace(leader, [refuge], Gait.RETURN, "leader-hit")
+            field.displace(leader, [name], Gait.RETURN, "leader-hit")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
-from pbem.engine.refusals import Refusal, passes
-from pbem.engine.ruleset import Rehearsed, Unordered
+from pbem.engine.phases import Rehearsed, Unordered
+from pbem.engine.refusals import passes
 from pbem.rules.common.drill.compliance import obeying
 from pbem.rules.common.drill.orders import Assault
-from pbem.rules.la_bataille.formation.formations import faces, front_hexes
+from pbem.rules.la_bataille.formation.fronts import faces, front_hexes
 from pbem.rules.la_bataille.melee.resolution import fight
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
@@ -30,6 +30,7 @@ def _must_be_infantry(unit: Unit) -> None:
 
 
 def must_reach(field: Field, unit: Unit, name: Hex) -> None:
+    """Refuse unless the unit can assault the hex."""
     _must_be_infantry(unit)
     if name == unit.at:
         return
@@ -53,7 +54,7 @@ def reaches(field: Field, unit: Unit, name: Hex) -> bool:
 
 
 def _own_choice(field: Field, unit: Unit) -> Hex | None:
-    """For `assault` with no target. The choice goes by what the unit's commander can see, never by strength."""
+    """The hex that a unit assaults when given none, flanks first. Hidden strengths do not come into it."""
     near = [unit.hex, *front_hexes(field.grid, unit)] if unit.at else []
     open_to_it = [name for name in near if field.foes(name, unit.side) and reaches(field, unit, name)]
     return min(
@@ -62,6 +63,7 @@ def _own_choice(field: Field, unit: Unit) -> Hex | None:
 
 
 def _assign(field: Field, order: Assault) -> Melees:
+    """By hex, the units that assault it by this order. They are marked as doing so."""
     melees: Melees = {}
     for unit in field.named(order.units):
         if field.play.rehearsing and unit.id not in order.unnamed:
@@ -86,7 +88,7 @@ def _assign(field: Field, order: Assault) -> Melees:
 
 
 def _compulsory(field: Field) -> Melees:
-    """The chargers, and then the infantry that is inside a carré."""
+    """By hex, the units that must fight there: the chargers, and then infantry that is inside a carré."""
     troops = field.on_map(field.side)
     melees: Melees = {}
     for unit in troops:
@@ -99,6 +101,7 @@ def _compulsory(field: Field) -> Melees:
 
 
 def _still_able(field: Field, unit: Unit, name: Hex) -> None:
+    """Refuse a unit whose melee has been overtaken by what happened before it."""
     must_be_steady(unit)
     foes = field.foes(name, unit.side)
     if not foes:
@@ -110,22 +113,19 @@ def _still_able(field: Field, unit: Unit, name: Hex) -> None:
 
 
 def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
+    """Fight the compulsory melees and then the ordered ones, each hex once."""
     melees = _compulsory(field)
     for order in orders:
-        try:
+        with field.play.lapsing(order.text, order.units):
             for name, units in _assign(field, order).items():
                 melees[name] = list(dict.fromkeys([*melees.get(name, ()), *units]))
-        except Refusal as refusal:
-            field.play.lapse(order.text, order.units, refusal)
     for name, units in melees.items():
         able = []
         for unit in units:
-            try:
+            verb = "charge" if unit.is_cavalry else "assault"
+            with field.play.lapsing(f"{unit.name} {verb} {name}", [unit.id]):
                 _still_able(field, unit, name)
                 able.append(unit)
-            except Refusal as refusal:
-                verb = "charge" if unit.is_cavalry else "assault"
-                field.play.lapse(f"{unit.name} {verb} {name}", [unit.id], refusal)
         if able:
             fight(field, able, name)
             tidy(field)

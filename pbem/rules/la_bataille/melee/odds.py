@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from pbem.engine.modifiers import Factor, Modifier, exact, product
-from pbem.rules.la_bataille.formation.formations import Aspect, aspect
+from pbem.rules.la_bataille.formation.fronts import Aspect, aspect
 from pbem.rules.la_bataille.model.events import Share
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.tables import Pair, ascending, odds_column
@@ -22,6 +22,7 @@ def stacks(units: Sequence[Unit]) -> list[list[Unit]]:
 
 
 def _pre_melee(field: Field, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> Iterator[tuple[str, Pair]]:
+    """Each circumstance of an assault, with what it adds to the attacker's check and to the defender's."""
     figures, top = field.tables.pre_melee, defenders[0]
     attack = 0
     for stack in stacks(attackers):
@@ -48,6 +49,7 @@ def _pre_melee(field: Field, attackers: Sequence[Unit], defenders: Sequence[Unit
 def pre_melee_modifiers(
     field: Field, attackers: Sequence[Unit], defenders: Sequence[Unit], whose: int
 ) -> list[Modifier]:
+    """The modifiers of one side's check before a melee. `whose` is `ATTACKER` or `DEFENDER` (pre-melee)."""
     modifiers = [Modifier(why, pair[whose], "pre-melee") for why, pair in _pre_melee(field, attackers, defenders)]
     if attackers[0].is_cavalry:
         modifiers.append(Modifier("against cavalry", field.tables.pre_melee.carre_against_cavalry, "lb-11j"))
@@ -55,7 +57,7 @@ def pre_melee_modifiers(
 
 
 def _own_state(unit: Unit, opponents: Sequence[Unit]) -> dict[str, bool]:
-    """Each key names a multiplier in the melee table."""
+    """For each multiplier in the melee table that goes by a unit's own state, whether it applies."""
     against_light = opponents[0].is_cavalry and opponents[0].weight is Weight.LIGHT
     return {
         "heavy_against_light": unit.is_cavalry and unit.weight is Weight.HEAVY and against_light,
@@ -70,6 +72,7 @@ def _own_state(unit: Unit, opponents: Sequence[Unit]) -> dict[str, bool]:
 
 
 def _attack(field: Field, unit: Unit, top: Unit) -> dict[str, bool]:
+    """For each multiplier in the melee table that is an attacker's alone, whether it applies."""
     side = aspect(field.grid, top, unit.hex)
     general = top.formation is Formation.GENERAL or field.ground.is_rough(top.hex)
     return {

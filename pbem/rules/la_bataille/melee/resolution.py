@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import exact
 from pbem.rules.common.hex.counters import ids
-from pbem.rules.la_bataille.charge.readiness import recall_or_pursue, tire
+from pbem.rules.la_bataille.charge.readiness import tire
+from pbem.rules.la_bataille.charge.recall import recall_or_pursue
 from pbem.rules.la_bataille.formation.formations import CORNER_FACING, formation_on, reform
 from pbem.rules.la_bataille.leaders import casualties
+from pbem.rules.la_bataille.leaders.company import take_leaders_along
 from pbem.rules.la_bataille.melee.odds import (
     ATTACKER,
     DEFENDER,
@@ -23,10 +25,13 @@ from pbem.rules.la_bataille.model.events import Assaulted, Check, Fought, Gait
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation, Unit
 from pbem.rules.la_bataille.morale import retreats
+from pbem.rules.la_bataille.morale.checks import break_carre, passes_check, set_order
 from pbem.rules.la_bataille.morale.retreat_paths import Retreater
+from pbem.rules.la_bataille.morale.retreats import check_morale
 
 
 def fight(field: Field, attackers: Sequence[Unit], target: Hex) -> None:
+    """Fight one melee for a hex, with all that follows from it."""
     _Melee(field, attackers, target).run()
 
 
@@ -42,7 +47,7 @@ class _Melee:
 
     @property
     def attackers(self) -> list[Unit]:
-        """Those who have not been driven from their hexes."""
+        """The attackers who have not been driven from their hexes."""
         return [unit for unit, post in self._posts.items() if unit.at == post and not unit.routed]
 
     @property
@@ -74,6 +79,7 @@ class _Melee:
             unit.marks.charging = None
 
     def _retire(self) -> None:
+        """Let skirmishers, and cavalry that faces infantry, retire if their owner wishes (retire)."""
         field = self.field
         for unit in self.defenders:
             skirmishing = unit.formation is Formation.SKIRMISH
@@ -86,6 +92,7 @@ class _Melee:
                     retreats.retreat(field, unit, path, Gait.RETIRE, "retire")
 
     def _pre_melee(self) -> None:
+        """Check the defender's morale, and then that of attacking infantry (pre-melee)."""
         field, attackers, defenders = self.field, self.attackers, self.defenders
         top = defenders[0]
         if not top.is_infantry or (self.mounted and not top.in_carre):
@@ -93,7 +100,7 @@ class _Melee:
         rule = "lb-11d-cavalry" if self.mounted else "lb-11d-infantry" if top.in_carre else "pre-melee"
         if top.formation is not Formation.GENERAL:
             modifiers = pre_melee_modifiers(field, attackers, defenders, DEFENDER)
-            if not retreats.passes(field, top, Check.PRE_MELEE, rule, modifiers):
+            if not passes_check(field, top, Check.PRE_MELEE, rule, modifiers):
                 self.routs = retreats.give_ground(field, defenders, self.threat)
                 return
         if not self.mounted:
@@ -101,7 +108,7 @@ class _Melee:
             failed = [
                 stack
                 for stack in stacks(attackers)
-                if not retreats.passes(field, stack[0], Check.PRE_MELEE, rule, modifiers)
+                if not passes_check(field, stack[0], Check.PRE_MELEE, rule, modifiers)
             ]
             for stack in failed:
                 flinching = [unit for unit in stack if top.in_carre and not unit.disordered]
@@ -134,6 +141,7 @@ class _Melee:
         self._apply(result, attackers, defenders)
 
     def _apply(self, result: str, attackers: list[Unit], defenders: list[Unit]) -> None:
+        """Carry out a result of the melee chart (melee-result)."""
         field, rule = self.field, "melee-result"
         match result:
             case "-":
@@ -146,10 +154,10 @@ class _Melee:
             case "DD":
                 self.routs = retreats.give_ground(field, defenders, self.threat)
             case "DR":
-                retreats.break_carre(field, defenders)
+                break_carre(field, defenders)
                 self.routs = {u: retreats.rout(field, u, self.threat, rule, from_melee=True) for u in defenders}
             case "DS":
-                retreats.break_carre(field, defenders)
+                break_carre(field, defenders)
                 for unit in defenders:
                     field.remove(unit, Fate.SURRENDERED, rule)
             case _:
@@ -157,12 +165,12 @@ class _Melee:
                 field.lose(attackers, int(ours.rstrip("*")), rule)
                 field.lose(defenders, int(theirs.rstrip("*")), rule)
                 for stack in stacks(self.attackers) if "*" in ours else ():
-                    retreats.check(field, stack, Check.MELEE, rule, self.target)
+                    check_morale(field, stack, Check.MELEE, rule, self.target)
                 if "*" in theirs:
-                    self.routs = retreats.check(field, self.defenders, Check.MELEE, rule, self.threat)
+                    self.routs = check_morale(field, self.defenders, Check.MELEE, rule, self.threat)
 
     def _repulse(self, units: Sequence[Unit]) -> None:
-        """The carré has held (lb-30d, lb-11d-infantry)."""
+        """Throw these attackers back from a carré that has held (lb-30d, lb-11d-infantry)."""
         field = self.field
         for unit in units:
             if unit.at != self.target:
@@ -171,11 +179,11 @@ class _Melee:
             if unit.is_cavalry:
                 retreats.retreat(field, unit, retreater.retrace(field.tables.retreat.bounce), Gait.BOUNCE, "lb-30d")
             else:
-                retreats.set_order(field, unit, Cohesion.DISORDERED, "lb-11d-infantry")
+                set_order(field, unit, Cohesion.DISORDERED, "lb-11d-infantry")
                 retreats.retreat(field, unit, retreater.retrace(1), Gait.REPULSED, "lb-11d-infantry")
 
     def _follow_up(self) -> None:
-        """melee-advance, recall"""
+        """Advance into the emptied hex, and recall or pursue (melee-advance, recall)."""
         field, target, victors = self.field, self.target, self.attackers
         rough = field.ground.is_rough(target)
         if victors and not field.occupied(target) and not (self.mounted and rough):
@@ -184,6 +192,6 @@ class _Melee:
             reform(unit, formation_on(unit, unit.formation, rough))
             if unit.formation not in CORNER_FACING:
                 unit.facing = field.grid.hexsides_toward(origin, target)[0]
-            casualties.follow(field, unit, origin)
+            take_leaders_along(field, unit, origin)
         for unit in victors:
             recall_or_pursue(field, unit, [] if unit.at == target else [target], self.routs)

@@ -10,7 +10,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Modifier, Number
 from pbem.engine.seats import Seat
-from pbem.rules.common.drill.victory import ObjectiveTaken
+from pbem.rules.common.hex.marches import MarchEnd
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation, Readiness
 
 
@@ -84,10 +84,12 @@ class Displaced(UnitEvent, frozen=True, kw_only=True, tag="displaced"):
 
 
 class MarchEnded(UnitEvent, frozen=True, kw_only=True, tag="march-ended"):
-    why: str
+    why: MarchEnd
 
 
 class Due(Event, frozen=True, kw_only=True, tag="arrivals"):
+    """These units may come on in the turn that has begun."""
+
     units: tuple[str, ...]
 
     def involves(self) -> tuple[str, ...]:
@@ -190,7 +192,7 @@ class CarreBroken(Event, frozen=True, kw_only=True, tag="carre-broken"):
 
 
 class Countered(UnitEvent, frozen=True, kw_only=True, tag="reaction-charge"):
-    pass
+    """Cavalry has met a charge with one of its own."""
 
 
 class Removed(UnitEvent, frozen=True, kw_only=True, tag="removed"):
@@ -211,27 +213,3 @@ class LevelChanged(Event, frozen=True, kw_only=True, tag="morale-level"):
     formation: str
     level: int
     lost: int
-
-
-EVENTS: tuple[type[Event], ...] = (
-    Moved,
-    Displaced,
-    MarchEnded,
-    Due,
-    Fired,
-    Fought,
-    Assaulted,
-    Charged,
-    Checked,
-    CarreTried,
-    RecallTried,
-    Lost,
-    OrderChanged,
-    CarreBroken,
-    Countered,
-    Removed,
-    LeaderHit,
-    ReadinessChanged,
-    LevelChanged,
-    ObjectiveTaken,
-)

@@ -1,16 +1,13 @@
 """The battlefield while a step runs: a position, indexed by hex, and the few ways to change it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
-from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.field import DrillField
 from pbem.rules.la_bataille.model.events import Displaced, Gait, Lost, Removed
 from pbem.rules.la_bataille.model.ground import ground_of
-from pbem.rules.la_bataille.model.knowledge import duplicate
 from pbem.rules.la_bataille.model.position import Position
 from pbem.rules.la_bataille.model.units import SIDES, Fate, Unit
 
@@ -20,6 +17,8 @@ def own_side(unit: Unit) -> Audience:
 
 
 class Field(DrillField[Unit]):
+    """A position indexed for play."""
+
     def __init__(self, position: Position, play: Play) -> None:
         self.position = position
         self.setting = position.setting
@@ -36,33 +35,33 @@ class Field(DrillField[Unit]):
             for name in unit.marks.fired_at:
                 self.volleys.setdefault(name, []).append(unit)
 
-    def _place_in_stack(self, unit: Unit) -> tuple[int | str, ...]:
+    def _depth_in_stack(self, unit: Unit) -> tuple[int | str, ...]:
         return unit.is_guns, unit.pile, unit.id
 
     def in_order(self, units: Iterable[Unit]) -> list[Unit]:
-        """As the scenario lists them."""
+        """These units in the order in which the scenario lists them."""
         return sorted(units, key=lambda unit: self._ranks[unit.id])
 
     def occupied(self, name: Hex) -> bool:
+        """Whether a hex holds troops of either side."""
         return any(not unit.is_leader for unit in self._stacks.get(name, ()))
 
     def inside_carre(self, unit: Unit) -> bool:
         """Whether the unit has entered an enemy carré's hex."""
         return bool(unit.at and not unit.in_carre and self.foes(unit.at, unit.side))
 
-    def _unlist(self, unit: Unit) -> None:
+    def _lift(self, unit: Unit) -> None:
+        super()._lift(unit)
         if unit.at:
-            self._stacks[unit.at].remove(unit)
             self.touched.add(unit.at)
 
-    def put(self, unit: Unit, name: Hex) -> None:
-        """Place a unit in a hex, beneath any that are there."""
+    def put(self, unit: Unit, name: Hex | None) -> None:
+        """Put a unit in a hex, beneath any that are there; or with None, take it off the map."""
         if unit.at != name:
-            self._unlist(unit)
-            unit.pile = max((other.pile + 1 for other in self._stacks.get(name, ())), default=0)
-            unit.at = name
-            self._list(unit)
-        self.touched.add(name)
+            unit.pile = max((other.pile + 1 for other in self._stacks.get(name or "", ())), default=0)
+            super().put(unit, name)
+        if name:
+            self.touched.add(name)
 
     def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
         """Move a unit by some rule other than its own movement."""
@@ -72,15 +71,17 @@ class Field(DrillField[Unit]):
             self.put(unit, path[-1])
 
     def remove(self, unit: Unit, fate: Fate, rule: str) -> None:
+        """Take a unit out of play, and tell of it."""
         self.take_off(unit, fate)
         self.emit(Removed(rule=rule, unit=unit.id, fate=fate))
 
     def take_off(self, unit: Unit, fate: Fate) -> None:
-        self._unlist(unit)
-        unit.at, unit.pile, unit.fate, unit.march = None, 0, fate, None
+        """Take a unit out of play, with no event."""
+        self.put(unit, None)
+        unit.fate, unit.march = fate, None
 
     def lose(self, units: Iterable[Unit], increments: int, rule: str) -> list[tuple[Unit, int]]:
-        """Take a loss from the first unit, then the next; return who lost how many."""
+        """Take a loss from the first unit, then from the next, and return who lost how many increments."""
         taken = []
         for unit in units:
             if lost := min(increments, unit.increments if unit.at else 0):
@@ -92,34 +93,3 @@ class Field(DrillField[Unit]):
                 if not unit.increments:
                     self.remove(unit, Fate.DESTROYED, rule)
         return taken
-
-    def _memory_of(self, units: Sequence[Unit]) -> Callable[[], None]:
-        """A function that puts these units back as they are now."""
-        saved = [duplicate(unit) for unit in units]
-
-        def restore() -> None:
-            for unit, before in zip(units, saved, strict=True):
-                self._unlist(unit)
-                for name in Unit.__struct_fields__:
-                    setattr(unit, name, getattr(before, name))
-                self._list(unit)
-
-        return restore
-
-    @contextmanager
-    def undone_if_refused(self, units: Sequence[Unit]) -> Iterator[None]:
-        """In a rehearsal, a line that fails for one of its units leaves all of them as they were."""
-        restore = self._memory_of(units)
-        try:
-            yield
-        except Refusal:
-            restore()
-            raise
-
-    @contextmanager
-    def tentatively(self, units: Sequence[Unit]) -> Iterator[None]:
-        restore = self._memory_of(units)
-        try:
-            yield
-        finally:
-            restore()

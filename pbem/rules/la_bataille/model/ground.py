@@ -9,7 +9,7 @@ import msgspec
 from pbem.board.facing import turned
 from pbem.board.hexes import Hex
 from pbem.board.hexmap import HexMap, MapSpec
-from pbem.board.paths import CostsTo
+from pbem.board.search import CostsTo
 from pbem.engine.canonical import encode
 from pbem.engine.modifiers import mixed
 from pbem.rules.common.hex.counters import Arm
@@ -24,7 +24,7 @@ HEXSIDES: tuple[Hexside, ...] = get_args(Hexside)
 OPEN = ("clear", "crops")
 SCREENS = ("woods", "village", "farm")
 Costs = tuple[tuple[str, int], ...]
-"""What is paid for, item by item."""
+"""What a step or a turn pays for, item by item, in half points."""
 
 
 def in_points(halves: int) -> Fraction:
@@ -32,14 +32,17 @@ def in_points(halves: int) -> Fraction:
 
 
 def points(halves: int) -> str:
+    """A cost in movement points, as people write it."""
     return mixed(in_points(halves))
 
 
 class Edge(NamedTuple):
+    """One step from a hex into its neighbour."""
+
     hour: int
     to: Hex
     cost: int | None
-    """None if the ground is barred."""
+    """The cost in half points; None if the ground is barred."""
     items: Costs
     rough: bool
     on_road: bool
@@ -63,7 +66,7 @@ class Ground(HexMap):
         return cast(Terrain, self.terrain(name))
 
     def is_rough(self, name: Hex) -> bool:
-        """Whether troops there are in general order."""
+        """Whether troops in a hex are in general order."""
         return self.terrain(name) not in OPEN
 
     def uphill(self, a: Hex, b: Hex) -> bool:
@@ -78,7 +81,7 @@ class Ground(HexMap):
         return self._hex_costs.get((self.terrain(name), arm))
 
     def way_in(self, origin: Hex | None, hour: int, to: Hex, arm: Arm, marching: bool) -> Edge:
-        """One step (move-cost, road-march). An arrival has no origin."""
+        """The step into a hex, and its cost (move-cost, road-march). An arrival has no origin."""
         on_road = marching and (self.road_joins(origin, to) if origin else self.has_road(to))
         cost = self.hex_cost(to, arm)
         items: list[tuple[str, int]] = []
@@ -96,6 +99,7 @@ class Ground(HexMap):
         return self.between(kind, a, b) or (kind == "slope" and self.height(a) != self.height(b))
 
     def edges(self, origin: Hex, arm: Arm, marching: bool = False) -> dict[int, Edge]:
+        """The steps out of a hex, by the hour of their hexsides."""
         found = self._edges.get((origin, arm, marching))
         if found is None:
             around = self.grid.neighbours(origin).items()
@@ -104,7 +108,7 @@ class Ground(HexMap):
         return found
 
     def _costs_to(self, goal: Hex, arm: Arm, marching: bool) -> CostsTo:
-        """By terrain alone. No real route is cheaper, so it guides the search for one."""
+        """The cost to a goal by terrain alone. No real route is cheaper, so it guides the search for one."""
 
         def arrivals(name: Hex) -> list[tuple[Hex, int]]:
             around = self.grid.neighbours(name).items()
@@ -119,6 +123,7 @@ def _paying_as(arm: Arm) -> ArmName:
 
 
 def ground_of(setting: Setting) -> Ground:
+    """The ground of a setting. It is indexed once for all settings with the same map and costs."""
     return _indexed(encode((setting.map, setting.tables.movement)))
 
 

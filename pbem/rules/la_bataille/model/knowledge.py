@@ -1,10 +1,11 @@
 """What a reader knows of a position (hidden), and a position imagined from that."""
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
-from pbem.board.hexes import Hex
+from pbem.engine.place import Place
 from pbem.engine.seats import Piece, Seat
+from pbem.rules.common.drill.troops import SeenTroops
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.model.position import Command, Position, Setting, chain_of_command
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation, Unit, Weight
@@ -18,17 +19,10 @@ TYPICAL: dict[Arm, dict[str, int]] = {
 """A scenario's defaults, and the stand-ins for an enemy's hidden values."""
 
 
-class Sighting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Sighting(SeenTroops, frozen=True, kw_only=True):
     """Exactly the fields of a unit that its enemy sees."""
 
-    id: str
-    name: str
-    side: str
-    arm: Arm
-    nation: str
-    at: Hex | None
     pile: int
-    facing: int
     formation: Formation
     order: Cohesion
     losses: int
@@ -42,11 +36,11 @@ class Knowledge(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     setting: Setting
     formations: dict[str, Command]
     units: list[Unit]
-    """Those known in full: the reader's side, or all for the umpire."""
+    """The units known in full: the reader's side, or all for the umpire."""
     sightings: list[Sighting]
 
 
-def know(position: Position, reader: Seat) -> Knowledge:
+def known_to(position: Position, reader: Seat) -> Knowledge:
     own = [unit for unit in position.units if reader.knows_secrets_of(unit.side)]
     others = [unit for unit in position.units if not reader.knows_secrets_of(unit.side) and not unit.expected]
     commands = {name for unit in own for name in chain_of_command(position.formations, unit)}
@@ -59,28 +53,27 @@ def know(position: Position, reader: Seat) -> Knowledge:
 
 
 def stand_in(seen: Sighting) -> Unit:
+    """A unit that looks like a sighting, with typical values for what is hidden."""
     unit = Unit(**asdict(seen), **TYPICAL[seen.arm])  # type: ignore[arg-type]
     unit.full = unit.increments
     unit.increments = min(unit.full, max(unit.full - seen.losses, 1))
     return unit
 
 
-def duplicate(unit: Unit) -> Unit:
-    marks = unit.marks
-    return replace(unit, marks=replace(marks, done=[*marks.done], trail=[*marks.trail], fired_at=[*marks.fired_at]))
-
-
 def imagine(known: Knowledge) -> Position:
-    """Nothing that is tried on the result changes the setting or the formations, so those are shared."""
-    units = [*map(duplicate, known.units), *map(stand_in, known.sightings)]
+    """A position made from what is known.
+
+    Nothing tried on it changes the setting or formations, so those are shared.
+    """
+    units = [*map(Unit.duplicate, known.units), *map(stand_in, known.sightings)]
     return Position(setting=known.setting, formations=known.formations, units=units)
 
 
-def pieces(known: Knowledge, turn: int) -> list[Piece]:
+def pieces_in(known: Knowledge, place: Place) -> list[Piece]:
     def piece(unit: Unit | Sighting, groups: tuple[str, ...] = ()) -> Piece:
         states = () if unit.arm is Arm.LEADER else (unit.formation.value, unit.order.value)
         absence = f"is out of play ({unit.fate})" if unit.fate else ""
-        if isinstance(unit, Unit) and unit.expected and (unit.arrives or 0) > turn:
+        if isinstance(unit, Unit) and unit.expected and (unit.arrives or 0) > place.turn:
             absence = f"does not arrive until turn {unit.arrives}"
         return Piece(unit.id, unit.name, unit.side, unit.at, groups, states, absence)
 

@@ -1,34 +1,36 @@
 """Every reason for which an order is refused or lapses, with its wording."""
 
-from pbem.engine.refusals import Cause
+from pbem.engine.refusals import Causes
+
+CAUSES = Causes()
 
 # Any order
-GONE = Cause("gone", "move-barred", "{unit} is not on the map.")
-ROUTED = Cause("routed", "move-barred", "{unit} is routed, and takes no orders.", firm=True)
-ALREADY = Cause(
+GONE = CAUSES.add("gone", "move-barred", "{unit} is not on the map.")
+ROUTED = CAUSES.add("routed", "move-barred", "{unit} is routed, and takes no orders.", firm=True)
+ALREADY = CAUSES.add(
     "already",
     "one-order",
     "{unit} already has an order to {verb} this turn.",
     'Put its whole move on one line, joined by "then".',
 )
-OBEYED = Cause("obeyed", "one-order", "{unit} has already obeyed an order to {verb} this turn.")
-NO_TARGET = Cause("no-target", "order-names", "There are no enemy troops in {hex}.")
-TARGET_GONE = Cause("target-gone", "order-names", "{target} is no longer on the map.")
-LEADER_TARGET = Cause("leader-target", "leader-alone", "{target} is a leader, and no target.", firm=True)
+OBEYED = CAUSES.add("obeyed", "one-order", "{unit} has already obeyed an order to {verb} this turn.")
+NO_TARGET = CAUSES.add("no-target", "order-names", "There are no enemy troops in {hex}.")
+TARGET_GONE = CAUSES.add("target-gone", "order-names", "{target} is no longer on the map.")
+LEADER_TARGET = CAUSES.add("leader-target", "leader-alone", "{target} is a leader, and no target.", firm=True)
 
 # Formation and facing
-NOT_ITS_FORMATION = Cause(
-    "not-its-formation", "formations", "{unit} cannot take the formation {formation}.", "It has: {own}.", True
+NOT_ITS_FORMATION = CAUSES.add(
+    "not-its-formation", "formations", "{unit} cannot take the formation {formation}.", "It has: {own}.", firm=True
 )
-DISORDERED_CARRE = Cause("disordered-carre", "formations", "{unit} is disordered, and cannot form carre.")
-ROUGH_GROUND = Cause(
+DISORDERED_CARRE = CAUSES.add("disordered-carre", "formations", "{unit} is disordered, and cannot form carre.")
+ROUGH_GROUND = CAUSES.add(
     "rough-ground",
     "general-order",
     "{unit} cannot form {formation} in the {terrain} at {hex}.",
     "Troops there are in general order or skirmish.",
 )
-OPEN_GROUND = Cause("open-ground", "general-order", "There is no general order in the open, as at {hex}.")
-WRONG_FACING = Cause(
+OPEN_GROUND = CAUSES.add("open-ground", "general-order", "There is no general order in the open, as at {hex}.")
+WRONG_FACING = CAUSES.add(
     "wrong-facing",
     "facing",
     "In {formation}, {unit} faces a {kind}, and {facing} is not one.",
@@ -36,129 +38,129 @@ WRONG_FACING = Cause(
 )
 
 # Movement
-TOO_FAR = Cause("too-far", "move-cost", "{unit}'s move costs {cost}, has {has}: {items}.", "{mend}")
-NO_ROUTE = Cause(
+TOO_FAR = CAUSES.add("too-far", "move-cost", "{unit}'s move costs {cost}, has {has}: {items}.", "{mend}")
+NO_ROUTE = CAUSES.add(
     "no-route",
     "move-cost",
     "{unit} has no way to {hex} this turn: it is {distance} away, and the unit has {has} MP.",
     'Zones of influence and barred ground count. "march to {hex}" goes as far as it can each turn.',
 )
-BARRED = Cause("barred", "move-cost", "{unit} cannot enter the {terrain} at {hex}.")
-MUST_STOP = Cause("must-stop", "zoi-stop", "{unit} must stop at {hex}, in the zone of {enemy}.", "End its path there.")
-ENEMY_HEX = Cause(
+BARRED = CAUSES.add("barred", "move-cost", "{unit} cannot enter the {terrain} at {hex}.")
+MUST_STOP = CAUSES.add(
+    "must-stop", "zoi-stop", "{unit} must stop at {hex}, in the zone of {enemy}.", "End its path there."
+)
+ENEMY_HEX = CAUSES.add(
     "enemy-hex",
     "move-barred",
     "{unit} cannot enter {hex}: the enemy holds it.",
     'Stop beside it and assault, or begin the line with "if {hex} empty:".',
 )
-UNLIMBERED = Cause(
+UNLIMBERED = CAUSES.add(
     "unlimbered", "move-barred", "{unit} is unlimbered, and cannot move.", 'Write "limber then move ...".'
 )
-CARRE_SLOW = Cause(
+CARRE_SLOW = CAUSES.add(
     "carre-slow", "move-carre", "A carre moves one clear hex, so {unit} cannot go on to {hex}.", "Form column first."
 )
-FORM_FIRST = Cause(
+FORM_FIRST = CAUSES.add(
     "form-first", "move-carre", "A carre cannot assault another.", 'Write "form column then move {hex}".'
 )
-CANNOT_FOLLOW = Cause("cannot-follow", "leader-follow", "Only a leader can follow, and only troops.", firm=True)
-ENGAGED = Cause("engaged", "lb-27g", "{unit} is in melee at {hex}, and can do nothing else.")
-MUST_CHARGE_CARRE = Cause(
+CANNOT_FOLLOW = CAUSES.add("cannot-follow", "leader-follow", "Only a leader can follow, and only troops.", firm=True)
+ENGAGED = CAUSES.add("engaged", "lb-27g", "{unit} is in melee at {hex}, and can do nothing else.")
+MUST_CHARGE_CARRE = CAUSES.add(
     "must-charge-carre", "lb-27h", "Cavalry enters a carre's hex only by a charge.", "Write: {unit} charge {hex}"
 )
-SHAKEN = Cause("shaken", "move-allowance", "{unit} was disordered on the way, and could not finish its move.")
-INTERRUPTED = Cause("interrupted", "opportunity-charge", "{unit} was charged on the way.")
-DRIVEN_OFF = Cause("driven-off", "opportunity-fire", "{unit} was stopped by the fire that it drew.")
-NOT_ARRIVING = Cause("not-arriving", "arrivals", "{unit} is already on the map.", firm=True)
-BAD_ENTRY = Cause(
+SHAKEN = CAUSES.add("shaken", "move-allowance", "{unit} was disordered on the way, and could not finish its move.")
+INTERRUPTED = CAUSES.add("interrupted", "opportunity-charge", "{unit} was charged on the way.")
+DRIVEN_OFF = CAUSES.add("driven-off", "opportunity-fire", "{unit} was stopped by the fire that it drew.")
+NOT_ARRIVING = CAUSES.add("not-arriving", "arrivals", "{unit} is already on the map.", firm=True)
+BAD_ENTRY = CAUSES.add(
     "bad-entry", "arrivals", "{unit} cannot enter at {hex}.", "It may use an edge hex within {spread} of {entry}."
 )
-NO_ENTRY = Cause("no-entry", "arrivals", "{unit} finds no room to come on, and waits.")
-NO_WAY = Cause("no-way", "march", "{unit} has no way to {hex}.")
+NO_ENTRY = CAUSES.add("no-entry", "arrivals", "{unit} finds no room to come on, and waits.")
+NO_WAY = CAUSES.add("no-way", "march", "{unit} has no way to {hex}.")
 
 # Stacking
-OVERSTACKED = Cause("overstacked", "stacking", "{hex} would hold {increments} inc; the limit is {limit}.")
-CARRE_FULL = Cause("carre-full", "lb-11i", "The carre at {hex} would hold {increments} inc; the limit is {limit}.")
-ONE_FORMATION = Cause(
+OVERSTACKED = CAUSES.add("overstacked", "stacking", "{hex} would hold {increments} inc; the limit is {limit}.")
+CARRE_FULL = CAUSES.add("carre-full", "lb-11i", "The carre at {hex} would hold {increments} inc; the limit is {limit}.")
+ONE_FORMATION = CAUSES.add(
     "one-formation",
     "stacking",
     "{hex} would hold two formations.",
     "Move the other unit on an earlier line, or change both on one.",
 )
-ONE_UNIT = Cause("one-unit", "stacking", "The ground at {hex} holds only one unit and a battery.")
-ONE_BATTERY = Cause("one-battery", "stacking", "Only one battery may share {hex} with other troops.")
-CAVALRY_APART = Cause("cavalry-apart", "stacking", "Cavalry would share {hex} with infantry or unlimbered guns.")
+ONE_UNIT = CAUSES.add("one-unit", "stacking", "The ground at {hex} holds only one unit and a battery.")
+ONE_BATTERY = CAUSES.add("one-battery", "stacking", "Only one battery may share {hex} with other troops.")
+CAVALRY_APART = CAUSES.add("cavalry-apart", "stacking", "Cavalry would share {hex} with infantry or unlimbered guns.")
 
 # Fire
-CANNOT_FIRE = Cause("cannot-fire", "fire-front", "{unit} cannot fire: it is {what}.", firm=True)
-NOT_READY_TO_FIRE = Cause("not-ready-to-fire", "fire-front", "{unit} cannot fire: it is {what}.", "{mend}")
-BEYOND_MUSKETS = Cause("beyond-muskets", "fire-value", "{hex} is {distance} from {unit}, whose range is {reach}.")
-BEYOND_GUNS = Cause("beyond-guns", "fire-guns", BEYOND_MUSKETS.reason)
-SHOT_LOST = Cause("shot-lost", "fire-front", "Earlier fire left it no shot at {hex}.")
-NOT_IN_FRONT = Cause(
+CANNOT_FIRE = CAUSES.add("cannot-fire", "fire-front", "{unit} cannot fire: it is {what}.", firm=True)
+NOT_READY_TO_FIRE = CAUSES.add("not-ready-to-fire", "fire-front", "{unit} cannot fire: it is {what}.", "{mend}")
+BEYOND_MUSKETS = CAUSES.add("beyond-muskets", "fire-value", "{hex} is {distance} from {unit}, whose range is {reach}.")
+BEYOND_GUNS = CAUSES.add("beyond-guns", "fire-guns", BEYOND_MUSKETS.reason)
+SHOT_LOST = CAUSES.add("shot-lost", "fire-front", "Earlier fire left it no shot at {hex}.")
+NOT_IN_FRONT = CAUSES.add(
     "not-in-front", "fire-front", "{hex} is not in front of {unit} (at {at}, facing {facing}).", "Turn it first."
 )
-NO_SIGHT = Cause("no-sight", "line-of-sight", "{unit} cannot see {hex}: {blocker} is in the way.")
-NOT_ON_TOP = Cause("not-on-top", "fire-value", "{unit} cannot fire: the units above it take up the hex's front.")
-TOO_MANY_TARGETS = Cause("too-many-targets", "fire-once", "{unit} may fire at only {limit} in a phase.")
-FIRED_AT_TWICE = Cause(
+NO_SIGHT = CAUSES.add("no-sight", "line-of-sight", "{unit} cannot see {hex}: {blocker} is in the way.")
+NOT_ON_TOP = CAUSES.add("not-on-top", "fire-value", "{unit} cannot fire: the units above it take up the hex's front.")
+TOO_MANY_TARGETS = CAUSES.add("too-many-targets", "fire-once", "{unit} may fire at only {limit} in a phase.")
+FIRED_AT_TWICE = CAUSES.add(
     "fired-at-twice", "fire-once", "An earlier line already fires at {hex}.", "Write: {units} fire {hex}"
 )
-CARRE_MASKED = Cause("carre-masked", "lb-11l", "Your troops are in {hex}: only they may fire at that carre.")
-FIRE_INSIDE = Cause("fire-inside", "lb-11l", "{unit} is in a carre's hex, and may fire only at that carre.")
+CARRE_MASKED = CAUSES.add("carre-masked", "lb-11l", "Your troops are in {hex}: only they may fire at that carre.")
+FIRE_INSIDE = CAUSES.add("fire-inside", "lb-11l", "{unit} is in a carre's hex, and may fire only at that carre.")
 
 # Melee
-CAVALRY_ASSAULT = Cause(
+CAVALRY_ASSAULT = CAUSES.add(
     "cavalry-assault", "lb-30l", "Cavalry melees only after a charge.", "Write: {unit} charge TARGET", firm=True
 )
-CANNOT_ASSAULT = Cause("cannot-assault", "melee-front", "{unit} cannot assault: it is {what}.")
-NOT_ADJACENT = Cause("not-adjacent", "melee-front", "{unit} (at {at}) is not adjacent to {hex}.")
-NOT_FACING = Cause(
+CANNOT_ASSAULT = CAUSES.add("cannot-assault", "melee-front", "{unit} cannot assault: it is {what}.")
+NOT_ADJACENT = CAUSES.add("not-adjacent", "melee-front", "{unit} (at {at}) is not adjacent to {hex}.")
+NOT_FACING = CAUSES.add(
     "not-facing", "melee-front", "{hex} is not in front of {unit} (at {at}, facing {facing}).", "Turn it first."
 )
-FIRED_ELSEWHERE = Cause(
+FIRED_ELSEWHERE = CAUSES.add(
     "fired-elsewhere",
     "melee-front",
     "{unit} fires at {other}, and may assault only that hex.",
     "Fire at the same hex, or not at all.",
 )
-ASSAULTED_TWICE = Cause(
+ASSAULTED_TWICE = CAUSES.add(
     "assaulted-twice", "melee-front", "An earlier line already assaults {hex}.", "Write: {units} assault {hex}"
 )
-ENTER_THE_CARRE = Cause(
+ENTER_THE_CARRE = CAUSES.add(
     "enter-the-carre",
     "lb-11d-infantry",
     "Infantry assaults a carre by entering its hex.",
     "It needs a way in, and a point to spare: {unit} move to {hex}",
 )
-MIXED_ASSAULT = Cause("mixed-assault", "lb-27i", "Cavalry and infantry cannot both assault {hex}.")
+MIXED_ASSAULT = CAUSES.add("mixed-assault", "lb-27i", "Cavalry and infantry cannot both assault {hex}.")
 
 # Charges
-NOT_CAVALRY = Cause("not-cavalry", "charge-move", "Only cavalry charges, and {unit} is not cavalry.", firm=True)
-UNFIT = Cause("unfit", "lb-32b", "{unit} is {condition}, and may not charge.", firm=True)
-MOVE_AND_CHARGE = Cause("move-and-charge", "lb-32b", "{unit} may charge or move, but not both.")
-FIRST_HEX = Cause("first-hex", "lb-32f", "{unit} is in general order, so its charge must first enter a clear hex.")
-CHARGE_ROUGH = Cause("charge-rough", "charge-move", "{unit} cannot charge into the {terrain} at {hex}.")
-CHARGE_FRIENDS = Cause("charge-friends", "charge-move", "{unit} cannot charge through its own troops at {hex}.")
-CHARGE_TOO_FAR = Cause("charge-too-far", "charge-move", "{unit}'s charge costs {cost}, has {has}: {items}.")
-CHARGE_TOO_DEAR = Cause("charge-too-dear", "lb-32f", CHARGE_TOO_FAR.reason)
-CHARGE_STOPS = Cause("charge-stops", "charge-move", "{unit} meets its target at {hex}, and can go no farther.")
-NO_CHARGE_ROUTE = Cause(
+NOT_CAVALRY = CAUSES.add("not-cavalry", "charge-move", "Only cavalry charges, and {unit} is not cavalry.", firm=True)
+UNFIT = CAUSES.add("unfit", "lb-32b", "{unit} is {condition}, and may not charge.", firm=True)
+MOVE_AND_CHARGE = CAUSES.add("move-and-charge", "lb-32b", "{unit} may charge or move, but not both.")
+FIRST_HEX = CAUSES.add("first-hex", "lb-32f", "{unit} is in general order, so its charge must first enter a clear hex.")
+CHARGE_ROUGH = CAUSES.add("charge-rough", "charge-move", "{unit} cannot charge into the {terrain} at {hex}.")
+CHARGE_FRIENDS = CAUSES.add("charge-friends", "charge-move", "{unit} cannot charge through its own troops at {hex}.")
+CHARGE_TOO_FAR = CAUSES.add("charge-too-far", "charge-move", "{unit}'s charge costs {cost}, has {has}: {items}.")
+CHARGE_TOO_DEAR = CAUSES.add("charge-too-dear", "lb-32f", CHARGE_TOO_FAR.reason)
+CHARGE_STOPS = CAUSES.add("charge-stops", "charge-move", "{unit} meets its target at {hex}, and can go no farther.")
+NO_CHARGE_ROUTE = CAUSES.add(
     "no-charge-route",
     "charge-move",
     "{unit} has no way to charge {hex}: it is {distance} away, and the unit has {has} MP.",
     "Rough ground, friendly infantry, full hexes and the zones of enemy cavalry bar the way.",
 )
-CHARGED_TWICE = Cause(
+CHARGED_TWICE = CAUSES.add(
     "charged-twice", "grand-charge", "An earlier line already charges {hex}.", "Write: {units} charge {hex}"
 )
-ALREADY_CHARGED = Cause("already-charged", "grand-charge", "Other cavalry has already charged {hex}.")
-NOT_TOGETHER = Cause(
+ALREADY_CHARGED = CAUSES.add("already-charged", "grand-charge", "Other cavalry has already charged {hex}.")
+NOT_TOGETHER = CAUSES.add(
     "not-together", "grand-charge", "{units} are not in adjoining hexes, so they cannot charge together."
 )
-NO_CAVALRY_LEADER = Cause(
+NO_CAVALRY_LEADER = CAUSES.add(
     "no-cavalry-leader", "grand-charge", "Regiments in different hexes need a cavalry leader with one of them."
 )
-LEADER_APART = Cause("leader-apart", "charge-move", "{unit} is not with any of the chargers.")
-TARGET_LEFT = Cause("target-left", "charge-move", "The target of {unit}'s charge is no longer at {hex}.")
-
-CAUSES = {cause.id: cause for cause in list(globals().values()) if isinstance(cause, Cause)}
+LEADER_APART = CAUSES.add("leader-apart", "charge-move", "{unit} is not with any of the chargers.")
+TARGET_LEFT = CAUSES.add("target-left", "charge-move", "The target of {unit}'s charge is no longer at {hex}.")

@@ -46,7 +46,7 @@ class Movement(_Table, frozen=True):
     enter_carre: Positive
     change: dict[ArmName, Count]
     terrain: dict[Terrain, dict[ArmName, Positive | Literal["-"]]]
-    """An arm with no figure, or with "-", is barred."""
+    """The cost of each terrain, by arm. An arm with no figure, or with "-", is barred."""
     hexsides: dict[Hexside, dict[ArmName, Count]]
 
 
@@ -219,6 +219,6 @@ def ascending(columns: Iterable[str]) -> list[str]:
 
 
 def odds_column(columns: Sequence[str], attack: Fraction | int, defence: Fraction | int, shift: int = 0) -> str:
-    """Odds round down, and the end columns take the rest (fire-odds)."""
+    """The column for two strengths. Odds round down, and the end columns take the rest (fire-odds)."""
     reached = sum(attack >= ratio(odds) * defence for odds in columns)
     return columns[min(max(reached - 1, 0) + shift, len(columns) - 1)]

@@ -1,9 +1,10 @@
 """The counters, and what is marked on them."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta, Struct, field
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.rules.common.drill.troops import LaterTurn, Troops
@@ -59,31 +60,38 @@ class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     done: list[str] = []
     """The verbs that it has obeyed."""
     spent: Annotated[int, Meta(ge=0)] = 0
-    """In half MP."""
+    """The half points that it has spent."""
     began: Formation | None = None
+    """The formation in which it began its move."""
     halted: bool = False
     trail: list[Hex] = []
     """The hexes that it has left, in order."""
     charging: Hex | None = None
     straight: bool = False
+    """Whether its charge ended in a straight run (melee-value)."""
     countered: bool = False
+    """Whether it has met a charge with one of its own."""
     tried: bool = False
-    """It has rolled for a carré or, if cavalry, for an opportunity charge."""
+    """Whether it has rolled for a carré or, if cavalry, for an opportunity charge."""
     fired_at: list[Hex] = []
     assaulting: Hex | None = None
     hit: bool = False
+    """Whether it has had a loss from defensive fire."""
     shaken: bool = False
+    """Whether its order has been tested by a failure or a rally, so that it does not recover this turn."""
 
 
 class Unit(Troops, kw_only=True):
+    """A battalion, a regiment of cavalry, a battery or a leader."""
+
     pile: int = 0
-    """Its place in a stack: the lowest is on top."""
+    """How deep it lies in its stack: the lowest number is on top."""
     formation: Formation = Formation.COLUMN
     order: Cohesion = Cohesion.GOOD
     increments: Value = 0
     full: Value = 0
     losses: Annotated[int, Meta(ge=0)] = 0
-    """The inc that it has been seen to lose."""
+    """The increments that it has been seen to lose."""
     move: Annotated[int, Meta(ge=0, le=40)] = 0
     fire: Value = 0
     multiple: Value = 0
@@ -103,8 +111,17 @@ class Unit(Troops, kw_only=True):
     entry: Hex | None = None
     fate: Fate | None = None
     fought: bool = False
-    """It has been in combat since its last recovery phase."""
+    """Whether it has been in combat since its last recovery phase."""
     marks: Marks = field(default_factory=Marks)
+
+    def duplicate(self) -> Self:
+        marks = self.marks
+        return replace(self, marks=replace(marks, done=[*marks.done], trail=[*marks.trail], fired_at=[*marks.fired_at]))
+
+    @property
+    def origin(self) -> Hex:
+        """The hex from which its next move sets out: for an arrival, its entry."""
+        return self.at or self.entry or ""
 
     @property
     def in_carre(self) -> bool:

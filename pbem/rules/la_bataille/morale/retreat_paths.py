@@ -17,6 +17,8 @@ _DETOUR = 3
 
 
 class Retreater:
+    """Chooses one unit's path, when it retreats in this formation from a threat. A path of None means surrender."""
+
     def __init__(self, field: Field, unit: Unit, formation: Formation, threat: Hex | None) -> None:
         self.field = field
         self.grid = field.grid
@@ -26,14 +28,17 @@ class Retreater:
         source = (
             self._threat_within() if field.foes(unit.hex, unit.side) else self.grid.point(threat) if threat else None
         )
-        wish = field.standing(unit, "retreat")
+        wish = field.standing_order(unit, "retreat")
         goal = wish.split()[-1] if wish else None
         self.search = RetreatSearch(self.grid, unit.hex, foes, source, self._entering, self._has_room, MP, goal)
         self._company = cache(self._company_in)
         self.withdraw = self.search.withdraw
 
     def _threat_within(self) -> Point | None:
-        """With the enemy in its own hex, a unit goes back the way it came, or away from the way he did."""
+        """The point to retreat from when the enemy is in the unit's own hex.
+
+        The unit goes back the way it came, or else away from the way he did.
+        """
         if self.unit.marks.trail:
             (q, r), back = self.grid.point(self.unit.hex), self.grid.point(self.unit.marks.trail[-1])
             return 2 * q - back[0], 2 * r - back[1]
@@ -56,11 +61,12 @@ class Retreater:
         return not (barred or self.field.foes(name, self.unit.side)) and fits(self.field, self.unit, name, formation)
 
     def rout(self, may_stay: bool) -> Retreat | None:
-        """`may_stay` lets a unit that is already at its depot remain there."""
+        """The path of a rout. `may_stay` lets a unit that is already at its depot remain there."""
         depots = self.field.setting.map.depots.get(self.unit.side, ())
         return _Rout(self.search, self.field.tables.retreat, depots, may_stay).path()
 
     def fall_back(self) -> Retreat | None:
+        """The path of a unit that falls back from melee (fall-back)."""
         search, distance = self.search, self.field.tables.retreat.fall_back
         layers = search.layers(distance)
         trails = [t for layer in layers for t in layer if t.cost >= distance * MP and search.has_room(t.points[-1])]
@@ -69,14 +75,14 @@ class Retreater:
         return search.best(trails, search.leaves_map)
 
     def retrace(self, hexes: int) -> Retreat | None:
-        """Back the way it came, if that is long enough and still open; otherwise as any withdrawal."""
+        """The path back the way it came, if that is long enough and still open; otherwise any withdrawal."""
         back = self.unit.marks.trail[::-1][:hexes]
         is_open = not any(self.field.foes(name, self.unit.side) for name in back)
         return Retreat(back) if len(back) == hexes and is_open and self._has_room(back[-1]) else self.withdraw(hexes)
 
 
 class _Rout:
-    """A rout's first concern is to end near a depot (lb-40i)."""
+    """The search for a rout's path, whose first concern is to end near a depot (lb-40i)."""
 
     def __init__(self, search: RetreatSearch, figures: RetreatFigures, depots: Sequence[Hex], may_stay: bool) -> None:
         self.search = search
@@ -94,12 +100,16 @@ class _Rout:
         return point in self.depots or bool(overflow and self.search.grid.hex_at(point))
 
     def _is_whole(self, trail: Trail) -> bool:
+        """Whether a rout may end with this trail."""
         end, length = trail.points[-1], len(trail.points) - 1
         stops = length == self.figures.rout or (self._may_stop(end) and (length > 0 or self.may_stay))
         return stops and self.search.has_room(end)
 
     def _from_depot(self, trail: Trail) -> int:
-        """A path earns nothing by circling: it must stop at a depot, or end nearer one than it began."""
+        """How far from a depot a trail counts as ending.
+
+        It earns nothing by circling: it must stop at a depot, or end nearer one than it began.
+        """
         end, before = trail.points[-1], self.gap(self.search.start)
         no_gain = before + self.figures.depot_overflow + 1
         if self.depots and self.search.leaves_map(trail):
@@ -107,7 +117,7 @@ class _Rout:
         return self.gap(end) if self.gap(end) < before or self._may_stop(end) else no_gain
 
     def _cheapest_ending(self, hexes: int) -> list[Trail]:
-        """Paths that end so far from a depot, the cheapest among them, given that none ends nearer."""
+        """The trails that end so far from a depot, including the cheapest, given that none ends nearer."""
         gap, most = self.gap, self.figures.rout + 1 + hexes
         found: list[Trail] = []
 
@@ -120,7 +130,7 @@ class _Rout:
         return found
 
     def path(self) -> Retreat | None:
-        """Most routs can run straight for a depot, so a few narrow searches come before the full one."""
+        """The best path. Most routs can run straight for a depot, so a few narrow searches come before the full one."""
         search, before = self.search, self.gap(self.search.start)
         near = (depot for depot in self.depots if span(depot, search.start) <= self.figures.rout)
         can_arrive = any(depot not in self.full and search.is_as_safe(depot) for depot in near)

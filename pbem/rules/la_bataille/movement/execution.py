@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from pbem.engine.modifiers import exact
+from pbem.rules.common.drill.paths import history
 from pbem.rules.la_bataille.fire.phases import opportunity_fire
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.events import Moved
@@ -13,12 +14,13 @@ from pbem.rules.la_bataille.movement.steps import Deed, Stance
 from pbem.rules.la_bataille.movement.zones import watchers
 
 
-def take(field: Field, unit: Unit, stance: Stance) -> None:
-    """Put the unit as one deed leaves it."""
+def make_deed(field: Field, unit: Unit, stance: Stance) -> None:
+    """Put a unit as one deed of its move leaves it."""
     marks = unit.marks
     marks.began = marks.began or unit.formation
     if stance.deed is Deed.STEP:
-        marks.trail += [unit.at] if unit.at else []
+        if unit.at:
+            marks.trail.append(unit.at)
         unit.arrives = unit.entry = None
     field.put(unit, stance.at)
     unit.facing, unit.formation = stance.facing, stance.formation
@@ -26,9 +28,9 @@ def take(field: Field, unit: Unit, stance: Stance) -> None:
 
 
 def pretend(field: Field, unit: Unit, end: Stance) -> None:
-    """The move as a rehearsal makes it: nobody fires and nothing is recorded."""
-    for stance in end.history():
-        take(field, unit, stance)
+    """Make a planned move as a rehearsal does: nobody fires, and nothing is recorded."""
+    for stance in history(end):
+        make_deed(field, unit, stance)
 
 
 class Stride:
@@ -42,6 +44,7 @@ class Stride:
         self._unreported: list[Stance] = []
 
     def report(self) -> None:
+        """Make the event for the stretch since the last one."""
         if not self._unreported:
             return
         start, end = self._unreported[0].before, self._unreported[-1]
@@ -65,7 +68,7 @@ class Stride:
     def walk(self, end: Stance, allowance: Callable[[], int], after_step: Callable[[], None]) -> None:
         """Go as planned, or raise the `Refusal` that cut the move short. `after_step` may raise one too."""
         try:
-            for stance in end.history():
+            for stance in history(end):
                 self._deed(stance, allowance)
                 if stance.deed is Deed.STEP:
                     after_step()
@@ -83,7 +86,7 @@ class Stride:
             drawn = watchers(field, unit.at, unit.side, leaving=stance.deed is Deed.STEP)
             self._draw_fire([foe for foe in drawn if foe not in foes])
             self._must_afford(stance, allowance)
-        take(field, unit, stance)
+        make_deed(field, unit, stance)
         for leader in self.riders:
             if leader.at:
                 field.put(leader, stance.at)
@@ -96,6 +99,7 @@ class Stride:
             raise no.SHAKEN(unit=unit.name)
 
     def _draw_fire(self, firers: list[Unit]) -> None:
+        """Let these enemies fire at the unit, and raise a `Refusal` if that stops it."""
         unit = self.unit
         if not any(not foe.is_cavalry for foe in firers):
             return

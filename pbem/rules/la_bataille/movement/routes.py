@@ -1,22 +1,22 @@
 """Planning a whole move: filling the gaps in a path, and finding all that a unit can reach."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from heapq import heappop, heappush
-from itertools import count
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
+from pbem.board.search import Search
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.orders import Act, Enter, Face, Form, Go
+from pbem.rules.common.drill.paths import history, last_stop
 from pbem.rules.la_bataille.formation.formations import suits
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.ground import MP, points
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.stacking import crowding, fits
-from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance, itemised
+from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance, itemised, moves_in_line
 
 OVERSHOOT = 8 * MP
 """How far beyond its allowance a route is followed, so that a refusal can show the arithmetic."""
@@ -28,12 +28,14 @@ def explore(
     limit: int,
     estimate: Callable[[Hex], int | None] = lambda _: 0,
     goes_on: Callable[[Stance], bool] = lambda _: True,
-    variant: Callable[[Stance], object] = lambda _: None,
+    variant: Callable[[Stance], Hashable] = lambda _: None,
 ) -> Iterator[Stance]:
-    """Every way to stand whose cost plus estimate is within the limit: the cheapest first, then the safest."""
-    frontier: list[tuple[int, int, int, object, Stance]] = []
-    best: dict[object, tuple[int, int]] = {}
-    serial = count()
+    """Every way to stand whose cost plus estimate is within the limit: the cheapest first, then the safest.
+
+    `estimate` is the least that it can cost from a hex to the goal. Only stances that `goes_on` allows lead
+    farther. Two that stand alike count as one, unless their `variant` differs.
+    """
+    search: Search[Stance] = Search()
 
     def within(name: Hex, spent: int) -> bool:
         remaining = estimate(name) if spent <= limit else None
@@ -41,31 +43,27 @@ def explore(
 
     def offer(stance: Stance) -> None:
         key = stance.at, stance.facing, stance.formation, stance.halted, variant(stance)
-        known = best.get(key)
-        if (known is None or (stance.spent, stance.shots) < known) and within(stance.at, stance.spent):
-            best[key] = stance.spent, stance.shots
-            heappush(frontier, (stance.spent + (estimate(stance.at) or 0), stance.shots, next(serial), key, stance))
+        cost = stance.spent, stance.shots
+        if search.improves(key, cost) and within(stance.at, stance.spent):
+            search.offer(stance, key, cost, rank=(stance.spent + (estimate(stance.at) or 0), stance.shots))
 
     for start in starts:
         offer(start)
-    while frontier:
-        *_, key, stance = heappop(frontier)
-        if best[key] == (stance.spent, stance.shots):
-            yield stance
-            for following in mover.onward(stance, within) if goes_on(stance) else ():
+    for stance in search:
+        yield stance
+        if goes_on(stance):
+            for following in mover.onward(stance, within):
                 offer(following)
 
 
 def can_stop(mover: Mover, stance: Stance, absent: Collection[Unit] = ()) -> bool:
+    """Whether the unit can afford a stance and has room there, with the `absent` units out of the way."""
     return stance.spent <= mover.allowance and fits(mover.field, mover.unit, stance.at, stance.formation, absent)
 
 
 def last_legal(mover: Mover, end: Stance, absent: Collection[Unit] = ()) -> Stance:
-    """The last point of a move at which the unit could stop. At worst, its start."""
-    stance = end
-    while stance.before and not can_stop(mover, stance, absent):
-        stance = stance.before
-    return stance
+    """The last point of a move at which the unit could stop; at worst, its start."""
+    return last_stop(end, lambda stance: can_stop(mover, stance, absent))
 
 
 def reach(mover: Mover, starts: Iterable[Stance]) -> dict[Hex, Stance]:
@@ -93,6 +91,7 @@ def _ways_to(mover: Mover, starts: Sequence[Stance], goal: Hex) -> list[Stance]:
 
 
 def go(mover: Mover, starts: Sequence[Stance], act: Go) -> list[Stance]:
+    """The ways to take one hex of a written path: straight to a neighbour, and else by the cheapest routes."""
     grid, unit, first = mover.field.grid, mover.unit, starts[0]
     if act.to == first.at:
         return list(starts)
@@ -115,7 +114,7 @@ def go(mover: Mover, starts: Sequence[Stance], act: Go) -> list[Stance]:
 
 
 def facing_toward(mover: Mover, stance: Stance, name: Hex) -> int:
-    """Of the facings that its formation allows, the one most nearly toward a hex."""
+    """The facing that its formation allows and that is most nearly toward a hex."""
     if name == stance.at:
         return stance.facing
     bearing = mover.field.grid.bearing(stance.at, name)
@@ -146,7 +145,7 @@ def _after(mover: Mover, stances: Sequence[Stance], act: Act) -> list[Stance]:
 
 
 def cheapest(mover: Mover, stances: Sequence[Stance]) -> Stance:
-    """Of equally cheap and safe ways, the one that ends facing the nearest enemy."""
+    """The cheapest and safest of these stances; of equals, the one that faces the nearest enemy."""
     least = min((stance.spent, stance.shots) for stance in stances)
     equals = [stance for stance in stances if (stance.spent, stance.shots) == least]
     foe = mover.field.nearest_foe(equals[0].at, mover.unit.side) if len(equals) > 1 else None
@@ -157,21 +156,23 @@ def cheapest(mover: Mover, stances: Sequence[Stance]) -> Stance:
 
 
 def squared_up(mover: Mover, end: Stance) -> Stance:
-    """Turned toward the nearest enemy, if it has the points and that draws no fire."""
+    """The stance turned toward the nearest enemy, if the unit has the points and that draws no fire."""
     foe = mover.field.nearest_foe(end.at, mover.unit.side)
     turned = mover.turn(end, facing_toward(mover, end, foe)) if foe else end
     return turned if turned.spent <= mover.allowance and turned.shots == end.shots else end
 
 
 class Plan(Struct, frozen=True):
+    """A move as far as it can be made."""
+
     end: Stance
-    """As far as the move can legally go."""
+    """The last stance to which it can legally go."""
     refusal: Refusal | None
-    """Why that is not all the way."""
+    """Why that is not all the way, if it is not."""
 
 
 def plan(mover: Mover, start: Stance, acts: Sequence[Act], absent: Collection[Unit] = ()) -> Plan:
-    """`absent` are the units of the same line that have yet to move."""
+    """The best way to make these acts. `absent` are the units of the same line that have yet to move."""
     stances = [start]
     refusal: Refusal | None = None
     for act in acts:
@@ -191,6 +192,7 @@ def plan(mover: Mover, start: Stance, acts: Sequence[Act], absent: Collection[Un
 
 
 def _thinned(stances: Iterable[Stance]) -> list[Stance]:
+    """The cheapest of these stances in each facing and formation."""
     best: dict[object, Stance] = {}
     for stance in sorted(stances, key=lambda stance: (stance.spent, stance.shots)):
         best.setdefault((stance.facing, stance.formation, stance.halted), stance)
@@ -201,9 +203,9 @@ def _too_far(mover: Mover, end: Stance, absent: Collection[Unit]) -> Refusal:
     unit = mover.unit
     has = points(mover.allowance)
     if mover.allowance != unit.move * MP:
-        in_line = unit.is_infantry and (unit.marks.began or unit.formation) is Formation.LINE
-        less = f", less {mover.field.tables.movement.line_penalty} in line" * in_line
-        has += f" ({unit.move}{less}{', halved in disorder' * unit.disordered})"
+        less = f", less {mover.field.tables.movement.line_penalty} in line" if moves_in_line(unit) else ""
+        halved = ", halved in disorder" if unit.disordered else ""
+        has += f" ({unit.move}{less}{halved})"
     stop = last_legal(mover, end, absent)
     mend = (
         f"Its way is {' '.join(end.path())}. It can get as far as {stop.at}."
@@ -216,7 +218,7 @@ def _too_far(mover: Mover, end: Stance, absent: Collection[Unit]) -> Refusal:
 def spelled_out(end: Stance) -> tuple[Act, ...]:
     """The acts that make exactly this move, with no gap left to fill."""
     acts: list[Act] = []
-    for stance in end.history():
+    for stance in history(end):
         if stance.deed is Deed.STEP:
             acts.append(Go(to=stance.at) if stance.before and stance.before.at else Enter(at=stance.at))
         elif stance.deed is Deed.CHANGE:

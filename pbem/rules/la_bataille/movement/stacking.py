@@ -12,10 +12,11 @@ from pbem.rules.la_bataille.model.units import SIDES, Fate, Formation, Unit
 
 Stack = Sequence[tuple[Unit, Formation]]
 Fault = tuple[Cause, int, int]
-"""A cause, and for a limit in inc the number found and the number allowed."""
+"""A cause; and for a limit in increments, the number found and the number allowed."""
 
 
 def _fault(field: Field, name: Hex, stack: Stack) -> Fault | None:
+    """Why these units, in these formations, cannot share a hex; None if they can."""
     if len(stack) < 2:
         return None
     limits = field.tables.stacking
@@ -66,10 +67,12 @@ def fits(field: Field, unit: Unit, name: Hex, formation: Formation, absent: Coll
 def crowding(
     field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit] = ()
 ) -> Refusal | None:
+    """The refusal of a unit that would not fit in a hex in that formation; None if it would."""
     return _refusal(name, _joined(field, unit, name, formation, absent))
 
 
 def overstacking(field: Field, name: Hex, side: str) -> Refusal | None:
+    """The refusal of a side's stack as it stands; None if it is legal."""
     return _refusal(name, _fault(field, name, [(unit, unit.formation) for unit in field.troops(name, side)]))
 
 
@@ -83,6 +86,7 @@ def make_room(field: Field, name: Hex) -> None:
 
 
 def _move_aside(field: Field, unit: Unit) -> None:
+    """Move a unit to the nearest hex that has room. If there is none, it surrenders."""
     paths: list[list[Hex]] = [[unit.hex]]
     seen = {unit.hex}
     for path in paths:

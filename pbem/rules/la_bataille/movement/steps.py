@@ -8,15 +8,16 @@ from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Hex
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Cause, Refusal
+from pbem.rules.common.drill.paths import history
 from pbem.rules.common.drill.receipts import in_runs
 from pbem.rules.la_bataille.formation.formations import (
     CORNER_FACING,
     OPEN_GROUND_ONLY,
-    arcs,
     formation_on,
     formations_of,
     suits,
 )
+from pbem.rules.la_bataille.formation.fronts import arcs
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP, Costs, Edge, points
@@ -25,6 +26,8 @@ from pbem.rules.la_bataille.movement.zones import stopper, watchers
 
 
 class Deed(Enum):
+    """One thing that a unit does in a move."""
+
     START = auto()
     TURN = auto()
     CHANGE = auto()
@@ -45,41 +48,44 @@ class Stance(NamedTuple):
     items: Costs = ()
     before: "Stance | None" = None
 
-    def history(self) -> "list[Stance]":
-        """Every deed from the first to this one."""
-        deeds = []
-        stance: Stance | None = self
-        while stance and stance.deed is not Deed.START:
-            deeds.append(stance)
-            stance = stance.before
-        return deeds[::-1]
-
     def path(self) -> list[Hex]:
-        return [stance.at for stance in self.history() if stance.deed is Deed.STEP]
+        """The hexes entered so far."""
+        return [stance.at for stance in history(self) if stance.deed is Deed.STEP]
 
 
 class _Hazards(NamedTuple):
+    """What the enemy does to a moving unit in one hex."""
+
     foes: list[Unit]
     stops: bool
     fire_on_turning: bool
     fire_on_leaving: bool
 
 
+def moves_in_line(unit: Unit) -> bool:
+    """Whether a unit is infantry that began its move in line, and so is slower (move-allowance)."""
+    return unit.is_infantry and (unit.marks.began or unit.formation) is Formation.LINE
+
+
 def allowance(field: Field, unit: Unit) -> int:
-    """In half points (move-allowance)."""
-    in_line = unit.is_infantry and (unit.marks.began or unit.formation) is Formation.LINE
-    whole = max(unit.move - field.tables.movement.line_penalty * in_line, 0) * MP
+    """The half points that a unit has for its move (move-allowance)."""
+    penalty = field.tables.movement.line_penalty if moves_in_line(unit) else 0
+    whole = max(unit.move - penalty, 0) * MP
     return whole // 2 if unit.disordered else whole
 
 
 def itemised(end: Stance) -> str:
-    history = end.history()
-    spent = history[0].before.spent if history and history[0].before else 0
-    items = [("already spent", spent)] * bool(spent) + [item for stance in history for item in stance.items]
+    """What a move has paid for, as in "line 1, 3 x clear 1, woods 3"."""
+    stances = history(end)
+    items = [item for stance in stances for item in stance.items]
+    if stances and stances[0].before and stances[0].before.spent:
+        items.insert(0, ("already spent", stances[0].before.spent))
     return in_runs(f"{what} {points(cost)}" for what, cost in items)
 
 
 class Mover:
+    """Works out the deeds that one unit can do from any stance, and their costs."""
+
     def __init__(self, field: Field, unit: Unit) -> None:
         self.field = field
         self.ground = field.ground
@@ -125,7 +131,7 @@ class Mover:
                 yield self.advance(stance, edge)
 
     def bar(self, stance: Stance, edge: Edge) -> Cause | None:
-        """Why a step is out of the question, whatever it would cost."""
+        """Why a step is out of the question, whatever it would cost; None if it is not."""
         unit, formation = self.unit, stance.formation
         if self.hazards(stance.at).foes:
             return no.ENGAGED
@@ -146,22 +152,25 @@ class Mover:
         return None
 
     def bar_carre(self, name: Hex) -> Cause | None:
+        """Why the unit cannot enter the hex of an enemy carré; None if it can."""
         if self.unit.is_cavalry:
             return no.MUST_CHARGE_CARRE
         charged = any(friend.is_cavalry for friend in self.field.troops(name, self.unit.side))
         return no.MIXED_ASSAULT if charged else None
 
     def refusal(self, cause: Cause, stance: Stance, to: Hex) -> Refusal:
+        """The refusal for a cause that `bar` has given."""
         name = stance.at if cause in (no.ENGAGED, no.MUST_STOP, no.CHARGE_STOPS) else to
         enemy = stopper(self.field, self.unit, name)
         terrain = self.ground.terrain(name)
         return cause(unit=self.unit.name, hex=name, terrain=terrain, enemy=enemy.name if enemy else "")
 
     def advance(self, stance: Stance, edge: Edge) -> Stance:
+        """The stance after a step, with whatever turn it needs first."""
         return self.step(self.fronting(stance, edge.hour), edge)
 
     def fronting(self, stance: Stance, hour: int) -> Stance:
-        """After the least turn that brings a hexside in front (facing-turn)."""
+        """The stance after the least turn that brings a hexside in front (facing-turn)."""
         front = arcs(self.unit, stance.formation)[0]
         if hours_apart(stance.facing, hour) <= front:
             return stance
@@ -169,6 +178,7 @@ class Mover:
         return self.turn(stance, next(facing for facing in facings if hours_apart(facing, hour) <= front))
 
     def step(self, stance: Stance, edge: Edge, extra: Costs = ()) -> Stance:
+        """The stance after a step through a hexside that is already in front."""
         unit, hazards = self.unit, self.hazards(edge.to)
         formation = formation_on(unit, stance.formation, edge.rough, edge.on_road)
         items = edge.items
@@ -178,36 +188,42 @@ class Mover:
             extra += (("column", self.ground.change_cost(unit.arm)),)
         keeps_facing = formation in CORNER_FACING or formation is Formation.CARRE or unit.is_leader
         items = extra + items if extra else items
+        draws_fire = hazards.foes or (stance.at and self.hazards(stance.at).fire_on_leaving)
         return Stance(
             edge.to,
             stance.facing if keeps_facing else edge.hour,
             formation,
             stance.spent + sum(cost for _, cost in items),
             hazards.stops or bool(hazards.foes) or formation is Formation.CARRE,
-            stance.shots + (bool(hazards.foes) or (bool(stance.at) and self.hazards(stance.at).fire_on_leaving)),
+            stance.shots + 1 if draws_fire else stance.shots,
             Deed.STEP,
             items,
             stance,
         )
 
     def _in_place(self, stance: Stance, deed: Deed, item: tuple[str, int], facing: int, to: Formation) -> Stance:
-        shots = stance.shots + self.hazards(stance.at).fire_on_turning
+        shots = stance.shots + 1 if self.hazards(stance.at).fire_on_turning else stance.shots
         return Stance(stance.at, facing, to, stance.spent + item[1], stance.halted, shots, deed, (item,), stance)
 
     def turn(self, stance: Stance, facing: int) -> Stance:
+        """The stance after a turn to a facing that is known to be legal."""
         if facing == stance.facing or stance.formation is Formation.CARRE or self.unit.is_leader:
             return stance
         cost = hours_apart(stance.facing, facing) // 2 * self.turn_cost
         return self._in_place(stance, Deed.TURN, ("turn", cost), facing, stance.formation)
 
     def face(self, stance: Stance, facing: int) -> Stance:
+        """The stance after an ordered turn, or its refusal."""
         if not self.unit.is_leader:
             self._must_be_free(stance)
             self._must_suit(stance.formation, facing)
         return self.turn(stance, facing)
 
     def changes(self, stance: Stance, formation: Formation, facing: int | None = None) -> list[Stance]:
-        """The change of formation (lb-10i). Without a facing, each one that comes free with it."""
+        """The stances that a change of formation can lead to (lb-10i).
+
+        With a facing there is one. Without, there is one for each facing that comes free with the change.
+        """
         if formation is stance.formation:
             return [stance if facing is None else self.face(stance, facing)]
         self._must_be_free(stance)
@@ -225,6 +241,7 @@ class Mover:
         return changed if facing is None else [self.turn(changed[0], facing)]
 
     def must_allow(self, name: Hex, formation: Formation) -> None:
+        """Refuse a formation that the unit cannot take in a hex."""
         unit, ground = self.unit, self.ground
         if formation not in formations_of(unit):
             own = "none" if unit.is_leader else listing(formations_of(unit))
@@ -254,7 +271,7 @@ class Mover:
             )
 
     def joined(self, stance: Stance) -> Stance:
-        """Infantry that ends in a friendly carré's hex forms up with it (lb-11i)."""
+        """The stance in which a move ends: infantry in a friendly carré's hex forms up with it (lb-11i)."""
         unit = self.unit
         if not unit.is_infantry or unit.disordered or stance.deed is not Deed.STEP:
             return stance

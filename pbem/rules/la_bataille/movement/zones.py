@@ -1,10 +1,8 @@
-"""Zones of influence (zoi-stop, lb-9c) and lines of sight (line-of-sight)."""
+"""Zones of influence (zoi-stop, lb-9c)."""
 
 from pbem.board.hexes import Hex
-from pbem.board.sight import obstruction
-from pbem.rules.la_bataille.formation.formations import faces
+from pbem.rules.la_bataille.formation.fronts import faces
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.ground import SCREENS
 from pbem.rules.la_bataille.model.units import Unit
 
 
@@ -18,7 +16,7 @@ def zone_holders(field: Field, name: Hex, side: str) -> list[Unit]:
 
 
 def stopper(field: Field, unit: Unit, name: Hex) -> Unit | None:
-    """The enemy whose zone stops this unit in that hex."""
+    """The enemy whose zone stops this unit in a hex, if any does."""
     if unit.is_leader:
         return None
     mounted = unit.is_cavalry or (unit.is_guns and unit.horse)
@@ -26,17 +24,6 @@ def stopper(field: Field, unit: Unit, name: Hex) -> Unit | None:
 
 
 def watchers(field: Field, name: Hex, side: str, leaving: bool) -> list[Unit]:
-    """Those who have opportunity fire at a unit that leaves a hex, or turns or changes formation in it."""
+    """The enemies who have opportunity fire at a unit that leaves a hex, or turns or changes formation in it."""
     carres = [foe for foe in field.foes_beside(name, side) if foe.in_carre] if leaving else []
     return zone_holders(field, name, side) + carres
-
-
-def blocked_at(field: Field, a: Hex, b: Hex) -> Hex | None:
-    ground = field.ground
-    lower, higher = sorted((ground.height(a), ground.height(b)))
-
-    def blocks(name: Hex) -> bool:
-        screened = ground.terrain(name) in SCREENS or field.occupied(name)
-        return ground.height(name) > higher or (screened and ground.height(name) >= lower)
-
-    return obstruction(field.grid, a, b, blocks)

@@ -8,7 +8,7 @@ from random import Random
 from pbem.board.hexes import Hex
 from pbem.rules.la_bataille.charge.routes import is_straight
 from pbem.rules.la_bataille.fire.volleys import aim, bears, range_of
-from pbem.rules.la_bataille.formation.formations import Aspect, aspect
+from pbem.rules.la_bataille.formation.fronts import Aspect, aspect
 from pbem.rules.la_bataille.melee.assaults import reaches
 from pbem.rules.la_bataille.melee.odds import ATTACKER, DEFENDER, melee_column, pre_melee_modifiers
 from pbem.rules.la_bataille.model.dice import ROLLS
@@ -23,6 +23,8 @@ _FAR = 99
 
 
 class Judgement:
+    """Weighs hexes, stances and attacks for one commander's units, on the field as he imagines it."""
+
     def __init__(self, field: Field, units: Sequence[Unit], stream: Random) -> None:
         self.field = field
         self.grid = field.grid
@@ -35,46 +37,47 @@ class Judgement:
         self._foes_from = cache(self._rank_foes)
         self.goals = self._share_out()
 
-    def where(self, unit: Unit) -> Hex:
-        return unit.at or unit.entry or ""
-
     def _gap(self, name: Hex) -> int:
+        """The distance from a hex to the nearest unrouted enemy."""
         return min((self.grid.distance(name, foe) for foe in self.steady_foes), default=_FAR)
 
     def nearest_foes(self, unit: Unit, most: int, within: int = _FAR, at: Hex | None = None) -> list[Hex]:
-        return [name for distance, _, name in self._foes_from(at or self.where(unit))[:most] if distance <= within]
+        return [name for distance, _, name in self._foes_from(at or unit.origin)[:most] if distance <= within]
 
     def _rank_foes(self, here: Hex) -> list[tuple[int, bool, Hex]]:
         return sorted({(self.grid.distance(here, foe.hex), foe.routed, foe.hex) for foe in self.foes})
 
     def menaced(self, name: Hex) -> bool:
+        """Whether enemy cavalry is within two hexes."""
         return any(foe.is_cavalry and not foe.routed and self.grid.distance(name, foe.hex) <= 2 for foe in self.foes)
 
     def stake(self, name: Hex) -> float:
+        """The worth of holding a hex, if it is an objective."""
         return min(self.objectives[name].points, 5) / 10 if name in self.objectives else 0
 
     def _share_out(self) -> dict[Unit, Hex]:
-        """Each unit makes for the objective that most needs it: valuable, near, contested, not yet crowded."""
+        """Each unit's goal: the objective that most needs it, being valuable, near, contested and not yet crowded."""
         grid, sent = self.grid, dict.fromkeys(self.objectives, 0)
 
         def need(unit: Unit, name: Hex) -> float:
             objective = self.objectives[name]
-            near = sum(grid.distance(name, foe) <= 7 for foe in self.steady_foes)
-            wanted = near + 2 if objective.holder != unit.side else near + (self.gap(name) <= 14)
+            wanted = sum(grid.distance(name, foe) <= 7 for foe in self.steady_foes)
+            if objective.holder != unit.side:
+                wanted += 2
+            elif self.gap(name) <= 14:
+                wanted += 1
             crowding = max(sent[name] + 1 - wanted, 0)
-            return (
-                (objective.points + 3)
-                / (grid.distance(self.where(unit), name) + 6)
-                / (1 + 2 * crowding + 9 * (not wanted))
-            )
+            distaste = 1 + 2 * crowding + (0 if wanted else 9)
+            return (objective.points + 3) / (grid.distance(unit.origin, name) + 6) / distaste
 
         goals = {}
-        for unit in sorted(self.units, key=lambda u: min((grid.distance(self.where(u), o) for o in sent), default=0)):
+        for unit in sorted(self.units, key=lambda u: min((grid.distance(u.origin, o) for o in sent), default=0)):
             if sent:
                 goals[unit] = max(sorted(sent), key=lambda name: need(unit, name))
-                sent[goals[unit]] += unit.is_infantry and not unit.routed
+                if unit.is_infantry and not unit.routed:
+                    sent[goals[unit]] += 1
             else:
-                goals[unit] = (self.nearest_foes(unit, 1) or [self.where(unit)])[0]
+                goals[unit] = (self.nearest_foes(unit, 1) or [unit.origin])[0]
         return goals
 
     def still_to_go(self, unit: Unit, name: Hex) -> float:
@@ -82,24 +85,31 @@ class Judgement:
         return _FAR if cost is None else cost / MP
 
     def urgency(self, unit: Unit) -> float:
-        return self.grid.distance(self.where(unit), self.goals[unit])
+        return self.grid.distance(unit.origin, self.goals[unit])
 
     def post_for(self, leader: Unit) -> Hex:
-        """With troops of his own that are near the fight, the shaken first."""
-        here = self.where(leader)
+        """The hex for a leader: with troops of his own that are near the fight, the shaken first."""
+        here = leader.origin
         troops = [u for u in self.units if u.at and not u.is_leader and not self.field.inside_carre(u)]
 
         def demerit(unit: Unit) -> float:
             led = any(other is not leader for other in self.field.leaders(unit.hex, unit.side))
-            apart = 8 * (unit.command != leader.command) + 6 * led + 3 * unit.is_guns + 4 * unit.routed
-            apart += 3 * leader.rank * (self.gap(unit.hex) <= 1)  # the senior keep out of the musketry
-            return apart + self.gap(unit.hex) + self.grid.distance(here, unit.hex) / 3 - 3 * unit.disordered
+            drawbacks = [
+                (unit.command != leader.command, 8),
+                (led, 6),
+                (unit.is_guns, 3),
+                (unit.routed, 4),
+                (self.gap(unit.hex) <= 1, 3 * leader.rank),  # the senior keep out of the musketry
+            ]
+            apart = sum(weight for applies, weight in drawbacks if applies)
+            total = apart + self.gap(unit.hex) + self.grid.distance(here, unit.hex) / 3
+            return total - 3 if unit.disordered else total
 
         return min(troops, key=demerit).hex if troops else here
 
     def station(self, unit: Unit) -> Hex:
-        """Cavalry takes an objective that lies open; otherwise it waits in the open, a charge away from the enemy."""
-        field, goal, here = self.field, self.goals[unit], self.where(unit)
+        """The hex for cavalry: an objective that lies open, or else open ground a charge away from the enemy."""
+        field, goal, here = self.field, self.goals[unit], unit.origin
         if goal in self.objectives and self.objectives[goal].holder != unit.side and self.gap(goal) > 2:
             return goal
         spots = [
@@ -118,8 +128,9 @@ class Judgement:
         return min(spots, key=demerit, default=here)
 
     @contextmanager
-    def _standing(self, unit: Unit, end: Stance) -> Iterator[None]:
-        with self.field.tentatively([unit]):
+    def _supposing(self, unit: Unit, end: Stance) -> Iterator[None]:
+        """Put a unit as a planned move would leave it, for the length of the block."""
+        with self.field.always_undone([unit]):
             self.field.put(unit, end.at)
             unit.facing, unit.formation = end.facing, end.formation
             yield
@@ -129,14 +140,18 @@ class Judgement:
         field = self.field
         odds = melee_column(field, attackers, field.foes(name, field.side))
         results = [field.tables.melee_chart.cell(odds, roll) for roll in ROLLS]
-        return sum(result.startswith("D") - result.startswith("A") for result in results) / len(ROLLS)
+        won, lost = (sum(result.startswith(side) for result in results) for side in "DA")
+        return (won - lost) / len(ROLLS)
 
     def _holds(self, unit: Unit, modifier: int) -> float:
         """The chance that a unit passes a morale check."""
-        modifier -= 3 * unit.disordered + 6 * unit.routed + 6 * (unit.increments * 2 <= unit.full)
+        modifier -= {Cohesion.DISORDERED: 3, Cohesion.ROUTED: 6}.get(unit.order, 0)
+        if unit.increments * 2 <= unit.full:
+            modifier -= 6
         return min(max(sum(roll > unit.morale for roll in ROLLS) + modifier, 0), len(ROLLS)) / len(ROLLS)
 
     def assault(self, attackers: Sequence[Unit], name: Hex) -> float:
+        """The worth of an assault by these units on a hex."""
         field = self.field
         defenders = field.foes(name, field.side)
         theirs = ours = 1.0
@@ -150,12 +165,15 @@ class Judgement:
         return 1 - theirs + theirs * (ours * self._melee(attackers, name) - (1 - ours)) + self.stake(name) / 2
 
     def charge(self, unit: Unit, end: Stance, name: Hex) -> float:
+        """The worth of a charge on a hex that ends in this stance."""
         top = self.field.foes(name, unit.side)[0]
-        with self._standing(unit, end):
+        with self._supposing(unit, end):
             unit.marks.straight = is_straight(self.field, end.path()) and not top.is_cavalry
             worth = self._melee([unit], name)
         if top.is_infantry and top.order is Cohesion.GOOD and not self.field.ground.is_rough(name):
-            forms = (0.4, 0.5, 0.7, 0.8)[min(self.grid.distance(unit.hex, name), 4) - 1] - 0.25 * unit.lancers
+            forms = (0.4, 0.5, 0.7, 0.8)[min(self.grid.distance(unit.hex, name), 4) - 1]
+            if unit.lancers:
+                forms -= 0.25
             worth = (1 - forms) - 0.3 * forms
         elif not top.is_cavalry and not top.routed:
             worth += (1 - worth) * (1 - self._holds(top, 0))
@@ -163,11 +181,12 @@ class Judgement:
         return worth - 0.1 * (end.shots + supports) + self.random.uniform(-0.15, 0.2)
 
     def promise(self, unit: Unit, end: Stance) -> float:
-        """A cheap first sifting of hexes: the lower the better."""
+        """A cheap first measure of where a move ends: the lower, the better."""
         wanted = 3 if unit.is_guns else 4 if unit.disordered else 1
         return self.still_to_go(unit, end.at) / 2 + abs(self.gap(end.at) - wanted) + 2 * end.shots + end.spent / 8
 
     def _losses(self, firer: Unit, name: Hex) -> float:
+        """Roughly the increments that a unit's fire would cost the enemy in a hex."""
         field = self.field
         shot = aim(field, [firer], field.foes(name, firer.side)[0]) if bears(field, firer, name) else None
         return min(float(shot.attack) / shot.defence / 3, 2) if shot else 0
@@ -175,7 +194,7 @@ class Judgement:
     def stance(self, unit: Unit, end: Stance) -> float:
         """The worth of ending a move so: what it could do, less what it would suffer, and how far it has come."""
         field = self.field
-        with self._standing(unit, end):
+        with self._supposing(unit, end):
             near = self.nearest_foes(unit, 4, within=range_of(field, unit))
             given = max((self._losses(unit, name) for name in near), default=0)
             beside = field.foes_beside(end.at, unit.side) + field.foes(end.at, unit.side)
@@ -188,12 +207,14 @@ class Judgement:
             ]
         worth = _AN_INCREMENT * ((3 if unit.is_guns else 1.5) * given - taken - end.shots * 0.6) - 0.12 * exposed
         worth += max([0, *assaults]) * 0.6 if not field.foes(end.at, unit.side) else min(assaults, default=-1) - 0.3
-        worth += 2 * self.stake(end.at) * unit.is_infantry + 0.04 * field.ground.is_rough(end.at)
+        held = 2 * self.stake(end.at) if unit.is_infantry else 0
+        worth += held + (0.04 if field.ground.is_rough(end.at) else 0)
         if unit.is_guns or unit.disordered:
-            worth -= 0.35 * max(3 - self.gap(end.at), 0) * bool(end.path() or unit.disordered)
-        elif end.formation not in (Formation.CARRE, Formation.GENERAL):
-            worth -= 0.2 * self.menaced(end.at) * (not beside)
-        worth += 0.04 * (end.formation is Formation.LINE) - 0.15 * (end.formation is Formation.ROAD)
+            if end.path() or unit.disordered:
+                worth -= 0.35 * max(3 - self.gap(end.at), 0)
+        elif end.formation not in (Formation.CARRE, Formation.GENERAL) and self.menaced(end.at) and not beside:
+            worth -= 0.2
+        worth += {Formation.LINE: 0.04, Formation.ROAD: -0.15}.get(end.formation, 0)
         pull = _A_HEX_NEARER / (3 if unit.is_guns or unit.disordered else 1)
         return worth - pull * self.still_to_go(unit, end.at) + self.random.uniform(0, 0.03)
 

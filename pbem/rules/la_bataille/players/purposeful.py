@@ -9,10 +9,10 @@ from random import Random
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event
-from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.views import View
 from pbem.rules.common.drill.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, March, Move, Target
+from pbem.rules.common.drill.paths import history
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.charge.charges import rehearse_charge
 from pbem.rules.la_bataille.charge.routes import Charger, must_be_fit
@@ -20,10 +20,10 @@ from pbem.rules.la_bataille.fire.phases import best_targets
 from pbem.rules.la_bataille.fire.volleys import range_of
 from pbem.rules.la_bataille.melee.assaults import reaches
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.knowledge import Knowledge, imagine
+from pbem.rules.la_bataille.model.knowledge import Knowledge
 from pbem.rules.la_bataille.model.units import Formation, Readiness, Unit
-from pbem.rules.la_bataille.movement import marches
 from pbem.rules.la_bataille.movement.execution import pretend
+from pbem.rules.la_bataille.movement.marches import MarchPlanner
 from pbem.rules.la_bataille.movement.moves import must_be_free
 from pbem.rules.la_bataille.movement.routes import can_stop, facing_toward, last_legal, reach, squared_up
 from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance
@@ -43,8 +43,8 @@ _MOVE_ORDER = (Arm.INFANTRY, Arm.ARTILLERY, Arm.CAVALRY, Arm.LEADER)
 def spelled(end: Stance) -> str:
     """A planned move as order text."""
     clauses: list[str] = []
-    history = end.history()
-    for stance, following in zip(history, [*history[1:], None], strict=True):
+    stances = history(end)
+    for stance, following in zip(stances, [*stances[1:], None], strict=True):
         if stance.deed is Deed.STEP:
             if not (stance.before and stance.before.at):
                 clauses.append(f"enter {stance.at}")
@@ -52,7 +52,7 @@ def spelled(end: Stance) -> str:
                 clauses.append(f"{clauses.pop() if clauses and clauses[-1].startswith('move') else 'move'} {stance.at}")
         elif stance.deed is Deed.CHANGE:
             verb = {Formation.LIMBERED: "limber", Formation.UNLIMBERED: "unlimber"}.get(stance.formation)
-            facing = f" {stance.facing}" * (stance.formation is not Formation.CARRE)
+            facing = "" if stance.formation is Formation.CARRE else f" {stance.facing}"
             clauses.append((verb or f"form {stance.formation}") + facing)
         elif not (following and following.deed is Deed.STEP):  # the judge makes the turn that a step needs
             clauses.append(f"face {stance.facing}")
@@ -60,8 +60,8 @@ def spelled(end: Stance) -> str:
 
 
 class _General:
-    def __init__(self, view: View[Knowledge, Event], stream: Random) -> None:
-        self.field = field = Field(imagine(view.known), Play.imagined(view))
+    def __init__(self, view: View[Knowledge, Event], field: Field, stream: Random) -> None:
+        self.field = field
         self.grid = field.grid
         due = arrivals.waiting(field, view.reader.side)
         self.units = [unit for unit in field.named(view.reader.units) if unit.at or unit in due]
@@ -110,38 +110,41 @@ class _General:
         end = last_legal(mover, self.choose(mover, start))
         if unit.expected and not end.at:
             end = arrivals.nearest_room(mover, start)
-        if end.history():
+        if history(end):
             yield f"{unit.name} {spelled(end)}"
         elif unit.march or unit.follows:
             yield f"{unit.name} halt"
         pretend(self.field, unit, end)
 
     def choose(self, mover: Mover, start: Stance) -> Stance:
+        """The stance in which a unit should end its move."""
         unit, judgement = mover.unit, self.judgement
         if unit.is_leader:
             return self.toward(mover, start, judgement.post_for(unit))
         if unit.is_cavalry:
             resting = unit.readiness is not Readiness.FRESH and judgement.gap(start.at) > 2
             return start if resting else squared_up(mover, self.toward(mover, start, judgement.station(unit)))
-        if unit.expected or judgement.gap(start.at) > _CLOSE[unit.arm] + 2 * (unit.formation is Formation.UNLIMBERED):
+        close = _CLOSE[unit.arm] + (2 if unit.formation is Formation.UNLIMBERED else 0)
+        if unit.expected or judgement.gap(start.at) > close:
             return self.approach(mover, start)
         return max(self.candidates(mover, start), key=lambda end: judgement.stance(unit, end))
 
     def toward(self, mover: Mover, start: Stance, goal: Hex, formation: Formation | None = None) -> Stance:
         try:
-            return marches.leg(mover, start, March(goals=(goal,), formation=formation))[0]
+            return MarchPlanner(mover).leg(start, March(goals=(goal,), formation=formation))[0]
         except Refusal:
             return start
 
     def approach(self, mover: Mover, start: Stance) -> Stance:
-        """March on the unit's goal, by road while far from the enemy, but stop short of him."""
+        """The end of a march on the unit's goal, by road while far from the enemy, that stops short of him."""
         unit, judgement = mover.unit, self.judgement
         goal = judgement.goals[unit]
         if start.at == goal:
             return squared_up(mover, start)
         safe = judgement.gap(start.at) > 16 and self.field.ground.has_road(start.at)
         column = None if start.formation is Formation.GENERAL else Formation.COLUMN
-        ways = [self.toward(mover, start, goal, formation) for formation in (column, *[Formation.ROAD] * safe)]
+        formations = [column, Formation.ROAD] if safe else [column]
+        ways = [self.toward(mover, start, goal, formation) for formation in formations]
         end = min(ways, key=lambda end: judgement.still_to_go(unit, end.at))
         shy = 9 if end.formation is Formation.ROAD else 4 if unit.is_guns else 2
         while end.before and end.before.at and end.deed is Deed.STEP and judgement.gap(end.at) < shy:
@@ -149,7 +152,7 @@ class _General:
         return end
 
     def candidates(self, mover: Mover, start: Stance) -> Iterator[Stance]:
-        """Staying, and the most promising hexes in reach, each as it would arrive and as it could deploy."""
+        """The stances worth weighing: staying, and the most promising hexes, each as reached and as deployed."""
         unit, judgement = mover.unit, self.judgement
         mobile = Formation.LIMBERED if unit.is_guns else Formation.COLUMN
         starts = [start]
@@ -164,7 +167,8 @@ class _General:
                 yield end
                 continue
             foes = judgement.nearest_foes(unit, 1, at=end.at)
-            for formation in dict.fromkeys([end.formation, *fighting, *[Formation.CARRE] * judgement.menaced(end.at)]):
+            wary = [Formation.CARRE] if judgement.menaced(end.at) else []
+            for formation in dict.fromkeys([end.formation, *fighting, *wary]):
                 with suppress(Refusal):
                     for formed in mover.changes(end, formation):
                         aimed = mover.turn(formed, facing_toward(mover, formed, foes[0])) if foes else formed
@@ -195,5 +199,5 @@ class _General:
         yield from (f"{', '.join(names)} fire {name}" for name, names in volleys.items())
 
 
-def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
-    return list(_General(view, stream).lines())
+def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
+    return list(_General(view, field, stream).lines())

@@ -5,11 +5,10 @@ from random import Random
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event
-from pbem.engine.play import Play
 from pbem.engine.views import View
 from pbem.rules.la_bataille.formation.formations import formations_of, squared
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.knowledge import Knowledge, imagine
+from pbem.rules.la_bataille.model.knowledge import Knowledge
 from pbem.rules.la_bataille.model.position import chain_of_command
 from pbem.rules.la_bataille.model.units import Formation, Unit, opponent
 from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
@@ -26,15 +25,19 @@ _STANDING = (
 
 
 class _Whims:
-    def __init__(self, view: View[Knowledge, Event], stream: Random) -> None:
+    def __init__(self, view: View[Knowledge, Event], field: Field, stream: Random) -> None:
         self.view = view
         self.random = stream
-        self.field = Field(imagine(view.known), Play.imagined(view))
+        self.field = field
         self.grid = self.field.grid
         self.foes = self.field.on_map(opponent(view.reader.side))
 
     def sometimes(self, percent: int) -> bool:
         return self.random.randrange(100) < percent
+
+    def perhaps(self, text: str, percent: int) -> str:
+        """This text so many times in a hundred, and otherwise nothing."""
+        return text if self.sometimes(percent) else ""
 
     def near(self, name: Hex, radius: int) -> Hex:
         return self.random.choice(self.grid.within(name, radius))
@@ -46,9 +49,9 @@ class _Whims:
         ]
         for unit in self.random.sample(mine, len(mine)):
             if self.sometimes(15 if unit.march else 75):
-                yield self.condition(unit) * self.sometimes(10) + self.order(unit)
+                yield self.perhaps(self.condition(unit), 10) + self.order(unit)
             if self.sometimes(8):
-                wish = self.random.choice([*_STANDING, f"retreat toward {self.near(unit.at or unit.entry or '', 6)}"])
+                wish = self.random.choice([*_STANDING, f"retreat toward {self.near(unit.origin, 6)}"])
                 yield f"standing {self.random.choice([unit.name, 'all'])} {wish}"
         groups = sorted({name for unit in mine for name in chain_of_command(self.view.known.formations, unit)})
         for group in groups:
@@ -65,11 +68,11 @@ class _Whims:
 
     def condition(self, unit: Unit) -> str:
         subject = f"enemy {self.random.choice(self.foes).name}" if self.foes and self.sometimes(50) else ""
-        where = subject or self.near(unit.at or unit.entry or "", 2)
-        return f"if {where} {'not ' * self.sometimes(50)}{self.random.choice(_TESTS)}: "
+        where = subject or self.near(unit.origin, 2)
+        return f"if {where} {self.perhaps('not ', 50)}{self.random.choice(_TESTS)}: "
 
     def order(self, unit: Unit) -> str:
-        here = unit.at or unit.entry or ""
+        here = unit.origin
         foe = min(self.foes, key=lambda foe: self.grid.distance(here, foe.hex) + self.random.randrange(4), default=None)
         if unit.expected:
             return f"{unit.name} enter {self.near(here, 1)} then move to {self.near(here, 2)}"
@@ -82,9 +85,9 @@ class _Whims:
         mates = [u for at in self.grid.within(here, 1) for u in self.field.troops(at, unit.side) if u is not unit]
         who = unit.name + (f", {self.random.choice(mates).name}" if mates and self.sometimes(15) else "")
         if unit.is_cavalry and distance <= 12 and self.sometimes(60):
-            return f"{who} charge {target}" + f" via {self.near(here, 2)}" * self.sometimes(40)
+            return f"{who} charge {target}" + self.perhaps(f" via {self.near(here, 2)}", 40)
         if unit.formation is Formation.UNLIMBERED and distance <= 10 and self.sometimes(80):
-            return f"{who} {f'face {foe.hex} then ' * self.sometimes(50)}fire {target}"
+            return f"{who} {self.perhaps(f'face {foe.hex} then ', 50)}fire {target}"
         if distance > 6 and self.sometimes(70):
             return f"{unit.name} march to {self.near(foe.hex, 2)}"
         return f"{who} {' then '.join(self.clauses(unit, foe, target))}"
@@ -100,7 +103,7 @@ class _Whims:
         around = self.grid.neighbours(foe.hex).values()
         beside = min(around, key=lambda name: self.grid.distance(name, unit.hex), default=foe.hex)
         goal = (foe.hex if foe.in_carre else beside) if closing else self.near(unit.hex, 2)
-        yield f"move {'to ' * self.sometimes(50)}{goal}"
+        yield f"move {self.perhaps('to ', 50)}{goal}"
         if unit.is_guns:
             yield "unlimber"
         elif not closing and self.sometimes(30):
@@ -109,5 +112,5 @@ class _Whims:
             yield from (f"{verb} {target}" for verb in ("fire", "assault") if self.sometimes(60))
 
 
-def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
-    return list(_Whims(view, stream).lines())
+def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
+    return list(_Whims(view, field, stream).lines())

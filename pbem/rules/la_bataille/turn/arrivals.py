@@ -21,12 +21,14 @@ def waiting(field: Field, side: str) -> list[Unit]:
 
 
 def announce(field: Field, turn: int) -> None:
+    """Tell each side which of its units are due in a turn."""
     for side in SIDES:
         if due := [u for u in field.position.units if u.side == side and u.expected and u.arrives == turn]:
             field.emit(Due(rule="arrivals", audience=own_side(due[0]), units=ids(due)))
 
 
 def _entered(mover: Mover, name: Hex) -> Stance | None:
+    """The stance after coming on at a hex; None if the unit cannot come on there."""
     field, unit = mover.field, mover.unit
     inward = field.grid.hexsides_toward(name, field.grid.middle)[0]
     edge = field.ground.way_in(None, inward, name, unit.arm, mover.on_road(unit.formation))
@@ -57,7 +59,7 @@ def enter(mover: Mover, chosen: Hex | None = None) -> Stance:
 
 
 def nearest_room(mover: Mover, entered: Stance) -> Stance:
-    """Where an arrival with no farther orders stops."""
+    """The stance in which an arrival with no other orders stops."""
     for stance in explore(mover, [entered], mover.allowance):
         if can_stop(mover, stance) and not mover.hazards(stance.at).foes:
             return stance

@@ -17,8 +17,11 @@ _ATTACKED_TWICE = {"fire at": no.FIRED_AT_TWICE, "assault on": no.ASSAULTED_TWIC
 _ON_FOOT = ("assault on", "entry into")
 
 
-def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
-    """A conditional line claims nothing, since it may not apply; but it cannot undo an earlier claim."""
+def conflicting_orders(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+    """By entry, the refusals of lines that an earlier one rules out (one-order).
+
+    A conditional line claims nothing, since it may not apply; but it cannot undo an earlier claim.
+    """
     held: set[Claim] = set()
     attacks: dict[Claim, UnitOrder] = {}
     refused: dict[int, Refusal] = {}
@@ -35,12 +38,13 @@ def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
         except Refusal as refusal:
             refused[entry] = refusal
         else:
-            held |= set() if parts[0].condition else own
+            if not parts[0].condition:
+                held |= own
     return refused
 
 
 def _must_be_first(field: Field, order: UnitOrder, own: set[Claim], attacks: dict[Claim, UnitOrder]) -> None:
-    """Two lines that do nothing but attack the same hex should have been one (fire-once, melee-front)."""
+    """Refuse a second line that does nothing but attack a hex: the two should be one (fire-once, melee-front)."""
     claims = sorted(claim for claim in own if claim[0] in _ATTACKED_TWICE)
     for what, name in claims:
         if earlier := attacks.get((what, name)):
@@ -50,6 +54,7 @@ def _must_be_first(field: Field, order: UnitOrder, own: set[Claim], attacks: dic
 
 
 def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
+    """What an order claims: its units' deeds, and the attacks on its targets."""
     units = field.named(order.units)
     for unit in units:
         named = unit.id not in order.unnamed
@@ -60,11 +65,11 @@ def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
     attacks: list[tuple[str, Hex | None]] = []
     match order:
         case Fire():
-            attacks = [("fire at", field.place_of(target)) for target in order.targets]
+            attacks = [("fire at", field.hex_of(target)) for target in order.targets]
         case Assault(target=target) if target:
-            attacks = [("assault on", field.place_of(target))]
+            attacks = [("assault on", field.hex_of(target))]
         case Charge():
-            attacks = [("charge on", field.place_of(order.target))]
+            attacks = [("charge on", field.hex_of(order.target))]
         case Move() if any(unit.is_infantry for unit in units):
             goals = [act.to for act in order.acts if isinstance(act, Go)]
             attacks = [("entry into", name) for name in goals[-1:] if field.foes(name, field.side)]
@@ -72,6 +77,7 @@ def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
 
 
 def _must_be_open(field: Field, claim: Claim, own: set[Claim], held: set[Claim]) -> None:
+    """Refuse a claim that clashes with one of the line's `own`, or with one `held` by an earlier line."""
     what, whose = claim
 
     def taken(*kinds: str) -> bool:

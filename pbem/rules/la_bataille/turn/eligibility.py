@@ -11,7 +11,7 @@ from pbem.rules.la_bataille.model.units import Unit
 
 def target_hex(field: Field, target: Target) -> Hex:
     """The hex of enemy troops that an order is aimed at."""
-    name = field.place_of(target)
+    name = field.hex_of(target)
     if name and field.foes(name, field.side):
         return name
     if not target.unit:
@@ -20,6 +20,7 @@ def target_hex(field: Field, target: Target) -> Hex:
 
 
 def must_be_steady(unit: Unit) -> None:
+    """Refuse a unit that is off the map or routed."""
     if not unit.at:
         raise no.GONE(unit=unit.name)
     if unit.routed:
@@ -27,6 +28,7 @@ def must_be_steady(unit: Unit) -> None:
 
 
 def must_not_repeat(unit: Unit, deeds: Iterable[str]) -> None:
+    """Refuse a unit that has already done one of these deeds in this turn."""
     for deed in deeds:
         if deed in unit.marks.done:
             raise no.OBEYED(unit=unit.name, verb=deed)

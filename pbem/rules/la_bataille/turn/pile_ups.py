@@ -1,6 +1,6 @@
 """Putting the field in order after each move or combat, so that no rule need foresee every pile-up."""
 
-from pbem.rules.la_bataille.leaders.casualties import escape
+from pbem.rules.la_bataille.leaders.company import escape
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import opponent
 from pbem.rules.la_bataille.morale.retreats import give_ground
@@ -8,6 +8,7 @@ from pbem.rules.la_bataille.movement.stacking import make_room
 
 
 def tidy(field: Field) -> None:
+    """Sort out each hex that has changed: part the two sides, make room, and let lone leaders escape."""
     while field.touched:
         name = min(field.touched)
         field.touched.remove(name)

@@ -4,34 +4,43 @@ from collections.abc import Sequence
 
 from pbem.engine.events import PhaseBegan
 from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Phase
 from pbem.engine.place import Place
-from pbem.engine.ruleset import Phase
-from pbem.rules.common.drill import orders as phase
-from pbem.rules.common.drill.orders import Assault, MarchOrder, Move, ends_march
-from pbem.rules.la_bataille.charge import charges
-from pbem.rules.la_bataille.fire import phases
+from pbem.rules.common.drill.orders import (
+    CHARGE,
+    DEFENSIVE_FIRE,
+    MELEE,
+    MOVEMENT,
+    OFFENSIVE_FIRE,
+    Assault,
+    MarchOrder,
+    Move,
+    ends_march,
+)
+from pbem.rules.la_bataille.fire.phases import defensive_fire_phase, offensive_fire_phase
 from pbem.rules.la_bataille.leaders import casualties
-from pbem.rules.la_bataille.melee import assaults
+from pbem.rules.la_bataille.melee.assaults import melee_phase, rehearse_compulsory
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import SIDES, Marks
-from pbem.rules.la_bataille.morale import recovery
-from pbem.rules.la_bataille.movement import moves
+from pbem.rules.la_bataille.morale.levels import reckon_levels
+from pbem.rules.la_bataille.morale.recovery import recovery_phase
+from pbem.rules.la_bataille.movement.phase import movement_phase, rehearse_unordered
 from pbem.rules.la_bataille.turn import arrivals, victory
 from pbem.rules.la_bataille.turn.pile_ups import tidy
 
 PHASES: tuple[Phase[Field], ...] = (
-    Phase(phase.CHARGE, charges.charge_phase, charges.rehearse_charge),
-    Phase(phase.MOVEMENT, moves.movement_phase, moves.rehearse_move, moves.rehearse_unordered),
-    Phase(phase.DEFENSIVE_FIRE, phases.defensive_fire_phase),
-    Phase(phase.OFFENSIVE_FIRE, phases.offensive_fire_phase, phases.rehearse_fire),
-    Phase(phase.MELEE, assaults.melee_phase, assaults.rehearse_assault, assaults.rehearse_compulsory),
-    Phase("recovery", recovery.recovery_phase),
+    Phase(CHARGE),
+    Phase(MOVEMENT, run=movement_phase, rehearse=rehearse_unordered),
+    Phase(DEFENSIVE_FIRE, run=defensive_fire_phase),
+    Phase(OFFENSIVE_FIRE, run=offensive_fire_phase),
+    Phase(MELEE, run=melee_phase, rehearse=rehearse_compulsory),
+    Phase("recovery", run=recovery_phase),
 )
 PHASE_NAMES = [each.name for each in PHASES]
 
 
-def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
-    """Some orders bear on earlier phases: they end a march, keep a leader out of a charge, or direct fire."""
+def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
+    """Note the orders that bear on earlier phases: they end a march, keep a leader out of a charge, or direct fire."""
     for order in orders:
         if isinstance(order, Move | MarchOrder):
             field.moving.update(order.units)
@@ -41,7 +50,8 @@ def brief(field: Field, orders: Sequence[UnitOrder]) -> None:
             unit.march = unit.follows = None
 
 
-def after(field: Field) -> Place:
+def next_place(field: Field) -> Place:
+    """The place after the phase just run. Objectives change hands, and the game may end."""
     place = field.play.place
     tidy(field)
     field.play.events += field.setting.victory.claim(field.holders)
@@ -63,4 +73,4 @@ def _open_turn(field: Field, turn: int) -> None:
     arrivals.announce(field, turn)
     casualties.bring_back_wounded(field, turn)
     if field.setting.minutes(turn) % 60 == 0:
-        recovery.reckon_levels(field)
+        reckon_levels(field)

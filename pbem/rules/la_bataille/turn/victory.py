@@ -11,9 +11,11 @@ from pbem.rules.la_bataille.model.units import SIDES, Unit
 
 
 def score(terms: Victory, units: Iterable[Unit | Sighting], side: str) -> dict[str, int]:
+    """A side's points, by what they are for."""
     return terms.score(side, sum(bool(unit.fate) for unit in units if unit.side != side and unit.arm is not Arm.LEADER))
 
 
 def outcome(field: Field, last: bool) -> Outcome | None:
+    """How the game ends at the end of a player turn, if it does. `last` is true if no turn is left."""
     units, terms = field.position.units, field.setting.victory
     return terms.outcome({side: score(terms, units, side) for side in SIDES}, units, last)

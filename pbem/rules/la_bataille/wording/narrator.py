@@ -2,50 +2,37 @@
 
 from functools import cached_property
 
-from pbem.engine.events import Event
-from pbem.engine.play import Play
-from pbem.engine.prose import Passage, Section
-from pbem.engine.views import View
+from pbem.engine.prose import Section
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
-from pbem.rules.la_bataille.formation.formations import front_hexes
+from pbem.rules.la_bataille.formation.fronts import front_hexes
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.knowledge import Knowledge, imagine
+from pbem.rules.la_bataille.model.knowledge import Knowledge
 from pbem.rules.la_bataille.model.refusals import CAUSES
 from pbem.rules.la_bataille.model.units import SIDES, Unit
 from pbem.rules.la_bataille.wording import situation
-from pbem.rules.la_bataille.wording.passages import Passages
+from pbem.rules.la_bataille.wording.passages import PASSAGES
 from pbem.rules.la_bataille.wording.phrases import posture
-from pbem.rules.la_bataille.wording.unit_options import options
+from pbem.rules.la_bataille.wording.unit_options import unit_options
 
 
 class BattleNarrator(DrillNarrator):
+    known: Knowledge
+    field: Field
+    passages = PASSAGES
     causes = CAUSES
     sides = SIDES
     enemys_phases = (DEFENSIVE_FIRE,)
 
-    def __init__(self, view: View[Knowledge, Event]) -> None:
-        super().__init__(view, view.known.setting, view.known.units, view.known.sightings)
-        self.view = view
-        self.known = view.known
-        self._passages = Passages(self.unit_label, self.is_leader)
-
-    @cached_property
-    def _field(self) -> Field:
-        return Field(imagine(self.known), Play.imagined(self.view))
-
     @cached_property
     def _mine(self) -> list[Unit]:
-        return self._field.named(self.view.reader.units)
-
-    def passage(self, event: Event) -> Passage:
-        return self._passages.of(event)
+        return self.field.named(self.view.reader.units)
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.known.setting)
 
     def situation(self) -> list[Section]:
-        field, reader = self._field, self.view.reader
+        field, reader = self.field, self.view.reader
         sections = []
         for side in sorted(SIDES, key=lambda side: side != reader.side):
             own = field.named(unit.id for unit in self.known.units if unit.side == side)
@@ -61,20 +48,21 @@ class BattleNarrator(DrillNarrator):
         return [*sections, *situation.arrivals(field, self.known.units), situation.points_scored(self.known)]
 
     def form_notes(self) -> list[tuple[str, str]]:
-        field, notes = self._field, []
+        notes = []
         for unit in self._mine:
-            facts = list(situation.conditions(field, unit))
             if unit.at:
-                shows_front = not (unit.is_leader or unit.routed or unit.in_carre)
-                front = [f"front {' '.join(front_hexes(field.grid, unit))}"] * shows_front
-                notes.append(
-                    (unit.name, ", ".join([f"{unit.at} {situation.stance_of(unit)}".strip(), *(facts or front)]))
-                )
+                notes.append((unit.name, self._on_the_map(unit)))
             elif unit.expected and (unit.arrives or 0) <= self.view.place.turn:
-                notes.append(
-                    (unit.name, f"arrives now at {unit.entry}" + f", {posture(unit.formation)}" * (not unit.is_leader))
-                )
+                formation = "" if unit.is_leader else f", {posture(unit.formation)}"
+                notes.append((unit.name, f"arrives now at {unit.entry}{formation}"))
         return notes
 
+    def _on_the_map(self, unit: Unit) -> str:
+        """A unit's hex and stance, with its conditions or, if it has none, its front."""
+        facts = list(situation.conditions(self.field, unit))
+        if not (facts or unit.is_leader or unit.in_carre):
+            facts = [f"front {' '.join(front_hexes(self.field.grid, unit))}"]
+        return ", ".join([f"{unit.at} {situation.stance_of(unit)}".strip(), *facts])
+
     def unit_options(self, unit: str) -> list[Section]:
-        return options(self._field, self._field.units[unit])
+        return unit_options(self.field, self.field.units[unit])

@@ -1,4 +1,4 @@
-"""Spelling out arithmetic."""
+"""Short phrases for modifiers, chances and formations."""
 
 from collections.abc import Iterable
 
@@ -14,16 +14,22 @@ _FORMATION_WORDS = {
 
 
 def signed(modifiers: Iterable[Modifier]) -> str:
+    """Modifiers in words, as in "+3 leader, -6 routed"."""
     return ", ".join(f"{modifier.value:+} {modifier.reason}" for modifier in modifiers if modifier.value)
 
 
 def chance(rolls: int) -> str:
-    """So many of the 36 rolls."""
+    """The chance of so many of the 36 rolls, as a percentage."""
     return f"{round(100 * rolls / len(ROLLS))}%"
 
 
 def posture(formation: Formation) -> str:
-    """As in "stands ..."."""
+    """A formation in the words that follow "stands": "in line", or "limbered"."""
     if formation in (Formation.LIMBERED, Formation.UNLIMBERED):
         return formation
     return f"in {_FORMATION_WORDS.get(formation, formation)}"
+
+
+def fire_column(odds: str, shifted: bool) -> str:
+    """A column of the fire chart, and that it was shifted if it was."""
+    return f"{odds}, with a column for guns adjacent" if shifted else odds

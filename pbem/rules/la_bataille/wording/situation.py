@@ -1,10 +1,11 @@
-"""The standing parts of a report: the ground, the roster, the enemy, arrivals and the score."""
+"""The parts of a report that tell how things stand: the ground, the roster, the enemy, arrivals and the score."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from pbem.board.hexmap import CLEAR
 from pbem.engine.modifiers import mixed
-from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing, paragraphs
 from pbem.rules.common.drill.victory import tally
 from pbem.rules.common.hex.briefing import bearings, features
 from pbem.rules.common.hex.counters import Arm
@@ -13,7 +14,7 @@ from pbem.rules.la_bataille.model.ground import points
 from pbem.rules.la_bataille.model.knowledge import Knowledge, Sighting
 from pbem.rules.la_bataille.model.position import Setting, chain_of_command
 from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Formation, Readiness, Unit
-from pbem.rules.la_bataille.morale.retreats import level_of
+from pbem.rules.la_bataille.morale.levels import level_of
 from pbem.rules.la_bataille.movement.steps import allowance
 from pbem.rules.la_bataille.turn.victory import score
 
@@ -28,8 +29,8 @@ def briefing(setting: Setting) -> list[Section]:
         f"A side scores the objectives that it holds at the end, and {counted(terms.unit, 'point')} for each enemy "
         f"unit destroyed. It wins with a lead of {terms.margin}."
     )
-    story = [paragraph for paragraph in setting.description.split("\n\n") if paragraph.strip()]
-    return [Section("The scenario", [*story, terms_text]), Section("The ground", ground)]
+
+    return [Section("The scenario", [*paragraphs(setting.description), terms_text]), Section("The ground", ground)]
 
 
 def kind_of(unit: Unit | Sighting) -> str:
@@ -39,12 +40,14 @@ def kind_of(unit: Unit | Sighting) -> str:
 
 
 def stance_of(unit: Unit | Sighting) -> str:
+    """A unit's formation and facing, as in "line 1"; nothing for a leader."""
     if unit.arm is Arm.LEADER:
         return ""
-    return unit.formation + f" {unit.facing}" * (unit.formation is not Formation.CARRE)
+    return unit.formation if unit.formation is Formation.CARRE else f"{unit.formation} {unit.facing}"
 
 
 def conditions(field: Field, unit: Unit) -> Iterator[str]:
+    """What a roster and the order form note of a unit."""
     if unit.order is not Cohesion.GOOD:
         yield unit.order
     if unit.readiness is not Readiness.FRESH:
@@ -66,9 +69,10 @@ def _row(field: Field, unit: Unit) -> Sequence[str]:
         return unit.name, unit.hex, "leader", "", "", "", f"+{unit.bonus}", mp, ", ".join(notes)
     left = Fraction(unit.increments, unit.full)
     fire = "" if unit.is_cavalry else mixed(unit.fire * left) if unit.is_guns else f"{unit.fire} x{unit.multiple}"
-    notes = (
-        [kind_of(unit).removesuffix(" cavalry")] * (unit.is_cavalry or unit.horse) + ["militia"] * unit.militia + notes
-    )
+    if unit.militia:
+        notes.insert(0, "militia")
+    if unit.is_cavalry or unit.horse:
+        notes.insert(0, kind_of(unit).removesuffix(" cavalry"))
     strength = f"{unit.increments}/{unit.full}" if left < 1 else str(unit.full)
     melee = str(unit.melee * left) if (unit.melee * left).denominator == 1 else f"{float(unit.melee * left):.1f}"
     return unit.name, unit.hex, stance_of(unit), strength, fire, melee, str(unit.morale), mp, ", ".join(notes)
@@ -84,7 +88,7 @@ def roster(field: Field, title: str, units: Sequence[Unit]) -> Section:
         if command or rows:
             level = level_of(field, members[0])
             chain = ", of ".join(chain_of_command(field.position.formations, members[0])) or "Others"
-            rows.append([chain + f" (morale level {level})" * bool(level)])
+            rows.append([f"{chain} (morale level {level})" if level else chain])
         rows += [_row(field, unit) for unit in members]
     headings = ("Unit", "Hex", "Stands", "Inc", "Fire", "Mel", "Mor", "MP", "")
     return Section(title, [Table(headings, rows) if rows else "None is on the map.", *_absent(field.setting, units)])
@@ -99,15 +103,20 @@ def _absent(setting: Setting, units: Sequence[Unit] | Sequence[Sighting]) -> lis
     return [f"Out of play: {', '.join(lost)}."] if lost else []
 
 
+def _remarks_on(field: Field, seen: Sighting) -> Iterator[str]:
+    if (terrain := field.ground.terrain(seen.at or "")) != CLEAR:
+        yield f"in {terrain}"
+    if seen.order is not Cohesion.GOOD:
+        yield seen.order
+    if seen.losses:
+        yield f"has lost {seen.losses}"
+
+
 def enemy(field: Field, title: str, sightings: Sequence[Sighting]) -> Section:
-    rows = []
-    for seen in sorted(
-        (s for s in sightings if s.at), key=lambda s: (s.at, s.arm in (Arm.ARTILLERY, Arm.LEADER), s.pile)
-    ):
-        terrain = field.ground.terrain(seen.at or "")
-        notes = [seen.order] * (seen.order is not Cohesion.GOOD) + [f"has lost {seen.losses}"] * bool(seen.losses)
-        notes = [f"in {terrain}"] * (terrain != "clear") + [*notes]
-        rows.append((seen.name, seen.at or "", kind_of(seen), stance_of(seen), ", ".join(notes)))
+    """The enemy in sight, hex by hex and each stack from the top down."""
+    on_map = [seen for seen in sightings if seen.at]
+    on_map.sort(key=lambda seen: (seen.at, seen.arm in (Arm.ARTILLERY, Arm.LEADER), seen.pile))
+    rows = [(s.name, s.at or "", kind_of(s), stance_of(s), ", ".join(_remarks_on(field, s))) for s in on_map]
     table = Table(("Unit", "Hex", "Arm", "Stands", ""), rows) if rows else "None is on the map."
     return Section(title, [table, *_absent(field.setting, sightings)])
 
@@ -117,12 +126,10 @@ def arrivals(field: Field, units: Sequence[Unit]) -> list[Section]:
     for unit in units:
         if unit.expected:
             groups.setdefault((unit.arrives or 1, unit.entry or "", unit.command), []).append(unit.name)
-    parts = [
-        Passage(
-            f"Turn {turn}, {field.setting.clock(turn)}, at {entry}{f', {command}' * bool(command)}: {listing(names)}."
-        )
-        for (turn, entry, command), names in sorted(groups.items())
-    ]
+    parts = []
+    for (turn, entry, command), names in sorted(groups.items()):
+        whence = f"{entry}, {command}" if command else entry
+        parts.append(Passage(f"Turn {turn}, {field.setting.clock(turn)}, at {whence}: {listing(names)}."))
     return [Section("Still to come", parts)] if parts else []
 
 

@@ -9,38 +9,44 @@ from msgspec.structs import replace
 from pbem.engine.events import only
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
-from pbem.rules.napoleon.battle import manoeuvres as board
 from pbem.rules.napoleon.battle import plans
+from pbem.rules.napoleon.battle.fire import fire
+from pbem.rules.napoleon.battle.manoeuvres import deploy, manoeuvre, must_be_able
+from pbem.rules.napoleon.battle.membership import battle_of, joined_battle_of
+from pbem.rules.napoleon.battle.reinforcements import battle_to_reinforce, reinforce
 from pbem.rules.napoleon.model import refusals as no
 from pbem.rules.napoleon.model.blocks import SIDES, Block, Post, Town, strongest_first, town_by_town
 from pbem.rules.napoleon.model.events import Deployed, Planned, Revealed
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.orders import Deed, Deploy, Fight, Reinforce, Retreat
 from pbem.rules.napoleon.model.position import Battle
-from pbem.rules.napoleon.retreat.routs import empty_column, refuge, rout, rout_if_broken, withdraw
+from pbem.rules.napoleon.retreat.refuges import refuge
+from pbem.rules.napoleon.retreat.routs import empty_column, rout, rout_if_broken, withdraw
 
 AnOrder = TypeVar("AnOrder", bound=UnitOrder)
 Plan = Callable[[Field, Battle, Sequence[Block]], Iterable[AnOrder]]
 
 
-def note_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
-    """A commander who gives any order for a battle has taken it out of his plan's hands."""
+def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
+    """Note the battles for which each commander gives any order, and so takes out of his plan's hands."""
     for order in orders:
         for block in field.named(order.units):
             with suppress(Refusal):
                 if isinstance(order, Reinforce):
-                    battle = board.battle_to_reinforce(field, block, order.town)
+                    battle = battle_to_reinforce(field, block, order.town)
                 else:
-                    battle = board.battle_of(field, block)
+                    battle = battle_of(field, block)
                 field.ordered.add((field.commander(block), battle.town))
 
 
 def left_to_plan(field: Field, battle: Battle, towns: Iterable[Town]) -> list[Block]:
+    """The acting side's blocks in these towns whose commanders have given no order for this battle."""
     blocks = (block for town in towns for block in field.at(town, field.side))
     return [block for block in blocks if (field.commander(block), battle.town) not in field.ordered]
 
 
 def planned(field: Field, battle: Battle, plan: Plan[AnOrder], blocks: Sequence[Block]) -> list[AnOrder]:
+    """The orders that a plan gives these blocks, working only from what their side knows."""
     if not blocks:
         return []
     seen = field.as_seen()
@@ -51,13 +57,19 @@ def planned(field: Field, battle: Battle, plan: Plan[AnOrder], blocks: Sequence[
 
 
 def acting(field: Field, order: UnitOrder) -> list[Block]:
-    """Blocks act as named. Those of a group have no order of their own that the enemy could learn (fog)."""
+    """An order's blocks in the sequence in which they act: as named, and then those of a group.
+
+    A group has no sequence of its own that the enemy could learn (fog).
+    """
     named = field.named(unit for unit in order.units if unit not in order.unnamed)
     return named + town_by_town(field.named(unit for unit in order.units if unit in order.unnamed))
 
 
 def _carry_out(field: Field, orders: Iterable[AnOrder], deed: Callable[[Block, AnOrder], object]) -> None:
-    """An order lapses aloud only if its block was named, and is still in a battle or bound for one."""
+    """Do a deed for each block of each order.
+
+    An order lapses aloud only if its block was named, and is still in a battle or bound for one.
+    """
     for order in orders:
         for block in acting(field, order):
             try:
@@ -69,25 +81,25 @@ def _carry_out(field: Field, orders: Iterable[AnOrder], deed: Callable[[Block, A
 
 
 def _battles(field: Field) -> Iterator[Battle]:
-    """Those that are still being fought when their turn comes."""
+    """Each battle that is still being fought when its turn comes."""
     return (battle for battle in list(field.position.battles) if field.battle_at(battle.town))
 
 
 def _for(field: Field, battle: Battle, orders: Sequence[AnOrder]) -> list[AnOrder]:
-    """The orders, for the blocks in one battle."""
+    """The orders, each cut down to its blocks in one battle."""
     return [replace(o, units=tuple(unit for unit in o.units if field.blocks[unit].at == battle.town)) for o in orders]
 
 
 def deployment_phase(field: Field, orders: Sequence[Deploy]) -> None:
-    def deploy(block: Block, order: Deploy) -> None:
-        board.deploy(field, block, order.post)
+    def take_post(block: Block, order: Deploy) -> None:
+        deploy(field, block, order.post)
 
-    _carry_out(field, orders, deploy)
+    _carry_out(field, orders, take_post)
     for battle in _battles(field):
         blocks, auto = strongest_first(field.at(battle.town, field.side)), left_to_plan(field, battle, [battle.town])
         for commander in sorted(set(map(field.commander, auto))):
             field.emit(Planned(rule="battle-plan", audience=only(commander), town=battle.town))
-        _carry_out(field, planned(field, battle, plans.deployment, auto), deploy)
+        _carry_out(field, planned(field, battle, plans.deployment, auto), take_post)
         for block in blocks:
             block.post = block.post or Post.RESERVE
         while column := empty_column(field, battle, field.side):  # what a forced step or allies at odds left out
@@ -102,10 +114,11 @@ def deployment_phase(field: Field, orders: Sequence[Deploy]) -> None:
 
 
 def claim_retreat(field: Field, block: Block, to: Town | None) -> Town:
-    battle, limit = board.battle_of(field, block), field.tables.battle.retreats
+    """Use up one of a battle turn's retreats for a block, and return the town that it will go to."""
+    battle, limit = battle_of(field, block), field.tables.battle.retreats
     if len(battle.deployed) < len(SIDES):
         raise no.MUST_STAND(town=battle.town)
-    board.joined_battle_of(field, block)
+    joined_battle_of(field, block)
     town = refuge(field, battle, block, to)
     if battle.retreats >= limit:
         raise no.TOO_MANY_RETREATS(town=battle.town, limit=limit)
@@ -130,12 +143,12 @@ def retreat_phase(field: Field, orders: Sequence[Retreat]) -> None:
 
 def combat_phase(field: Field, orders: Sequence[Fight]) -> None:
     def fight(block: Block, order: Fight) -> None:
-        board.must_be_able(field, block, order.deeds)
+        must_be_able(field, block, order.deeds)
         for deed in order.deeds:
             if deed is Deed.FIRE:
-                board.fire(field, block)
+                fire(field, block)
             else:
-                board.manoeuvre(field, block, deed)
+                manoeuvre(field, block, deed)
 
     for battle in _battles(field):
         engaged = [block for block in field.at(battle.town, field.side) if field.engaged_with(block)]
@@ -152,17 +165,21 @@ def combat_phase(field: Field, orders: Sequence[Fight]) -> None:
 
 
 def reinforcement_phase(field: Field, orders: Sequence[Reinforce]) -> None:
-    def reinforce(block: Block, order: Reinforce) -> None:
-        board.reinforce(field, block, order.town)
+    def come_up(block: Block, order: Reinforce) -> None:
+        reinforce(field, block, order.town)
 
-    _carry_out(field, orders, reinforce)
+    _carry_out(field, orders, come_up)
     for battle in _battles(field):
         auto = left_to_plan(field, battle, field.map.neighbours(battle.town))
-        _carry_out(field, planned(field, battle, plans.reinforcements, auto), reinforce)
+        _carry_out(field, planned(field, battle, plans.reinforcements, auto), come_up)
     _close_turn(field)
 
 
 def _close_turn(field: Field) -> None:
+    """End a battle turn.
+
+    The defender's ends the round, which may rout an attacker who has stalled (lull, stalemate).
+    """
     for block in field.position.blocks:
         block.moves, block.fired = 0, False
     for battle in _battles(field):

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from pbem.engine.refusals import Refusal
-from pbem.rules.napoleon.battle import manoeuvres as board
+from pbem.rules.napoleon.battle.manoeuvres import deploy, pretend
+from pbem.rules.napoleon.battle.reinforcements import reinforce
 from pbem.rules.napoleon.model.blocks import (
     COLUMNS,
     Arm,
@@ -19,21 +20,23 @@ from pbem.rules.napoleon.model.blocks import (
     town_by_town,
 )
 from pbem.rules.napoleon.model.field import Field
-from pbem.rules.napoleon.model.orders import Deed, Deploy, Fight, Reinforce, Retreat
+from pbem.rules.napoleon.model.orders import Deed, Deploy, Fight, Reinforce, Retreat, spelled
 from pbem.rules.napoleon.model.position import Battle
 from pbem.rules.napoleon.model.standing_orders import may_reinforce, post_of, withdrawal_of
-from pbem.rules.napoleon.retreat.routs import refuge, retreats_open
+from pbem.rules.napoleon.retreat.refuges import refuge, retreats_open
 
 _IN_DANGER = 4
 """A column with no more steps than this could fall in one battle turn."""
 
 
 def deployment(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Deploy]:
+    """The plan's posts for these blocks: one in each column first, and then as standing orders ask."""
+
     def column(post: Post) -> list[Block]:
         return field.posted(battle.town, field.side, post)
 
     def put(block: Block, post: Post) -> Deploy:
-        board.deploy(field, block, post)
+        deploy(field, block, post)
         return Deploy(text=f"{block.name} deploy {post}", units=(block.id,), post=post)
 
     waiting = sorted(strongest_first(blocks), key=lambda block: (block.is_guns, block.is_cavalry))
@@ -49,6 +52,7 @@ def deployment(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterato
 
 
 def gives_up(field: Field, battle: Battle, block: Block) -> bool:
+    """Whether the plan would take a block out of its battle."""
     below = withdrawal_of(field, block, battle.town).below
     ours, theirs = len(field.at(battle.town, field.side)), len(field.foes(battle.town, field.side))
     helpers = [b for town in field.map.roads[battle.town] for b in field.at(town, field.side) if not b.retreated]
@@ -57,7 +61,7 @@ def gives_up(field: Field, battle: Battle, block: Block) -> bool:
 
 
 def retreats(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Retreat]:
-    """Guns, who suffer most in a rout, go first; a column's last block goes only when nothing else is left."""
+    """The plan's retreats. Guns, who suffer most in a rout, go first, and a column's last block goes last."""
     leaving = [block for block in strongest_first(blocks) if gives_up(field, battle, block)]
     if not leaving and _stuck(field, battle) and retreats_open(field, battle, field.side):
         leaving = strongest_first(blocks)
@@ -78,7 +82,7 @@ def retreats(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[
 
 
 def _stuck(field: Field, battle: Battle) -> bool:
-    """The attacker is bound to press on (lull), but has nothing to do it with."""
+    """Whether the attacker is bound to press on (lull), but has nothing to do it with."""
     able = (b for b in field.at(battle.town, field.side) if b.is_cavalry or (not b.is_guns and b.post in COLUMNS))
     return must_press(field, battle) and not any(able) and not _any_engaged(field, battle)
 
@@ -88,10 +92,13 @@ def _any_engaged(field: Field, battle: Battle) -> bool:
 
 
 def must_press(field: Field, battle: Battle) -> bool:
+    """Whether the acting side is an attacker who must engage or retreat after a quiet round (lull)."""
     return field.side == battle.attacker and battle.lull > 0 and not battle.pressed
 
 
 class _Tactician:
+    """Chooses the plan's deeds for one battle turn."""
+
     def __init__(self, field: Field, battle: Battle) -> None:
         self.field = field
         self.battle = battle
@@ -116,7 +123,7 @@ class _Tactician:
         return min(COLUMNS, key=lambda post: (strength(self.theirs(post)), -self.margin(post)))
 
     def worth_engaging(self, post: Post) -> bool:
-        """Where friends are in already, or it is the stronger, or it would lose by waiting under the guns."""
+        """Whether to engage in a column: friends are in already, or it is the stronger, or waiting would cost more."""
         ours, theirs = self.ours(post), self.theirs(post)
         troops = strength(block for block in ours if not block.is_guns)
         outgunned = strength(b for b in theirs if b.is_guns) > strength(b for b in ours if b.is_guns)
@@ -130,14 +137,19 @@ class _Tactician:
             fresh = block.arm is Arm.INFANTRY and not (block.stood or block.square or block.forward)
             return [Deed.SQUARE if fresh and all(foe.is_cavalry for foe in engaged) else Deed.FIRE]
         if post is not Post.RESERVE:
-            return [Deed.FIRE] if block.is_guns else [Deed.ENGAGE] * self.worth_engaging(post)
+            if block.is_guns:
+                return [Deed.FIRE]
+            return [Deed.ENGAGE] if self.worth_engaging(post) else []
         to = self.column_for_reserve()
         if block.is_guns and self.assailed(to):
             to = min(COLUMNS, key=self.assailed)
         return [Deed(to)]
 
     def orders(self, blocks: Sequence[Block]) -> Iterator[Fight]:
-        """Fire comes before any advance masks the guns, and the reserve comes up before a column decides."""
+        """The orders for these blocks.
+
+        Fire comes before any advance masks the guns, and the reserve before a column decides.
+        """
         field = self.field
 
         def turn(block: Block) -> tuple[int, int]:
@@ -151,15 +163,10 @@ class _Tactician:
         for block in ordered + charging:
             with suppress(Refusal):
                 for deed in self.deeds(block):
-                    board.pretend(field, block, deed)
+                    pretend(field, block, deed)
                     done.setdefault(block, []).append(deed)
         for block, deeds in done.items():
             yield Fight(text=f"{block.name} {spelled(deeds)}", units=(block.id,), deeds=tuple(deeds))
-
-
-def spelled(deeds: Sequence[Deed]) -> str:
-    words = {Deed.SQUARE: "form square", **{Deed(post): f"deploy {post}" for post in Post}}
-    return " then ".join(words.get(deed, deed) for deed in deeds) or "hold"
 
 
 def fighting(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Fight]:
@@ -170,5 +177,5 @@ def reinforcements(field: Field, battle: Battle, blocks: Sequence[Block]) -> Ite
     for block in town_by_town(blocks):
         if may_reinforce(field, block, battle.town) and not gives_up(field, battle, block):
             with suppress(Refusal):
-                board.reinforce(field, block, battle.town)
+                reinforce(field, block, battle.town)
                 yield Reinforce(text=f"{block.name} reinforce {battle.town}", units=(block.id,), town=battle.town)

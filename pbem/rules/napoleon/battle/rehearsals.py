@@ -3,22 +3,25 @@
 from collections.abc import Callable, Iterator, Sequence
 
 from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Rehearsed, Unordered
 from pbem.engine.prose import counted, listing
 from pbem.engine.refusals import Refusal
-from pbem.engine.ruleset import Rehearsed, Unordered
-from pbem.rules.napoleon.battle import manoeuvres as board
 from pbem.rules.napoleon.battle import plans
+from pbem.rules.napoleon.battle.fire import die_needed, targets_of, way_of_firing
+from pbem.rules.napoleon.battle.manoeuvres import deploy, must_be_able, pretend
 from pbem.rules.napoleon.battle.phases import Plan, acting, claim_retreat, left_to_plan, planned
+from pbem.rules.napoleon.battle.reinforcements import reinforce
 from pbem.rules.napoleon.model import refusals as no
 from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Block, Town
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.orders import COMBAT, MOVEMENT, SET_UP, Deed, Deploy, Fight, Reinforce, Retreat
 from pbem.rules.napoleon.model.position import Battle
-from pbem.rules.napoleon.retreat.routs import attrition, empty_column, loosen, retreats_open
+from pbem.rules.napoleon.retreat.refuges import retreats_open
+from pbem.rules.napoleon.retreat.routs import attrition, empty_column, loosen
 
 
-def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
-    """A block has one order in a battle turn, whichever part of the turn it falls in."""
+def conflicting_orders(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
+    """By entry, the refusals of second orders to a block in one battle turn, whichever of its phases they fall in."""
     held: dict[str, UnitOrder] = {}
     refused: dict[int, Refusal] = {}
     for order in (order for order in orders if order.slot == COMBAT):
@@ -33,11 +36,14 @@ def conflicts(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
 
 
 def _rehearsed(field: Field, order: UnitOrder, deed: Callable[[Block], str]) -> Rehearsed:
-    """A block that came with its formation and cannot obey in full is left out, unless none can."""
+    """Try a deed, which returns its note, for each of an order's blocks.
+
+    A block that came with its formation and cannot obey in full is left out, unless none can.
+    """
     blocks, notes, excuses = acting(field, order), [], []
     if field.began.phase in (SET_UP, MOVEMENT):
         raise no.BEFORE_BATTLE(unit=blocks[0].name)
-    with field.undone_if_refused():
+    with field.undone_if_refused(field.position.blocks):
         for block in blocks:
             try:
                 notes.append(deed(block))
@@ -52,7 +58,7 @@ def _rehearsed(field: Field, order: UnitOrder, deed: Callable[[Block], str]) -> 
 
 def rehearse_deploy(field: Field, order: Deploy) -> Rehearsed:
     def deed(block: Block) -> str:
-        board.deploy(field, block, order.post)
+        deploy(field, block, order.post)
         return f"{block.name}: to the {order.post} at {block.at}."
 
     return _rehearsed(field, order, deed)
@@ -64,21 +70,22 @@ def rehearse_retreat(field: Field, order: Retreat) -> Rehearsed:
         steps = attrition(field, block) if field.engaged_with(block) else 0
         block.at, block.retreated = town, True
         block.leave_battle()
-        return f"{block.name}: to {town}" + f", losing {counted(steps, 'step')} as it is engaged" * bool(steps) + "."
+        loss = f", losing {counted(steps, 'step')} as it is engaged" if steps else ""
+        return f"{block.name}: to {town}{loss}."
 
     return _rehearsed(field, order, deed)
 
 
 def rehearse_fight(field: Field, order: Fight) -> Rehearsed:
     def deed(block: Block) -> str:
-        board.must_be_able(field, block, order.deeds)
+        must_be_able(field, block, order.deeds)
         for each in order.deeds:
-            board.pretend(field, block, each)
+            pretend(field, block, each)
         if Deed.FIRE not in order.deeds:
             where = f"in the enemy's {block.post}" if block.forward else f"in your {block.post}"
-            return f"{block.name}: {where}" + ", in square" * block.square + "."
-        target = board.targets_of(field, block)[0]
-        needs = board.way_of_firing(field, block)[1][target.square]
+            return f"{block.name}: {where}, in square." if block.square else f"{block.name}: {where}."
+        target = targets_of(field, block)[0]
+        needs = die_needed(way_of_firing(field, block)[1], target)
         chance = round(100 * (1 - ((needs - 1) / 6) ** block.strength))
         return f"{block.name}: {counted(block.strength, 'die', 'dice')} needing {needs}; {chance}% for a hit or more."
 
@@ -88,7 +95,7 @@ def rehearse_fight(field: Field, order: Fight) -> Rehearsed:
 def rehearse_reinforce(field: Field, order: Reinforce) -> Rehearsed:
     def deed(block: Block) -> str:
         origin = block.at
-        return f"{block.name}: from {origin} into the reserve at {board.reinforce(field, block, order.town).town}."
+        return f"{block.name}: from {origin} into the reserve at {reinforce(field, block, order.town).town}."
 
     return _rehearsed(field, order, deed)
 
@@ -105,11 +112,11 @@ def _his_battles(field: Field, deploying: bool) -> Iterator[tuple[Battle, list[B
 def _plan_notes(field: Field, battle: Battle, plan: Plan[UnitOrder], towns: Sequence[Town]) -> list[str]:
     mine = [block for block in left_to_plan(field, battle, towns) if block.id in field.play.reader.units]
     orders = planned(field, battle, plan, mine)
-    return [f"By your plan at {battle.town}: {'; '.join(order.text for order in orders)}."] * bool(orders)
+    return [f"By your plan at {battle.town}: {'; '.join(order.text for order in orders)}."] if orders else []
 
 
 def _is_his_alone(field: Field, battle: Battle) -> bool:
-    """Whether he has given the orders for all of his side there. Otherwise others may still meet a duty."""
+    """Whether the reader gives the orders for all of his side in a battle. If not, others may still meet a duty."""
     name = field.play.reader.name
     alone = all(field.commander(block) == name for block in field.at(battle.town, field.side))
     return alone and (name, battle.town) in field.ordered

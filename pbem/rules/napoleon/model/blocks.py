@@ -45,7 +45,7 @@ COLUMNS = (Post.LEFT, Post.CENTRE, Post.RIGHT)
 class Fate(StrEnum):
     ELIMINATED = "eliminated"
     WITHDRAWN = "withdrawn"
-    """It left with its beaten army."""
+    """The fate of a block that left with its beaten army."""
 
 
 class Face(Struct, frozen=True, kw_only=True, order=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -61,6 +61,8 @@ class Face(Struct, frozen=True, kw_only=True, order=True, omit_defaults=True, fo
 
 
 class Block(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
+    """One wooden block, whose face only its own side sees outside battle."""
+
     id: str
     name: str
     side: str
@@ -74,19 +76,19 @@ class Block(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
 
     # The rest is forgotten at the end of each player turn.
     trail: tuple[Town, ...] = ()
-    """Its move, from the town where it began."""
+    """The towns of its move, from the one where it began."""
     fought_at: Town | None = None
     retreated: bool = False
     post: Post | None = None
     forward: bool = False
-    """It has advanced into the enemy's column."""
+    """Whether it has advanced into the enemy's column."""
     square: bool = False
     stood: bool = False
-    """It has spent a battle turn engaged, so its chance to form square is gone."""
+    """Whether it has spent a battle turn engaged, so that its chance to form square is gone."""
     blooded: bool = False
-    """It has used its better first fire of this battle."""
+    """Whether it has used its better first fire of this battle."""
     moves: Steps = 0
-    """In this battle turn."""
+    """How many moves it has made in this battle turn."""
     fired: bool = False
 
     @property
@@ -124,16 +126,19 @@ def strength(blocks: Iterable[Block]) -> int:
 
 
 def strongest_first(blocks: Iterable[Block]) -> list[Block]:
-    """By what they show and where they stand, never by who they are, so that their order gives nothing away (fog)."""
+    """Blocks sorted by what they show and where they stand.
+
+    Who they are never comes into it, so that their order gives nothing away (fog).
+    """
     arms, posts = list(Arm), [*Post, None]
 
     def rank(b: Block) -> tuple[int | str, ...]:
-        place = (b.at or "", posts.index(b.post), b.forward)
-        return -b.strength, b.square, arms.index(b.arm), b.army, b.blooded, *place, b.stood
+        whereabouts = (b.at or "", posts.index(b.post), b.forward)
+        return -b.strength, b.square, arms.index(b.arm), b.army, b.blooded, *whereabouts, b.stood
 
     return sorted(blocks, key=rank)
 
 
 def town_by_town(blocks: Iterable[Block]) -> list[Block]:
-    """The strongest first in each town. Which town has the strongest is not for the enemy to know."""
+    """Blocks sorted by town, and the strongest first in each. Which town has the strongest is not given away."""
     return sorted(strongest_first(blocks), key=lambda block: block.at or "")

@@ -24,7 +24,7 @@ class _Ours(Event, frozen=True, kw_only=True):
 
 
 class _Counted(_Ours, frozen=True, kw_only=True):
-    """The enemy sees how many blocks of which army."""
+    """Something that a lot of blocks did, of which the enemy sees only how many and of which army."""
 
     army: Army
     count: int
@@ -48,7 +48,7 @@ class Retreated(_Counted, frozen=True, kw_only=True, tag="retreat"):
 
 
 class Eliminated(_Counted, frozen=True, kw_only=True, tag="eliminated"):
-    """Its rule says why."""
+    """Blocks are lost. Its rule says why."""
 
 
 class ForcedMarch(_Ours, frozen=True, kw_only=True, tag="forced-march"):
@@ -82,7 +82,7 @@ class Revealed(Event, frozen=True, kw_only=True, tag="columns"):
 
 
 class Planned(Event, frozen=True, kw_only=True, tag="plan"):
-    """The owner alone is told that his battle plan fought for him."""
+    """A commander's battle plan has deployed for him. He alone is told."""
 
     town: Town
 
@@ -90,7 +90,7 @@ class Planned(Event, frozen=True, kw_only=True, tag="plan"):
 class Manoeuvred(_Ours, frozen=True, kw_only=True, tag="manoeuvre"):
     town: Town
     face: Face
-    """As the move leaves it."""
+    """The block as the move leaves it."""
     deed: str
     column: Post
 
@@ -99,7 +99,7 @@ class Shot(Struct, frozen=True, forbid_unknown_fields=True):
     roll: int
     needs: int
     target: Face
-    """Before the die."""
+    """The block that is fired at, as it was before the die."""
     unit: str = ""
 
     @property
@@ -111,7 +111,7 @@ class Fired(_Ours, frozen=True, kw_only=True, tag="fire"):
     town: Town
     face: Face
     way: str
-    """Its row in the table of hits."""
+    """The row of the table of hits that applies."""
     shots: tuple[Shot, ...]
     hits: int
 
@@ -144,9 +144,3 @@ class Beaten(Event, frozen=True, kw_only=True, tag="beaten"):
 class CutOff(Event, frozen=True, kw_only=True, tag="supply"):
     town: Town
     army: Army
-
-
-EVENTS: tuple[type[Event], ...] = (
-    *(Placed, Moved, ForcedMarch, Attacked, Deployed, Revealed, Planned, Manoeuvred, Fired, Reinforced),
-    *(Retreated, Worn, Eliminated, Routed, Won, CutOff, Beaten),
-)

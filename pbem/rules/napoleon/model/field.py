@@ -1,16 +1,14 @@
 """The theatre while a step runs: a position, its map, and the few ways to change it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from copy import deepcopy
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec.structs import replace
 
 from pbem.board.towns import TownMap
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
-from pbem.engine.refusals import Refusal
 from pbem.engine.seats import Seat
+from pbem.rules.common.undo import Restore, Undoable, restore_fields
 from pbem.rules.napoleon.model import knowledge
 from pbem.rules.napoleon.model.blocks import Army, Block, Fate, Post, Town, ids, opponent
 from pbem.rules.napoleon.model.events import Eliminated
@@ -29,7 +27,9 @@ def by_army(blocks: Iterable[Block], key: Callable[[Block], tuple[str, ...]]) ->
     return [(army, lots[army, rest]) for army, rest in sorted(lots)]
 
 
-class Field:
+class Field(Undoable[Block]):
+    """A position with its map, for play."""
+
     def __init__(self, position: Position, play: Play, roads: TownMap | None = None) -> None:
         self.position = position
         self.play = play
@@ -39,7 +39,7 @@ class Field:
         self.map = roads or TownMap(self.setting.towns, self.setting.roads)
         self.blocks = {block.id: block for block in position.blocks}
         self.began = play.place
-        """Where the step began."""
+        """The place at which the step began."""
         self.in_play = {block.army for block in position.blocks if not block.fate}
         """The armies that had not been beaten when the step began."""
         self.ordered: set[tuple[str, Town]] = set()
@@ -66,22 +66,22 @@ class Field:
         return next((battle for battle in self.position.battles if battle.town == town), None)
 
     def posted(self, town: Town, side: str, post: Post) -> list[Block]:
-        """A column's blocks, at home or forward; or the reserve."""
+        """A side's blocks of one column, at home or forward; or those of its reserve."""
         return [block for block in self.at(town, side) if block.post is post]
 
     def engaged_with(self, block: Block) -> list[Block]:
-        """The enemy blocks that share its place on the battle board."""
+        """The enemy blocks that stand on the same part of the battle board as this one."""
         if not (block.at and block.post) or block.post is Post.RESERVE:
             return []
         return [foe for foe in self.posted(block.at, opponent(block.side), block.post) if foe.forward != block.forward]
 
-    def standing(self, block: Block, topic: str, town: Town | None = None) -> str | None:
-        """A block's own order first; then the plan for the town; then its formations'."""
+    def standing_order(self, block: Block, topic: str, town: Town | None = None) -> str | None:
+        """The value of the standing order for a block: its own, else that for the town, else its formations'."""
         names = (block.name, town or block.at or "", *knowledge.groups_of(block))
-        return self.play.standing(block.id, names, topic)
+        return self.play.standing_order(block.id, names, topic)
 
     def by_lot(self, blocks: Iterable[Block]) -> list[Block]:
-        """Shuffled by the sealed dice. Six each make ties too rare to matter."""
+        """Blocks shuffled by the sealed dice. Six dice each make ties too rare to matter."""
         return sorted(blocks, key=lambda _: [self.play.dice.roll("lot") for _ in range(6)])
 
     def eliminate(self, blocks: Sequence[Block], rule: str) -> None:
@@ -95,18 +95,15 @@ class Field:
 
     def as_seen(self) -> "Field":
         """The field as the acting side knows it, for its battle plans to work on."""
-        known = knowledge.know(self.position, Seat(self.side, self.side))
+        known = knowledge.known_to(self.position, Seat(self.side, self.side))
         return Field(knowledge.imagine(known), self.play.muted(), self.map)
 
-    @contextmanager
-    def undone_if_refused(self) -> Iterator[None]:
-        """In a rehearsal, a line that fails for one of its blocks changes nothing."""
-        blocks = [(block, replace(block)) for block in self.position.blocks]
-        battles = [(battle, deepcopy(battle)) for battle in self.position.battles]
-        try:
-            yield
-        except Refusal:
+    def checkpoint(self, units: Sequence[Block]) -> Restore:
+        blocks = [(block, replace(block)) for block in units]
+        battles = [(battle, battle.duplicate()) for battle in self.position.battles]
+
+        def restore() -> None:
             for now, before in (*blocks, *battles):
-                for name in now.__struct_fields__:
-                    setattr(now, name, getattr(before, name))
-            raise
+                restore_fields(now, before)
+
+        return restore

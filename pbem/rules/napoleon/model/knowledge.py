@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+from pbem.engine.place import Place
 from pbem.engine.seats import Piece, Seat
 from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Army, Block, Face, Fate, Post, Town
 from pbem.rules.napoleon.model.position import Battle, Position, Setting
@@ -18,11 +19,13 @@ class Force(Struct, frozen=True, kw_only=True, order=True, omit_defaults=True, f
     town: Town
     army: Army
     where: str = ""
-    """Their post in a battle, or their fate."""
+    """Their post in a battle, or their fate; or nothing."""
     count: int
 
 
 class Shown(Struct, frozen=True, order=True, forbid_unknown_fields=True):
+    """The face of an enemy block in a column of a battle."""
+
     town: Town
     face: Face
 
@@ -32,12 +35,12 @@ class Knowledge(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     mover: str
     battles: list[Battle]
     blocks: list[Block]
-    """Those known in full: the reader's side, or all for the umpire."""
+    """The blocks known in full: the reader's side, or all for the umpire."""
     forces: list[Force]
     shown: list[Shown]
 
 
-def know(position: Position, reader: Seat) -> Knowledge:
+def known_to(position: Position, reader: Seat) -> Knowledge:
     joined = {battle.town for battle in position.battles if len(battle.deployed) == len(SIDES)}
     forces: Counter[tuple[Town, Army, str]] = Counter()
     shown = []
@@ -59,7 +62,7 @@ def know(position: Position, reader: Seat) -> Knowledge:
 
 
 def _stand_ins(known: Knowledge) -> list[Block]:
-    """A hidden block is taken for infantry of strength 3. Stand-ins have no names, and ids that mean nothing."""
+    """A nameless block for each that is not known in full. A hidden one is taken for infantry of strength 3."""
     blocks = [Block(id="", name="", side=s.face.army.side, at=s.town, **asdict(s.face)) for s in known.shown]
     for force in known.forces:
         post = Post(force.where) if force.where and force.town else None
@@ -74,20 +77,18 @@ def _stand_ins(known: Knowledge) -> list[Block]:
 
 
 def imagine(known: Knowledge) -> Position:
-    battles = [
-        replace(b, approaches=[*b.approaches], deployed=[*b.deployed], drawn_on=[*b.drawn_on]) for b in known.battles
-    ]
+    battles = [battle.duplicate() for battle in known.battles]
     blocks = [replace(block) for block in known.blocks] + _stand_ins(known)
     return Position(setting=known.setting, blocks=blocks, mover=known.mover, battles=battles)
 
 
 def groups_of(block: Block) -> tuple[str, ...]:
-    """The names by which it can be ordered along with others."""
+    """The names by which a block can be ordered along with others."""
     names = (block.command, block.post, "guns" if block.is_guns else block.arm, block.army)
     return tuple(str(name) for name in names if name)
 
 
-def pieces(known: Knowledge) -> list[Piece]:
+def pieces_in(known: Knowledge, place: Place) -> list[Piece]:
     blocks = [*known.blocks, *(block for block in _stand_ins(known) if block.at)]
     contested = {(block.at, block.post) for block in blocks if block.forward}
     forward = {(block.at, block.post, block.side) for block in blocks if block.forward}

@@ -1,5 +1,6 @@
 """The orders of Napoleon, as parsed."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 
 from pbem.engine import place
@@ -15,13 +16,15 @@ REINFORCEMENT = "reinforcement"
 SUPPLY = "supply"
 
 
-class Place(UnitOrder, frozen=True, kw_only=True, tag="place"):
+class Placement(UnitOrder, frozen=True, kw_only=True, tag="place"):
+    """An order to set blocks up in a town."""
+
     phase: str = SET_UP
     town: Town
 
 
 class Move(UnitOrder, frozen=True, kw_only=True, tag="move"):
-    """Without towns, it is `hold`."""
+    """An order to move through these towns. With none, it is `hold`."""
 
     phase: str = MOVEMENT
     towns: tuple[Town, ...] = ()
@@ -29,6 +32,8 @@ class Move(UnitOrder, frozen=True, kw_only=True, tag="move"):
 
 
 class Deploy(UnitOrder, frozen=True, kw_only=True, tag="deploy"):
+    """An order to take a post as a battle begins."""
+
     phase: str = DEPLOYMENT
     post: Post
 
@@ -40,11 +45,15 @@ class _InBattle(UnitOrder, frozen=True, kw_only=True):
 
 
 class Retreat(_InBattle, frozen=True, kw_only=True, tag="retreat"):
+    """An order to leave a battle: for this town, or else for the default."""
+
     phase: str = RETREAT
     to: Town | None = None
 
 
 class Deed(StrEnum):
+    """One thing that a block can do in a battle turn."""
+
     LEFT = "left"
     CENTRE = "centre"
     RIGHT = "right"
@@ -56,15 +65,20 @@ class Deed(StrEnum):
 
 
 class Fight(_InBattle, frozen=True, kw_only=True, tag="fight"):
-    """Without deeds, it is `hold`."""
+    """An order to do these deeds in a battle turn. With none, it is `hold`."""
 
     phase: str = COMBAT
     deeds: tuple[Deed, ...] = ()
 
 
 class Reinforce(_InBattle, frozen=True, kw_only=True, tag="reinforce"):
+    """An order to join the battle in this town, or else the only one next to the block."""
+
     phase: str = REINFORCEMENT
     town: Town | None = None
 
 
-ORDERS: tuple[type[UnitOrder], ...] = (Place, Move, Deploy, Retreat, Fight, Reinforce)
+def spelled(deeds: Sequence[Deed]) -> str:
+    """Deeds as an order writes them, as in "deploy left then engage"."""
+    words = {Deed.SQUARE: "form square", **{Deed(post): f"deploy {post}" for post in Post}}
+    return " then ".join(words.get(deed, deed) for deed in deeds) or "hold"

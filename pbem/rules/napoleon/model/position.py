@@ -1,6 +1,9 @@
 """A campaign as it is stored."""
 
+from typing import Self
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem.board.towns import Road, Site
 from pbem.rules.napoleon.model.blocks import Army, Block, Town, opponent
@@ -35,7 +38,7 @@ class Setting(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class Battle(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Both sides know all of this."""
+    """A battle in one town. Both sides know all of this."""
 
     town: Town
     attacker: str
@@ -46,12 +49,17 @@ class Battle(Struct, kw_only=True, forbid_unknown_fields=True):
     lull: Count = 0
     """How many rounds in a row have had no fire or reinforcement."""
     stirred: bool = False
-    """This round has had some."""
+    """Whether this round has had any fire or reinforcement."""
     pressed: bool = False
-    """In this round the attacker has done what a lull demands."""
+    """Whether in this round the attacker has done what a lull demands."""
     retreats: Count = 0
-    """In this battle turn, as is the next."""
+    """How many blocks have retreated in this battle turn."""
     drawn_on: list[Town] = []
+    """The towns from which a block has come up in this battle turn."""
+
+    def duplicate(self) -> Self:
+        """A copy that shares nothing which play changes."""
+        return replace(self, approaches=[*self.approaches], deployed=[*self.deployed], drawn_on=[*self.drawn_on])
 
     @property
     def defender(self) -> str:
@@ -62,7 +70,7 @@ class Position(Struct, kw_only=True, forbid_unknown_fields=True):
     setting: Setting
     blocks: list[Block]
     mover: str
-    """Whose player turn it is. During battles the place names whose battle turn it is."""
+    """The side whose player turn it is. During battles the place names whose battle turn it is."""
     battles: list[Battle] = []
     asked: list[str] = []
     """The commanders who must give orders at this place, if they are not simply all of its side."""

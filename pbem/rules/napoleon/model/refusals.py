@@ -1,87 +1,97 @@
 """Every reason for which an order is refused or lapses, with its wording."""
 
-from pbem.engine.refusals import Cause
+from pbem.engine.refusals import Causes
+
+CAUSES = Causes()
 
 # Set-up
-NOT_SET_UP = Cause("not-set-up", "set-up", "The armies are not set up yet.", "Place blocks now; move in your turn.")
-PLACED = Cause("placed", "set-up", "{unit} is already on the map.")
-FRENCH_ZONE = Cause("french-zone", "nap-setup", "{town} is not in the {army} zone.", "It has: {towns}.")
-ALLIED_ZONE = Cause("allied-zone", "set-up", FRENCH_ZONE.reason, FRENCH_ZONE.mend)
-FRENCH_CROWD = Cause("french-crowd", "nap-setup", "{town} would hold {count} blocks; the limit is {limit}.")
-ALLIED_CROWD = Cause("allied-crowd", "set-up", FRENCH_CROWD.reason)
-ENEMY_THERE = Cause("enemy-there", "set-up", "The enemy holds {town}.")
+NOT_SET_UP = CAUSES.add(
+    "not-set-up", "set-up", "The armies are not set up yet.", "Place blocks now; move in your turn."
+)
+PLACED = CAUSES.add("placed", "set-up", "{unit} is already on the map.")
+FRENCH_ZONE = CAUSES.add("french-zone", "nap-setup", "{town} is not in the {army} zone.", "It has: {towns}.")
+ALLIED_ZONE = CAUSES.add("allied-zone", "set-up", FRENCH_ZONE.reason, FRENCH_ZONE.mend)
+FRENCH_CROWD = CAUSES.add("french-crowd", "nap-setup", "{town} would hold {count} blocks; the limit is {limit}.")
+ALLIED_CROWD = CAUSES.add("allied-crowd", "set-up", FRENCH_CROWD.reason)
+ENEMY_THERE = CAUSES.add("enemy-there", "set-up", "The enemy holds {town}.")
 
 # Movement
-GONE = Cause("gone", "blocks", "{unit} is not on the map.")
-MOVED = Cause("moved", "groups", "{unit} has already moved this turn.")
-TOO_MANY_GROUPS = Cause(
+GONE = CAUSES.add("gone", "blocks", "{unit} is not on the map.")
+MOVED = CAUSES.add("moved", "groups", "{unit} has already moved this turn.")
+TOO_MANY_GROUPS = CAUSES.add(
     "too-many-groups",
     "groups",
     "The {army} army moves {limit} a turn, and has moved from {moved}; {town} would be one more.",
 )
-NO_ROAD = Cause(
+NO_ROAD = CAUSES.add(
     "no-road", "move-range", "No road leads from {origin} to {town} in one move.", "Its roads go to {near}."
 )
-TOO_FAR = Cause("too-far", "move-range", "{unit} moves {limit}, and {path} is {length}.", "{mend}")
-MUST_STOP = Cause("must-stop", "move-range", "Blocks must stop at {town}, where they meet the enemy.")
-ROAD_FULL = Cause(
+TOO_FAR = CAUSES.add("too-far", "move-range", "{unit} moves {limit}, and {path} is {length}.", "{mend}")
+MUST_STOP = CAUSES.add("must-stop", "move-range", "Blocks must stop at {town}, where they meet the enemy.")
+ROAD_FULL = CAUSES.add(
     "road-full",
     "nap-roads",
     "{count} blocks would use the {kind} road from {origin} to {town}; the limit is {limit}{why}.",
 )
-NIGHT = Cause("night", "night", "It is night, and nobody may attack {town}.")
-TOO_FEW = Cause(
+NIGHT = CAUSES.add("night", "night", "It is night, and nobody may attack {town}.")
+TOO_FEW = CAUSES.add(
     "too-few", "attack-size", "An attack on the {defenders} blocks in {town} needs {needed}, and has {count}."
 )
-STOPPED_SHORT = Cause("stopped-short", "attack-size", "Too few are left to attack {town}, so they stop at {stop}.")
+STOPPED_SHORT = CAUSES.add("stopped-short", "attack-size", "Too few are left to attack {town}, so they stop at {stop}.")
 
 # Battle
-NOT_IN_BATTLE = Cause("not-in-battle", "board", "{unit} is not in a battle.")
-BEFORE_BATTLE = Cause(
+NOT_IN_BATTLE = CAUSES.add("not-in-battle", "board", "{unit} is not in a battle.")
+BEFORE_BATTLE = CAUSES.add(
     "before-battle",
     "nap-deploy",
     "{unit} is not in a battle yet.",
     'If you attack, you are asked afterwards or your plan fights: see "standing TOWN deploy BLOCK left".',
 )
-NOT_YET = Cause("not-yet", "nap-sequence", "It is not your battle turn at {town}.")
-MUST_STAND = Cause("must-stand", "nap-stand", "There is no retreat from {town} before the battle begins.", "Deploy.")
-DEFENDER_FIRST = Cause("defender-first", "nap-deploy", "The defender of {town} deploys first.")
-DEPLOYED = Cause("deployed", "board", "{unit} is already deployed.")
-EMPTY_COLUMN = Cause(
+NOT_YET = CAUSES.add("not-yet", "nap-sequence", "It is not your battle turn at {town}.")
+MUST_STAND = CAUSES.add(
+    "must-stand", "nap-stand", "There is no retreat from {town} before the battle begins.", "Deploy."
+)
+DEFENDER_FIRST = CAUSES.add("defender-first", "nap-deploy", "The defender of {town} deploys first.")
+DEPLOYED = CAUSES.add("deployed", "board", "{unit} is already deployed.")
+EMPTY_COLUMN = CAUSES.add(
     "empty-column", "board", "Your {column} column at {town} has no block.", "Write: BLOCK deploy {column}"
 )
-WOULD_ROUT = Cause(
+WOULD_ROUT = CAUSES.add(
     "would-rout", "rout", "These moves empty your {column} column at {town}.", "To give up the battle, retreat."
 )
-ACTED = Cause("acted", "battle-move", "{unit} moves or fires once in a battle turn; only cavalry may move twice.")
-ONE_ORDER = Cause(
+ACTED = CAUSES.add("acted", "battle-move", "{unit} moves or fires once in a battle turn; only cavalry may move twice.")
+ONE_ORDER = CAUSES.add(
     "one-order",
     "battle-move",
     "{unit} already has an order in this battle turn.",
     'Join two moves of cavalry with "then".',
 )
-RETREATING = Cause("retreating", "nap-retreat-1", "{unit} cannot both retreat and move or fire.")
-NO_SIDESTEP = Cause("no-sidestep", "battle-move", "{unit} can reach the {post} only by way of {via}.")
-IN_RESERVE = Cause("in-reserve", "battle-move", "{unit} is in the reserve.", "Deploy it to a column first.")
-ALREADY_ENGAGED = Cause("already-engaged", "nap-arrows", "{unit} is already engaged.")
-GUNS_ENGAGE = Cause("guns-engage", "battle-move", "{unit} is artillery, and never engages.")
-IN_SQUARE = Cause("in-square", "nap-square", "{unit} is in square until no enemy is engaged in its column.")
-NO_SQUARE = Cause("no-square", "nap-square", "{unit} cannot form square: {why}.")
-NOT_ENGAGED = Cause(
+RETREATING = CAUSES.add("retreating", "nap-retreat-1", "{unit} cannot both retreat and move or fire.")
+NO_SIDESTEP = CAUSES.add("no-sidestep", "battle-move", "{unit} can reach the {post} only by way of {via}.")
+IN_RESERVE = CAUSES.add("in-reserve", "battle-move", "{unit} is in the reserve.", "Deploy it to a column first.")
+ALREADY_ENGAGED = CAUSES.add("already-engaged", "nap-arrows", "{unit} is already engaged.")
+GUNS_ENGAGE = CAUSES.add("guns-engage", "battle-move", "{unit} is artillery, and never engages.")
+IN_SQUARE = CAUSES.add("in-square", "nap-square", "{unit} is in square until no enemy is engaged in its column.")
+NO_SQUARE = CAUSES.add("no-square", "nap-square", "{unit} cannot form square: {why}.")
+NOT_ENGAGED = CAUSES.add(
     "not-engaged", "battle-fire", "{unit} fires only when engaged.", "Engage now, and fire in your next battle turn."
 )
-MASKED = Cause("masked", "battle-fire", "{unit} cannot fire: friends are in the enemy's {column} column.")
-MUST_PRESS = Cause("must-press", "lull", "After a quiet round at {town} you must engage or retreat.")
+MASKED = CAUSES.add("masked", "battle-fire", "{unit} cannot fire: friends are in the enemy's {column} column.")
+MUST_PRESS = CAUSES.add("must-press", "lull", "After a quiet round at {town} you must engage or retreat.")
 
 # Retreat and reinforcement
-TOO_MANY_RETREATS = Cause("too-many-retreats", "nap-retreat-1", "At most {limit} blocks retreat from {town} in a turn.")
-BAD_RETREAT = Cause("bad-retreat", "nap-retreat-2", "{unit} cannot retreat to {to}: {why}.", "{mend}")
-NO_RETREAT = Cause("no-retreat", "nap-retreat-5", "{unit} has no legal retreat from {town}, and must stay.")
-RETREATED = Cause("retreated", "nap-retreat-3", "{unit} has retreated, and joins no battle for the rest of this turn.")
-BUSY = Cause("busy", "nap-reinforce", "{unit} is already in a battle.")
-NO_BATTLE_NEAR = Cause("no-battle-near", "nap-reinforce", "{unit} is not next to {battle}.")
-WHICH_BATTLE = Cause("which-battle", "nap-reinforce", "{unit} is next to several battles.", "Name one: {towns}.")
-FIRST_TURN = Cause("first-turn", "nap-reinforce", "The defender of {town} may not reinforce in his first battle turn.")
-ONE_A_TOWN = Cause("one-a-town", "nap-reinforce", "Only one block a turn may come from {origin} to {town}.")
-
-CAUSES = {cause.id: cause for cause in list(globals().values()) if isinstance(cause, Cause)}
+TOO_MANY_RETREATS = CAUSES.add(
+    "too-many-retreats", "nap-retreat-1", "At most {limit} blocks retreat from {town} in a turn."
+)
+BAD_RETREAT = CAUSES.add("bad-retreat", "nap-retreat-2", "{unit} cannot retreat to {to}: {why}.", "{mend}")
+NO_RETREAT = CAUSES.add("no-retreat", "nap-retreat-5", "{unit} has no legal retreat from {town}, and must stay.")
+RETREATED = CAUSES.add(
+    "retreated", "nap-retreat-3", "{unit} has retreated, and joins no battle for the rest of this turn."
+)
+BUSY = CAUSES.add("busy", "nap-reinforce", "{unit} is already in a battle.")
+NO_BATTLE_NEAR = CAUSES.add("no-battle-near", "nap-reinforce", "{unit} is not next to {battle}.")
+WHICH_BATTLE = CAUSES.add("which-battle", "nap-reinforce", "{unit} is next to several battles.", "Name one: {towns}.")
+FIRST_TURN = CAUSES.add(
+    "first-turn", "nap-reinforce", "The defender of {town} may not reinforce in his first battle turn."
+)
+ONE_A_TOWN = CAUSES.add("one-a-town", "nap-reinforce", "Only one block a turn may come from {origin} to {town}.")

@@ -39,7 +39,8 @@ TOPICS = (
 
 
 def wants_asking(field: Field, block: Block, town: Town) -> bool:
-    words = (field.standing(block, "battle", town) or ASK_BY_DEFAULT).split()
+    """Whether a block's commander wants to give the orders for the battle in this town himself."""
+    words = (field.standing_order(block, "battle", town) or ASK_BY_DEFAULT).split()
     joined = [
         b for b in field.position.blocks if town in (b.at, b.fought_at) and field.commander(b) == field.commander(block)
     ]
@@ -47,25 +48,30 @@ def wants_asking(field: Field, block: Block, town: Town) -> bool:
 
 
 def post_of(field: Field, block: Block) -> Post | None:
-    """The plan for its town wins over the plan for all."""
-    posts = [post for post in Post if block.name in (field.standing(block, f"deploy {post}") or "").split()]
+    """The post that a standing order gives a block, if any. The order for its town wins over that for all."""
+    posts = [post for post in Post if block.name in (field.standing_order(block, f"deploy {post}") or "").split()]
     general = [
-        post for post in posts if block.name in (field.play.standing(block.id, (), f"deploy {post}") or "").split()
+        post
+        for post in posts
+        if block.name in (field.play.standing_order(block.id, (), f"deploy {post}") or "").split()
     ]
     return min(posts, key=lambda post: post in general, default=None)
 
 
 def may_reinforce(field: Field, block: Block, town: Town) -> bool:
-    words = (field.standing(block, "reinforce", town) or "all").split()
+    """Whether the plan may bring a block up to the battle in this town."""
+    words = (field.standing_order(block, "reinforce", town) or "all").split()
     return words == ["all"] or block.at in words[1:]
 
 
 class Withdrawal(Struct, frozen=True):
+    """A standing order to retreat: the towns to prefer, and below how many blocks to give up."""
+
     towns: list[Town]
     below: int | None
 
 
 def withdrawal_of(field: Field, block: Block, town: Town) -> Withdrawal:
-    words = (field.standing(block, "retreat", town) or "").split()
+    words = (field.standing_order(block, "retreat", town) or "").split()
     below = int(words[-1]) if words[-2:-1] == ["below"] else None
     return Withdrawal(words[1 : None if below is None else -2] if words[:1] == ["to"] else [], below)

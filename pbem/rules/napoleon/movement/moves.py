@@ -1,114 +1,22 @@
-"""Moving groups along the roads (groups, move-range, forced-march, nap-roads, night, attack-size)."""
+"""The movement phase: groups move, forced marches straggle, and attacks begin (groups, forced-march, attack-size)."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import pairwise
 
 from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Rehearsed, Unordered
 from pbem.engine.prose import counted, listing
-from pbem.engine.refusals import Refusal
-from pbem.engine.ruleset import Rehearsed, Unordered
 from pbem.rules.napoleon.model import refusals as no
 from pbem.rules.napoleon.model.blocks import COLUMNS, Block, Town, ids
 from pbem.rules.napoleon.model.events import ForcedMarch, Moved
 from pbem.rules.napoleon.model.field import Field, by_army, own_side
 from pbem.rules.napoleon.model.orders import SET_UP, Move
-from pbem.rules.napoleon.model.position import is_night
-from pbem.rules.napoleon.retreat.routs import begin_attacks
-
-Path = tuple[Town, ...]
-"""From the town where a move begins."""
-
-
-def range_of(field: Field, block: Block) -> int:
-    return field.tables.movement.towns[block.arm]
-
-
-def road_limit(field: Field, a: Town, b: Town, side: str) -> int:
-    road, figures = field.map.roads[a][b], field.tables.movement
-    limit = figures.major if road.major else figures.minor
-    return limit // 2 if road.river and field.foes(b, side) else limit
-
-
-def road_use(field: Field, a: Town, b: Town) -> int:
-    trails = [block.trail for block in field.position.blocks if block.trail]
-    return sum(leg in ((a, b), (b, a)) for trail in trails for leg in pairwise(trail))
-
-
-def must_be_in_a_group(field: Field, block: Block) -> None:
-    if not block.at:
-        raise no.NOT_SET_UP() if block.unplaced else no.GONE(unit=block.name)
-    if block.trail:
-        raise no.MOVED(unit=block.name)
-    moved = sorted({b.trail[0] for b in field.position.blocks if b.trail and b.army is block.army})
-    limit = field.tables.movement.groups[block.army]
-    if block.at not in moved and len(moved) >= limit:
-        army = block.army.title()
-        raise no.TOO_MANY_GROUPS(army=army, limit=counted(limit, "group"), moved=listing(moved), town=block.at)
-
-
-def must_be_open(field: Field, block: Block, path: Path, forced: bool) -> None:
-    side, limit = block.side, range_of(field, block)
-    for town in path[1:-1]:
-        if field.foes(town, side):
-            raise no.MUST_STOP(town=town)
-    if len(path) - 1 > limit + forced:
-        mend = 'Write "force" in place of "move" for a forced march.' * (len(path) - 1 == limit + 1)
-        reach = counted(limit + forced, "town") + " by forced march" * forced
-        raise no.TOO_FAR(unit=block.name, limit=reach, path=" to ".join(path), length=len(path) - 1, mend=mend)
-    if field.foes(path[-1], side) and is_night(field.play.place.turn):
-        raise no.NIGHT(town=path[-1])
-    for a, b in pairwise(path):
-        road, most = field.map.roads[a][b], road_limit(field, a, b, side)
-        if (count := road_use(field, a, b) + 1) > most:
-            why = ", halved for an attack over a river" * bool(road.river and field.foes(b, side))
-            kind = "major" if road.major else "minor"
-            raise no.ROAD_FULL(count=count, kind=kind, origin=a, town=b, limit=most, why=why)
-
-
-def _paths(field: Field, path: Path, towns: Sequence[Town], longest: int) -> Iterator[Path]:
-    """The ways through these towns. Between neighbours a block goes straight; a gap may be filled in several ways."""
-    if not towns:
-        yield path
-    elif towns[0] == path[-1]:
-        yield from _paths(field, path, towns[1:], longest)
-    elif towns[0] in field.map.roads[path[-1]]:
-        yield from _paths(field, (*path, towns[0]), towns[1:], longest)
-    else:
-        walks = [walk for walk in field.map.walks(path[-1], longest) if walk[-1] == towns[0]]
-        if not walks:
-            raise no.NO_ROAD(origin=path[-1], town=towns[0], near=listing(field.map.neighbours(path[-1])))
-        for walk in walks:
-            yield from _paths(field, path + walk[1:], towns[1:], longest)
-
-
-def route(field: Field, block: Block, order: Move) -> Path:
-    """The shortest legal path; if there is none, what is wrong with the shortest."""
-    must_be_in_a_group(field, block)
-    refusals, longest = [], max(field.tables.movement.towns.values()) + 1
-    for path in sorted(_paths(field, (block.town,), order.towns, longest), key=len):
-        try:
-            must_be_open(field, block, path, order.forced)
-            return path
-        except Refusal as refusal:
-            refusals.append(refusal)
-    raise refusals[0]
-
-
-def reach(field: Field, block: Block, forced: bool) -> dict[Town, Path]:
-    """The shortest legal path to each town that a block could move to."""
-    found: dict[Town, Path] = {}
-    with suppress(Refusal):
-        must_be_in_a_group(field, block)
-        for path in field.map.walks(block.town, range_of(field, block) + forced):
-            with suppress(Refusal):
-                must_be_open(field, block, path, forced)
-                found.setdefault(path[-1], path)
-    return found
+from pbem.rules.napoleon.movement.attacks import begin_attacks
+from pbem.rules.napoleon.movement.routes import Path, range_of, road_limit, road_use, route
 
 
 def _obeying(field: Field, order: Move) -> list[Block]:
-    """Blocks that are already there stay."""
+    """The blocks that an order moves. Those that are already in its town stay."""
     return [block for block in field.named(order.units) if any(town != block.at for town in order.towns)]
 
 
@@ -121,19 +29,17 @@ def is_forced(field: Field, block: Block) -> bool:
 
 
 def attackers_needed(field: Field, town: Town) -> int:
+    """The fewest blocks that may attack a town (attack-size)."""
     return len(COLUMNS) if len(field.foes(town, field.side)) > field.tables.battle.overrun else 1
 
 
 def movement_phase(field: Field, orders: Sequence[Move]) -> None:
     for order in orders:
         for block in _obeying(field, order):
-            try:
+            with field.play.lapsing(order.text, [block.id]):
                 go(block, route(field, block, order))
-            except Refusal as refusal:
-                field.play.lapse(order.text, [block.id], refusal)
-                continue
-            if is_forced(field, block):
-                _straggle(field, block)
+                if is_forced(field, block):
+                    _straggle(field, block)
     movers = [block for block in field.position.blocks if block.trail]
     spent = [block for block in movers if not block.strength]
     for block in spent:
@@ -149,9 +55,11 @@ def movement_phase(field: Field, orders: Sequence[Move]) -> None:
 
 
 def _straggle(field: Field, block: Block) -> None:
+    """Roll for a block on a forced march to lose a step (forced-march)."""
     roll = field.play.dice.roll("march")
     lost = roll <= field.tables.movement.straggle
-    block.strength -= lost
+    if lost:
+        block.strength -= 1
     side = block.side
     field.emit(
         ForcedMarch(rule="forced-march", audience=own_side(side), side=side, units=(block.id,), roll=roll, lost=lost)
@@ -159,6 +67,7 @@ def _straggle(field: Field, block: Block) -> None:
 
 
 def _stop_short(field: Field, movers: Sequence[Block]) -> None:
+    """Hold back, one town short, any attackers who prove too few (attack-size)."""
     for town in sorted({block.town for block in movers}):
         attackers = field.at(town, field.side)
         for block in attackers if len(attackers) < attackers_needed(field, town) else ():
@@ -170,7 +79,7 @@ def rehearse_move(field: Field, order: Move) -> Rehearsed:
     if field.began.phase == SET_UP:
         raise no.NOT_SET_UP()
     blocks = _obeying(field, order)
-    with field.undone_if_refused():
+    with field.undone_if_refused(field.position.blocks):
         for block in blocks:
             go(block, route(field, block, order))
     notes = []
@@ -189,7 +98,7 @@ def rehearse_move(field: Field, order: Move) -> Rehearsed:
 
 
 def rehearse_attacks(field: Field, orders: Sequence[UnitOrder]) -> Unordered:
-    """An attack that is too small is refused, unless an ally's blocks could still make up the number."""
+    """The notes on the attacks that the moves make. One that is too small is refused, unless an ally could join it."""
     result, reader = Unordered(), field.play.reader
     movers = [block for block in field.position.blocks if block.trail and block.at]
     allies = [b for b in field.position.blocks if b.at and b.side == reader.side and b.id not in reader.units]
@@ -202,6 +111,6 @@ def rehearse_attacks(field: Field, orders: Sequence[UnitOrder]) -> Unordered:
             lines = (o for o in orders if isinstance(o, Move) and any(b.at == town for b in field.named(o.units)))
             result.refused.update({order.entry: refusal for order in lines})
         what = "overrun" if needed == 1 else "attack"
-        short = " Unless your ally joins in, they stop a town short." * (count < needed)
+        short = " Unless your ally joins in, they stop a town short." if count < needed else ""
         result.notes.append(f"You {what} {town}, {count} against {counted(defenders, 'block')}.{short}")
     return result

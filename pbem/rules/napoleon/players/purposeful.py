@@ -7,21 +7,19 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from pbem.engine.events import Event
-from pbem.engine.play import Play
 from pbem.engine.views import View
 from pbem.rules.napoleon.battle import plans
 from pbem.rules.napoleon.campaign import set_up
 from pbem.rules.napoleon.model.blocks import Block
 from pbem.rules.napoleon.model.field import Field, by_army
-from pbem.rules.napoleon.model.knowledge import Knowledge, imagine
+from pbem.rules.napoleon.model.knowledge import Knowledge
 from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, SET_UP
 from pbem.rules.napoleon.players.strategy import Strategist
 
 
-def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
-    field = Field(imagine(view.known), Play.imagined(view))
+def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
     mine = [block for block in field.named(view.reader.units) if not block.fate]
-    lines = ["standing all battle auto"] * (not any(entry.topic == "battle" for entry in view.standing))
+    lines = [] if any(entry.topic == "battle" for entry in view.standing) else ["standing all battle auto"]
     if view.place.phase == SET_UP:
         return [*lines, *_set_up(field, mine, stream)]
     if view.place.phase == MOVEMENT:
@@ -31,7 +29,7 @@ def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
 
 def _set_up(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
     for army, lot in by_army((block for block in mine if block.unplaced), lambda _: ()):
-        towns = set_up.free_places(field, army)[: len(lot)]
+        towns = set_up.towns_with_room(field, army)[: len(lot)]
         stream.shuffle(lot)
         for town in sorted(set(towns)):
             yield f"{', '.join(b.name for b, there in zip(lot, towns, strict=False) if there == town)} place {town}"

@@ -4,27 +4,30 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from pbem.engine.events import Event
-from pbem.engine.play import Play
 from pbem.engine.views import View
 from pbem.rules.napoleon.battle.manoeuvres import deeds_open
 from pbem.rules.napoleon.campaign.sequence import PHASE_NAMES
 from pbem.rules.napoleon.campaign.set_up import zone_of
 from pbem.rules.napoleon.model.blocks import COLUMNS, Block, Post, Town
 from pbem.rules.napoleon.model.field import Field
-from pbem.rules.napoleon.model.knowledge import Knowledge, imagine
+from pbem.rules.napoleon.model.knowledge import Knowledge
 from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, SET_UP, Deed
 
 _DEEDS = ("fire",) * 6 + ("engage",) * 4 + ("withdraw", "form square", "hold", "engage centre")
 
 
-def draft(view: View[Knowledge, Event], stream: Random) -> list[str]:
-    field = Field(imagine(view.known), Play.imagined(view))
+def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
     mine = [block for block in field.named(view.reader.units) if not block.fate]
     by_phase = {SET_UP: _set_up, MOVEMENT: _moves, DEPLOYMENT: _deployment}
     lines = list(by_phase.get(view.place.phase, _battle_turn)(field, mine, stream))
-    lines += _standing(field, mine, stream) if mine and stream.random() < 0.4 else ()
-    lines += [f"pause before {stream.choice(PHASE_NAMES)}"] * (stream.random() < 0.05)
-    return lines + [f"dispatch all: It is turn {view.place.turn}."] * (stream.random() < 0.05)
+    if mine and stream.random() < 0.4:
+        lines += _standing_orders(field, mine, stream)
+    pause = f"pause before {stream.choice(PHASE_NAMES)}"
+    if stream.random() < 0.05:
+        lines.append(pause)
+    if stream.random() < 0.05:
+        lines.append(f"dispatch all: It is turn {view.place.turn}.")
+    return lines
 
 
 def _set_up(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
@@ -48,7 +51,8 @@ def _moves(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]
         if len(path) > 2 and stream.random() < 0.5:
             group = [block for block in group if block.is_cavalry] or group
         subject = f"all in {leader.at}" if stream.random() < 0.2 else ", ".join(block.name for block in group[:10])
-        condition = f"if {path[-1]} {stream.choice(('enemy', 'not friendly'))}: " * (stream.random() < 0.1)
+        test = stream.choice(("enemy", "not friendly"))
+        condition = f"if {path[-1]} {test}: " if stream.random() < 0.1 else ""
         verb = "force" if len(path) > 2 and stream.random() < 0.7 else "move"
         yield f"{condition}{subject} {verb} {' '.join(path[1:])}"
 
@@ -63,7 +67,8 @@ def _deployment(field: Field, mine: Sequence[Block], stream: Random) -> Iterator
 def _battle_turn(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
     for block in stream.sample(mine, len(mine)):
         if not block.post:
-            yield from [f"{block.name} reinforce"] * (stream.random() < 0.6)
+            if stream.random() < 0.6:
+                yield f"{block.name} reinforce"
         elif stream.random() < 0.04:
             yield f"{block.name} retreat {stream.choice(['', *field.map.neighbours(block.town)])}"
         elif block.post is Post.RESERVE:
@@ -73,10 +78,11 @@ def _battle_turn(field: Field, mine: Sequence[Block], stream: Random) -> Iterato
             yield f"{block.name} form square"
         else:
             yield f"{block.name} {stream.choice(_DEEDS)}"
-    yield from ["all fire"] * (stream.random() < 0.7)
+    if stream.random() < 0.7:
+        yield "all fire"
 
 
-def _standing(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
+def _standing_orders(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
     block = stream.choice(mine)
     town = block.at or stream.choice(sorted(field.setting.towns))
     near = stream.choice(field.map.neighbours(town) or [town])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from pbem.rules.napoleon.model.blocks import FRENCH, Block, Town, strength, strongest_first
 from pbem.rules.napoleon.model.field import Field, by_army
-from pbem.rules.napoleon.movement import moves
+from pbem.rules.napoleon.movement import moves, routes
 
 _HIDDEN_BLOCK = 2.6
 """The strength that a hidden block is taken to have."""
@@ -23,7 +23,7 @@ _FAR = 20
 
 class _March(Struct, frozen=True):
     group: list[Block]
-    path: moves.Path
+    path: routes.Path
     forced: int
     """How many of the group must force their march."""
 
@@ -51,7 +51,7 @@ class Strategist:
         self.goals: dict[Town, Town] = {}
 
     def lines(self) -> Iterator[str]:
-        """One march at a time, the best that is left, while any is worth making."""
+        """The lines for the side's marches: one at a time, the best that is left, while any is worth making."""
         while True:
             self.ours = {town: self.field.at(town, self.side) for town in self.field.map.roads}
             self.goals = {town: self.goal(town) for town, blocks in self.ours.items() if blocks}
@@ -65,24 +65,24 @@ class Strategist:
             yield f"{names} {'force' if march.forced else 'move'} {' '.join(march.path[1:])}"
 
     def marches(self) -> Iterator[_March]:
-        """For the blocks in each town: all of them, forced or not; the horse alone; and a few raiders."""
+        """The marches open to each town's blocks: all of them, forced or not; the horse alone; and a few raiders."""
         field = self.field
         for _, lot in by_army((block for block in self.mine if block.at and not block.trail), lambda b: (b.town,)):
             lot = strongest_first(lot)
-            horse = [block for block in lot if moves.range_of(field, block) > 1]
+            horse = [block for block in lot if routes.range_of(field, block) > 1]
             raiders = [block for block in horse if block.is_cavalry][-_RAIDERS:] if self.side == FRENCH else []
             for group, may_force in ((lot, True), (horse, False), (raiders, False)):
-                slowest = min(group, key=lambda block: moves.range_of(field, block), default=None)
-                for path in moves.reach(field, slowest, may_force).values() if slowest else ():
+                slowest = min(group, key=lambda block: routes.range_of(field, block), default=None)
+                for path in routes.reach(field, slowest, may_force).values() if slowest else ():
                     going = group[: self.room(path)]
-                    forced = [block for block in going if moves.range_of(field, block) < len(path) - 1]
+                    forced = [block for block in going if routes.range_of(field, block) < len(path) - 1]
                     enough = len(going) + len(self.ours[path[-1]]) >= moves.attackers_needed(field, path[-1])
                     if enough and all(block.strength > 1 for block in forced):
                         yield _March(going, path, len(forced))
 
-    def room(self, path: moves.Path) -> int:
+    def room(self, path: routes.Path) -> int:
         field = self.field
-        return min(moves.road_limit(field, a, b, self.side) - moves.road_use(field, a, b) for a, b in pairwise(path))
+        return min(routes.road_limit(field, a, b, self.side) - routes.road_use(field, a, b) for a, b in pairwise(path))
 
     def held_by(self, town: Town, without: Sequence[Block] = ()) -> float:
         """The side's strength in a town, with the help that it could have from next door."""
@@ -105,7 +105,7 @@ class Strategist:
     def worth(self, march: _March) -> float:
         origin = march.path[0]
         abandoned = self.prize(origin) if len(self.ours[origin]) == len(march.group) else 0
-        gain = self.worth_of_attack(march) if self.theirs[march.town] else self.worth_of_place(march)
+        gain = self.worth_of_attack(march) if self.theirs[march.town] else self.worth_of_town(march)
         return gain - abandoned - _STRAGGLING * march.forced + self.random.uniform(0, 0.3)
 
     def worth_of_attack(self, march: _March) -> float:
@@ -121,7 +121,7 @@ class Strategist:
         joining = len(march.group) if self.ours[town] else 0
         return (2 * defenders + self.prize(town)) * edge + (2 + joining if edge > 0 else 0)
 
-    def worth_of_place(self, march: _March) -> float:
+    def worth_of_town(self, march: _March) -> float:
         origin, town = march.path[0], march.town
         danger_here = max(self.threat(origin) - 1.2 * self.held_by(origin), 0)
         danger_there = max(self.threat(town) - 1.2 * (march.power + self.held_by(town, march.group)), 0)
@@ -136,7 +136,7 @@ class Strategist:
         return _FAR if found is None else found
 
     def progress(self, march: _March) -> float:
-        """For coming nearer to the goal and, unless they are raiders, to the rest of the side."""
+        """The worth of coming nearer to the goal and, for all but raiders, to the rest of the side."""
         origin, town, group = march.path[0], march.town, march.group
 
         def nearer(to: Town) -> int:
@@ -149,7 +149,7 @@ class Strategist:
         return len(group) * (0.25 * nearer(self.goals[origin]) + 0.12 * closing)
 
     def raid(self, origin: Town, town: Town) -> float:
-        """For nearing a supply town that nobody guards, and that no other raiders are nearer to."""
+        """The worth of nearing a supply town that nobody guards, and that no other raiders are nearer to."""
         horse = [t for t, blocks in self.ours.items() if blocks and t != origin and all(b.is_cavalry for b in blocks)]
         worths = [
             0.5 * self.supplies(goal) * (self.distance(origin, goal) - self.distance(town, goal))

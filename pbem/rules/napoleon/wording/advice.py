@@ -4,16 +4,25 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
-from pbem.rules.napoleon.battle.manoeuvres import deeds_open, may_join
-from pbem.rules.napoleon.battle.plans import spelled
+from pbem.rules.napoleon.battle.manoeuvres import deeds_open
+from pbem.rules.napoleon.battle.reinforcements import may_join
 from pbem.rules.napoleon.campaign.set_up import town_limit, zone_of
 from pbem.rules.napoleon.model.blocks import Block, Post, Town, strongest_first
 from pbem.rules.napoleon.model.field import Field
-from pbem.rules.napoleon.model.orders import COMBAT, DEPLOYMENT, MOVEMENT, REINFORCEMENT, RETREAT, SET_UP, SUPPLY
+from pbem.rules.napoleon.model.orders import (
+    COMBAT,
+    DEPLOYMENT,
+    MOVEMENT,
+    REINFORCEMENT,
+    RETREAT,
+    SET_UP,
+    SUPPLY,
+    spelled,
+)
 from pbem.rules.napoleon.model.position import Battle, is_night
-from pbem.rules.napoleon.movement import moves
+from pbem.rules.napoleon.movement import routes
 from pbem.rules.napoleon.wording.battle_board import board
-from pbem.rules.napoleon.wording.passages import brief
+from pbem.rules.napoleon.wording.passages import in_brief
 from pbem.rules.napoleon.wording.situation import ROAD_KEY, lots, roads_from
 
 Note = tuple[str, str]
@@ -28,7 +37,7 @@ _REINFORCE = 'One block from each adjacent town may "reinforce TOWN", but not in
 
 
 def advice(field: Field, mine: Sequence[Block]) -> Section:
-    """For a commander who is awaited."""
+    """What a report tells a commander who is awaited about the orders that he can give."""
     armies, figures = sorted({block.army for block in mine if not block.fate}), field.tables.movement
     place = field.play.place
     if place.phase == SET_UP:
@@ -46,7 +55,7 @@ def advice(field: Field, mine: Sequence[Block]) -> Section:
             f'"force" goes a town further. {ROAD_KEY} A major road takes {figures.major} blocks and a minor one '
             f"{figures.minor}; an attack over a river, half as many."
         )
-        return Section("Your move", [text, *["It is night: nobody may attack."] * is_night(place.turn)])
+        return Section("Your move", [text, "It is night: nobody may attack."] if is_night(place.turn) else [text])
     if place.phase == DEPLOYMENT:
         how = 'Write "BLOCK, BLOCK deploy left", and so for the centre and the right. The rest are in reserve.'
         return Section("Your deployment", [f"{how} {_BY_PLAN}"])
@@ -61,7 +70,7 @@ def advice(field: Field, mine: Sequence[Block]) -> Section:
 
 def form_notes(field: Field, mine: Sequence[Block]) -> Iterator[Note]:
     if field.play.place.phase == SET_UP:
-        yield from ((block.name, f"{block.army.title()} {brief(block)}") for block in mine if block.unplaced)
+        yield from ((block.name, f"{block.army.title()} {in_brief(block)}") for block in mine if block.unplaced)
     elif field.play.place.phase == MOVEMENT:
         for town, army, lot in lots(mine):
             yield town, f"{army.title()}: {', '.join(block.name for block in lot)}"
@@ -85,7 +94,7 @@ def _battle_notes(field: Field, battle: Battle, mine: Sequence[Block]) -> Iterat
 
 
 def _in_battle(field: Field, block: Block) -> str:
-    text = ", ".join(filter(None, (brief(block), block.post, "engaged" if field.engaged_with(block) else "")))
+    text = ", ".join(filter(None, (in_brief(block), block.post, "engaged" if field.engaged_with(block) else "")))
     fighting = field.play.place.phase in (RETREAT, COMBAT) and block.side == field.side
     deeds = ", ".join(spelled([deed]) for deed in deeds_open(field, block)) if fighting else ""
     return f"{text}: {deeds.replace(', deploy ', '|')}" if deeds else text
@@ -96,7 +105,7 @@ def _may_reinforce(field: Field, block: Block, battle: Battle) -> bool:
 
 
 def unit_options(field: Field, block: Block) -> list[Section]:
-    title = f"{block.name}, {brief(block)}" + (f", at {block.at}" if block.at else "")
+    title = f"{block.name}, {in_brief(block)}" + (f", at {block.at}" if block.at else "")
     if block.unplaced:
         return [Section(title, [f"It may be placed in {', '.join(zone_of(field.setting, block.army))}."])]
     if battle := field.battle_at(block.at):
@@ -104,7 +113,7 @@ def unit_options(field: Field, block: Block) -> list[Section]:
     if field.position.battles:
         near = listing((b.town for b in field.position.battles if _may_reinforce(field, block, b)), "or")
         return [Section(title, [f"It may reinforce {near}." if near else "It can join no battle now."])]
-    paths = sorted(moves.reach(field, block, forced=True).values(), key=lambda path: (len(path), path[-1]))
+    paths = sorted(routes.reach(field, block, forced=True).values(), key=lambda path: (len(path), path[-1]))
     table: Part = Table(("By", "To", "Road takes", ""), [_way(field, block, path) for path in paths])
     return [Section(title, [table if paths else "It can go nowhere."])]
 
@@ -113,5 +122,5 @@ def _way(field: Field, block: Block, path: Sequence[Town]) -> tuple[str, ...]:
     notes = [f"via {' '.join(path[1:-1])}"] if len(path) > 2 else []
     if foes := field.foes(path[-1], block.side):
         notes.append(f"attacks {counted(len(foes), 'block')}")
-    room = min(moves.road_limit(field, a, b, block.side) for a, b in pairwise(path))
-    return "force" if len(path) - 1 > moves.range_of(field, block) else "move", path[-1], str(room), ", ".join(notes)
+    room = min(routes.road_limit(field, a, b, block.side) for a, b in pairwise(path))
+    return "force" if len(path) - 1 > routes.range_of(field, block) else "move", path[-1], str(room), ", ".join(notes)

@@ -7,8 +7,8 @@ from pbem.engine.prose import Part, Passage, Section, Verbatim, counted, listing
 from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Block, Post, opponent, strongest_first
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.position import Battle
-from pbem.rules.napoleon.retreat.routs import retreats_open
-from pbem.rules.napoleon.wording.passages import brief
+from pbem.rules.napoleon.retreat.refuges import retreats_open
+from pbem.rules.napoleon.wording.passages import in_brief
 from pbem.rules.napoleon.wording.situation import named, packed
 
 _CELL = 22
@@ -21,7 +21,7 @@ def _hidden(blocks: Sequence[Block]) -> list[str]:
 def _lines(blocks: Sequence[Block], mark: str = "") -> Iterator[str]:
     for block in strongest_first(blocks):
         line = mark + named(block)
-        yield from [line] if len(line) < _CELL else [mark + block.name, f"  {brief(block)}"]
+        yield from [line] if len(line) < _CELL else [mark + block.name, f"  {in_brief(block)}"]
 
 
 def _cell(field: Field, battle: Battle, side: str, column: Post, far: bool) -> list[str]:
@@ -48,7 +48,7 @@ def _reserve(field: Field, battle: Battle, side: str) -> Passage:
 
 
 def board(field: Field, battle: Battle, near: str) -> Section:
-    """The `near` side is at the bottom."""
+    """One battle's board, with the `near` side at the bottom."""
     far = opponent(near)
     edge = "  +" + "+".join("-" * _CELL for _ in COLUMNS) + "+"
     middle = "  +" + "+".join(f" {column} ".center(_CELL, "-") for column in COLUMNS) + "+"

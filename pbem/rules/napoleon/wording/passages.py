@@ -1,14 +1,15 @@
 """Each of Napoleon's events as a passage of the report."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from pbem.engine.events import Event
-from pbem.engine.prose import Passage, counted, listing
+from pbem.engine.narrator import Narrator, Passages
+from pbem.engine.prose import Passage, agreeing, counted, listing
 from pbem.rules.napoleon.model import events as e
-from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Arm, Army, Block, Face, Post
+from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Arm, Block, Face, Post
 
+PASSAGES = Passages()
 ARMS = {Arm.INFANTRY: "inf", Arm.CAVALRY: "cav", Arm.ARTILLERY: "guns", Arm.HORSE_ARTILLERY: "horse guns"}
 _WHY_LOST = {
     "forced-march": "on the forced march from",
@@ -19,98 +20,138 @@ _WHY_LOST = {
 _WHY_ROUTED = {"lull": "it has not pressed its attack", "stalemate": "its attack has run out of time"}
 
 
-def brief(block: Block | Face) -> str:
-    return f"{ARMS[block.arm]} {block.strength}" + " square" * block.square
+def in_brief(block: Block | Face) -> str:
+    """A block's arm and strength, as in "inf 3 square"."""
+    text = f"{ARMS[block.arm]} {block.strength}"
+    return f"{text} square" if block.square else text
 
 
-class Passages:
-    def __init__(self, name_of: Callable[[str], str]) -> None:
-        self.name_of = name_of
-
-    def _lot(self, army: Army, count: int, units: Iterable[str]) -> str:
-        return listing(map(self.name_of, units)) or counted(count, f"{army.title()} block")
-
-    def _one(self, face: Face, units: Iterable[str]) -> str:
-        name = listing(map(self.name_of, filter(None, units)))
-        return f"{name} ({brief(face)})" if name else f"{face.army.title()} {brief(face)}"
-
-    def of(self, event: Event) -> Passage:
-        match event:
-            case e.Placed() | e.Moved() | e.Reinforced() | e.Retreated() | e.Eliminated():
-                return Passage(
-                    self._counted(event), consequence=not isinstance(event, e.Placed | e.Moved | e.Reinforced)
-                )
-            case e.ForcedMarch():
-                effect = "loses a step" if event.lost else "keeps up"
-                return Passage(f"{self.name_of(event.units[0])} force-marches, rolls {event.roll} and {effect}.")
-            case e.Worn():
-                text = f"{self.name_of(event.units[0])} loses {counted(event.steps, 'step')}; {event.left} left"
-                return Passage(f"{text} [{event.rule}].", consequence=True)
-            case e.Attacked():
-                deed, origins = "overruns" if event.overrun else "attacks", listing(event.approaches)
-                odds = f"{event.attackers} against {counted(event.defenders, 'block')}"
-                return Passage(
-                    f"The {event.side.title()} side {deed} {event.town} from {origins}, {odds} [{event.rule}]."
-                )
-            case e.Deployed():
-                counts = ", ".join(f"{post} {event.counts[post]}" for post in Post)
-                return Passage(f"{event.town}: the {event.side.title()} side deploys: {counts}.")
-            case e.Revealed():
-                return Passage(f"{event.town}: the columns are shown.", list(_columns(event.faces)))
-            case e.Planned():
-                return Passage(f"{event.town}: your battle plan deploys for you [{event.rule}].")
-            case e.Manoeuvred():
-                who = self._one(replace(event.face, square=False), event.units)
-                return Passage(f"{event.town}: {who} {_deed(event)}.")
-            case e.Fired():
-                return self._fired(event)
-            case e.Routed():
-                why = f"its {event.column} column is empty" if event.column else _WHY_ROUTED[event.rule]
-                return Passage(f"{event.town}: the {event.side.title()} side routs, for {why} [{event.rule}].")
-            case e.Won():
-                return Passage(f"The {event.side.title()} side holds {event.town}.", consequence=True)
-            case e.CutOff():
-                return Passage(f"The French hold {event.town}, which costs the {event.army.title()} army a block.")
-            case e.Beaten():
-                return Passage(
-                    f"The {event.army.title()} army has lost {event.lost} of {event.of} blocks, and is beaten."
-                )
-        raise AssertionError(f"no wording for {event.kind()}")
-
-    def _counted(self, event: e.Placed | e.Moved | e.Reinforced | e.Retreated | e.Eliminated) -> str:
-        who, s = self._lot(event.army, event.count, event.units), "s" * (event.count == 1)
-        match event:
-            case e.Placed():
-                return f"{event.town}: {who}."
-            case e.Moved():
-                return f"{who} move{s} from {event.origin} to {event.town}."
-            case e.Reinforced():
-                return f"{event.town}: {who} come{s} up from {event.origin}."
-            case e.Retreated():
-                return f"{who} retreat{s} from {event.town} to {event.to}."
-            case _:
-                return (
-                    f"{who} {'is' if s else 'are'} lost {_WHY_LOST.get(event.rule, 'at')} {event.town} [{event.rule}]."
-                )
-
-    def _fired(self, event: e.Fired) -> Passage:
-        rolls = " ".join(str(shot.roll) for shot in event.shots)
-        needs = listing(dict.fromkeys(f"{s.needs}{' on a square' * s.target.square}" for s in event.shots), "or")
-        way = event.way.replace("_first", ", first fire").replace("_", " ")
-        hits = [f"hits {self._one(shot.target, [shot.unit])}" for shot in event.shots if shot.hit]
-        text = f"{event.town}, {event.face.post}: {self._one(event.face, event.units)} rolls {rolls}, needing {needs}"
-        return Passage(text + f" ({way})" * (way not in list(Arm)) + ".", hits)
+def _lot(narrator: Narrator, event: e.Placed | e.Moved | e.Reinforced | e.Retreated | e.Eliminated) -> str:
+    """The names of an event's blocks; or for their enemy, how many of which army."""
+    return listing(map(narrator.unit_label, event.units)) or counted(event.count, f"{event.army.title()} block")
 
 
-def _deed(event: e.Manoeuvred) -> str:
-    if event.deed == "withdraw":
-        return f"withdraws from the {event.column} to the reserve" if event.face.post is Post.RESERVE else "disengages"
-    words = {"square": "forms square in the", "engage": "engages the enemy's", "deploy": "comes up to the"}
-    return f"{words[event.deed]} {event.column}"
+def _one(narrator: Narrator, face: Face, units: Iterable[str]) -> str:
+    """A block in a column by what it shows, with its name if the reader may know that."""
+    name = listing(map(narrator.unit_label, filter(None, units)))
+    return f"{name} ({in_brief(face)})" if name else f"{face.army.title()} {in_brief(face)}"
 
 
-def _columns(faces: Iterable[Face]) -> Iterable[str]:
+# The campaign
+
+
+@PASSAGES.of(e.Placed)
+def _placed(narrator: Narrator, event: e.Placed) -> Passage:
+    return Passage(f"{event.town}: {_lot(narrator, event)}.")
+
+
+@PASSAGES.of(e.Moved)
+def _moved(narrator: Narrator, event: e.Moved) -> Passage:
+    return Passage(f"{_lot(narrator, event)} {agreeing('move', event.count)} from {event.origin} to {event.town}.")
+
+
+@PASSAGES.of(e.ForcedMarch)
+def _forced_march(narrator: Narrator, event: e.ForcedMarch) -> Passage:
+    effect = "loses a step" if event.lost else "keeps up"
+    return Passage(f"{narrator.unit_label(event.units[0])} force-marches, rolls {event.roll} and {effect}.")
+
+
+@PASSAGES.of(e.Eliminated)
+def _eliminated(narrator: Narrator, event: e.Eliminated) -> Passage:
+    lost = f"{'is' if event.count == 1 else 'are'} lost {_WHY_LOST.get(event.rule, 'at')} {event.town}"
+    return Passage(f"{_lot(narrator, event)} {lost} [{event.rule}].", consequence=True)
+
+
+@PASSAGES.of(e.CutOff)
+def _cut_off(narrator: Narrator, event: e.CutOff) -> Passage:
+    return Passage(f"The French hold {event.town}, which costs the {event.army.title()} army a block.")
+
+
+@PASSAGES.of(e.Beaten)
+def _beaten(narrator: Narrator, event: e.Beaten) -> Passage:
+    return Passage(f"The {event.army.title()} army has lost {event.lost} of {event.of} blocks, and is beaten.")
+
+
+# Battle
+
+
+@PASSAGES.of(e.Attacked)
+def _attacked(narrator: Narrator, event: e.Attacked) -> Passage:
+    deed, origins = "overruns" if event.overrun else "attacks", listing(event.approaches)
+    odds = f"{event.attackers} against {counted(event.defenders, 'block')}"
+    return Passage(f"The {event.side.title()} side {deed} {event.town} from {origins}, {odds} [{event.rule}].")
+
+
+@PASSAGES.of(e.Planned)
+def _planned(narrator: Narrator, event: e.Planned) -> Passage:
+    return Passage(f"{event.town}: your battle plan deploys for you [{event.rule}].")
+
+
+@PASSAGES.of(e.Deployed)
+def _deployed(narrator: Narrator, event: e.Deployed) -> Passage:
+    counts = ", ".join(f"{post} {event.counts[post]}" for post in Post)
+    return Passage(f"{event.town}: the {event.side.title()} side deploys: {counts}.")
+
+
+@PASSAGES.of(e.Revealed)
+def _revealed(narrator: Narrator, event: e.Revealed) -> Passage:
+    columns = []
     for side in SIDES:
         for column in COLUMNS:
-            there = (brief(face) for face in faces if face.army.side == side and face.post is column)
-            yield f"{side.title()} {column}: {', '.join(there)}"
+            there = (in_brief(face) for face in event.faces if face.army.side == side and face.post is column)
+            columns.append(f"{side.title()} {column}: {', '.join(there)}")
+    return Passage(f"{event.town}: the columns are shown.", columns)
+
+
+@PASSAGES.of(e.Manoeuvred)
+def _manoeuvred(narrator: Narrator, event: e.Manoeuvred) -> Passage:
+    if event.deed != "withdraw":
+        words = {"square": "forms square in the", "engage": "engages the enemy's", "deploy": "comes up to the"}
+        deed = f"{words[event.deed]} {event.column}"
+    elif event.face.post is Post.RESERVE:
+        deed = f"withdraws from the {event.column} to the reserve"
+    else:
+        deed = "disengages"
+    return Passage(f"{event.town}: {_one(narrator, replace(event.face, square=False), event.units)} {deed}.")
+
+
+@PASSAGES.of(e.Fired)
+def _fired(narrator: Narrator, event: e.Fired) -> Passage:
+    rolls = " ".join(str(shot.roll) for shot in event.shots)
+    needs = (f"{shot.needs} on a square" if shot.target.square else str(shot.needs) for shot in event.shots)
+    firer = f"{event.town}, {event.face.post}: {_one(narrator, event.face, event.units)}"
+    text = f"{firer} rolls {rolls}, needing {listing(dict.fromkeys(needs), 'or')}"
+    if event.way not in list(Arm):
+        text += f" ({event.way.replace('_first', ', first fire').replace('_', ' ')})"
+    return Passage(f"{text}.", [f"hits {_one(narrator, shot.target, [shot.unit])}" for shot in event.shots if shot.hit])
+
+
+@PASSAGES.of(e.Reinforced)
+def _reinforced(narrator: Narrator, event: e.Reinforced) -> Passage:
+    return Passage(f"{event.town}: {_lot(narrator, event)} {agreeing('come', event.count)} up from {event.origin}.")
+
+
+# Retreat and rout
+
+
+@PASSAGES.of(e.Retreated)
+def _retreated(narrator: Narrator, event: e.Retreated) -> Passage:
+    deed = f"{agreeing('retreat', event.count)} from {event.town} to {event.to}"
+    return Passage(f"{_lot(narrator, event)} {deed}.", consequence=True)
+
+
+@PASSAGES.of(e.Worn)
+def _worn(narrator: Narrator, event: e.Worn) -> Passage:
+    text = f"{narrator.unit_label(event.units[0])} loses {counted(event.steps, 'step')}; {event.left} left"
+    return Passage(f"{text} [{event.rule}].", consequence=True)
+
+
+@PASSAGES.of(e.Routed)
+def _routed(narrator: Narrator, event: e.Routed) -> Passage:
+    why = f"its {event.column} column is empty" if event.column else _WHY_ROUTED[event.rule]
+    return Passage(f"{event.town}: the {event.side.title()} side routs, for {why} [{event.rule}].")
+
+
+@PASSAGES.of(e.Won)
+def _won(narrator: Narrator, event: e.Won) -> Passage:
+    return Passage(f"The {event.side.title()} side holds {event.town}.", consequence=True)

@@ -1,23 +1,28 @@
-"""The standing parts of a report: the map, the blocks, the enemy and the armies."""
+"""The parts of a report that tell how things stand: the map, the blocks, the enemy and the armies."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.board.towns import Road
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing, paragraphs
 from pbem.rules.napoleon.campaign.set_up import zone_of
-from pbem.rules.napoleon.campaign.supply import is_beaten, losses
+from pbem.rules.napoleon.campaign.victory import is_beaten, losses
 from pbem.rules.napoleon.model.blocks import Arm, Army, Block, Town
 from pbem.rules.napoleon.model.field import Field, by_army
 from pbem.rules.napoleon.model.position import date_of
-from pbem.rules.napoleon.wording.passages import brief
+from pbem.rules.napoleon.wording.passages import in_brief
 
 _ROSTER_LINE = 64
 ROAD_KEY = "* is a major road, and ~ crosses a river."
 
 
+def _road_marks(road: Road) -> str:
+    return ("*" if road.major else "") + ("~" if road.river else "")
+
+
 def roads_from(field: Field, town: Town) -> str:
-    roads = field.map.roads[town]
-    return " ".join(near + "*" * roads[near].major + "~" * bool(roads[near].river) for near in sorted(roads))
+    """The towns next to one, each marked as `ROAD_KEY` explains."""
+    return " ".join(near + _road_marks(road) for near, road in sorted(field.map.roads[town].items()))
 
 
 def briefing(field: Field) -> list[Section]:
@@ -27,10 +32,10 @@ def briefing(field: Field) -> list[Section]:
         "half its blocks is beaten. The French must beat both Allied armies, and not be beaten."
     )
     supply = [f"{town} ({listing(army.title() for army in armies)})" for town, armies in setting.supply.items()]
-    story: list[Part] = [*filter(str.strip, setting.description.split("\n\n")), terms]
-    story += [
-        f"Each Allied turn costs an army a block for each of its supply towns that the French hold: {listing(supply)}."
-    ] * bool(supply)
+    story: list[Part] = [*paragraphs(setting.description), terms]
+    if supply:
+        cost = "Each Allied turn costs an army a block for each of its supply towns that the French hold"
+        story.append(f"{cost}: {listing(supply)}.")
     for army in Army:
         if any(block.unplaced and block.army is army for block in field.position.blocks):
             ready = [f"{town} {setting.ready[town]}" for town in zone_of(setting, army) if town in setting.ready]
@@ -40,7 +45,7 @@ def briefing(field: Field) -> list[Section]:
 
 
 def named(block: Block) -> str:
-    return f"{block.name} {brief(block)}" if block.name else brief(block)
+    return f"{block.name} {in_brief(block)}" if block.name else in_brief(block)
 
 
 def by_town(blocks: Sequence[Block]) -> Iterator[tuple[Town, list[Block]]]:

@@ -14,24 +14,26 @@ class Advance:
     def __init__(
         self, field: Field, winners: Sequence[Unit], hexes: Sequence[Hex], named: Sequence[str] | None
     ) -> None:
+        """`named` is the attack order's `Wishes.advance`."""
         self.field = field
         self._hexes = hexes
         self._named = named
-        order = list(named or ())
-        self._winners = sorted(
-            (unit for unit in winners if unit.at),
-            key=lambda u: (
-                order.index(u.id) if u.id in order else len(order),
-                not self._wants(u),
-                u.is_guns,
-                -u.strength,
-            ),
-        )
+        self._winners = sorted((unit for unit in winners if unit.at), key=self._precedence)
         self.gone: list[Unit] = []
+
+    def _precedence(self, unit: Unit) -> tuple[int, bool, bool, int]:
+        """Who goes first: as named, then the willing, then the strongest, with guns last."""
+        named = list(self._named or ())
+        return (
+            named.index(unit.id) if unit.id in named else len(named),
+            not self._wants(unit),
+            unit.is_guns,
+            -unit.strength,
+        )
 
     def _wants(self, unit: Unit) -> bool:
         if self._named is None:
-            return self.field.standing(unit, "advance") == "always"
+            return self.field.standing_order(unit, "advance") == "always"
         return unit.id in self._named or not self._named
 
     def _open_to(self, unit: Unit) -> list[Hex]:
@@ -44,11 +46,11 @@ class Advance:
         ]
 
     def able(self) -> list[Unit]:
-        """Those that could still advance, the willing first and then the strongest."""
+        """The winners that could still advance, the willing first and then the strongest."""
         return [unit for unit in self._winners if unit not in self.gone and self._open_to(unit)]
 
     def make(self, unit: Unit, rule: str = "advance") -> None:
-        """Leaders go along rather than stay alone."""
+        """Advance one unit; any other `rule` means that it was forced to. Leaders go along rather than stay alone."""
         field, origin, to = self.field, unit.hex, self._open_to(unit)[0]
         leaders = [other for other in field.stack(origin) if other.is_leader and field.troops(origin) == [unit]]
         for each in (unit, *leaders):
@@ -57,5 +59,6 @@ class Advance:
         self.gone.append(unit)
 
     def as_wished(self) -> None:
+        """Advance the units whose owner wants it, while there are hexes for them."""
         while willing := [unit for unit in self.able() if self._wants(unit)]:
             self.make(willing[0])

@@ -1,17 +1,18 @@
 """Declaring attacks: who may join one, and what the receipt says (attack, attack-once, bombardment)."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.board.sight import obstruction
+from pbem.engine.phases import Rehearsed, Unordered
 from pbem.engine.prose import counted, listing
 from pbem.engine.refusals import Refusal
-from pbem.engine.ruleset import Rehearsed, Unordered
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.combat.duties import Duties
-from pbem.rules.common.odds_table.combat.odds import Odds
+from pbem.rules.common.odds_table.combat.odds import Odds, Reckoning
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.orders import AttackOrder
@@ -22,36 +23,34 @@ from pbem.rules.common.odds_table.wording import receipts
 
 
 class Attacks:
-    def __init__(self, field: Field, odds: Odds) -> None:
+    """Judges which attacks are allowed and which are compulsory. A rule set's subclass adds its own cases."""
+
+    odds_type: Callable[[Any], Odds] = Odds
+
+    def __init__(self, field: Field) -> None:
         self.field = field
-        self.odds = odds
+        self.odds = self.odds_type(field)
 
     # Who can attack what
 
-    def charged(self) -> Collection[Hex]:
-        return ()
-
     def is_open(self, name: Hex) -> bool:
-        """Whether enemy troops there are yet to be attacked."""
+        """Whether a hex holds enemy troops that have yet to be attacked."""
         troops = self.field.troops(name)
         return self.field.is_hostile(name, self.field.side) and bool(troops) and not any(u.fought for u in troops)
 
     def adjacent(self, attack: Attack) -> list[Unit]:
+        """The units of an attack that touch its target, and so do not bombard."""
         return [u for u in attack.units if u.at and attack.targets[0] in self.field.ground.touching(u.at)]
 
-    def is_committed(self, unit: Unit) -> bool:
-        """Whether its attack is settled by something other than an attack order."""
-        return False
-
     def fault(self, unit: Unit, targets: Sequence[Hex]) -> Refusal | None:
-        """Why a unit cannot take part in an attack on these hexes."""
+        """Why a unit cannot take part in an attack on these hexes; None if it can."""
         field = self.field
         if not unit.at:
             return no.GONE(unit=unit.name)
         if not unit.strength:
             return no.NO_STRENGTH(unit=unit.name)
-        if unit.fought or self.is_committed(unit):
-            return (no.SPENT if unit.fought else no.ATTACKS_TWICE)(unit=unit.name)
+        if unit.fought:
+            return no.SPENT(unit=unit.name)
         apart = [name for name in targets if name not in field.ground.touching(unit.at)]
         if apart and unit.is_guns and len(apart) == len(targets):
             faults = [self.bombard_fault(unit, name) for name in targets]
@@ -60,6 +59,7 @@ class Attacks:
         return no.NOT_TOUCHING(unit=unit.name, at=unit.at, hex=apart[0], mend=mend) if apart else None
 
     def bombard_fault(self, guns: Unit, name: Hex) -> Refusal | None:
+        """Why guns cannot bombard a hex; None if they can."""
         field, ground = self.field, self.field.ground
         if guns.hex in field.zones(guns.side):
             return no.GUNS_ENGAGED(unit=guns.name)
@@ -80,26 +80,33 @@ class Attacks:
         return no.OUT_OF_RANGE(unit=guns.name, hex=name, distance=counted(distance, "hex", "hexes"), range=span)
 
     def group_fault(self, attack: Attack) -> Refusal | None:
-        """Why units that could each attack cannot do so together."""
+        """Why units that could each attack cannot do so together; None if they can."""
         return no.ONE_TARGET() if len(attack.targets) > 1 and not self.adjacent(attack) else None
 
+    def has_yet_to_fight(self, unit: Unit) -> bool:
+        """Whether a unit would have to attack an enemy that it touches."""
+        return bool(unit.strength) and not unit.fought
+
     def duties(self, units: Iterable[Unit] | None = None) -> Duties:
-        """Of these units, or of the whole side."""
+        """The compulsory attacks of these units, or of the whole side (compulsory-combat)."""
         field = self.field
         touching: dict[Unit, list[Hex]] = {}
         shared: set[Hex] = set()
         zones = {} if field.is_night else field.zones(field.side)
         for unit in field.on_map(field.side) if units is None else units:
-            if unit.at in zones and unit.strength and not (unit.fought or self.is_committed(unit)):
+            if unit.at in zones and self.has_yet_to_fight(unit):
                 near = list(filter(self.is_open, field.foes_touching(unit.hex, unit.side)))
                 if not field.is_readers(unit):
                     shared.update(near)
                 elif near:
                     touching[unit] = near
-        return Duties(touching, self.charged(), shared)
+        return Duties(touching, covered=shared)
 
     def completed(self, given: Sequence[Attack]) -> list[Attack]:
-        """With every duty met. Guns whose target has gone to another attack follow it."""
+        """The attacks, added to and regrouped until every duty is met (default-attacks).
+
+        Guns whose target has gone to another attack follow it.
+        """
         attacks = self.duties().completed(given)
         for index, attack in enumerate(attacks):
             for guns in [unit for unit in attack.units if self.fault(unit, attack.targets)]:
@@ -113,6 +120,7 @@ class Attacks:
     # The check
 
     def rehearse(self, order: AttackOrder) -> Rehearsed:
+        """Add an attack order to the plan, and forecast it; or refuse it."""
         field = self.field
         if not order.targets:
             field.unplanned.update(order.units)
@@ -151,18 +159,22 @@ class Attacks:
         return tuple(able)
 
     def is_exact(self, attack: Attack) -> bool:
-        """Whether the attacker can know the odds."""
-        return not any(self.field.is_hidden(name) or name in self.charged() for name in attack.targets)
+        """Whether the attacker can know the odds beforehand."""
+        return True
+
+    def may_advance(self, unit: Unit, attack: Attack) -> bool:
+        """Whether an attack order may name this unit to advance."""
+        return unit in self.adjacent(attack)
 
     def check_wishes(self, attack: Attack) -> None:
+        """Refuse lowered odds, an advance or a push that an attack cannot have."""
         field, wishes, table = self.field, attack.wishes, self.field.tables.combat
         if wishes.odds and wishes.odds not in table.columns:
             raise no.NO_COLUMN(odds=wishes.odds, columns=listing(table.columns))
         if wishes.odds and self.is_exact(attack) and ratio(best := self.odds.reckon(attack).best) < ratio(wishes.odds):
             raise no.ODDS_RAISED(actual=best, odds=wishes.odds)
         for unit in field.named(wishes.advance or ()):
-            charger = attack.targets[0] in self.charged() and self.is_committed(unit)
-            if unit not in self.adjacent(attack) and not charger:
+            if not self.may_advance(unit, attack):
                 raise no.NOT_A_WINNER(unit=unit.name)
         if wishes.push and table.retreats != "winner":
             raise no.NO_PUSH()
@@ -171,35 +183,56 @@ class Attacks:
                 raise no.BAD_PUSH(hex=name)
 
     def forecast(self, attack: Attack) -> list[str]:
-        return receipts.forecast(self.odds, attack, harmless=not self.adjacent(attack))
+        """What a receipt says of an attack: its strengths, and its odds and chances."""
+        reckoning = self.odds.reckon(attack)
+        said = [
+            f"Attack: {receipts.working_on(self.field, reckoning.attack_shares)}.",
+            *self.prospects(attack, reckoning),
+        ]
+        if not self.adjacent(attack):
+            said.append("Guns at a distance suffer no result.")
+        return said
 
-    def unordered(self) -> Unordered:
+    def prospects(self, attack: Attack, reckoning: Reckoning) -> list[str]:
+        """What a receipt says of the defence, and of the chances against it."""
+        defence = receipts.working_on(self.field, reckoning.defence_shares)
+        return [f"Defence: {defence}.", receipts.summary(self.odds, reckoning)]
+
+    def foe_at(self, name: Hex) -> str:
+        """What a receipt calls the enemy in a hex."""
+        return f"{called(self.field.troops(name))} at {name}"
+
+    def rehearse_defaults(self) -> Unordered:
+        """What the default grouping will add to the plan, and the duties that the commander has yet to accept."""
         field, planned, duties = self.field, list(self.field.planned), self.duties()
         idle, spared = duties.idle(planned), duties.spared(planned)
         ordered = set(planned)
         changed = [attack for attack in self.completed(planned) if attack not in ordered]
-        said = [
-            f"By default: {receipts.as_order(field, attack)}. {' '.join(self.forecast(attack))}" for attack in changed
-        ]
+        said = [f"By default: {receipts.as_order(field, each)}. {' '.join(self.forecast(each))}" for each in changed]
         concerned = idle + [unit for unit, near in duties.touching.items() if any(name in near for name in spared)]
         accepted = field.unplanned and all(unit.id in field.unplanned for unit in idle)
         if not concerned or accepted:
             return Unordered(said)
-        owed = [f"{called(idle)} must still attack"] * bool(idle)
-        owed += [f"{listing(receipts.foe(field, name) for name in spared)} must still be attacked"] * bool(spared)
-        lines = []
+        owed, lines = [], []
+        if idle:
+            owed.append(f"{called(idle)} must still attack")
+        if spared:
+            owed.append(f"{listing(map(self.foe_at, spared))} must still be attacked")
         for attack in changed:
-            lines += [f"# in place of: {attack.text}"[:72]] * bool(attack.text) + [receipts.as_order(field, attack)]
+            if attack.text:
+                lines.append(f"# in place of: {attack.text}"[:72])
+            lines.append(receipts.as_order(field, attack))
         return Unordered(said, [no.COMPULSORY(duties="; ".join(owed))], lines)
 
     # As the phase runs
 
     def stands(self, attack: Attack) -> bool:
+        """Whether an attack can still be made just as it is."""
         faults = (self.fault(unit, attack.targets) for unit in attack.units)
         return all(map(self.is_open, attack.targets)) and not any(faults) and not self.group_fault(attack)
 
     def viable(self, attack: Attack) -> Attack | None:
-        """What is left of an attack as things now stand. The rest lapses."""
+        """As much of an attack as can still be made, if any. The rest lapses."""
         field = self.field
 
         def lapse(units: Sequence[Unit], why: Refusal) -> None:

@@ -11,27 +11,29 @@ from pbem.rules.common.odds_table.model.units import Unit
 
 
 class Duties(Struct, frozen=True):
+    """The compulsory attacks of some units."""
+
     touching: Mapping[Unit, Sequence[Hex]]
     """Each unit that has yet to fight, with the hexes beside it that are yet to be attacked: at least one."""
-    charged: Collection[Hex] = ()
-    """Hexes that are taken care of. An attack on one has no other target, and frees its units of other duties."""
-    shared: Collection[Hex] = ()
-    """Hexes that a teammate may be attacking."""
+    covered: Collection[Hex]
+    """The hexes that these units need not see to, as a teammate may be attacking them."""
 
     def idle(self, attacks: Sequence[Attack]) -> list[Unit]:
+        """The units that must attack, and are in none of these attacks."""
         busy = {unit for attack in attacks for unit in attack.units}
         return [unit for unit in self.touching if unit not in busy]
 
-    def _bound(self, attacks: Sequence[Attack]) -> list[Unit]:
-        supports = {unit for attack in attacks if attack.targets[0] in self.charged for unit in attack.units}
-        return [unit for unit in self.touching if unit not in supports]
+    def bound(self, attacks: Sequence[Attack]) -> list[Unit]:
+        """The units whose every adjacent enemy must be attacked by someone."""
+        return list(self.touching)
 
     def spared(self, attacks: Sequence[Attack]) -> list[Hex]:
-        covered = {name for attack in attacks for name in attack.targets} | {*self.charged, *self.shared}
-        return sorted({name for unit in self._bound(attacks) for name in self.touching[unit]} - covered)
+        """The hexes that must be attacked, and are the target of none of these attacks."""
+        covered = {name for attack in attacks for name in attack.targets}.union(self.covered)
+        return sorted({name for unit in self.bound(attacks) for name in self.touching[unit]} - covered)
 
     def completed(self, given: Sequence[Attack]) -> list[Attack]:
-        """Each step meets one duty and undoes none, so it always ends with all of them met."""
+        """The attacks with every duty met. Each change meets one duty and undoes none, so it always comes to an end."""
         attacks = list(given)
         while spared := self.spared(attacks):
             self._cover(attacks, min(spared, key=lambda name: sum(name in near for near in self.touching.values())))
@@ -40,7 +42,8 @@ class Duties(Struct, frozen=True):
         return attacks
 
     def _cover(self, attacks: list[Attack], name: Hex) -> None:
-        near = [unit for unit in self._bound(attacks) if name in self.touching[unit]]
+        """Have a hex attacked: by an idle unit, else along with another target, else by a unit drawn off."""
+        near = [unit for unit in self.bound(attacks) if name in self.touching[unit]]
         if free := [unit for unit in self.idle(attacks) if unit in near]:
             attacks.append(Attack((min(free, key=lambda u: (len(self.touching[u]), -u.strength)),), (name,)))
             return
@@ -55,6 +58,7 @@ class Duties(Struct, frozen=True):
         attacks.append(Attack((weakest,), (name,)))
 
     def _employ(self, attacks: list[Attack], unit: Unit) -> None:
+        """Have a unit attack: by joining an attack if it can, else by taking a hex over from one."""
         near = self.touching[unit]
         for index, attack in enumerate(attacks):
             if all(name in near for name in attack.targets):

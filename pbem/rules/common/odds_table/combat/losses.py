@@ -16,46 +16,34 @@ class Choice(NamedTuple):
     reluctance: int
     strength: int
     size: int
-    places: tuple[int, ...]
-    """In the list that it was chosen from."""
+    indices: tuple[int, ...]
+    """Where its units are in the list that it was chosen from."""
 
     def of(self, units: Sequence[Unit]) -> list[Unit]:
-        return [units[place] for place in self.places]
+        return [units[index] for index in self.indices]
 
 
 def reluctance_in(field: Field) -> Reluctance:
-    """A unit's strength; nothing if it is offered first, and more than all the rest if it is to go last."""
+    """How unwilling an owner is to lose each unit, by his standing orders (loss-order).
+
+    It is the unit's strength: nothing if it is offered first, and more than all the rest if it is to go last.
+    """
     weights = {"first": 0, "last": _SPARED}
-    return lambda unit: unit.strength * weights.get(field.standing(unit, "loss") or "", 1)
+    return lambda unit: unit.strength * weights.get(field.standing_order(unit, "loss") or "", 1)
 
 
 def choices(units: Sequence[Unit], reluctance: Reluctance) -> dict[int, Choice]:
-    """The best set of each total strength."""
+    """For each total strength, the set of these units that the owner would soonest lose."""
     best = {0: Choice(0, 0, 0, ())}
-    for place, unit in enumerate(units):
+    for index, unit in enumerate(units):
         cost = reluctance(unit)
         for old in list(best.values()):
-            new = Choice(old.reluctance + cost, old.strength + unit.strength, old.size + 1, (*old.places, place))
+            new = Choice(old.reluctance + cost, old.strength + unit.strength, old.size + 1, (*old.indices, index))
             best[new.strength] = min(new, best.get(new.strength, new))
     return best
 
 
 def at_least(units: Sequence[Unit], strength: int, reluctance: Reluctance) -> list[Unit]:
-    """The cheapest set with that strength, or all if there is none."""
+    """The cheapest set of units with at least this strength; all of them if there is none."""
     enough = [choice for total, choice in choices(units, reluctance).items() if total >= strength]
     return min(enough).of(units) if enough else list(units)
-
-
-def at_most(units: Sequence[Unit], strength: int, reluctance: Reluctance) -> list[Unit]:
-    """The strongest set that does not exceed it."""
-    sets = choices(units, reluctance)
-    return sets[max(total for total in sets if total <= strength)].of(units)
-
-
-def matched(
-    attackers: Sequence[Unit], defenders: Sequence[Unit], reluctance: Reluctance
-) -> tuple[list[Unit], list[Unit]]:
-    """A set from each side: nearest to equal, then smallest, then the one that costs the defender less."""
-    ours, theirs = choices(attackers, reluctance), choices(defenders, reluctance)
-    _, _, d, a = min((abs(a - d), a + d, d, a) for a in ours if a for d in theirs if d)
-    return ours[a].of(attackers), theirs[d].of(defenders)

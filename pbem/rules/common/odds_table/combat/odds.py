@@ -19,6 +19,8 @@ Chances = dict[Result, Fraction]
 
 
 class Reckoning(Struct, frozen=True):
+    """The arithmetic of one attack, from each unit's strength to the column."""
+
     attack_shares: tuple[Share, ...]
     defence_shares: tuple[Share, ...]
     shifts: tuple[Modifier, ...]
@@ -36,6 +38,8 @@ class Reckoning(Struct, frozen=True):
 
 
 class Odds:
+    """Reckons the odds of attacks. A rule set's subclass adds its own factors and shifts."""
+
     def __init__(self, field: Field) -> None:
         self.field = field
 
@@ -43,8 +47,8 @@ class Odds:
         ours = tuple(self.attacker(unit, attack) for unit in attack.units)
         theirs = tuple(self.sheltered(self.defender(name, attack), name, attack) for name in attack.targets)
         shifts = tuple(self.shifts(attack))
-        strengths = (sum(share.value for share in shares) for shares in (ours, theirs))
-        best = self.field.tables.combat.column(next(strengths), next(strengths), total(shifts))
+        strength, defence = (sum(share.value for share in shares) for shares in (ours, theirs))
+        best = self.field.tables.combat.column(strength, defence, total(shifts))
         return Reckoning(ours, theirs, shifts, best, min(best, attack.wishes.odds or best, key=ratio))
 
     def result(self, odds: str, die: int) -> Result:
@@ -55,10 +59,11 @@ class Odds:
         return {result: Fraction(count, len(FACES)) for result, count in counts.items()}
 
     def attacker(self, unit: Unit, attack: Attack) -> Share:
+        """What one unit counts for in an attack."""
         return self.crossing(Share((unit.id,), unit.strength, unit.strength), unit, attack)
 
     def crossing(self, share: Share, unit: Unit, attack: Attack) -> Share:
-        """The worst hexside that it attacks across."""
+        """An attacker's share, reduced for the worst hexside that it attacks across (crossing)."""
         ground = self.field.ground
         adjacent = [name for name in attack.targets if name in ground.touching(unit.hex)]
         sides = [(side.attack, kind) for name in adjacent for kind, side in ground.crossed(unit.hex, name).items()]
@@ -66,11 +71,12 @@ class Odds:
         return share.times(factor, f"over the {kind}", "crossing")
 
     def defender(self, name: Hex, attack: Attack) -> Share:
+        """What the troops in one hex count for, before their cover."""
         troops = self.field.troops(name)
         return Share(ids(troops), strength_of(troops), strength_of(troops))
 
     def sheltered(self, share: Share, name: Hex, attack: Attack) -> Share:
-        """The best of its terrain and of a kind of hexside that every attacker comes through."""
+        """A defender's share, raised for the best of its terrain and of any hexside that all the attackers cross."""
         field, ground, side = self.field, self.field.ground, self.field.stack(name)[0].side
         covers: list[tuple[Figure, str]] = [(ground.effects(name).defence, ground.terrain(name))]
         for kind, hexside in field.tables.hexsides.items():
@@ -86,6 +92,7 @@ class Odds:
         return any(outside and kind in self.field.ground.crossed(outside, name) for outside in sides)
 
     def shifts(self, attack: Attack) -> Iterator[Modifier]:
+        """The columns that an attack is shifted by."""
         setting, score, side = self.field.setting, self.field.position.score, attack.units[0].side
         if terms := setting.demoralisation:
             if terms.attack and score[side].demoralised:

@@ -1,15 +1,17 @@
 """The combat phase: attacks in the order written, each with its result (results, exchange)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
+from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.combat import losses
 from pbem.rules.common.odds_table.combat.advance import Advance
 from pbem.rules.common.odds_table.combat.attacks import Attacks
-from pbem.rules.common.odds_table.combat.retreat import Retreat, withdraw_lone_leaders
+from pbem.rules.common.odds_table.combat.retreat import Retreat
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.events import Fought, Regrouped
 from pbem.rules.common.odds_table.model.field import Field
@@ -20,12 +22,17 @@ from pbem.rules.common.odds_table.model.units import Unit, strength_of
 
 
 class Combat:
-    def __init__(self, field: Field, attacks: Attacks) -> None:
+    """Fights the attacks of one combat phase. A rule set's subclass adds its own results and duties."""
+
+    attacks_type: Callable[[Any], Attacks] = Attacks
+
+    def __init__(self, field: Field) -> None:
         self.field = field
-        self.attacks = attacks
+        self.attacks = self.attacks_type(field)
         self.plan = Plan()
 
     def run(self, orders: Sequence[AttackOrder]) -> None:
+        """Fight the ordered attacks and the compulsory ones, regrouping whenever a result upsets the plan."""
         if self.field.is_night:
             return
         for order in orders:
@@ -37,7 +44,7 @@ class Combat:
                 self._regroup()
 
     def _declare(self, order: AttackOrder) -> None:
-        """Teammates who attack the same hexes attack together."""
+        """Add an order to the plan, or let it lapse. Teammates who attack the same hexes attack together."""
         field = self.field
         units = [unit for unit in field.named(order.units) if not (unit.is_leader or self.plan.involving([unit]))]
         units = [u for u in units if u.id not in order.unnamed or not self.attacks.fault(u, order.targets)]
@@ -60,7 +67,10 @@ class Combat:
         self.plan.add(Attack(tuple(units), order.targets, wishes, order.text))
 
     def _is_still_whole(self) -> bool:
-        """Whether the plan can still be carried out and meets every duty. Only near the last fight can it not."""
+        """Whether the plan can still be carried out and meets every duty.
+
+        Only the hexes near the last fight are looked at, since nothing else has changed.
+        """
         field, plan = self.field, self.plan
         hexes = {near for name in field.stirred for near in (name, *field.ground.touching(name))}
         field.stirred.clear()
@@ -80,7 +90,7 @@ class Combat:
             )
 
     def fight_next(self) -> bool:
-        """False if nothing is left to fight."""
+        """Fight the next attack of the plan, and return False if there was none."""
         if not self.plan:
             return False
         self.fight(self.plan.take(next(iter(self.plan))))
@@ -94,15 +104,21 @@ class Combat:
         return [unit for name in attack.targets for unit in self.field.troops(name)]
 
     def throw(self, attack: Attack) -> Fought:
+        """Roll for an attack, and tell of it. The result is yet to be applied."""
+        fought = self.outcome(attack, self.field.play.dice.roll("combat"))
+        self.field.emit(fought)
+        return fought
+
+    def outcome(self, attack: Attack, die: int) -> Fought:
+        """The event of an attack in which this die is rolled."""
         odds = self.attacks.odds
-        reckoning, die = odds.reckon(attack), self.field.play.dice.roll("combat")
-        fought = Fought(
+        reckoning = odds.reckon(attack)
+        return Fought(
             rule="odds",
             attackers=ids(attack.units),
             defenders=ids(self.defenders(attack)),
             origins=tuple(dict.fromkeys(unit.hex for unit in attack.units)),
             targets=attack.targets,
-            charge=attack.charge,
             attack=reckoning.attack,
             defence=reckoning.defence,
             attack_shares=reckoning.attack_shares,
@@ -113,11 +129,9 @@ class Combat:
             roll=die,
             result=odds.result(reckoning.odds, die),
         )
-        self.field.emit(fought)
-        return fought
 
     def apply(self, attack: Attack, result: Result, fought: Fought) -> None:
-        """Guns at a distance suffer no result (bombardment)."""
+        """Carry out a result, and any advance after it. Guns at a distance suffer none (bombardment)."""
         field = self.field
         adjacent, defenders = self.attacks.adjacent(attack), self.defenders(attack)
         origins = list(dict.fromkeys(unit.hex for unit in adjacent))
@@ -134,21 +148,25 @@ class Combat:
                 Retreat(field, attack.units, attack.wishes.push).of(defenders)
             case Result.EX | Result.LOWER_EX:
                 self.exchange(adjacent, defenders, result)
-        withdraw_lone_leaders(field, [*attack.targets, *origins])
+        self.before_advance([*attack.targets, *origins])
         if result in (Result.AE, Result.AR):
             self.advance(Advance(field, self.eager(defenders), origins, None), None)
         else:
             self.advance(Advance(field, self.eager(adjacent), attack.targets, attack.wishes.advance), fought)
 
     def exchange(self, attackers: Sequence[Unit], defenders: Sequence[Unit], result: Result) -> None:
+        """Eliminate the defenders, and attackers of at least their strength (exchange)."""
         price = losses.at_least(attackers, strength_of(defenders), losses.reluctance_in(self.field))
         for unit in (*defenders, *price):
             self.field.eliminate(unit, "exchange")
 
+    def before_advance(self, hexes: Sequence[Hex]) -> None:
+        """Do whatever the rule set adds to a result, in the hexes where the two sides stood."""
+
     def eager(self, winners: Sequence[Unit]) -> Sequence[Unit]:
-        """Those that are allowed to advance."""
+        """The winners that the rules allow to advance."""
         return winners
 
     def advance(self, advance: Advance, won: Fought | None) -> None:
-        """`won` is the attacker's throw, if it is he who may advance."""
+        """Let the winners advance. `won` is the attacker's throw, if they are the attackers."""
         advance.as_wished()

@@ -8,8 +8,6 @@ from pbem.rules.common.odds_table.model.events import Gait, Retreated
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.units import Unit
 
-_RULES = {Gait.RETREAT: "retreat", Gait.DISPLACED: "displacement", Gait.FALL_BACK: "vedettes"}
-
 
 class Retreat:
     """The retreats that one result brings. `winners` caused it, and may have named hexes to `push` into."""
@@ -20,31 +18,37 @@ class Retreat:
         self.push = push if field.tables.combat.retreats == "winner" else ()
         self._threats = [field.grid.point(unit.hex) for unit in winners]
 
-    def of(self, units: Iterable[Unit], gait: Gait = Gait.RETREAT) -> None:
-        """Leaders go with the first of their stack, if all its troops go."""
+    def of(self, units: Iterable[Unit], gait: Gait = Gait.RETREAT, rule: str = "retreat") -> None:
+        """Retreat these units one by one. Leaders go with the first of their stack, if all its troops go."""
         field, going = self.field, list(units)
         for unit in going:
             stack = field.stack(unit.hex)
             deserted = not unit.is_leader and all(other in going or other.is_leader for other in stack)
-            self._one(unit, [other for other in stack if deserted and other.is_leader], gait)
+            self._one(unit, [other for other in stack if deserted and other.is_leader], gait, rule)
 
-    def _one(self, unit: Unit, escort: Sequence[Unit], gait: Gait) -> None:
+    def _one(self, unit: Unit, escort: Sequence[Unit], gait: Gait, rule: str) -> None:
         chain = self.chain(unit, escort)
         if not chain:
             self.field.eliminate(unit, "retreat", trapped=True)
             return
-        for each, to in [chain[0], *((leader, chain[0][1]) for leader in escort), *chain[1:]]:
-            self._step(each, to, gait if each is unit or each in escort else Gait.DISPLACED)
+        (_, refuge), *displaced = chain
+        for each in (unit, *escort):
+            self._step(each, refuge, gait, rule)
+        for friend, to in displaced:
+            self._step(friend, to, Gait.DISPLACED, "displacement")
 
-    def _step(self, unit: Unit, to: Hex, gait: Gait) -> None:
+    def _step(self, unit: Unit, to: Hex, gait: Gait, rule: str) -> None:
         field = self.field
         seen = field.witnesses(unit)
-        field.emit(Retreated(rule=_RULES[gait], audience=seen, unit=unit.id, origin=unit.hex, to=to, gait=gait))
+        field.emit(Retreated(rule=rule, audience=seen, unit=unit.id, origin=unit.hex, to=to, gait=gait))
         field.put(unit, to)
         unit.fought, unit.march = True, ()
 
     def chain(self, unit: Unit, escort: Sequence[Unit] = ()) -> list[tuple[Unit, Hex]]:
-        """The shortest run of steps that ends in a hex with room; empty if none does. No hex is used twice."""
+        """The steps of a unit's retreat and of the friends who make way; empty if it has no retreat.
+
+        It is the shortest chain that ends in a hex with room, and uses no hex twice (displacement).
+        """
         field = self.field
         waiting: deque[tuple[Unit, list[tuple[Unit, Hex]]]] = deque([(unit, [])])
         seen = {unit.hex}
@@ -67,11 +71,14 @@ class Retreat:
         return [name for name in ways if name not in zones and not field.is_hostile(name, unit.side)]
 
     def _preference(self, unit: Unit, told: bool) -> Callable[[Hex], tuple[int, int, int, Hex]]:
-        """The chooser's wish, then the hex farthest from the winners, then the lowest number."""
+        """A key that sorts hexes: the chooser's wish first, then the farthest from the winners, then by number.
+
+        The chooser is `told` of a standing order that he gave, if there is a choice for it to settle.
+        """
         field, point = self.field, self.field.grid.point
         pushed = field.tables.combat.retreats == "winner" and self.winners
         chooser, topic = (self.winners[0], "push") if pushed else (unit, "retreat")
-        wish = field.standing(chooser, topic)
+        wish = field.standing_order(chooser, topic)
         if wish and told and not self.push:
             field.play.decide(chooser.id, chooser.subjects, topic, wish)
         goal = point(wish.split()[-1]) if wish else None
@@ -82,12 +89,3 @@ class Retreat:
             return rank, crow_flight(point(name), goal) if goal else 0, -away, name
 
         return key
-
-
-def withdraw_lone_leaders(field: Field, hexes: Iterable[Hex]) -> None:
-    """Leaders whom an enemy touches, with no troops to guard them, fall back (leaders)."""
-    for name in hexes:
-        for leader in [unit for unit in field.stack(name) if unit.is_leader and not field.troops(name)]:
-            if name in field.zones(leader.side):
-                foes = [foe for at in field.foes_touching(name, leader.side) for foe in field.troops(at)]
-                Retreat(field, foes).of([leader], Gait.FALL_BACK)

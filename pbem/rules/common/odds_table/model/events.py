@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Modifier, Number
+from pbem.rules.common.hex.marches import MarchEnd
 from pbem.rules.common.odds_table.model.tables import Result
 
 
@@ -23,7 +24,7 @@ class Share(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     factors: tuple[Factor, ...] = ()
 
     def times(self, factor: Number, reason: str, rule: str, round_up: bool = False) -> Self:
-        """Fractions are rounded at each step, and never below 1 (halving)."""
+        """The share multiplied by one more factor. It is rounded at each step, and never below 1 (halving)."""
         if Fraction(factor) == 1:
             return self
         value = max((ceil if round_up else floor)(self.value * Fraction(factor)), 1)
@@ -32,15 +33,9 @@ class Share(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
 class Moved(UnitEvent, frozen=True, kw_only=True, tag="move"):
     origin: Hex | None
-    """None for an arrival."""
+    """The hex that it left; None for an arrival."""
     path: tuple[Hex, ...]
     exited: bool = False
-
-
-class MarchEnd(StrEnum):
-    ARRIVED = "arrived"
-    CONTACT = "contact"
-    BLOCKED = "blocked"
 
 
 class MarchEnded(UnitEvent, frozen=True, kw_only=True, tag="march-ended"):
@@ -62,7 +57,6 @@ class Fought(Event, frozen=True, kw_only=True, tag="combat"):
     defenders: tuple[str, ...]
     origins: tuple[Hex, ...]
     targets: tuple[Hex, ...]
-    charge: bool = False
     attack: int
     defence: int
     attack_shares: tuple[Share, ...]
@@ -78,6 +72,8 @@ class Fought(Event, frozen=True, kw_only=True, tag="combat"):
 
 
 class Gait(StrEnum):
+    """Why a unit gave up its hex."""
+
     RETREAT = "retreat"
     DISPLACED = "displaced"
     FALL_BACK = "fall-back"
@@ -110,16 +106,3 @@ class Demoralised(Event, frozen=True, kw_only=True, tag="demoralised"):
 class ObjectiveTaken(Event, frozen=True, kw_only=True, tag="objective"):
     name: str
     side: str
-
-
-EVENTS: tuple[type[Event], ...] = (
-    Moved,
-    MarchEnded,
-    Regrouped,
-    Fought,
-    Retreated,
-    Advanced,
-    Lost,
-    Demoralised,
-    ObjectiveTaken,
-)

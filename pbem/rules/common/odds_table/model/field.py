@@ -1,10 +1,8 @@
 """A position indexed for play: who stands where, zones of control (zoc) and stacking (stacking)."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from pbem.board.hexes import Hex
-from pbem.engine.dice import NoDice
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
 from pbem.rules.common.hex.field import HexField
@@ -13,6 +11,7 @@ from pbem.rules.common.odds_table.model.ground import ground_of
 from pbem.rules.common.odds_table.model.plan import Plan
 from pbem.rules.common.odds_table.model.position import Position
 from pbem.rules.common.odds_table.model.units import Fate, Unit
+from pbem.rules.common.undo import Restore
 
 
 class Field(HexField[Unit]):
@@ -22,7 +21,7 @@ class Field(HexField[Unit]):
         self.tables = position.setting.tables
         self.ground = ground_of(position.setting)
         super().__init__(position.units, self.ground.grid, play)
-        self.imagined = isinstance(play.dice, NoDice)
+
         self.ordered: set[str] = set()
         """The units that have had their movement order."""
         self.attacking: dict[str, tuple[Hex, ...]] = {}
@@ -45,31 +44,29 @@ class Field(HexField[Unit]):
         return [unit for unit in self.position.units if unit.at and unit.side == side]
 
     def is_readers(self, unit: Unit) -> bool:
-        """In a check, only the reader's own units are his concern."""
-        return not self.imagined or unit.id in self.play.reader.units
+        """Whether a unit is the concern of whoever is playing: in a check, only the reader's own are."""
+        return not self.play.rehearsing or unit.id in self.play.reader.units
 
     def is_due(self, unit: Unit) -> bool:
+        """Whether a unit may come on in this turn."""
         return unit.expected and unit.arrives <= self.play.place.turn
 
-    def is_hidden(self, name: Hex) -> bool:
-        """Whether a stand-in holds the hex."""
-        return False
-
     def witnesses(self, unit: Unit) -> Audience | None:
-        """Who sees it move."""
+        """Who sees a unit move; None for everybody."""
         return None
 
-    def standing(self, unit: Unit, topic: str) -> str | None:
-        return self.play.standing(unit.id, unit.subjects, topic)
+    def standing_order(self, unit: Unit, topic: str) -> str | None:
+        return self.play.standing_order(unit.id, unit.subjects, topic)
 
     def stack(self, name: Hex) -> list[Unit]:
         return self._stacks.get(name, [])
 
     def troops(self, name: Hex) -> list[Unit]:
-        """Those that can fight."""
+        """The units in a hex that can fight."""
         return [unit for unit in self.stack(name) if unit.strength]
 
     def is_hostile(self, name: Hex, side: str) -> bool:
+        """Whether a hex holds the enemy of this side."""
         stack = self._stacks.get(name)
         return bool(stack and stack[0].side != side)
 
@@ -85,6 +82,7 @@ class Field(HexField[Unit]):
         return sorted(n for n in self.ground.touching(name) if self.is_hostile(n, side) and self.troops(n))
 
     def fits(self, units: Iterable[Unit]) -> bool:
+        """Whether these units may share a hex (stacking)."""
         leaders = [unit.is_leader for unit in units]
         limits = self.tables.movement
         return leaders.count(False) <= (limits.stack_with_leader if any(leaders) else limits.stack)
@@ -93,38 +91,40 @@ class Field(HexField[Unit]):
         stack = self._stacks.get(name)
         return not stack or unit in stack or self.fits([*stack, unit])
 
-    def put(self, unit: Unit, name: Hex | None) -> None:
-        changed = [each for each in (unit.at, name) if each]
-        if unit.at:
-            self._stacks[unit.at].remove(unit)
-        unit.at = name
-        if name:
-            self._stacks.setdefault(name, []).append(unit)
-            self._stacks[name].sort(key=lambda each: each.id)
-        self.stirred.update(changed)
-        if (enemy := self.setting.opponent(unit.side)) in self._zones:
-            self._cover_afresh(enemy, changed)
+    def _lift(self, unit: Unit) -> None:
+        super()._lift(unit)
+        self._note_change(unit)
 
-    def _cover_afresh(self, side: str, hexes: Iterable[Hex]) -> None:
-        """Bring a side's `zones` up to date, after its enemy has entered or left these hexes."""
+    def _set_down(self, unit: Unit) -> None:
+        super()._set_down(unit)
+        self._note_change(unit)
+
+    def _note_change(self, unit: Unit) -> None:
+        if unit.at:
+            self.stirred.add(unit.at)
+            if (enemy := self.setting.opponent(unit.side)) in self._zones:
+                self._cover_afresh(enemy, unit.at)
+
+    def _cover_afresh(self, side: str, name: Hex) -> None:
+        """Bring a side's `zones` up to date, after its enemy has entered or left this hex."""
         zones, touching = self._zones[side], self.ground.touching
-        for name in hexes:
-            if self.is_hostile(name, side):
-                zones |= {near: name for near in touching(name) if name <= zones.get(near, name)}
-                continue
-            for near in [near for near in touching(name) if zones.get(near) == name]:
-                if holders := [other for other in touching(near) if self.is_hostile(other, side)]:
-                    zones[near] = min(holders)
-                else:
-                    del zones[near]
+        if self.is_hostile(name, side):
+            zones |= {near: name for near in touching(name) if name <= zones.get(near, name)}
+            return
+        for near in [near for near in touching(name) if zones.get(near) == name]:
+            if holders := [other for other in touching(near) if self.is_hostile(other, side)]:
+                zones[near] = min(holders)
+            else:
+                del zones[near]
 
     def spend(self, units: Iterable[Unit]) -> None:
-        """They neither attack nor are attacked again in this player turn (attack-once)."""
+        """Mark units that neither attack nor are attacked again in this player turn (attack-once)."""
         for unit in units:
             unit.fought = True
             self.stirred.add(unit.hex)
 
     def eliminate(self, unit: Unit, rule: str, trapped: bool = False) -> None:
+        """Take a unit out of play, and count its loss, which may demoralise its side (demoralisation)."""
         side, strength = unit.side, unit.strength
         self.emit(
             Lost(rule=rule, unit=unit.id, name=unit.name, side=side, at=unit.hex, strength=strength, trapped=trapped)
@@ -139,16 +139,17 @@ class Field(HexField[Unit]):
             score[side].demoralised = True
             self.emit(Demoralised(rule="demoralisation", side=side))
 
-    @contextmanager
-    def tentatively(self, units: Iterable[Unit]) -> Iterator[None]:
-        """Take back the units' moves if the line turns out to be refused."""
-        before = [(unit, unit.at, unit.moved, unit.march, unit.fate) for unit in units]
-        unordered = [unit.id for unit, *_ in before if unit.id not in self.ordered]
-        try:
-            yield
-        except Exception:
-            for unit, at, moved, march, fate in before:
-                self.put(unit, at)
-                unit.moved, unit.march, unit.fate = moved, march, fate
+    def end_player_turn(self) -> None:
+        """Clear what is marked on units only for one player turn."""
+        for unit in self.position.units:
+            unit.moved = unit.fought = False
+
+    def checkpoint(self, units: Sequence[Unit]) -> Restore:
+        restore_units = super().checkpoint(units)
+        unordered = [unit.id for unit in units if unit.id not in self.ordered]
+
+        def restore() -> None:
+            restore_units()
             self.ordered.difference_update(unordered)
-            raise
+
+        return restore

@@ -7,7 +7,7 @@ import msgspec
 
 from pbem.board.hexes import Grid, Hex
 from pbem.board.hexmap import HexMap, MapSpec, expand
-from pbem.board.paths import CostsTo
+from pbem.board.search import CostsTo
 from pbem.engine.canonical import encode
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.odds_table.model.position import Setting
@@ -19,13 +19,14 @@ _Figures = tuple[MapSpec, dict[str, Terrain], dict[str, Hexside], Movement]
 
 
 def is_stretch(grid: Grid, entry: str) -> bool:
-    """Whether it names hexes on the rim of the map: an edge, a hex or a run of hexes."""
+    """Whether an entry names hexes on the rim of the map: an edge, a hex or a run of hexes."""
     return entry in EDGES or (
         all(corner in grid for corner in entry.split("..")) and all(map(grid.on_edge, expand(grid, [entry])))
     )
 
 
 def stretch(grid: Grid, entries: Iterable[str]) -> list[Hex]:
+    """The hexes that these edges, hexes and runs of hexes stand for."""
     corners = grid.name(1, 1), grid.name(grid.columns, 1), grid.name(grid.columns, grid.rows), grid.name(1, grid.rows)
     runs = {edge: f"{corners[index]}..{corners[(index + 1) % 4]}" for index, edge in enumerate(EDGES)}
     return list(expand(grid, (runs.get(entry, entry) for entry in entries)))
@@ -46,7 +47,7 @@ class Ground(HexMap):
         return self._terrains[self.terrain(name)]
 
     def crossed(self, a: Hex, b: Hex) -> dict[str, Hexside]:
-        """What counts on the way from one hex into its neighbour."""
+        """By kind, the hexsides that count on the way from one hex into its neighbour."""
         if not (kinds := self.kinds_between(a, b)):
             return {}
         into = ("", self.terrain(b))
@@ -68,7 +69,7 @@ class Ground(HexMap):
         return self.road_joins(a, b) if a else self.has_road(b)
 
     def bar(self, a: Hex | None, b: Hex, side: str, advancing: bool = False) -> str:
-        """What forbids a step, if anything. Without `a` it is a step onto the map."""
+        """What forbids a step, in words; empty if nothing does. Without `a` it is a step onto the map."""
         for kind, hexside in self.crossed(a, b).items() if a else ():
             if hexside.barred or (side in hexside.closed_to and not advancing):
                 return f"the {kind} is in the way"
@@ -80,7 +81,7 @@ class Ground(HexMap):
         return ""
 
     def items(self, a: Hex | None, b: Hex, arm: Arm) -> list[tuple[str, int]]:
-        """What a step pays for."""
+        """What a step pays for, each item with its cost."""
         ground, road = self.effects(b), twelfths(self._movement.road)
         by_road = road and self._by_road(a, b)
         entered = ("road", road) if by_road else (self.terrain(b), twelfths(ground.costs.get(arm, ground.cost)))
@@ -100,14 +101,14 @@ class Ground(HexMap):
         return found
 
     def _price(self, a: Hex, b: Hex, arm: Arm, side: str) -> int:
-        """0 if the step is barred. Most steps are like many others, so each kind is worked out once."""
+        """The cost of a step; 0 if it is barred. Most steps are like many others, so each kind is worked out once."""
         kind = self.terrain(a), self.terrain(b), self.road_joins(a, b), arm, side, *self.kinds_between(a, b)
         if kind not in self._prices:
             self._prices[kind] = 0 if self.bar(a, b, side) else self.cost(a, b, arm)
         return self._prices[kind]
 
     def costs_to(self, goal: Hex, unit: Unit) -> CostsTo:
-        """By terrain alone."""
+        """What it would cost a unit to reach a goal from each hex, by terrain alone."""
         key = _, arm, side = goal, unit.arm, unit.side
 
         def arrivals(name: Hex) -> list[tuple[Hex, int]]:
@@ -128,5 +129,6 @@ def _indexed(figures: bytes) -> Ground:
 
 
 def ground_of(setting: Setting) -> Ground:
+    """The ground of a setting. It is indexed once for all settings with the same map and figures."""
     tables = setting.tables
     return _indexed(encode((setting.map, tables.terrain, tables.hexsides, tables.movement)))

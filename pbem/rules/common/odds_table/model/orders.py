@@ -10,12 +10,14 @@ COMBAT = "combat"
 
 
 class Go(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One hex of a path. If it is `routed`, the unit takes the cheapest way there even from a neighbour."""
+
     to: Hex
     routed: bool = False
 
 
 class Move(UnitOrder, frozen=True, kw_only=True, tag="move"):
-    """With no steps it is a halt."""
+    """An order to move by these steps. With none, and no exit, it is `halt`."""
 
     phase: str = MOVEMENT
     enter: Hex | None = None
@@ -24,6 +26,8 @@ class Move(UnitOrder, frozen=True, kw_only=True, tag="move"):
 
 
 class March(UnitOrder, frozen=True, kw_only=True, tag="march"):
+    """An order to march by these goals. It is not `lasting` if it is a formation's `move`."""
+
     phase: str = MOVEMENT
     enter: Hex | None = None
     goals: tuple[Hex, ...]
@@ -35,7 +39,7 @@ class Wishes(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 
     odds: str = ""
     advance: tuple[str, ...] | None = None
-    """Who is to advance; empty for any of them, and None to leave it to standing orders."""
+    """The ids of the units that are to advance; empty for any of them, and None to leave it to standing orders."""
     push: tuple[Hex, ...] = ()
 
 
@@ -43,13 +47,10 @@ NO_WISHES = Wishes()
 
 
 class AttackOrder(UnitOrder, frozen=True, kw_only=True, tag="attack"):
-    """With no targets it accepts the default grouping."""
+    """An order to attack these hexes. With no targets it accepts the default grouping."""
 
     phase: str = COMBAT
     targets: tuple[Hex, ...] = ()
     wishes: Wishes = NO_WISHES
     at_range: bool = False
-    """The verb was `bombard`."""
-
-
-ORDERS: tuple[type[UnitOrder], ...] = (Move, March, AttackOrder)
+    """Whether the verb was `bombard`."""

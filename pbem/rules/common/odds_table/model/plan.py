@@ -16,16 +16,18 @@ class Attack(Struct, frozen=True):
     targets: tuple[Hex, ...]
     wishes: Wishes = NO_WISHES
     text: str = ""
-    """The order that it came from, if any."""
-    charge: bool = False
+    """The text of the order that it came from; empty if the default made it."""
 
 
 class Plan:
-    """In order, and indexed so that one fight need not look at all the others. No unit or target is in two."""
+    """The attacks that are yet to be fought, in order. No unit or target is in two of them.
+
+    They are indexed, so that one fight need not look at all the others.
+    """
 
     def __init__(self, attacks: Iterable[Attack] = ()) -> None:
         self._attacks: dict[int, Attack] = {}
-        self._places: dict[Unit | Hex, int] = {}
+        self._numbers: dict[Unit | Hex, int] = {}
         self._added = 0
         for attack in attacks:
             self.add(attack)
@@ -37,19 +39,20 @@ class Plan:
         return len(self._attacks)
 
     def add(self, attack: Attack) -> None:
-        """An attack on the targets of an earlier one takes its place."""
-        place = self._places.get(attack.targets[0], self._added)
-        self._attacks[place], self._added = attack, self._added + 1
-        self._places |= dict.fromkeys((*attack.units, *attack.targets), place)
+        """Add an attack at the end, or instead of an earlier one on the same targets."""
+        number = self._numbers.get(attack.targets[0], self._added)
+        self._attacks[number], self._added = attack, self._added + 1
+        self._numbers |= dict.fromkeys((*attack.units, *attack.targets), number)
 
     def involving(self, parties: Iterable[Unit | Hex]) -> list[Attack]:
         """The attacks by any of these units, or on any of these hexes."""
-        places = {self._places[party] for party in parties if party in self._places}
-        return [self._attacks[place] for place in sorted(places)]
+        numbers = {self._numbers[party] for party in parties if party in self._numbers}
+        return [self._attacks[number] for number in sorted(numbers)]
 
     def take(self, attack: Attack) -> Attack:
-        del self._attacks[self._places[attack.targets[0]]]
+        """Remove an attack from the plan, and return it."""
+        del self._attacks[self._numbers[attack.targets[0]]]
         parties: list[Unit | Hex] = [*attack.units, *attack.targets]
         for party in parties:
-            self._places.pop(party, None)
+            self._numbers.pop(party, None)
         return attack

@@ -1,9 +1,10 @@
 """A battle as it is stored: its setting, its units and its score."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.board.hexmap import MapSpec
@@ -13,7 +14,7 @@ from pbem.rules.common.odds_table.model.tables import Figure, Figures, Shift, Ta
 from pbem.rules.common.odds_table.model.units import Count, Positive, Unit
 
 Strength = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
-"""Of many units together."""
+"""The strength of many units together."""
 
 
 class Objective(Figures, kw_only=True):
@@ -22,12 +23,14 @@ class Objective(Figures, kw_only=True):
 
 
 class Demoralisation(Figures, kw_only=True):
+    """The losses at which a side is demoralised, and what that does to the odds."""
+
     losses: Positive
     first_only: bool = True
     attack: Shift = 0
-    """Columns that the side's own attacks move to the right."""
+    """The columns that the side's own attacks move to the right."""
     defence: Shift = 0
-    """Likewise for attacks on it."""
+    """The columns that attacks on the side move to the right."""
 
 
 class Term(Figures, kw_only=True):
@@ -37,7 +40,7 @@ class Term(Figures, kw_only=True):
     level: str = "marginal"
     rank: Positive = 1
     sudden: bool = False
-    """It ends the game after any player turn."""
+    """Whether it ends the game after any player turn."""
     holds: list[str] = []
     holds_any: Count = 0
     """How many of `holds` are enough; 0 for all."""
@@ -74,7 +77,8 @@ class Setting(Figures, kw_only=True):
     victory: list[Term] = []
 
     def opponent(self, side: str) -> str:
-        return self.sides[side == self.sides[0]]
+        first, second = self.sides
+        return second if side == first else first
 
 
 class Position(Figures, kw_only=True):
@@ -84,21 +88,21 @@ class Position(Figures, kw_only=True):
     score: dict[str, Tally] = {}
 
 
-class Stack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """An enemy hex whose contents are hidden."""
-
-    at: Hex
-    side: str
-    leader: str = ""
-    nation: str = ""
-    """The leader's."""
-
-    @property
-    def id(self) -> str:
-        return f"stack-{self.at}"
-
-
 class Knowledge(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """What one reader knows of a battle."""
+
     position: Position
-    """Without what the reader may not know."""
-    stacks: list[Stack] = []
+    """The position, without what he may not know."""
+
+
+P = TypeVar("P", bound=Position)
+
+
+def copied(position: P, units: Sequence[Unit]) -> P:
+    """A copy of a position with copies of these units, which shares nothing that play changes."""
+    return replace(
+        position,
+        units=[unit.duplicate() for unit in units],
+        objectives={name: replace(each) for name, each in position.objectives.items()},
+        score={side: replace(tally) for side, tally in position.score.items()},
+    )

@@ -46,27 +46,31 @@ class Figures(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class Terrain(Figures, kw_only=True):
+    """What one kind of terrain does."""
+
     cost: Figure = 1
     costs: dict[Arm, Figure] = {}
-    """For the arms that pay otherwise."""
+    """The cost for each arm that pays otherwise."""
     barred: bool = False
     road_only: bool = False
-    """It is entered and left only along a road."""
+    """Whether it is entered and left only along a road."""
     defence: Figure = 1
     blocks: bool = False
-    """Guns cannot shoot across it."""
+    """Whether it stops guns from shooting across it."""
 
 
 class Hexside(Figures, kw_only=True):
+    """What one kind of hexside does."""
+
     cost: Figure = 0
     barred: bool = False
-    """No move, zone or attack crosses it."""
+    """Whether it stops every move, zone and attack."""
     spans: list[str] = []
     """The kinds of hexside that it cancels."""
     attack: Figure = 1
     defence: Figure = 1
     into: str = ""
-    """If given, it counts only on the way into this terrain."""
+    """The terrain on the way into which it counts; empty if it always counts."""
     closed_to: list[str] = []
     shelters: list[str] = []
     """The sides whose defence it raises; all, if empty."""
@@ -90,7 +94,10 @@ class CombatTable(Figures, kw_only=True):
         return self.rows[str(die)][self.columns.index(odds)]
 
     def column(self, attack: int, defence: int, shift: int = 0) -> str:
-        """Odds round in the defender's favour, and the end columns take the rest (odds)."""
+        """The column for two strengths.
+
+        Odds round in the defender's favour, and the end columns take the rest (odds).
+        """
         terms = (ratio(odds).as_integer_ratio() for odds in self.columns)
         reached = sum(attack * theirs >= ours * defence for ours, theirs in terms)
         return self.columns[min(max(max(reached - 1, 0) + shift, 0), len(self.columns) - 1)]
@@ -142,4 +149,5 @@ def ratio(odds: str) -> Fraction:
 
 @cache
 def twelfths(cost: int | str) -> int:
+    """A cost in twelfths of a movement point."""
     return int(Fraction(cost) * MP)

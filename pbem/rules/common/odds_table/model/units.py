@@ -19,6 +19,8 @@ class Fate(StrEnum):
 
 
 class Unit(Counter, kw_only=True, omit_defaults=True):
+    """A counter with a strength and a movement allowance."""
+
     nation: str
     strength: Annotated[int, Meta(ge=0, le=99)]
     move: Annotated[int, Meta(ge=0, le=99)]
@@ -28,12 +30,14 @@ class Unit(Counter, kw_only=True, omit_defaults=True):
     """Where an arrival comes on: a hex, a run of hexes or an edge."""
     fate: Fate | None = None
     march: tuple[Hex, ...] = ()
+    """The goals of its march, if it is on one."""
     moved: bool = False
     fought: bool = False
-    """It has attacked, been attacked or been displaced in this player turn."""
+    """Whether it has attacked, been attacked or been displaced in this player turn."""
 
     @property
     def groups(self) -> tuple[str, ...]:
+        """The formations that it belongs to, smallest first."""
         return tuple(name for name in (self.command, self.army) if name)
 
     @property
@@ -43,6 +47,7 @@ class Unit(Counter, kw_only=True, omit_defaults=True):
 
 
 def called(units: Iterable[Unit]) -> str:
+    """The units' names, with commas between."""
     return ", ".join(unit.name for unit in units)
 
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from heapq import heappop, heappush
 from itertools import pairwise
 from typing import NamedTuple
 
 from pbem.board.hexes import Hex
+from pbem.board.search import Search
 from pbem.engine.modifiers import mixed
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.odds_table.model import refusals as no
@@ -21,6 +21,7 @@ OFF_MAP = ""
 
 
 def points(cost: int) -> str:
+    """A cost in movement points, as people write it."""
     return mixed(Fraction(cost, MP))
 
 
@@ -33,10 +34,13 @@ class Trail(NamedTuple):
     path: tuple[Hex, ...] = ()
 
     def onto(self, name: Hex, cost: int) -> "Trail":
+        """The trail with one more step."""
         return Trail(self.spent + cost, self.length + 1, name, (*self.path, name))
 
 
 class Mover:
+    """Plans one unit's move. It changes nothing on the field."""
+
     def __init__(self, field: Field, unit: Unit, enter: Hex | None = None) -> None:
         self.field = field
         self.unit = unit
@@ -51,6 +55,7 @@ class Mover:
         self._entries = [enter] if enter else self._entries
 
     def must_be_free(self) -> None:
+        """Refuse if the unit cannot leave its hex."""
         field, unit = self.field, self.unit
         if unit.fate:
             raise no.GONE(unit=unit.name)
@@ -67,31 +72,31 @@ class Mover:
         return {to: ground.cost(None, to, unit.arm) for to in self._entries if not ground.bar(None, to, unit.side)}
 
     def is_halted(self, trail: Trail) -> bool:
+        """Whether a trail has entered an enemy zone, and must stop (zoc-stop)."""
         return trail.length > 0 and trail.at in self.zones
 
     def can_stop(self, trail: Trail) -> bool:
         return trail.spent <= self.allowance and self.field.has_room(trail.at, self.unit)
 
     def explore(self, start: Trail, budget: int | None) -> Iterator[Trail]:
-        """The cheapest trail to each hex, cheapest first."""
+        """The cheapest trail to each hex that the budget allows, cheapest first."""
         field, side = self.field, self.unit.side
         closed = self.zones if field.is_night else ()
-        frontier, best = [start], {start.at: start.spent}
-        while frontier:
-            trail = heappop(frontier)
-            if trail.spent > best[trail.at]:
-                continue
+        search: Search[Trail] = Search()
+        search.offer(start, start.at, start.spent, rank=start)
+        for trail in search:
             yield trail
-            for to, cost in () if self.is_halted(trail) else self._ways(trail.at).items():
+            if self.is_halted(trail):
+                continue
+            for to, cost in self._ways(trail.at).items():
                 spent = trail.spent + cost
-                if (budget is not None and spent > budget) or best.get(to, spent + 1) <= spent:
-                    continue
-                if to not in closed and not field.is_hostile(to, side):
-                    best[to] = spent
-                    heappush(frontier, trail.onto(to, cost))
+                worth_it = (budget is None or spent <= budget) and search.improves(to, spent)
+                if worth_it and to not in closed and not field.is_hostile(to, side):
+                    onward = trail.onto(to, cost)
+                    search.offer(onward, to, spent, rank=onward)
 
     def reach(self) -> dict[Hex, Trail]:
-        """Where it could end its move; nowhere if it cannot move."""
+        """The cheapest trail to each hex where the unit could end its move; none if it cannot move."""
         try:
             self.must_be_free()
         except Refusal:
@@ -99,6 +104,7 @@ class Mover:
         return {t.at: t for t in self.explore(self.start, self.allowance) if t.length and self.can_stop(t)}
 
     def _leg(self, trail: Trail, go: Go) -> Trail:
+        """The trail with one more hex of a written path, or the refusal of that step."""
         field, unit = self.field, self.unit
         if go.to == trail.at:
             return trail
@@ -117,7 +123,7 @@ class Mover:
         raise no.NO_ROUTE(unit=unit.name, hex=go.to)
 
     def walk(self, steps: Iterable[Go], leaving: bool = False) -> tuple[Trail, Refusal | None]:
-        """As far as the steps lead, and why the unit cannot end its move so."""
+        """The trail as far as the steps lead, and the reason, if any, why the move cannot end there."""
         trail, unit = self.start, self.unit
         try:
             for go in steps:
@@ -126,7 +132,7 @@ class Mover:
         except Refusal as refusal:
             return trail, refusal
         if trail.spent + toll > self.allowance:
-            items = self.itemised(trail) + f", exit {points(toll)}" * leaving
+            items = f"{self.itemised(trail)}, exit {points(toll)}" if leaving else self.itemised(trail)
             cost = points(trail.spent + toll)
             return trail, no.TOO_FAR(unit=unit.name, cost=cost, has=unit.move, items=items, hex=trail.at)
         if not (leaving or self.can_stop(trail)):
@@ -134,6 +140,7 @@ class Mover:
         return trail, None
 
     def _toll(self, trail: Trail) -> int:
+        """The cost of leaving the map from the end of a trail (exit)."""
         field, unit = self.field, self.unit
         exits = field.setting.exits.get(unit.side, [])
         if trail.at not in stretch(field.grid, exits):
@@ -152,6 +159,7 @@ class Mover:
         return stop
 
     def itemised(self, trail: Trail) -> str:
+        """What a trail has paid for, as in "clear 3, stream 1"."""
         paid: Counter[str] = Counter()
         for a, b in pairwise((self.start.at, *trail.path)):
             for item, cost in self.field.ground.items(a or None, b, self.unit.arm):

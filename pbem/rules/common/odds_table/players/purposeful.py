@@ -57,9 +57,11 @@ class _Plan:
         staff.end_movement()
         attacks = staff.attacks.completed(self.attacks)
         for guns, targets in staff.idle_guns(attacks):
-            attacked = {name for attack in attacks for name in attack.targets} | set(staff.attacks.charged())
+            attacked = staff.targets_of(attacks)
             targets.sort(key=lambda name: (name not in attacked, self._strength(name)))
-            any(staff.add_guns(attacks, guns, name) for name in targets)
+            for name in targets:
+                if staff.add_guns(attacks, guns, name):
+                    break
         for attack in attacks:
             prize = any(name in self.wanted + self.held for name in attack.targets) and staff.attacks.adjacent(attack)
             staff.write(replace(attack, wishes=Wishes(advance=() if prize else None)))
@@ -69,12 +71,12 @@ class _Plan:
         return strength_of(self.field.troops(name))
 
     def _priority(self, name: Hex) -> tuple[bool, bool, float]:
-        """Fights that cannot be avoided, then objectives, then the weak."""
+        """A key that sorts enemy hexes: fights that cannot be avoided, then objectives, then the weak."""
         engaged = name in self.field.zones(self.field.setting.opponent(self.side))
         return not engaged, name not in self.wanted, self._strength(name) + 3 * self.stream.random()
 
     def _posts(self, unit: Unit, name: Hex) -> dict[Hex, Trail | None]:
-        """Where a unit could attack a hex from, and how it would get there."""
+        """The hexes from which a unit could attack this one, each with the trail there if it must move."""
         field, around = self.field, self.field.ground.touching(name)
         if unit.at in around:
             return {unit.hex: None}
@@ -85,8 +87,9 @@ class _Plan:
         return {at: self.reach[unit][at] for at in around if at in self.reach[unit] and field.has_room(at, unit)}
 
     def _assail(self, name: Hex) -> None:
+        """Gather an attack on a hex, if it gets good odds or cannot be avoided."""
         field, staff = self.field, self.staff
-        taken = {target for attack in self.attacks for target in attack.targets} | {name, *staff.attacks.charged()}
+        taken = staff.targets_of(self.attacks) | {name}
         posts = {u: found for u in staff.units if u.strength and u not in self.busy and (found := self._posts(u, name))}
         party: dict[Unit, tuple[Hex, Trail | None]] = {}
         others: set[Hex] = set()
@@ -109,7 +112,7 @@ class _Plan:
         ):
             return
         for unit, (_, trail) in party.items():
-            if not (trail and staff.charge(unit, name, trail)) and trail:
+            if trail and not staff.attack_on_the_move(unit, name, trail):
                 staff.move(unit, trail)
         self.busy.update(party)
         attack = Attack(tuple(unit for unit in party if not staff.attacks.fault(unit, [name])), (name,))
@@ -120,12 +123,17 @@ class _Plan:
         return self._strength(name) * (1 if self.field.ground.effects(name).defence == 1 else 1.75)
 
     def _awkwardness(self, at: Hex, taken: set[Hex], crowd: list[Hex]) -> tuple[int, int]:
-        """Other enemies touched from there; then nearness to the rest, since spreading out cuts off a retreat."""
+        """A key that sorts the hexes to attack from.
+
+        The fewer other enemies touched, the better; then the farther from the rest, since spreading out cuts off a
+        retreat.
+        """
         field = self.field
         touched = sum(self._strength(name) for name in field.foes_touching(at, self.side) if name not in taken)
         return touched, -sum(field.grid.distance(at, other) for other in crowd)
 
     def _goal(self, unit: Unit) -> Hex | None:
+        """The hex that a unit with no attack to make should head for; None if it should stay."""
         field, reach = self.field, self.reach[unit]
         here = unit.at or next(iter(reach))
 
@@ -146,7 +154,7 @@ class _Plan:
         return nearest(self.wanted) or nearest(self.exits) or foe
 
     def _exposure(self, unit: Unit, at: Hex) -> int:
-        """What it is worth to keep out of the enemy's reach, unless friends stand beside it."""
+        """The cost of ending a move within the enemy's reach, which friends beside the unit lessen."""
         field = self.field
         if at in self.wanted + self.held or at not in self.threatened:
             return 0
@@ -161,16 +169,19 @@ class _Plan:
         if goal is None:
             return
         start = Mover(field, unit).start
-        ways_out = [start] * (unit.at in self.exits) + [reach[at] for at in self.exits if at in reach]
+        ways_out = [start] if unit.at in self.exits else []
+        ways_out += [reach[at] for at in self.exits if at in reach]
         if goal in self.exits and any(staff.move(unit, trail, leaving=True) for trail in ways_out[:2]):
             return
         zones, costs = field.zones(self.side), field.ground.costs_to(goal, unit)
         safe = [t for at, t in reach.items() if (at not in zones or (unit.is_leader and field.troops(at)))]
-        stops = [trail for trail in safe if field.has_room(trail.at, unit)] + [start] * bool(unit.at)
+        stops = [trail for trail in safe if field.has_room(trail.at, unit)]
+        if unit.at:
+            stops.append(start)
 
         def cost(trail: Trail) -> float:
             left = costs.of(trail.at)
-            cover = MP * (field.ground.effects(trail.at).defence != 1 and not unit.is_leader) / 2
+            cover = MP / 2 if field.ground.effects(trail.at).defence != 1 and not unit.is_leader else 0
             return (
                 (99 * MP if left is None else left)
                 - cover

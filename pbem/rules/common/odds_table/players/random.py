@@ -4,7 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from pbem.rules.common.odds_table.model.orders import March, Wishes
+from pbem.rules.common.odds_table.model.orders import Wishes
 from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.movement.routes import Mover
 from pbem.rules.common.odds_table.players.staff import Staff
@@ -28,8 +28,11 @@ def draft(staff: Staff, stream: Random) -> list[str]:
         return [*staff.lines, "all attack"]
     for attack in stream.sample(attacks, len(attacks)):
         staff.write(replace(attack, wishes=Wishes(advance=stream.choice([None, ()]))))
-        staff.lines[-1] += f" at {field.tables.combat.columns[0]}" * (stream.random() < 0.03)
-    return staff.lines + ["pause before combat"] * (staff.may_move and stream.random() < 0.05)
+        if stream.random() < 0.03:
+            staff.lines[-1] += f" at {field.tables.combat.columns[0]}"
+    if staff.may_move and stream.random() < 0.05:
+        staff.lines.append("pause before combat")
+    return staff.lines
 
 
 def _move(staff: Staff, unit: Unit, stream: Random) -> None:
@@ -38,10 +41,12 @@ def _move(staff: Staff, unit: Unit, stream: Random) -> None:
     if luck < 0.2 or not foes:
         return
     goal = min(foes, key=lambda name: field.grid.distance(name, unit.hex)) if unit.at else stream.choice(foes)
-    if luck < 0.6 and (staff.charge(unit, goal) or staff.move(unit, Mover(field, unit).start, leaving=True)):
+    if luck < 0.6 and (
+        staff.attack_on_the_move(unit, goal) or staff.move(unit, Mover(field, unit).start, leaving=True)
+    ):
         return
     if luck < 0.3:
-        staff.give(March(units=(unit.id,), goals=(goal,), lasting=True), f"{unit.name} march to {goal}")
+        staff.march(unit, goal)
     elif reach := list(staff.reach(unit).values()):
         tried = stream.sample(reach, min(len(reach), 5))
         staff.move(unit, min(tried, key=lambda trail: field.grid.distance(trail.at, goal)))

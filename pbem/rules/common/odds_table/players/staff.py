@@ -1,27 +1,28 @@
 """What both computer players work with: an imagined field on which each line is played as it is written."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event
-from pbem.engine.orders import UnitOrder
-from pbem.engine.refusals import Refusal
+from pbem.engine.refusals import passes
 from pbem.engine.views import View
 from pbem.rules.common.odds_table.combat.attacks import Attacks
-from pbem.rules.common.odds_table.model.orders import COMBAT, Go, Move
+from pbem.rules.common.odds_table.model.orders import COMBAT, Go, March, Move
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.units import Unit
-from pbem.rules.common.odds_table.movement.moves import Movement
+from pbem.rules.common.odds_table.movement.moves import AnOrder, Movement
 from pbem.rules.common.odds_table.movement.routes import Mover, Trail
 from pbem.rules.common.odds_table.wording.receipts import as_order
 
 
 class Staff:
+    """Writes a computer player's lines, and keeps only those that are legal."""
+
     standing_orders: Sequence[str] = ("advance always", "advance never", "loss first", "loss last")
-    """Those that the random player draws from."""
+    """The standing orders that the random player draws from."""
 
     def __init__(self, view: View[Any, Event], movement: Movement, attacks: Attacks) -> None:
         self.field = field = movement.field
@@ -32,35 +33,46 @@ class Staff:
         self.lines: list[str] = []
 
     def is_free(self, unit: Unit) -> bool:
+        """Whether a unit can still be given a move."""
         return self.may_move and unit.id not in self.field.ordered
 
     def reach(self, unit: Unit) -> dict[Hex, Trail]:
         return Mover(self.field, unit).reach() if self.is_free(unit) else {}
 
-    def give(self, order: UnitOrder, line: str) -> bool:
-        """Write the line, if it is legal."""
-        try:
-            self.movement.rehearse(order)
-        except Refusal:
-            return False
-        self.lines.append(line)
-        return True
+    def give(self, order: AnOrder, obey: Callable[[AnOrder], None], line: str) -> bool:
+        """Write the line for a movement order if it is legal, and say whether it was."""
+        if legal := passes(self.movement.rehearse, order, obey):
+            self.lines.append(line)
+        return legal
 
     def move(self, unit: Unit, trail: Trail, leaving: bool = False) -> bool:
+        """Write a move along a trail if it is legal, and say whether it was."""
+        clauses = [f"move {' '.join(trail.path)}"] if trail.path else []
+        if leaving:
+            clauses.append("exit")
         order = Move(units=(unit.id,), steps=tuple(map(Go, trail.path)), exit=leaving)
-        clauses = [f"move {' '.join(trail.path)}"] * bool(trail.path) + ["exit"] * leaving
-        return self.give(order, f"{unit.name} {' then '.join(clauses) or 'halt'}")
+        return self.give(order, self.movement.move, f"{unit.name} {' then '.join(clauses) or 'halt'}")
 
-    def charge(self, unit: Unit, target: Hex, via: Trail | None = None) -> bool:
-        """Charge, where the rules have charges and allow this one."""
+    def march(self, unit: Unit, goal: Hex) -> None:
+        """Write a march to a goal, if it is legal."""
+        order = March(units=(unit.id,), goals=(goal,), lasting=True)
+        self.give(order, self.movement.march, f"{unit.name} march to {goal}")
+
+    def attack_on_the_move(self, unit: Unit, target: Hex, via: Trail | None = None) -> bool:
+        """Write an order that is both a move and an attack, if the rule set has one, and say whether it did."""
         return False
 
+    def targets_of(self, attacks: Iterable[Attack]) -> set[Hex]:
+        """The hexes that are attacked, by these attacks or on the move."""
+        return {name for attack in attacks for name in attack.targets}
+
     def end_movement(self) -> None:
+        """Play out the moves of the units that have been given none."""
         if self.may_move:
-            self.movement.go_on()
+            self.movement.finish()
 
     def add_guns(self, attacks: list[Attack], guns: Unit, name: Hex) -> bool:
-        """Join the attack on a hex, or begin one."""
+        """Have guns join the attack on a hex, or begin one, and say whether they could."""
         index = next((index for index, each in enumerate(attacks) if name in each.targets), len(attacks))
         before = attacks[index] if index < len(attacks) else Attack((), (name,))
         joined = replace(before, units=(*before.units, guns))

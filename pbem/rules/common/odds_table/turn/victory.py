@@ -13,6 +13,7 @@ NO_LEAD = "no-lead"
 
 
 def claim_objectives(field: Field) -> None:
+    """Hand each objective to the side that has a unit in it."""
     for name, objective in sorted(field.position.objectives.items()):
         if (stack := field.stack(objective.at)) and stack[0].side != objective.holder:
             objective.holder = stack[0].side
@@ -20,6 +21,7 @@ def claim_objectives(field: Field) -> None:
 
 
 def terms_of(setting: Setting) -> list[Term]:
+    """The ways to win. A scenario that gives none is won by the side with fewer losses."""
     return setting.victory or [Term(side=side, fewer_losses=True) for side in setting.sides]
 
 
@@ -38,7 +40,7 @@ def is_met(term: Term, position: Position) -> bool:
 
 
 def outcome(position: Position, last: bool) -> Outcome | None:
-    """At the end of a player turn; `last` if the scenario has no more."""
+    """How the game ends at the end of a player turn, if it does. `last` is true if no turn is left."""
     setting = position.setting
     fates = {side: {u.fate for u in position.units if u.side == side and u.strength} for side in setting.sides}
     if beaten := [side for side in setting.sides if fates[side] == {Fate.LOST}]:

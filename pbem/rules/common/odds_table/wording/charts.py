@@ -14,7 +14,7 @@ def _cell(value: object) -> str:
 
 
 def laid_out(figures: Mapping[str, Any], corner: str = "die") -> Iterator[Table]:
-    """A chart, if the table has `columns` and `rows`, and then its other figures."""
+    """One table for a page: its chart, if it has `columns` and `rows`, and then its other figures."""
     if "rows" in figures:
         yield Table((corner, *figures["columns"]), [(key, *row) for key, row in figures["rows"].items()])
     if rest := [(key, _cell(value)) for key, value in figures.items() if key not in ("columns", "rows")]:

@@ -1,101 +1,77 @@
 """An odds-table game's side of a report, for one view."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
-from pbem.engine.events import Event, Outcome, PhaseBegan
+from pbem.board.hexmap import CLEAR
+from pbem.engine.events import Outcome, PhaseBegan
+from pbem.engine.narrator import Narrator
 from pbem.engine.prose import Part, Passage, Section, Table, listing
-from pbem.engine.refusals import Cause, Refusal
-from pbem.engine.views import View
+from pbem.engine.refusals import Refusal
 from pbem.rules.common.odds_table.combat.attacks import Attacks
-from pbem.rules.common.odds_table.model import events as e
+from pbem.rules.common.odds_table.model.events import Lost
+from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.plan import Attack
-from pbem.rules.common.odds_table.model.position import Knowledge
-from pbem.rules.common.odds_table.model.refusals import CAUSES
+from pbem.rules.common.odds_table.model.position import Knowledge, Setting
 from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.movement.routes import Mover, points
 from pbem.rules.common.odds_table.turn.victory import DESTRUCTION, NO_LEAD
-from pbem.rules.common.odds_table.wording import receipts, situation
-
-_GAITS = {e.Gait.RETREAT: "retreats", e.Gait.DISPLACED: "is displaced", e.Gait.FALL_BACK: "falls back"}
+from pbem.rules.common.odds_table.wording import situation
 
 
-class Narrator:
-    causes: Mapping[str, Cause] = CAUSES
+class OddsTableNarrator(Narrator):
+    """The names, rosters and options of an odds-table game. A rule set's subclass adds its own remarks."""
 
-    def __init__(self, view: View[Any, Event], attacks: Attacks) -> None:
-        """`attacks` works on the field as the reader imagines it."""
-        self.view = view
-        self.known: Knowledge = view.known
-        self.attacks = attacks
-        self.field = attacks.field
-        self.setting = self.field.setting
-        self.cast = {event.unit: (event.name, event.side) for event in view.events if isinstance(event, e.Lost)}
-        self.cast |= {unit.id: (unit.name, unit.side) for unit in self.known.position.units}
-        self._mine = self.field.named(view.reader.units)
+    known: Knowledge
+    field: Field
+    attacks_type: Callable[[Any], Attacks]
+
+    @cached_property
+    def cast(self) -> dict[str, tuple[str, str]]:
+        """By id, the name and side of every unit that the view tells of."""
+        lost = {event.unit: (event.name, event.side) for event in self.view.events if isinstance(event, Lost)}
+        return lost | {unit.id: (unit.name, unit.side) for unit in self.known.position.units}
+
+    @property
+    def setting(self) -> Setting:
+        return self.known.position.setting
+
+    @cached_property
+    def _mine(self) -> list[Unit]:
+        return self.field.named(self.view.reader.units)
+
+    # Names
 
     def scenario_title(self) -> str:
         return self.setting.title
 
     def turn_name(self, number: int) -> str:
         times = self.setting.times[number - 1 : number]
-        night = ["night"] * (number in self.setting.nights and not any("night" in time for time in times))
-        return ", ".join([f"turn {number} of {self.setting.turns}", *times, *night])
+        if number in self.setting.nights and not any("night" in time for time in times):
+            times.append("night")
+        return ", ".join([f"turn {number} of {self.setting.turns}", *times])
 
     def phase_name(self, began: PhaseBegan) -> str:
         return f"{began.side} {began.phase}".capitalize()
+
+    def unit_name(self, unit: str) -> str:
+        """The name of the unit with this id, without its side."""
+        return self.cast[unit][0]
 
     def unit_label(self, unit: str) -> str:
         name, side = self.cast[unit]
         return name if side == self.view.reader.side else f"{side.capitalize()} {name}"
 
-    def labels(self, units: Sequence[str]) -> str:
-        return listing([self.unit_label(units[0]), *(self.cast[unit][0] for unit in units[1:])])
-
-    def lapse_reason(self, cause: str, facts: Mapping[str, str | int]) -> str:
-        return Refusal(self.causes[cause], dict(facts)).reason
+    def unit_labels(self, units: Sequence[str]) -> str:
+        """Units of one side in a list, which names that side at most once."""
+        return listing([self.unit_label(units[0]), *map(self.unit_name, units[1:])])
 
     def ending(self, outcome: Outcome) -> str:
         endings = {DESTRUCTION: "with no enemy troops left", NO_LEAD: "with neither side ahead"}
         return endings.get(outcome.by, f"a {outcome.by}")
 
-    def passage(self, event: Event) -> Passage:
-        match event:
-            case e.Moved():
-                way = f"moves from {event.origin}" if event.origin else "arrives"
-                path = f": {' '.join(event.path)}" * bool(event.path)
-                return Passage(f"{self.unit_label(event.unit)} {way}{path}{' and leaves the map' * event.exited}.")
-            case e.MarchEnded():
-                return Passage(
-                    f"{self.unit_label(event.unit)}'s march ends: {receipts.MARCH_ENDS[event.why]}.", consequence=True
-                )
-            case e.Regrouped():
-                attack = f"{self.labels(event.attackers)} against {listing(event.targets)}"
-                return Passage(f"Combat is compulsory, and the default sends {attack}. [{event.rule}]")
-            case e.Fought():
-                return self._fought(event)
-            case e.Retreated():
-                text = f"{_GAITS[event.gait]} from {event.origin} to {event.to}."
-            case e.Advanced():
-                text = f"must advance to {event.to}. [{event.rule}]" if event.forced else f"advances to {event.to}."
-            case e.Lost():
-                text = f"({event.strength}) {'has no retreat, and ' * event.trapped}is lost at {event.at}."
-            case e.Demoralised():
-                return Passage(f"The {event.side.capitalize()} side is demoralised. [{event.rule}]")
-            case e.ObjectiveTaken():
-                return Passage(f"The {event.side.capitalize()} side takes {event.name}.")
-            case _:
-                raise AssertionError(f"no wording for {event.kind()}")
-        return Passage(f"{self.unit_label(event.unit)} {text}", consequence=True)
-
-    def _fought(self, event: e.Fought) -> Passage:
-        verb = ("charge" if event.charge else "attack") + "s" * (len(event.attackers) == 1)
-        headline = f"{self.labels(event.attackers)} {verb} {self.labels(event.defenders)} at {listing(event.targets)}"
-        shares = (("Attack", event.attack_shares), ("Defence", event.defence_shares))
-        details = [f"{role}: {receipts.working(each, lambda unit: self.cast[unit][0])}." for role, each in shares]
-        column = f"{receipts.shifted(event.shifts)}{', lowered' * event.lowered}: {event.odds}"
-        details.append(f"{event.attack} against {event.defence}{column}. Die {event.roll}.")
-        return Passage(f"{headline}: {event.result}, {receipts.MEANINGS[event.result]}.", details)
+    # How things stand
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.setting, list(self.hints()))
@@ -104,92 +80,100 @@ class Narrator:
         """What a new player should know of the rule set's own rules."""
         yield from ()
 
+    def situation(self) -> list[Section]:
+        reader, units, sections = self.view.reader, self.known.position.units, []
+        for side in sorted(self.setting.sides, key=lambda side: side != reader.side):
+            own = [unit for unit in units if unit.side == side]
+            if side != reader.side:
+                sections.append(self._roster(f"{side.capitalize()} troops", own, self.unseen(side)))
+                continue
+            sections.append(self._roster("Your troops", self._mine))
+            if others := [unit for unit in own if unit.id not in reader.units]:
+                sections.append(self._roster("The rest of your side", others))
+        return [*sections, *situation.arrivals(units), situation.score(self.known.position)]
+
+    def _roster(self, title: str, units: Sequence[Unit], unseen: Sequence[Part] = ()) -> Section:
+        formations: dict[tuple[str, ...], list[Unit]] = {}
+        for unit in self.field.named(unit.id for unit in units if unit.at):
+            formations.setdefault(unit.groups, []).append(unit)
+        rows: list[Sequence[str]] = []
+        for groups, members in formations.items():
+            if groups or rows:
+                rows.append([self.formation_heading(members)])
+            for unit in members:
+                figures = str(unit.strength or "-"), str(unit.move)
+                rows.append((unit.name, unit.hex, self.kind_of(unit), *figures, ", ".join(self.remarks(unit))))
+        table = [Table(("Unit", "Hex", "Arm", "Str", "MP", ""), rows)] if rows else []
+        parts: list[Part] = [*table, *unseen] or ["None is on the map."]
+        if gone := [f"{unit.name} ({unit.fate})" for unit in units if unit.fate]:
+            parts.append(f"Out of play: {', '.join(gone)}.")
+        return Section(title, parts)
+
+    def formation_heading(self, members: Sequence[Unit]) -> str:
+        """The line above one formation's units in a roster."""
+        return ", of ".join(members[0].groups) or "Others"
+
+    def kind_of(self, unit: Unit) -> str:
+        """What a roster calls a unit's arm."""
+        return unit.arm
+
     def remarks(self, unit: Unit) -> Iterator[str]:
+        """What a roster and the order form note of a unit on the map."""
         field = self.field
-        if (terrain := field.ground.terrain(unit.hex)) != "clear":
+        if (terrain := field.ground.terrain(unit.hex)) != CLEAR:
             yield f"in {terrain}"
         if foes := field.foes_touching(unit.hex, unit.side):
             yield f"touches {' '.join(foes)}"
         if unit.march:
             yield f"marching to {unit.march[-1]}"
 
-    def kind(self, unit: Unit) -> str:
-        return unit.arm
+    def unseen(self, side: str) -> list[Part]:
+        """What a roster says of a side's troops that the reader cannot make out."""
+        return []
 
-    def formation(self, members: Sequence[Unit]) -> str:
-        return ", of ".join(members[0].groups) or "Others"
-
-    def _roster(self, title: str, units: Sequence[Unit], more: Sequence[Part] = ()) -> Section:
-        formations: dict[tuple[str, ...], list[Unit]] = {}
-        for unit in self.field.named(unit.id for unit in units if unit.at):
-            formations.setdefault(unit.groups, []).append(unit)
-        rows: list[Sequence[str]] = []
-        for groups, members in formations.items():
-            rows += [[self.formation(members)]] * bool(groups or rows)
-            for unit in members:
-                figures = str(unit.strength or "-"), str(unit.move)
-                rows.append((unit.name, unit.hex, self.kind(unit), *figures, ", ".join(self.remarks(unit))))
-        parts: list[Part] = [Table(("Unit", "Hex", "Arm", "Str", "MP", ""), rows)] if rows else []
-        gone = [f"{unit.name} ({unit.fate})" for unit in units if unit.fate]
-        return Section(
-            title, ([*parts, *more] or ["None is on the map."]) + [f"Out of play: {', '.join(gone)}."] * bool(gone)
-        )
-
-    def situation(self) -> list[Section]:
-        reader, units, sections = self.view.reader, self.known.position.units, []
-        for side in sorted(self.setting.sides, key=lambda side: side != reader.side):
-            own = [unit for unit in units if unit.side == side]
-            if side == reader.side:
-                sections.append(self._roster("Your troops", self._mine))
-                if others := [unit for unit in own if unit.id not in reader.units]:
-                    sections.append(self._roster("The rest of your side", others))
-                continue
-            stacks = [f"{s.at} ({s.leader})" if s.leader else s.at for s in self.known.stacks if s.side == side]
-            hidden = [f"Stacks of hidden strength: {', '.join(stacks)}."] * bool(stacks)
-            sections.append(self._roster(f"{side.capitalize()} troops", own, hidden))
-        return [*sections, *situation.arrivals(units), situation.score(self.known.position)]
+    # What the reader can do
 
     def form_notes(self) -> list[tuple[str, str]]:
-        field, said = self.field, []
+        field, notes = self.field, []
         for unit in self._mine:
-            counter = self.kind(unit) + f" {unit.strength}-{unit.move}" * bool(unit.strength)
+            counter = situation.with_figures(self.kind_of(unit), unit)
             if unit.at:
-                bound = unit.strength and not field.is_night and field.foes_touching(unit.at, unit.side)
-                said.append(
-                    (
-                        unit.name,
-                        ", ".join([f"{unit.at} {counter}", *self.remarks(unit), *["must attack"] * bool(bound)]),
-                    )
-                )
+                said = [f"{unit.at} {counter}", *self.remarks(unit)]
+                if unit.strength and not field.is_night and field.foes_touching(unit.at, unit.side):
+                    said.append("must attack")
+                notes.append((unit.name, ", ".join(said)))
             elif field.is_due(unit):
-                said.append((unit.name, f"{counter}, arrives now by {unit.entry}"))
-        return said
+                notes.append((unit.name, f"{counter}, arrives now by {unit.entry}"))
+        return notes
 
     def marching_units(self) -> list[str]:
         return [unit.id for unit in self._mine if unit.march]
 
     def unit_options(self, unit: str) -> list[Section]:
-        field = self.field
-        mover = Mover(field, field.units[unit])
-        parts: list[Part] = []
-        by_cost: dict[int, list[str]] = {}
-        for name, trail in mover.reach().items():
-            by_cost.setdefault(trail.spent, []).append(
-                name + "*" * (name in mover.zones) + "+" * bool(field.stack(name))
-            )
+        own = self.field.units[unit]
+        sections = [Section(f"{own.name}, at {own.at or own.entry}, with {own.move} MP", self._reach(own))]
+        if own.at and not self.field.is_night and (attacks := list(self.attacks_open(own))):
+            sections.append(Section("From where it stands", attacks))
+        return sections
+
+    def _reach(self, unit: Unit) -> list[Part]:
+        mover = Mover(self.field, unit)
         try:
             mover.must_be_free()
-            rows = [(points(cost), " ".join(sorted(names))) for cost, names in by_cost.items()]
-            key = "* in an enemy zone: it stops there, and must attack; + joins friends"
-            parts += [Table(("MP", "Hexes"), rows), key] if rows else ["It can reach no other hex."]
         except Refusal as refusal:
-            parts.append(refusal.reason)
-        title = f"{mover.unit.name}, at {mover.unit.at or mover.unit.entry}, with {mover.unit.move} MP"
-        options = list(self.options(mover.unit)) if mover.unit.at and not field.is_night else []
-        return [Section(title, parts), *[Section("From where it stands", options)] * bool(options)]
+            return [refusal.reason]
+        by_cost: dict[int, list[str]] = {}
+        for name, trail in mover.reach().items():
+            zone = "*" if name in mover.zones else ""
+            friends = "+" if self.field.stack(name) else ""
+            by_cost.setdefault(trail.spent, []).append(f"{name}{zone}{friends}")
+        rows = [(points(cost), " ".join(sorted(names))) for cost, names in by_cost.items()]
+        key = "* in an enemy zone: it stops there, and must attack; + joins friends"
+        return [Table(("MP", "Hexes"), rows), key] if rows else ["It can reach no other hex."]
 
-    def options(self, unit: Unit) -> Iterator[Passage]:
-        field = self.field
-        for name in sorted({foe.hex for foe in field.on_map(self.setting.opponent(unit.side)) if foe.strength}):
-            if not self.attacks.fault(unit, [name]):
-                yield Passage(f"Attack {receipts.foe(field, name)}", self.attacks.forecast(Attack((unit,), (name,))))
+    def attacks_open(self, unit: Unit) -> Iterator[Passage]:
+        """Each attack that a unit could make alone from where it stands, with its forecast."""
+        attacks, foes = self.attacks_type(self.field), self.field.on_map(self.setting.opponent(unit.side))
+        for name in sorted({foe.hex for foe in foes if foe.strength}):
+            if not attacks.fault(unit, [name]):
+                yield Passage(f"Attack {attacks.foe_at(name)}", attacks.forecast(Attack((unit,), (name,))))

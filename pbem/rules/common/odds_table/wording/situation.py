@@ -1,10 +1,10 @@
-"""The standing parts of a report: the scenario, the ground, arrivals and the score."""
+"""The parts of a report that tell how things stand: the scenario, the ground, arrivals and the score."""
 
 from collections.abc import Iterable, Iterator
 
 from pbem.engine.documents.tables import plain_data
 from pbem.engine.modifiers import mixed
-from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.engine.prose import Part, Passage, Section, Table, counted, listing, paragraphs
 from pbem.rules.common.hex.briefing import bearings, features
 from pbem.rules.common.odds_table.model.position import Position, Setting, Term
 from pbem.rules.common.odds_table.model.tables import Hexside, Terrain
@@ -15,7 +15,8 @@ from pbem.rules.common.odds_table.wording.receipts import MEANINGS
 
 
 def conditions(term: Term) -> str:
-    some = f"{term.holds_any} of " * bool(term.holds_any)
+    """What a way to win demands, in words."""
+    some = f"{term.holds_any} of " if term.holds_any else ""
     parts = {
         f"it holds {some}{listing(term.holds)}": term.holds,
         f"the enemy has lost {term.enemy_losses} or more": term.enemy_losses,
@@ -29,7 +30,7 @@ def conditions(term: Term) -> str:
 
 
 def _terms(setting: Setting) -> Iterator[Part]:
-    nights = f" Night turns: {listing(map(str, setting.nights))}." * bool(setting.nights)
+    nights = f" Night turns: {listing(map(str, setting.nights))}." if setting.nights else ""
     length = counted(setting.turns, "turn")
     yield f"The game lasts {length}.{nights} If both sides meet their terms, the higher rank wins."
     for term in terms_of(setting):
@@ -45,23 +46,36 @@ def _terms(setting: Setting) -> Iterator[Part]:
         )
 
 
+def _terrain_effects(terrain: Terrain) -> Iterator[str]:
+    yield f"{mixed(terrain.cost)} MP"
+    yield from (f"{arm} {mixed(cost)}" for arm, cost in terrain.costs.items())
+    if terrain.road_only:
+        yield "only by road"
+    if terrain.blocks:
+        yield "blocks guns"
+    if terrain.defence != 1:
+        yield f"defence x {mixed(terrain.defence)}"
+
+
+def _hexside_effects(hexside: Hexside) -> Iterator[str]:
+    yield f"+{mixed(hexside.cost)} MP" if hexside.cost else "no extra MP"
+    yield from (f"closed to the {side.capitalize()}" for side in hexside.closed_to)
+    if hexside.attack != 1:
+        yield f"attack x {mixed(hexside.attack)}"
+    if hexside.defence != 1:
+        whose = listing(side.capitalize() for side in hexside.shelters)
+        yield f"{whose} defence x {mixed(hexside.defence)}".lstrip()
+
+
 def _effects(ground: Terrain | Hexside) -> str:
     if ground.barred:
         return "barred"
-    if isinstance(ground, Terrain):
-        said = [f"{mixed(ground.cost)} MP", *(f"{arm} {mixed(cost)}" for arm, cost in ground.costs.items())]
-        said += ["only by road"] * ground.road_only + ["blocks guns"] * ground.blocks
-        return ", ".join(said + [f"defence x {mixed(ground.defence)}"] * (ground.defence != 1))
-    said = [f"+{mixed(ground.cost)} MP" if ground.cost else "no extra MP"]
-    said += [f"closed to the {side.capitalize()}" for side in ground.closed_to]
-    said += [f"attack x {mixed(ground.attack)}"] * (ground.attack != 1)
-    whose = f"{listing(side.capitalize() for side in ground.shelters)} " * bool(ground.shelters)
-    return ", ".join(said + [f"{whose}defence x {mixed(ground.defence)}"] * (ground.defence != 1))
+    return ", ".join(_terrain_effects(ground) if isinstance(ground, Terrain) else _hexside_effects(ground))
 
 
 def briefing(setting: Setting, hints: Iterable[str]) -> list[Section]:
     spec, tables = setting.map, setting.tables
-    story = [paragraph for paragraph in setting.description.split("\n\n") if paragraph.strip()]
+    story = paragraphs(setting.description)
     effects = [(kind, _effects(each)) for kind, each in tables.terrain.items() if kind in ("clear", *spec.terrain)]
     effects += [(kind, _effects(each)) for kind, each in tables.hexsides.items() if kind in spec.hexsides]
     effects += [("road", f"{mixed(tables.movement.road)} MP" if tables.movement.road else "no faster")]
@@ -79,13 +93,16 @@ def briefing(setting: Setting, hints: Iterable[str]) -> list[Section]:
     ]
 
 
+def with_figures(word: str, unit: Unit) -> str:
+    """A unit's name or arm with the figures of its counter, as in "Friant 7-4", if it has a strength."""
+    return f"{word} {unit.strength}-{unit.move}" if unit.strength else word
+
+
 def arrivals(units: Iterable[Unit]) -> list[Section]:
     groups: dict[tuple[int, str, str], list[str]] = {}
     for unit in units:
         if unit.expected:
-            groups.setdefault((unit.arrives, unit.side, unit.entry), []).append(
-                unit.name + f" {unit.strength}-{unit.move}" * bool(unit.strength)
-            )
+            groups.setdefault((unit.arrives, unit.side, unit.entry), []).append(with_figures(unit.name, unit))
     parts = [
         Passage(f"Turn {turn}, {side.capitalize()}, by {entry}: {listing(names)}.")
         for (turn, side, entry), names in sorted(groups.items())
@@ -98,9 +115,12 @@ def score(position: Position) -> Section:
     parts: list[Part] = [Table(("Objective", "Hex", "Held by"), held)] if held else []
     for side in position.setting.sides:
         tally = position.score[side]
-        said = [f"{tally.lost} strength lost"] + ["demoralised"] * tally.demoralised
-        said += [f"{counted(tally.exited_units, 'unit')} of {tally.exited} strength exited"] * bool(tally.exited_units)
-        met = [term for term in terms_of(position.setting) if term.side == side and is_met(term, position)]
-        said += [f"meets the terms of a {max(met, key=lambda term: term.rank).level} victory"] if met else []
+        said = [f"{tally.lost} strength lost"]
+        if tally.demoralised:
+            said.append("demoralised")
+        if tally.exited_units:
+            said.append(f"{counted(tally.exited_units, 'unit')} of {tally.exited} strength exited")
+        if met := [term for term in terms_of(position.setting) if term.side == side and is_met(term, position)]:
+            said.append(f"meets the terms of a {max(met, key=lambda term: term.rank).level} victory")
         parts.append(Passage(f"{side.capitalize()}: {'; '.join(said)}."))
     return Section("Score", parts)

@@ -1,0 +1,88 @@
+"""Marches: orders that spread a formation around a goal, and last from turn to turn (march)."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, TypeVar
+
+from msgspec.structs import replace
+
+from pbem.board.hexes import Grid, Hex
+from pbem.board.spread import share_out, slots
+from pbem.rules.common.drill.field import DrillField, U
+from pbem.rules.common.drill.orders import March
+from pbem.rules.common.hex.marches import Goals, MarchEnd, Stop
+
+S = TypeVar("S", bound=Stop)
+Remainder = March | MarchEnd
+"""What is left of a march after this turn, or why it is over."""
+
+
+class Marcher(ABC, Generic[U, S]):
+    """Plans one unit's march. `S` is the rule set's type for how a unit stands after part of a move."""
+
+    def __init__(self, field: DrillField[U], unit: U) -> None:
+        self._field = field
+        self._unit = unit
+
+    def leg(self, start: S, march: March) -> tuple[S, Remainder]:
+        """Where this turn's part of a march ends, and what remains of the march."""
+        end, goals = self.travel(start, march)
+        if goals and end is start and not self._unit.expected:
+            return end, MarchEnd.BLOCKED
+        if not goals:
+            if ready := self.deployed(end, march):
+                return ready, MarchEnd.ARRIVED
+            goals = march.goals[-1:]
+        return end, MarchEnd.CONTACT if self._field.in_contact(self._unit, end.at) else replace(march, goals=goals)
+
+    @abstractmethod
+    def travel(self, start: S, march: March) -> tuple[S, Goals]:
+        """How far the unit gets in its marching formation, and the goals that it has yet to reach."""
+
+    @abstractmethod
+    def deployed(self, end: S, march: March) -> S | None:
+        """The unit at its last goal, formed and faced as ordered; None if that must wait for the next turn."""
+
+
+def follow(field: DrillField[U], leader: U, troops: Sequence[U]) -> str:
+    """Have a leader keep with one of these units from now on, and return what a receipt says of it."""
+    leader.keep_with(troops)
+    return f"{leader.name} keeps with {field.units[leader.follows or ''].name}, until he has another order."
+
+
+def attach_leaders(field: DrillField[U], units: Sequence[U]) -> tuple[list[U], list[str]]:
+    """Have the leaders among these units follow the troops. Return those who are left to march, and the notes."""
+    troops = [unit for unit in units if not unit.is_leader]
+    if not troops:
+        return list(units), []
+    return troops, [follow(field, leader, troops) for leader in units if leader.is_leader]
+
+
+def spread(
+    field: DrillField[U],
+    units: Sequence[U],
+    march: March,
+    *,
+    heading: int,
+    abreast: bool,
+    suits: Callable[[U, Hex], object],
+    is_free: Callable[[Hex], bool] = lambda _: True,
+) -> dict[U, March]:
+    """Each unit's own march, to a free hex near the goal that suits it. A single unit goes to the goal itself.
+
+    Units that go `abreast` form a rank across their facing: the one ordered, else toward the nearest enemy, else
+    `heading`.
+    """
+    grid, goal = field.grid, march.goals[-1]
+    if len(units) < 2 or units[0].is_leader:
+        return dict.fromkeys(units, march)
+    foe = field.nearest_foe(goal, units[0].side)
+    facing = march.facing or (grid.bearing(goal, foe) if foe else heading)
+    free = list(filter(is_free, slots(grid, goal, len(units), facing if abreast else None)))
+    given = share_out(grid, [unit.origin for unit in units], free, lambda index, name: suits(units[index], name))
+    return {unit: replace(march, goals=(*march.goals[:-1], given.get(index, goal))) for index, unit in enumerate(units)}
+
+
+def foremost_first(grid: Grid, marches: Mapping[U, March]) -> list[tuple[U, March]]:
+    """The units with their marches, those nearest to their next goals first, so that they make room for the rest."""
+    return sorted(marches.items(), key=lambda item: grid.distance(item[0].origin, item[1].goals[0]))
