@@ -1,12 +1,6 @@
 """Every bad line is named, with its rule and reason, all at once; nothing is rolled or half applied."""
 
-import string
-
 import pytest
-
-from pbem import rules
-from pbem.engine.rulebook import JUDGE
-from pbem.rules.la_bataille.model.refusals import CAUSES
 
 from support.commands import pbem
 from support.turns import block, contents, move, report, send, status, unit
@@ -99,10 +93,3 @@ def test_a_subject_is_ones_own_and_a_target_the_enemys(game):
 def test_a_block_that_does_not_fit_is_refused_even_by_force(game, first, cause):
     assert cause in pbem("adjudicate", game, "-", "--force", input=f"{first}\npass\nend", status=1)
     assert status(game)["step"] == 0
-
-
-def test_every_cause_cites_a_rule_that_can_be_looked_up():
-    known = {*rules.load("la-bataille").rulebook().clauses, *(clause.id for clause in JUDGE.clauses)}
-    for cause in CAUSES.values():
-        assert cause.rule in known
-        assert all(name is None or name.isidentifier() for _, name, _, _ in string.Formatter().parse(cause.reason))

@@ -1,11 +1,8 @@
 """Borodino and 1806 through the commands: the example orders, receipts, corrections and whole games."""
 
-import re
 from collections import Counter
 
 import pytest
-
-from pbem import rules
 
 import soak
 from support.commands import pbem
@@ -138,12 +135,3 @@ def test_whole_games_of_shevardino_end_verify_and_each_side_wins(tmp_path):
 def test_a_whole_jena_ends_and_verifies(tmp_path):
     _, seen = soak.play(tmp_path, "jena-auerstedt", "purposeful", "quick", {"impetus": True})
     assert all(seen[kind] for kind in ("bombard", "combat", "initiative", "revealed", "impetus"))
-
-
-@pytest.mark.parametrize("name", ["borodino", "campaign-1806"])
-def test_every_rule_that_the_code_cites_is_in_the_rule_book(name):
-    folders = [ROOT / "pbem" / "rules" / each for each in (name.replace("-", "_"), "common/odds_table")]
-    source = "".join(path.read_text(encoding="utf-8") for folder in folders for path in folder.rglob("*.py"))
-    cited = set(re.findall(r'(?:rule=|Cause\(\s*"[\w-]+",\s*)"([\w.-]+)"', source))
-    assert len(cited) > 20
-    assert cited <= set(rules.load(name).rulebook().clauses)

@@ -1,4 +1,4 @@
-"""Neither a correction nor a scenario leaves The Great Redoubt in a position that its rules forbid."""
+"""Neither an amendment nor a scenario leaves The Great Redoubt in a position that its rules forbid."""
 
 import pytest
 
@@ -26,7 +26,7 @@ def position(**more):
         ("hex", "0303", {"terrain": "clear"}, "wooded", "column"),
     ],
 )
-def test_a_brigade_takes_the_formation_of_its_corrected_ground(what, name, values, unit, formation):
+def test_a_brigade_takes_the_formation_of_its_amended_ground(what, name, values, unit, formation):
     field = position()
     changes = RULES.amend(field, what, name, values)
     assert {each.id: each.formation for each in field.units}[unit] == formation
