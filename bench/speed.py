@@ -1,4 +1,4 @@
-"""The figures of docs/speed.md. Usage: python bench/speed.py [adjudicate] [verify] [length] [size] [mail]"""
+"""The figures of docs/developer/speed.md. Usage: python bench/speed.py [adjudicate] [verify] [length] [size] [mail]"""
 
 import platform
 import shutil

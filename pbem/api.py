@@ -1,4 +1,4 @@
-"""The public Python names. They are kept in every later release, and docs/python.md describes them."""
+"""The public Python names. They are kept in every later release, and docs/developer/python.md describes them."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass

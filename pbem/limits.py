@@ -1,4 +1,4 @@
-"""How much pbem will read. Each limit is far above real use; docs/limits.md states them all."""
+"""How much pbem will read. Each limit is far above real use; docs/umpire/limits.md states them all."""
 
 MEGABYTE = 1_000_000
 

@@ -1,4 +1,4 @@
-"""A verifier written from docs/format.md, which shares no code with pbem.
+"""A verifier written from docs/developer/format.md, which shares no code with pbem.
 
 Usage: python outside_verifier.py GAME_FOLDER_OR_ARCHIVE
 """

@@ -20,7 +20,7 @@ from support.commands import pbem
 from support.paths import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-OWNERS_PAGE = ROOT / "docs" / "scenarios.md"
+OWNERS_PAGE = ROOT / "docs/games/scenarios.md"
 
 
 def fenced(page, language):
@@ -86,7 +86,7 @@ def test_the_public_python_names_work():
 
 
 def test_the_case_shown_passes(tmp_path):
-    (text,) = fenced(ROOT / "docs" / "cases.md", "toml")
+    (text,) = fenced(ROOT / "docs/games/cases.md", "toml")
     (tmp_path / "case.toml").write_text(text, encoding="utf-8")
     assert pbem("case", tmp_path).startswith("PASS")
 

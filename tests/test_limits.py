@@ -175,7 +175,7 @@ def test_steps_go_on_past_9999(game, tmp_path):
 
 
 def test_the_page_states_every_limit():
-    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/umpire/limits.md").read_text(encoding="utf-8")
     stated = {name: figure for figure, name in re.findall(r"(?m)^\|[^|]+\| ([^|]+) \| `([A-Z_]+)` \|$", page)}
     values = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MEGABYTE"}
     assert stated == {name: limits.size(n) if name.endswith("_BYTES") else f"{n:,}" for name, n in values.items()}

@@ -294,7 +294,7 @@ def test_gr_timed_has_no_hold_reminder_or_grace(game, later):
 
 
 def test_the_settings_in_the_manual_are_sound(game):
-    shown = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/mail.md").read_text("utf-8"), re.S)
+    shown = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/umpire/mail.md").read_text("utf-8"), re.S)
     (game / "game.toml").write_text("\n".join(shown), encoding="utf-8")
     settings = read_settings(game)
     assert (settings.deadline.reminder, settings.deadline.grace, settings.hold) == (DAY, 12 * HOUR, 30 * MINUTE)

@@ -1,4 +1,4 @@
-"""docs/format.md says enough: a verifier written from it accepts real games, and finds what was done to them."""
+"""The format page says enough: a verifier written from it accepts real games, and finds what was done to them."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from support.forgeries import resign, rewrite_history, rewrite_view
 from support.paths import ROOT
 from support.small_game import snapshot, stored
 
-PAGE = ROOT / "docs" / "format.md"
+PAGE = ROOT / "docs/developer/format.md"
 STEPS = 9  # the start, four of play, an amendment, a rewind, one more of play, and the end
 
 

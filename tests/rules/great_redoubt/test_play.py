@@ -37,7 +37,7 @@ def test_the_commented_opening_is_sound_and_each_step_makes_a_case(tmp_path):
 
 def test_the_manuals_team_game_starts_and_takes_its_set_up_orders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = (ROOT / "docs" / "great-redoubt.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs/games/great-redoubt.md").read_text(encoding="utf-8")
     command, _, placings, flank = re.findall(r"```\w+\n(.*?)```", page, re.S)
     pbem(*command.replace("\\\n", "").split()[1:])
     game = Path("borodino")

@@ -66,6 +66,6 @@ def test_the_commented_opening_plays(tmp_path):
 
 
 def test_the_case_in_the_manual_passes(tmp_path):
-    [case] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs" / "napoleon.md").read_text(encoding="utf-8"), re.S)
+    [case] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/games/napoleon.md").read_text(encoding="utf-8"), re.S)
     (tmp_path / "case.toml").write_text(case, encoding="utf-8")
     assert pbem("case", tmp_path / "case.toml").startswith("PASS")
