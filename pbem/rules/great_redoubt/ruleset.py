@@ -11,6 +11,7 @@ from pbem.engine.prose import Table, figures
 from pbem.engine.ruleset import Document, RuleSet
 from pbem.rules.great_redoubt import scenario
 from pbem.rules.great_redoubt.command import couriers
+from pbem.rules.great_redoubt.corrections import CORRECTIONS
 from pbem.rules.great_redoubt.language import RedoubtLanguage
 from pbem.rules.great_redoubt.model import knowledge
 from pbem.rules.great_redoubt.model.field import Field
@@ -28,6 +29,7 @@ from pbem.rules.great_redoubt.wording.narrator import UmpireNarrator
 
 class GreatRedoubt(RuleSet[Position, Knowledge, Field]):
     name = "great-redoubt"
+    corrections = CORRECTIONS
     options = OPTIONS
     dice_purposes = ("fire", "melee", "morale", "pursuit", "leader", "captured", "entry", "obedience")
     open_dice = False

@@ -12,6 +12,7 @@ from pbem.engine.prose import Table
 from pbem.engine.ruleset import RuleSet
 from pbem.rules.common.hex.scenario import on_the_map
 from pbem.rules.la_bataille import scenario
+from pbem.rules.la_bataille.corrections import CORRECTIONS
 from pbem.rules.la_bataille.model import knowledge
 from pbem.rules.la_bataille.model.dice import PURPOSES
 from pbem.rules.la_bataille.model.field import Field
@@ -27,6 +28,7 @@ from pbem.rules.la_bataille.wording.narrator import BattleNarrator
 
 class LaBataille(RuleSet[Position, Knowledge, Field]):
     name = "la-bataille"
+    corrections = CORRECTIONS
     dice_purposes = PURPOSES
     open_dice = True
 

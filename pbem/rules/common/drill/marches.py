@@ -2,17 +2,20 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
 
 from pbem.board.hexes import Grid, Hex
 from pbem.board.spread import share_out, slots
+from pbem.engine.orders import UnitOrder
+from pbem.rules.common.drill.corrections import MARCH_TARGET
 from pbem.rules.common.drill.field import DrillField, U
-from pbem.rules.common.drill.orders import March
+from pbem.rules.common.drill.orders import MOVEMENT, Assault, Fire, March
 from pbem.rules.common.hex.marches import Goals, MarchEnd, Stop
 
 S = TypeVar("S", bound=Stop)
+F = TypeVar("F", bound=DrillField[Any])
 Remainder = March | MarchEnd
 """What is left of a march after this turn, or why it is over."""
 
@@ -42,6 +45,31 @@ class Marcher(ABC, Generic[U, S]):
     @abstractmethod
     def deployed(self, end: S, march: March) -> S | None:
         """The unit at its last goal, formed and faced as ordered; None if that must wait for the next turn."""
+
+
+def ends_march(
+    field: F, unit: U, order: UnitOrder, can_fire: Callable[[F, U, Hex], bool], can_assault: Callable[[F, U, Hex], bool]
+) -> bool:
+    """Whether an order ends the unit's march before the turn's moves are made (march).
+
+    A new move does, and so does an attack that names the unit and that it can make from where it stands. Leave to fire
+    at will does not, nor does a conditional line.
+    """
+    if order.condition or (isinstance(order, Fire) and not order.targets):
+        return False
+    if unit.id in order.unnamed:
+        return order.slot == MOVEMENT
+    if not (unit.march and isinstance(order, Fire | Assault) and field.play.applies(MARCH_TARGET)):
+        return True
+
+    def can_attack(name: Hex | None, can: Callable[[F, U, Hex], bool]) -> bool:
+        return bool(unit.at and name and field.foes(name, unit.side) and can(field, unit, name))
+
+    if isinstance(order, Fire):
+        return all(can_attack(field.hex_of(target), can_fire) for target in order.targets)
+    if order.target:
+        return can_attack(field.hex_of(order.target), can_assault)
+    return bool(unit.at) and any(can_attack(foe.at, can_assault) for foe in field.foes_beside(unit.hex, unit.side))
 
 
 def follow(field: DrillField[U], leader: U, troops: Sequence[U]) -> str:

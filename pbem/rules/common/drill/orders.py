@@ -147,10 +147,3 @@ def deeds(order: UnitOrder) -> Iterator[str]:
             yield "move"
         case _:
             yield str(order.__struct_config__.tag)
-
-
-def ends_march(order: UnitOrder, unit: str) -> bool:
-    """Whether an order ends this unit's march. Any does, even for a later phase, but leave to fire at will."""
-    if order.condition or (isinstance(order, Fire) and not order.targets):
-        return False
-    return unit not in order.unnamed or order.slot == MOVEMENT

@@ -8,9 +8,10 @@ from pbem.engine.phases import Phase
 from pbem.engine.place import Place
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill import orders as drill
-from pbem.rules.great_redoubt.combat.fire import defensive_fire_phase, offensive_fire_phase
+from pbem.rules.common.drill.marches import ends_march
+from pbem.rules.great_redoubt.combat.fire import bears, defensive_fire_phase, offensive_fire_phase
 from pbem.rules.great_redoubt.combat.leaders import refuge
-from pbem.rules.great_redoubt.combat.melee import melee_phase
+from pbem.rules.great_redoubt.combat.melee import melee_phase, reaches
 from pbem.rules.great_redoubt.combat.morale import rally_phase, rehearse_rally
 from pbem.rules.great_redoubt.combat.reaction import reaction_phase
 from pbem.rules.great_redoubt.command import obedience
@@ -62,16 +63,17 @@ def conflicting_orders(field: Field, orders: Sequence[UnitOrder]) -> dict[int, R
 
 
 def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
-    """Note who is to assault what, and end the march of any unit that has an order for a later phase.
+    """Note who is to assault what, and end the march of any unit that is to attack from where it stands.
 
     A new move ends a march only when it is obeyed.
     """
     for order in orders:
         if isinstance(order, drill.Assault) and order.target:
             field.assaulting |= dict.fromkeys(order.units, order.target)
-        for unit in order.units if order.phase in (drill.OFFENSIVE_FIRE, drill.MELEE) else ():
-            if field.units[unit].march and drill.ends_march(order, unit):
-                field.units[unit].march = None
+        if isinstance(order, drill.Fire | drill.Assault):
+            for unit in field.named(order.units):
+                if unit.march and ends_march(field, unit, order, bears, reaches):
+                    unit.march = None
 
 
 def _tidy(field: Field) -> None:

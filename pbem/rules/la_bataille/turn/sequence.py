@@ -6,6 +6,7 @@ from pbem.engine.events import PhaseBegan
 from pbem.engine.orders import UnitOrder
 from pbem.engine.phases import Phase
 from pbem.engine.place import Place
+from pbem.rules.common.drill.marches import ends_march
 from pbem.rules.common.drill.orders import (
     CHARGE,
     DEFENSIVE_FIRE,
@@ -15,11 +16,11 @@ from pbem.rules.common.drill.orders import (
     Assault,
     MarchOrder,
     Move,
-    ends_march,
 )
 from pbem.rules.la_bataille.fire.phases import defensive_fire_phase, offensive_fire_phase
+from pbem.rules.la_bataille.fire.volleys import bears
 from pbem.rules.la_bataille.leaders import casualties
-from pbem.rules.la_bataille.melee.assaults import melee_phase, rehearse_compulsory
+from pbem.rules.la_bataille.melee.assaults import melee_phase, reaches, rehearse_compulsory
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import SIDES, Marks
 from pbem.rules.la_bataille.morale.levels import reckon_levels
@@ -46,8 +47,9 @@ def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
             field.moving.update(order.units)
         if isinstance(order, Assault) and order.target:
             field.assaulting |= dict.fromkeys(order.units, order.target)
-        for unit in field.named(unit for unit in order.units if ends_march(order, unit)):
-            unit.march = unit.follows = None
+        for unit in field.named(order.units):
+            if ends_march(field, unit, order, bears, reaches):
+                unit.march = unit.follows = None
 
 
 def next_place(field: Field) -> Place:

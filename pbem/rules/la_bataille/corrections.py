@@ -1,0 +1,5 @@
+"""What each version of La Bataille rules differently from the one before."""
+
+from pbem.rules.common.drill.corrections import MARCH_TARGET
+
+CORRECTIONS = (MARCH_TARGET,)
