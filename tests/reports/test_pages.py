@@ -68,7 +68,7 @@ def test_every_kind_of_part_escapes_its_text():
 
 
 def test_the_replay_of_a_finished_game_steps_through_it_with_each_pair_of_eyes(game, tmp_path):
-    move(game, "1/92 move 0511 0510", f"dispatch umpire: {TAGS}")
+    move(game, "1/92 move 0511 0510", f"dispatch french: {TAGS}")
     pbem("end", game, "--reason", "Time is up.")
     script = """
       const start = look(); $("#next").click(); const real = look();

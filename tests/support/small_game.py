@@ -90,6 +90,6 @@ def unit(snapshot, name):
 
 
 def contents(folder):
-    """Every file under a folder, by relative name. The lock is no part of a game."""
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name != "lock")
+    """Every file under a folder, by relative name. The lock, and the note of where it lies, are no part of a game."""
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and path.name not in ("lock", "home"))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
