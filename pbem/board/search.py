@@ -47,10 +47,15 @@ class CostsTo:
     """
 
     def __init__(self, goal: str, arrivals: Callable[[str], Iterable[tuple[str, int]]]) -> None:
+        self._goal = goal
         self._arrivals = arrivals
         self._settled: dict[str, int] = {}
         self._search: Search[tuple[str, int]] = Search()
         self._search.offer((goal, 0), goal, 0)
+
+    def only(self, allows: Callable[[str, str], bool]) -> "CostsTo":
+        """The costs to the same goal by those steps alone that `allows(origin, destination)`."""
+        return CostsTo(self._goal, lambda here: [step for step in self._arrivals(here) if allows(step[0], here)])
 
     def of(self, location: str) -> int | None:
         """The cost from a location to the goal; None if there is no way."""

@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from pbem import limits
 from pbem.engine.contingency import Contingencies
-from pbem.engine.orders import Aside, DroppedLine, Order, OrderSheet, Pause, UnitOrder
+from pbem.engine.orders import Aside, DroppedLine, Order, OrderSheet, Pause, SetStanding, UnitOrder
 from pbem.engine.phases import Rehearsed
 from pbem.engine.play import Play
 from pbem.engine.reader import Reader, Reading
 from pbem.engine.refusals import NOT_AWAITED, PAUSE_TOO_SOON, PHASE_PAST, Refusal
 from pbem.engine.ruleset import AnyRules
+from pbem.engine.standing import with_order
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.notation.blocks import Statement, Tail
@@ -43,6 +44,8 @@ class Checked(Struct, frozen=True):
     missing: list[Refusal]
     completion: list[str]
     """Lines that would supply what is missing."""
+    warnings: list[str]
+    """What the lines leave undone, and have probably forgotten."""
 
     @property
     def sound(self) -> bool:
@@ -72,6 +75,7 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
     wanted = [order for reading in readings for order in reading.orders if isinstance(order, UnitOrder)]
     pauses = (o for i, r in enumerate(readings) for o in r.orders if isinstance(o, Pause) and i not in refused)
     paused = min((rules.phase_index(pause.phase) for pause in pauses), default=len(rules.phases))
+    view = _with_standing_orders(view, [reading for index, reading in enumerate(readings) if index not in refused])
     # A refused line is dropped whole, which may free or strand later ones: go again until none fails.
     while True:
         rehearsal = _Rehearsal(rules, view, [order for order in wanted if order.entry not in refused], paused)
@@ -89,10 +93,10 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
         else:
             common = [order for order in reading.orders if not isinstance(order, UnitOrder)]
             orders = common + rehearsal.accepted.get(index, [])
-            notes = rehearsal.notes.get(index, [])
+            notes = rehearsal.notes.get(index) or _standing_notes(rules, common)
             doubts = (index in rehearsal.doubtful, reading.statement.tail is Tail.PERHAPS)
             entries.append(Entry(reading.statement.line, text, orders, notes, None, *doubts))
-    return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion)
+    return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion, rehearsal.warnings)
 
 
 class Checker:
@@ -102,6 +106,26 @@ class Checker:
         self.rules = rules
         self.view = view
         self.check = lru_cache(maxsize=1)(partial(check, rules, view))
+
+
+def _with_standing_orders(view: AnyView, readings: Sequence[Reading]) -> AnyView:
+    """The view with the standing orders of these statements in force, as they will be when the step runs."""
+    book = view.standing
+    for order in (order for reading in readings for order in reading.orders if isinstance(order, SetStanding)):
+        book = with_order(book, view.reader.name, order)
+    return replace(view, standing=book)
+
+
+def _standing_notes(rules: AnyRules, orders: Sequence[Order]) -> list[str]:
+    """What a receipt says of the standing orders among these."""
+    return [
+        note
+        for order in orders
+        for topic in rules.topics
+        if isinstance(order, SetStanding) and order.topic == topic.name
+        for words, note in topic.notes.items()
+        if f"{order.value} ".startswith(f"{words} ")
+    ]
 
 
 def _untimely(rules: AnyRules, view: AnyView, reading: Reading) -> Refusal | None:
@@ -153,6 +177,7 @@ class _Rehearsal(Struct, dict=True):
     remarks: list[str] = []
     missing: list[Refusal] = []
     completion: list[str] = []
+    warnings: list[str] = []
     _foreseen: set[int] = set()
     """The lines that come so early that it is already known whether they apply."""
     _copies: dict[int, Any] = {}
@@ -190,6 +215,7 @@ class _Rehearsal(Struct, dict=True):
                 self.remarks += rest.notes
                 if rules.phase_index(phase.name) < self.paused:
                     self.missing += rest.missing
+                    self.warnings += rest.warnings
                     self.completion += rest.completion
                 self.refused |= rest.refused
             if self.refused:

@@ -41,6 +41,8 @@ class Language(ABC):
 
     states: Mapping[str, str] = {}
     """Each word that a condition may test a unit for, and the state that it stands for."""
+    foreign_verbs: Mapping[str, str] = {}
+    """Verbs of other games that a player may try in this one, each with the reason why it has none."""
     has_local_plans = False
     """Whether a standing order can be given for a location, as well as to units."""
 

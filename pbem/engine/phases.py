@@ -31,6 +31,8 @@ class Unordered(Struct, frozen=True):
     """Lines that would meet those duties, to be added to the orders. A comment says if one replaces another."""
     refused: dict[int, Refusal] = {}
     """By entry, the lines that prove illegal only now that all of the phase's are known."""
+    warnings: list[str] = []
+    """What is legal to leave undone, but has probably been forgotten."""
 
 
 class OrderKind(Struct, Generic[F, AnOrder], frozen=True):

@@ -334,5 +334,6 @@ class Reader:
                 continue
             if not clauses and any(fold(word) in verbs for word in clause[1:]):
                 self.names.subject(clause[0])  # a verb is still to come, so this was meant as a name
-            raise MALFORMED(what=f'"{clause[0]}" is not a verb.', hint=suggestion(clause[0], verbs) or known)
+            hint = self.language.foreign_verbs.get(fold(clause[0])) or suggestion(clause[0], verbs) or known
+            raise MALFORMED(what=f'"{clause[0]}" is not a verb.', hint=hint)
         return clauses

@@ -87,6 +87,10 @@ class RuleSet(ABC, Generic[P, K, F]):
         """The version that a new game gets."""
         return max((correction.version for correction in self.corrections), default=FIRST_VERSION)
 
+    def applies(self, correction: Correction) -> bool:
+        """Whether this version has the correction. A rule that has a `Play` at hand asks that."""
+        return self.version >= correction.version
+
     def corrections_between(self, old: int, new: int) -> list[Correction]:
         """The corrections that version `new` has and version `old` lacks."""
         return [correction for correction in self.corrections if old < correction.version <= new]

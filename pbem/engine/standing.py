@@ -1,6 +1,6 @@
 """Standing orders: secret, lasting answers to choices that come up while their owner cannot be asked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -20,6 +20,8 @@ class Topic(Struct, frozen=True):
     meaning: str
     synonyms: tuple[str, ...] = ()
     """Other words that may begin it."""
+    notes: Mapping[str, str] = {}
+    """What a receipt says of such an order, by the words that its value begins with."""
 
 
 class Standing(Struct, frozen=True, forbid_unknown_fields=True):

@@ -59,6 +59,7 @@ def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
         for entry in checked.entries[given.earlier :]
         if entry.may_be_tail
     ]
+    remarks += checked.warnings
     sections = [Section(title, [given.verdict, *_cut([*map(Passage, remarks)])])]
     if errors:
         sections.append(Section(counted(len(errors), "error"), _cut(errors)))

@@ -4,8 +4,10 @@ from pbem import clock
 from pbem.desk import status
 from pbem.desk.office import Office
 from pbem.desk.outgoing.upkeep import catch_up
+from pbem.engine.check import check
 from pbem.engine.prose import Part, Section
 from pbem.errors import PbemError
+from pbem.judge.settings.reader import Missed
 from pbem.notation.durations import spelled
 
 
@@ -46,7 +48,11 @@ def _reminder(office: Office, commander: str) -> list[Part]:
     step, pending = office.game.number + 1, office.pending().get(commander)
     if pending and (pending.is_move or not pending.sound):
         return [f"Your orders for step {step} have errors. Mend them by {end}, or the bad lines will be dropped."]
-    return [f"Your orders for step {step} have not come. Reply with them by {end}; after that, {if_missed(settings)}."]
+    text = f"Your orders for step {step} have not come. Reply with them by {end}; after that, {if_missed(settings)}."
+    if settings.deadline.missed is Missed.COMPUTER:
+        return [text]
+    asides = [line.statement for line in pending.lines] if pending else []
+    return [text, *check(office.game.rules, office.game.view(commander), asides).warnings]
 
 
 def extend(office: Office, length: int) -> None:

@@ -9,3 +9,9 @@ MARCH_TARGET = Correction(
     now="An order to fire or to assault ends a march only if it is legal where the unit stands. Otherwise the march "
     "goes on, and the order is judged from where this turn's part of it ends.",
 )
+AT_WILL_SPELLING = Correction(
+    "fix-at-will-spelling",
+    2,
+    before="The standing order `fire at will`, without a hyphen, means `fire free`: in the enemy's turn only.",
+    now="It means `fire at-will`: in the unit's own turn too.",
+)

@@ -3,16 +3,21 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from pbem.board.facing import COMPASS
+from pbem.board.hexmap import MapSpec
 from pbem.engine.language import VerbClause, expect_end
+from pbem.engine.names import Names
 from pbem.engine.orders import UnitOrder
 from pbem.engine.prose import listing
 from pbem.engine.refusals import MALFORMED
+from pbem.engine.ruleset import AnyRules
 from pbem.engine.standing import DEFAULT
 from pbem.notation.text import fold, suggestion
 from pbem.notation.words import Words
+from pbem.rules.common.drill.corrections import AT_WILL_SPELLING
 from pbem.rules.common.drill.movement_clauses import MovementClauses
 from pbem.rules.common.drill.orders import Assault, Charge, Fire, Follow, Go, MarchOrder, Move, Target
-from pbem.rules.common.hex.language import HexLanguage
+from pbem.rules.common.drill.standing_orders import AT_WILL
+from pbem.rules.common.hex.language import HexLanguage, Located
 
 _ARMS = {"infantry": "infantry", "cavalry": "cavalry", "artillery": "artillery", "guns": "artillery"}
 _POINTS = {"north": "n", "south": "s", "east": "e", "west": "w", "-": ""}
@@ -26,6 +31,11 @@ class DrillLanguage(HexLanguage):
     """Each word for a formation, and the formation that it stands for."""
     choices: Mapping[str, Mapping[str, str]]
     """For each standing order that is a plain choice, the accepted words and what they stand for."""
+    foreign_verbs = {"exit": "No unit leaves the map by choice in this game. End its march at the edge."}
+
+    def __init__(self, rules: AnyRules, names: Names, spec: MapSpec, objectives: Mapping[str, Located]) -> None:
+        super().__init__(rules, names, spec, objectives)
+        self._rules = rules
 
     # Lines
 
@@ -93,12 +103,14 @@ class DrillLanguage(HexLanguage):
         return target.at or next(piece.name for piece in self.names.pieces if piece.id == target.unit)
 
     def read_steps(self, words: Words) -> list[Go]:
-        """The hexes of a path, up to the next verb or "in"."""
+        """The hexes of a path, up to the next verb, "in" or "safely"."""
         word = words.peek(1) if words.peek() == "to" else words.peek()
         if not self.location(word) and (self.names.is_subject(word) or self.names.is_target(word)):
             hint = 'Name the hex. A leader can keep with a unit: "LEADER follow UNIT".'
             raise MALFORMED(what="A move goes to a hex, not to a unit.", hint=hint)
-        return [Go(to=name, routed=routed) for name, routed in self.read_path(words, "in", "and", *self.verbs)]
+        return [
+            Go(to=name, routed=routed) for name, routed in self.read_path(words, "in", "and", "safely", *self.verbs)
+        ]
 
     def read_facing(self, words: Words) -> int:
         """The clock hour that the next word gives, as a number or as a point of the compass."""
@@ -138,7 +150,9 @@ class DrillLanguage(HexLanguage):
             words.accept("toward", "towards", "to")
             return topic, f"toward {self.read_hex(words)}"
         if topic == "fire" and words.accept("at") and words.accept("will"):
-            return topic, "free"
+            return topic, _read_at_will(words, usage) if self._rules.applies(AT_WILL_SPELLING) else "free"
+        if topic == "fire" and words.accept(AT_WILL):
+            return topic, _read_at_will(words, usage)
         if topic == "fire" and (words.accept("priority") or words.peek() in _ARMS):
             return topic, _read_priority(words, usage)
         word = words.take()
@@ -146,6 +160,12 @@ class DrillLanguage(HexLanguage):
             what = f'"{word}" is no choice for {topic}.' if word else "The choice is missing."
             raise MALFORMED(what=what, hint=usage)
         return topic, self.choices[topic][fold(word)]
+
+
+def _read_at_will(words: Words, usage: str) -> str:
+    """The value of a standing order to fire at will, with the priority that may follow it."""
+    has_priority = words.accept("priority") or words.peek() in _ARMS
+    return f"{AT_WILL} {_read_priority(words, usage)}" if has_priority else AT_WILL
 
 
 def _read_priority(words: Words, usage: str) -> str:

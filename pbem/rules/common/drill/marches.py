@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from msgspec.structs import replace
@@ -11,7 +12,8 @@ from pbem.board.spread import share_out, slots
 from pbem.engine.orders import UnitOrder
 from pbem.rules.common.drill.corrections import MARCH_TARGET
 from pbem.rules.common.drill.field import DrillField, U
-from pbem.rules.common.drill.orders import MOVEMENT, Assault, Fire, March
+from pbem.rules.common.drill.orders import MOVEMENT, Assault, Fire, March, MarchOrder
+from pbem.rules.common.hex.caution import Caution, safety_advice
 from pbem.rules.common.hex.marches import Goals, MarchEnd, Stop
 
 S = TypeVar("S", bound=Stop)
@@ -23,15 +25,21 @@ Remainder = March | MarchEnd
 class Marcher(ABC, Generic[U, S]):
     """Plans one unit's march. `S` is the rule set's type for how a unit stands after part of a move."""
 
-    def __init__(self, field: DrillField[U], unit: U) -> None:
+    def __init__(self, field: DrillField[U], unit: U, caution: Caution) -> None:
         self._field = field
         self._unit = unit
+        self._caution = caution
+
+    def caution_for(self, march: March) -> Caution | None:
+        """What the unit keeps out of on this march; None if it goes wherever it can."""
+        return self._caution if march.safely else None
 
     def leg(self, start: S, march: March) -> tuple[S, Remainder]:
         """Where this turn's part of a march ends, and what remains of the march."""
         end, goals = self.travel(start, march)
         if goals and end is start and not self._unit.expected:
-            return end, MarchEnd.BLOCKED
+            is_deterred = march.safely and self.travel(start, replace(march, safely=False))[0] is not start
+            return end, MarchEnd.UNSAFE if is_deterred else MarchEnd.BLOCKED
         if not goals:
             if ready := self.deployed(end, march):
                 return ready, MarchEnd.ARRIVED
@@ -70,6 +78,34 @@ def ends_march(
     if order.target:
         return can_attack(field.hex_of(order.target), can_assault)
     return bool(unit.at) and any(can_attack(foe.at, can_assault) for foe in field.foes_beside(unit.hex, unit.side))
+
+
+def caution_of(field: F, unit: U, in_zone: Callable[[Hex], object], can_fire: Callable[[F, U, Hex], bool]) -> Caution:
+    """What a unit keeps out of if it marches safely: enemy zones, and where enemy guns can fire as they now stand."""
+
+    @cache
+    def batteries() -> list[U]:
+        return [foe for foe in field.units.values() if foe.at and foe.is_guns and foe.side != unit.side]
+
+    def under_fire(name: Hex) -> bool:
+        with field.without(unit):  # it cannot hide behind itself
+            return any(battery.is_troops and can_fire(field, battery, name) for battery in batteries())
+
+    return Caution(lambda name: bool(field.foes(name, unit.side) or in_zone(name)), under_fire)
+
+
+def advice_on(field: DrillField[U], units: Sequence[U], order: MarchOrder) -> list[str]:
+    """A receipt's suggestion of `safely`, if guns or a lone leader among these units are to march toward the enemy."""
+    if order.march.safely or not (order.lasting and field.play.rehearsing):
+        return []
+    grid, goal = field.grid, order.march.goals[-1]
+
+    def nears_enemy(unit: U) -> bool:
+        foe = goal if field.foes(goal, unit.side) else field.nearest_foe(goal, unit.side)
+        return foe is not None and grid.distance(goal, foe) < grid.distance(unit.origin, foe)
+
+    helpless = [unit.name for unit in units if (unit.is_guns or unit.is_leader) and nears_enemy(unit)]
+    return [safety_advice(helpless)] if helpless else []
 
 
 def follow(field: DrillField[U], leader: U, troops: Sequence[U]) -> str:

@@ -76,6 +76,8 @@ class March(_Part, frozen=True, kw_only=True):
     deploy: str | None = None
     """The formation to take on arrival; `facing` is the facing to take then."""
     facing: Hour | None = None
+    safely: bool = False
+    """Whether it keeps out of enemy zones and the fire of known guns."""
 
 
 class Manoeuvre(UnitOrder, frozen=True, kw_only=True):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from pbem.engine.language import Verb
+from pbem.engine.refusals import MALFORMED
 from pbem.notation.words import Words
 from pbem.rules.common.drill.language import DrillLanguage
 from pbem.rules.common.drill.movement_clauses import follows_badly
@@ -26,24 +27,32 @@ from pbem.rules.common.drill.orders import (
 def _read_move(language: DrillLanguage, words: Words) -> Move | Follow:
     if words.accept("with"):
         return _read_follow(language, words)
-    steps, formation, text = _read_way(language, words)
-    change = [Form(formation=formation)] if formation else []
+    steps, march, text = _read_way(language, words)
+    if march.safely:
+        raise MALFORMED(what='Only a march can be made "safely".', hint=f"Write: UNIT march {text}")
+    change = [Form(formation=march.formation)] if march.formation else []
     return Move(text=f"move {text}", acts=(*change, *steps))
 
 
 def _read_march(language: DrillLanguage, words: Words) -> MarchOrder | Follow:
     if words.accept("with"):
         return _read_follow(language, words)
-    steps, formation, text = _read_way(language, words)
-    return MarchOrder(text=f"march {text}", march=March(goals=tuple(step.to for step in steps), formation=formation))
+    _, march, text = _read_way(language, words)
+    return MarchOrder(text=f"march {text}", march=march)
 
 
-def _read_way(language: DrillLanguage, words: Words) -> tuple[list[Go], str | None, str]:
-    """The steps and the formation of "HEX... [in FORMATION]", and those words in standard spelling."""
+def _read_way(language: DrillLanguage, words: Words) -> tuple[list[Go], March, str]:
+    """The words "HEX... [in FORMATION] [safely]" as steps, as a march, and in standard spelling."""
+    safely = words.accept("safely")
     steps = language.read_steps(words)
+    safely |= words.accept("safely")
     formation = language.read_formation(words) if words.accept("in") else None
-    path = " ".join(f"to {step.to}" if step.routed else step.to for step in steps)
-    return steps, formation, f"{path} in {formation}" if formation else path
+    safely |= words.accept("safely")
+    text = " ".join(f"to {step.to}" if step.routed else step.to for step in steps)
+    if formation:
+        text += f" in {formation}"
+    march = March(goals=tuple(step.to for step in steps), formation=formation, safely=safely)
+    return steps, march, f"{text} safely" if safely else text
 
 
 def _read_follow(language: DrillLanguage, words: Words) -> Follow:

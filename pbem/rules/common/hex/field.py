@@ -1,6 +1,7 @@
 """What every hex rule set has at hand while a step runs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TypeVar
 
 from pbem.board.hexes import Grid, Hex
@@ -35,6 +36,15 @@ class HexField(Undoable[U]):
         self._lift(unit)
         unit.at = name
         self._set_down(unit)
+
+    @contextmanager
+    def without(self, unit: U) -> Iterator[None]:
+        """Leave a unit out of its stack for the length of the block, to ask how things will be when it has gone."""
+        self._lift(unit)
+        try:
+            yield
+        finally:
+            self._set_down(unit)
 
     def _lift(self, unit: U) -> None:
         """Take a unit out of its hex's stack."""

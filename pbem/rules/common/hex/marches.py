@@ -15,6 +15,8 @@ class MarchEnd(StrEnum):
     ARRIVED = "arrived"
     CONTACT = "contact"
     BLOCKED = "blocked"
+    UNSAFE = "unsafe"
+    """It was to go `safely`, and can get no nearer so."""
 
 
 class Stop(Protocol):

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.board.sight import obstruction
-from pbem.engine.phases import Rehearsed
+from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Rehearsed, Unordered
 from pbem.engine.refusals import passes
 from pbem.rules.common.drill.compliance import obeying
+from pbem.rules.common.drill.fire_at_will import fires_at_will, own_troops, silent_guns
 from pbem.rules.common.drill.orders import Fire
 from pbem.rules.common.drill.standing_orders import priority_of
 from pbem.rules.great_redoubt.combat import morale
@@ -119,8 +121,13 @@ def _assign(field: Field, order: Fire, volleys: Volleys) -> list[Hex]:
     if not ordered:  # at will, a formation's units that cannot fire are passed over in silence
         unnamed = set(order.unnamed)
         units = [u for u in units if u.id not in unnamed or (u.at and _is_ready(u))]
+    return _take_aim(field, obeying(field.play, order, units, test), ordered, volleys)
+
+
+def _take_aim(field: Field, firers: Sequence[Unit], ordered: Hex | None, volleys: Volleys) -> list[Hex]:
+    """Add these units to the volleys, at the `ordered` hex or else as each chooses, and return the hexes."""
     hexes = []
-    for unit in obeying(field.play, order, units, test):
+    for unit in firers:
         if name := ordered or _own_choice(field, unit):
             unit.marks.done.append("fire")
             volleys.setdefault(name, []).append(unit)
@@ -133,18 +140,40 @@ def _is_ready(unit: Unit) -> bool:
     return armed and unit.order is State.GOOD and "fire" not in unit.marks.done
 
 
+def _aim_at_will(field: Field, volleys: Volleys) -> list[Hex]:
+    """Add to the volleys the units that fire by standing order alone, and return their hexes (choice-at-will)."""
+    willing = [unit for unit in own_troops(field) if _is_ready(unit) and fires_at_will(field, unit)]
+    hexes = _take_aim(field, willing, None, volleys)
+    for unit in willing:
+        if "fire" in unit.marks.done:
+            field.decide(unit, "fire", "free")
+    return hexes
+
+
 def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
     volleys: Volleys = {}
     for order in orders:
         with field.play.lapsing(order.text, order.units):
             _assign(field, order, volleys)
+    _aim_at_will(field, volleys)
     _fire_all(field, volleys)
 
 
+def _fire_note(field: Field, name: Hex) -> str:
+    """What a receipt says of all the fire on a hex so far."""
+    target = field.foes(name, field.side)[0]
+    shares = [fire_share(field, unit, target) for unit in field.volleys[name]]
+    return f"Fire on {target.name} at {name}. {prospects(field, shares)}"
+
+
+def rehearse_unordered_fire(field: Field, _: Sequence[UnitOrder]) -> Unordered:
+    if field.setting_up:
+        return Unordered()
+    notes = [f"At will: {_fire_note(field, name)}" for name in _aim_at_will(field, field.volleys)]
+    idle = filter(_is_ready, own_troops(field))
+    return Unordered(notes, warnings=silent_guns(field, idle, lambda unit: _own_choice(field, unit)))
+
+
 def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
-    notes = []
-    for name in _assign(field, order, field.volleys):
-        target = field.foes(name, field.side)[0]
-        shares = [fire_share(field, unit, target) for unit in field.volleys[name]]
-        notes.append(f"Fire on {target.name} at {name}. {prospects(field, shares)}")
+    notes = [_fire_note(field, name) for name in _assign(field, order, field.volleys)]
     return Rehearsed(order, notes or ["As things stand no enemy is in front, in range and in sight."])

@@ -10,6 +10,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Number
 from pbem.engine.seats import UMPIRE, Seat
+from pbem.rules.common.drill.encirclement import ShutIn
 from pbem.rules.great_redoubt.model.tables import FlankPlan
 from pbem.rules.great_redoubt.model.units import FRENCH, Fate, Formation
 
@@ -146,6 +147,10 @@ class Captured(UnitEvent, frozen=True, kw_only=True, tag="captured"):
 
 class Removed(UnitEvent, frozen=True, kw_only=True, tag="removed"):
     fate: Fate
+    shut_in: ShutIn | None = None
+    """What left it no path of retreat, if that is why."""
+    fled: bool = False
+    """Whether its retreat took it off the map."""
 
 
 class SecretRoll(Event, frozen=True, kw_only=True, tag="roll"):

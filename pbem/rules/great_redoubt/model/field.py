@@ -15,6 +15,7 @@ from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import Displaced, Gait, Removed, SecretRoll
 from pbem.rules.great_redoubt.model.ground import ground_of
 from pbem.rules.great_redoubt.model.options import FLANK_ATTACK
+from pbem.rules.great_redoubt.model.orders import SET_UP
 from pbem.rules.great_redoubt.model.position import Position
 from pbem.rules.great_redoubt.model.units import ALL_ROUND, RUSSIAN, SIDES, Fate, Unit
 
@@ -30,6 +31,8 @@ class Field(DrillField[Unit]):
         self.tables = position.setting.tables
         self.ground = ground_of(position.setting)
         super().__init__(position.units, position.formations, SIDES, self.ground.grid, play)
+        self.setting_up = play.place.phase == SET_UP
+        """Whether this step is a set-up, in which nothing moves or fires."""
         self.assaults: dict[Hex, list[Unit]] = {}
         """Who has been told to assault each hex, as far as a rehearsal has got."""
         self.arrivals = count(1 + max((unit.marks.arrival for unit in position.units), default=0))
@@ -54,14 +57,18 @@ class Field(DrillField[Unit]):
         hours = self.grid.hexsides_toward(unit.hex, name)
         return unit.formation in ALL_ROUND or any(hours_apart(unit.facing, hour) <= 2 for hour in hours)
 
-    def in_zone(self, name: Hex, side: str) -> bool:
-        """Whether a hex is in a zone of control of the enemies of `side` (zone)."""
-        return any(
-            not foe.routed
+    def zone_holders(self, name: Hex, side: str) -> list[Unit]:
+        """The enemies of `side` whose zone of control covers a hex (zone)."""
+        return [
+            foe
+            for foe in self.foes_beside(name, side)
+            if not foe.routed
             and (foe.formation in ALL_ROUND or self.grid.neighbours(foe.hex).get(foe.facing) == name)
             and self.ground.crossing(foe.hex, name) != "river"
-            for foe in self.foes_beside(name, side)
-        )
+        ]
+
+    def in_zone(self, name: Hex, side: str) -> bool:
+        return bool(self.zone_holders(name, side))
 
     def is_forbidden(self, unit: Unit, name: Hex) -> bool:
         """Whether a hex is one of the flank entries, where no Russian may stop (gr-flank-hexes)."""
@@ -89,10 +96,15 @@ class Field(DrillField[Unit]):
         unit.formation = self.ground.formation_at(unit, unit.formation, path[-1])
 
     def remove(self, unit: Unit, rule: str) -> None:
+        """Take a unit out of play, and tell of it."""
+        self.emit(Removed(rule=rule, unit=unit.id, fate=self.take_off(unit)))
+
+    def take_off(self, unit: Unit) -> Fate:
+        """Take a unit out of play with no event, and return its fate."""
         self.put(unit, None)
         unit.fate = Fate.FALLEN if unit.is_leader else Fate.LOST
         unit.march = unit.follows = unit.due = None
-        self.emit(Removed(rule=rule, unit=unit.id, fate=unit.fate))
+        return unit.fate
 
     def told(self, unit: Unit) -> Audience | None:
         """Who learns of a unit's losses and checks; None for everybody (gr-secret-hits, gr-subordinate)."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from pbem.board.facing import is_hexside, turned
 from pbem.board.hexes import Hex
@@ -9,10 +10,21 @@ from pbem.engine.events import only
 from pbem.engine.orders import UnitOrder
 from pbem.engine.phases import Unordered
 from pbem.engine.refusals import Refusal
-from pbem.rules.common.drill.marches import Marcher, Remainder, attach_leaders, follow, foremost_first, spread
+from pbem.rules.common.drill.marches import (
+    Marcher,
+    Remainder,
+    advice_on,
+    attach_leaders,
+    caution_of,
+    follow,
+    foremost_first,
+    spread,
+)
 from pbem.rules.common.drill.orders import Follow, March, MarchOrder
 from pbem.rules.common.drill.paths import last_stop
+from pbem.rules.common.hex.caution import Caution
 from pbem.rules.common.hex.marches import Goals, MarchEnd, along_goals, unfinished_note
+from pbem.rules.great_redoubt.combat.fire import bears
 from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import MarchEnded
 from pbem.rules.great_redoubt.model.field import Field
@@ -24,15 +36,20 @@ _ENDS = {
     MarchEnd.ARRIVED: "it has arrived",
     MarchEnd.CONTACT: "it is in contact",
     MarchEnd.BLOCKED: "it can get no nearer",
+    MarchEnd.UNSAFE: "it can get no nearer without entering an enemy zone or the fire of his guns",
 }
 """Why a march ends, in the words that its event stores. To reword one would be a correction."""
+
+
+def _caution(field: Field, unit: Unit) -> Caution:
+    return caution_of(field, unit, lambda name: field.in_zone(name, unit.side), bears)
 
 
 class MarchPlanner(Marcher[Unit, Way]):
     """Plans this turn's part of one unit's march."""
 
     def __init__(self, field: Field, unit: Unit) -> None:
-        super().__init__(field, unit)
+        super().__init__(field, unit, _caution(field, unit))
         self.planner = Planner(field, unit)
 
     def plan(self, march: March) -> tuple[Way, Remainder]:
@@ -45,7 +62,9 @@ class MarchPlanner(Marcher[Unit, Way]):
             return start, goals
         wanted = Formation.LIMBERED if self.planner.unit.is_guns else march.formation or start.formation
         formed = self._formed(start, Formation.COLUMN if wanted == Formation.SQUARE else wanted)
-        end, goals = along_goals(formed, goals, self._nearest_stop)
+        end, goals = along_goals(formed, goals, partial(self._nearest_stop, caution=self.caution_for(march)))
+        if march.safely and end is formed and self._nearest_stop(formed, goals[0], False, None):
+            return start, goals  # it is the danger that stops it, so a change of formation would gain nothing
         return last_stop(end, self.planner.can_stop), goals
 
     def deployed(self, end: Way, march: March) -> Way | None:
@@ -69,14 +88,22 @@ class MarchPlanner(Marcher[Unit, Way]):
             return self.planner.form(way, Formation(formation)) if formation else way
         return way
 
-    def _nearest_stop(self, start: Way, goal: Hex, passing: bool) -> Way | None:
+    def _nearest_stop(self, start: Way, goal: Hex, passing: bool, caution: Caution | None) -> Way | None:
         """The stop nearest to a goal; None if none is nearer than the start. A goal in `passing` needs no room."""
         planner, field, unit = self.planner, self.planner.field, self.planner.unit
         costs = field.ground.costs_to(goal)
+        if caution:
+            costs = caution.costs(costs, start.at)
+
+        def goes_on(way: Way) -> bool:
+            if way is start or way.before is None:
+                return True
+            return not field.in_contact(unit, way.at) and (not caution or caution.allows(way.before.at, way.at))
+
         best, nearest = None, costs.of(start.at)
-        for way in planner.explore([start], unit.move, lambda way: way is start or not field.in_contact(unit, way.at)):
+        for way in planner.explore([start], unit.move, goes_on):
             left = costs.of(way.at)
-            if left is None or nearest is None or left >= nearest:
+            if left is None or nearest is None or left >= nearest or (caution and not caution.is_safe(way.at)):
                 continue
             if not left and (passing or planner.can_stop(way)):
                 return way
@@ -89,13 +116,19 @@ def _own_marches(field: Field, units: Sequence[Unit], march: March) -> dict[Unit
     """Each unit's own part in a march of them all, which spreads them over the hexes around its goal."""
     if not units:
         return {}
+    cautions = {unit: _caution(field, unit) for unit in units if march.safely}
+
+    def suits(unit: Unit, name: Hex) -> bool:
+        has_room = field.has_room(unit, name) or field.rival(unit, name) in units
+        return has_room and (not march.safely or cautions[unit].is_safe(name))
+
     return spread(
         field,
         units,
         march,
         heading=field.grid.bearing(march.goals[-1], units[0].hex),
         abreast=(march.deploy or march.formation) == Formation.LINE,
-        suits=lambda unit, name: field.has_room(unit, name) or field.rival(unit, name) in units,
+        suits=suits,
     )
 
 
@@ -122,10 +155,11 @@ def obey_march(field: Field, order: MarchOrder) -> list[str]:
     able, notes = units_that_obey(field, order)
     units, following = attach_leaders(field, able)
     notes += following
+    advice = advice_on(field, units, order)
     for unit, march in foremost_first(field.grid, _own_marches(field, units, order.march)):
         unit.follows = None
         notes.append(_march_on(field, unit, march, order.lasting))
-    return notes
+    return notes + advice
 
 
 def obey_follow(field: Field, order: Follow) -> list[str]:

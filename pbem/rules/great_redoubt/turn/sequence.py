@@ -9,7 +9,12 @@ from pbem.engine.place import Place
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill import orders as drill
 from pbem.rules.common.drill.marches import ends_march
-from pbem.rules.great_redoubt.combat.fire import bears, defensive_fire_phase, offensive_fire_phase
+from pbem.rules.great_redoubt.combat.fire import (
+    bears,
+    defensive_fire_phase,
+    offensive_fire_phase,
+    rehearse_unordered_fire,
+)
 from pbem.rules.great_redoubt.combat.leaders import refuge
 from pbem.rules.great_redoubt.combat.melee import melee_phase, reaches
 from pbem.rules.great_redoubt.combat.morale import rally_phase, rehearse_rally
@@ -34,7 +39,7 @@ PHASES: tuple[Phase[Field], ...] = (
     Phase(drill.MOVEMENT, run=go_on_marching, rehearse=rehearse_marching),
     Phase(REACTION, run=reaction_phase),
     Phase(drill.DEFENSIVE_FIRE, run=defensive_fire_phase),
-    Phase(drill.OFFENSIVE_FIRE, run=offensive_fire_phase),
+    Phase(drill.OFFENSIVE_FIRE, run=offensive_fire_phase, rehearse=rehearse_unordered_fire),
     Phase(drill.MELEE, run=melee_phase),
 )
 PHASE_NAMES = [phase.name for phase in PHASES]

@@ -7,6 +7,7 @@ from pbem.engine.modifiers import mixed, working
 from pbem.engine.narrator import Passages
 from pbem.engine.prose import Passage, agreeing, counted, listing
 from pbem.rules.common.drill import narrator as drill
+from pbem.rules.common.drill.encirclement import encirclement
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.great_redoubt.model import events as e
 from pbem.rules.great_redoubt.model.units import Fate
@@ -28,7 +29,7 @@ _STAND_ALONE = ("gr-captured", "march")
 """The rules whose events need not follow from the one before."""
 _WHY_LOST = {
     "roster": "is destroyed",
-    "retreat-path": "has no way back on the map, and is lost",
+    "retreat-path": "has no path on the map that never goes nearer the nearest enemy, and is lost",
     "gr-flank-hexes": "ends in a flank entry hex, and is removed",
     "gr-captured": "is carried off by its captors",
 }
@@ -126,7 +127,12 @@ def _captured(narrator: DrillNarrator, event: e.Captured) -> Passage:
 
 @PASSAGES.of(e.Removed)
 def _removed(narrator: DrillNarrator, event: e.Removed) -> Passage:
-    fate = "falls" if event.fate is Fate.FALLEN else _WHY_LOST[event.rule]
+    if event.shut_in:
+        fate = f"is lost, being {encirclement(event.shut_in, narrator.unit_labels)}"
+    elif event.fled:
+        fate = "retreats off the map, and is lost"
+    else:
+        fate = "falls" if event.fate is Fate.FALLEN else _WHY_LOST[event.rule]
     return _sequel(narrator, event, f"{fate} [{event.rule}]")
 
 

@@ -66,7 +66,7 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
     if unit.reaction:
         yield "set for reaction"
     if unit.march:
-        yield f"marching to {unit.march.goals[-1]}"
+        yield f"marching to {unit.march.goals[-1]}{' safely' if unit.march.safely else ''}"
     if unit.follows and not field.units[unit.follows].fate:
         yield f"with {field.units[unit.follows].name}"
 

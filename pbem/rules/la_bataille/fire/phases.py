@@ -5,9 +5,11 @@ from fractions import Fraction
 
 from pbem.board.hexes import Hex
 from pbem.engine.modifiers import product
-from pbem.engine.phases import Rehearsed
+from pbem.engine.orders import UnitOrder
+from pbem.engine.phases import Rehearsed, Unordered
 from pbem.engine.prose import counted
 from pbem.rules.common.drill.compliance import obeying
+from pbem.rules.common.drill.fire_at_will import fires_at_will, own_troops, silent_guns
 from pbem.rules.common.drill.orders import Fire
 from pbem.rules.common.drill.standing_orders import priority_of
 from pbem.rules.la_bataille.fire.volleys import (
@@ -134,6 +136,11 @@ def _assign(field: Field, order: Fire) -> Volleys:
             if field.play.rehearsing and unit.id not in order.unnamed:
                 must_be_armed(unit)
         firers = [unit for unit in field.named(order.units) if unit.at and "fire" not in unit.marks.done]
+    return _take_aim(field, firers, hexes)
+
+
+def _take_aim(field: Field, firers: Iterable[Unit], hexes: Sequence[Hex] = ()) -> Volleys:
+    """By hex, those of these units that fire at it: at `hexes`, or else as each chooses. They are marked as firing."""
     volleys: Volleys = {}
     for unit in firers:
         unit.marks.fired_at = list(hexes) or _own_choice(field, unit)
@@ -144,19 +151,44 @@ def _assign(field: Field, order: Fire) -> Volleys:
     return volleys
 
 
-def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
-    volleys = _assign(field, order)
+def _idle(field: Field) -> list[Unit]:
+    """The moving side's troops that have yet to fire."""
+    return [unit for unit in own_troops(field) if "fire" not in unit.marks.done]
+
+
+def _aim_at_will(field: Field) -> Volleys:
+    """By hex, the units that fire at it by standing order alone (choice-at-will)."""
+    volleys = _take_aim(field, [unit for unit in _idle(field) if fires_at_will(field, unit)])
+    for unit in dict.fromkeys(unit for firers in volleys.values() for unit in firers):
+        field.decide(unit, "fire", "free")
+    return volleys
+
+
+def _foresee(field: Field, volleys: Volleys) -> list[str]:
+    """Add to the volleys of a rehearsal, and return what a receipt says of each hex that these fire at."""
     for name, firers in volleys.items():
         field.volleys[name] = field.in_order([*field.volleys.get(name, ()), *firers])
-    notes = [fire_note(field, field.volleys[name], name) for name in volleys]
+    return [fire_note(field, field.volleys[name], name) for name in volleys]
+
+
+def rehearse_fire(field: Field, order: Fire) -> Rehearsed:
+    notes = _foresee(field, _assign(field, order))
     return Rehearsed(order, notes or ["As things stand no enemy is in front, in range and in sight."])
 
 
+def rehearse_unordered_fire(field: Field, _: Sequence[UnitOrder]) -> Unordered:
+    notes = [f"At will: {note}" for note in _foresee(field, _aim_at_will(field))]
+    warnings = silent_guns(field, _idle(field), lambda unit: next(iter(_own_choice(field, unit)), None))
+    return Unordered(notes, warnings=warnings)
+
+
 def offensive_fire_phase(field: Field, orders: Sequence[Fire]) -> None:
-    """Gather all the ordered fire on each hex into one volley, and resolve those (fire-once)."""
+    """Gather all the fire on each hex, ordered or at will, into one volley, and resolve those (fire-once)."""
     volleys: Volleys = {}
     for order in orders:
         with field.play.lapsing(order.text, order.units):
             for name, firers in _assign(field, order).items():
                 volleys.setdefault(name, []).extend(firers)
+    for name, firers in _aim_at_will(field).items():
+        volleys.setdefault(name, []).extend(firers)
     _fire_all(field, volleys, Occasion.OFFENSIVE)

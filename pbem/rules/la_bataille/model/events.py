@@ -10,6 +10,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import Factor, Modifier, Number
 from pbem.engine.seats import Seat
+from pbem.rules.common.drill.encirclement import ShutIn
 from pbem.rules.common.hex.marches import MarchEnd
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation, Readiness
 
@@ -197,6 +198,8 @@ class Countered(UnitEvent, frozen=True, kw_only=True, tag="reaction-charge"):
 
 class Removed(UnitEvent, frozen=True, kw_only=True, tag="removed"):
     fate: Fate
+    shut_in: ShutIn | None = None
+    """What left it no path of retreat, if that is why."""
 
 
 class LeaderHit(UnitEvent, frozen=True, kw_only=True, tag="leader-hit"):

@@ -5,6 +5,8 @@ from functools import cache, partial
 
 from pbem.board.hexes import Hex, Point, span
 from pbem.board.retreats import Footing, Retreat, RetreatSearch, Trail
+from pbem.rules.common.drill.encirclement import ShutIn, shut_in
+from pbem.rules.la_bataille.corrections import ROUT_PRIORITY
 from pbem.rules.la_bataille.formation.formations import formation_on
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP
@@ -30,7 +32,10 @@ class Retreater:
         )
         wish = field.standing_order(unit, "retreat")
         goal = wish.split()[-1] if wish else None
-        self.search = RetreatSearch(self.grid, unit.hex, foes, source, self._entering, self._has_room, MP, goal)
+        lenient = field.play.applies(ROUT_PRIORITY)
+        self.search = RetreatSearch(
+            self.grid, unit.hex, foes, source, self._entering, self._has_room, MP, goal, lenient
+        )
         self._company = cache(self._company_in)
         self.withdraw = self.search.withdraw
 
@@ -63,10 +68,13 @@ class Retreater:
     def rout(self, may_stay: bool) -> Retreat | None:
         """The path of a rout. `may_stay` lets a unit that is already at its depot remain there."""
         depots = self.field.setting.map.depots.get(self.unit.side, ())
-        return _Rout(self.search, self.field.tables.retreat, depots, may_stay).path()
+        return self.search.choose(_Rout(self.search, self.field.tables.retreat, depots, may_stay).path)
 
     def fall_back(self) -> Retreat | None:
         """The path of a unit that falls back from melee (fall-back)."""
+        return self.search.choose(self._fall_back)
+
+    def _fall_back(self) -> Retreat | None:
         search, distance = self.search, self.field.tables.retreat.fall_back
         layers = search.layers(distance)
         trails = [t for layer in layers for t in layer if t.cost >= distance * MP and search.has_room(t.points[-1])]
@@ -79,6 +87,12 @@ class Retreater:
         back = self.unit.marks.trail[::-1][:hexes]
         is_open = not any(self.field.foes(name, self.unit.side) for name in back)
         return Retreat(back) if len(back) == hexes and is_open and self._has_room(back[-1]) else self.withdraw(hexes)
+
+    def shut_in(self) -> ShutIn:
+        """What bars the way of a unit that has no path."""
+        field, unit = self.field, self.unit
+        barriers = self.search.barriers(field.tables.retreat.rout)
+        return shut_in(field, unit, barriers, lambda name: zone_holders(field, name, unit.side))
 
 
 class _Rout:
@@ -116,13 +130,14 @@ class _Rout:
             return no_gain + 1
         return self.gap(end) if self.gap(end) < before or self._may_stop(end) else no_gain
 
-    def _cheapest_ending(self, hexes: int) -> list[Trail]:
-        """The trails that end so far from a depot, including the cheapest, given that none ends nearer."""
+    def _best_ending(self, hexes: int) -> list[Trail]:
+        """The trails that end so far from a depot, including the best, given that none ends nearer."""
         gap, most = self.gap, self.figures.rout + 1 + hexes
         found: list[Trail] = []
 
         def hopeful(trail: Trail) -> bool:
-            return gap(trail.points[-1]) + len(trail.points) <= most and not (found and trail.cost > found[0].cost)
+            outdone = found and (trail.nearness, trail.cost) > (found[0].nearness, found[0].cost)
+            return gap(trail.points[-1]) + len(trail.points) <= most and not outdone
 
         for layer in self.search.layers(self.figures.rout, hopeful):
             near = (trail for trail in layer if gap(trail.points[-1]) == hexes)
@@ -133,11 +148,11 @@ class _Rout:
         """The best path. Most routs can run straight for a depot, so a few narrow searches come before the full one."""
         search, before = self.search, self.gap(self.search.start)
         near = (depot for depot in self.depots if span(depot, search.start) <= self.figures.rout)
-        can_arrive = any(depot not in self.full and search.is_as_safe(depot) for depot in near)
+        can_arrive = any(depot not in self.full and search.may_end_at(depot) for depot in near)
         least = max(before - self.figures.rout, 0 if can_arrive else 1)
         most = min(least + _DETOUR, before + self.figures.depot_overflow) if self.depots else 0
         for hexes in range(least, most + 1):
-            if trails := self._cheapest_ending(hexes):
+            if trails := self._best_ending(hexes):
                 return search.best(trails, self._from_depot)
         trails = [trail for layer in search.layers(self.figures.rout) for trail in layer if self._is_whole(trail)]
         return search.best(trails, self._from_depot)

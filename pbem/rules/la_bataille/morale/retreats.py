@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.board.retreats import Retreat
+from pbem.rules.la_bataille.corrections import ROUT_PRIORITY
 from pbem.rules.la_bataille.formation.formations import formation_on, reform
 from pbem.rules.la_bataille.leaders.company import take_leaders_along
-from pbem.rules.la_bataille.model.events import Check, Gait
+from pbem.rules.la_bataille.model.events import Check, Gait, Removed
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation, Unit
 from pbem.rules.la_bataille.morale.checks import break_carre, passes_check, set_order
@@ -72,10 +73,17 @@ def rout(field: Field, unit: Unit, threat: Hex | None, rule: str, from_melee: bo
     return path.hexes if path else []
 
 
+def _surrender(field: Field, unit: Unit, rule: str) -> None:
+    """Take a unit that has no path of retreat out of play, and tell what shut it in."""
+    barred_by = Retreater(field, unit, unit.formation, None).shut_in() if field.play.applies(ROUT_PRIORITY) else None
+    field.take_off(unit, Fate.SURRENDERED)
+    field.emit(Removed(rule=rule, unit=unit.id, fate=Fate.SURRENDERED, shut_in=barred_by))
+
+
 def retreat(field: Field, unit: Unit, path: Retreat | None, gait: Gait, rule: str, from_melee: bool = False) -> None:
     """Carry out a retreat that has been chosen. With no path, the unit surrenders."""
     if path is None:
-        field.remove(unit, Fate.SURRENDERED, rule)
+        _surrender(field, unit, rule)
         return
     origin, grid = unit.hex, field.grid
     passed = path.hexes if path.off_map else path.hexes[:-1]

@@ -4,7 +4,7 @@ from pbem.board.hexes import Hex
 from pbem.engine.phases import Rehearsed
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.compliance import obeying
-from pbem.rules.common.drill.marches import Remainder, attach_leaders, foremost_first
+from pbem.rules.common.drill.marches import Remainder, advice_on, attach_leaders, foremost_first
 from pbem.rules.common.drill.orders import March, MarchOrder
 from pbem.rules.common.hex.marches import MarchEnd
 from pbem.rules.la_bataille.model.events import MarchEnded
@@ -44,6 +44,7 @@ def _make_march(field: Field, order: MarchOrder) -> list[str]:
     """Set an order's units on their march, and return the notes for a receipt."""
     able = obeying(field.play, order, field.named(order.units), lambda unit: must_be_free(field, unit, order))
     units, notes = attach_leaders(field, able)
+    advice = advice_on(field, units, order)
     for unit, march in foremost_first(field.grid, own_marches(field, units, order.march)):
         try:
             must_be_free(field, unit, order)
@@ -60,7 +61,7 @@ def _make_march(field: Field, order: MarchOrder) -> list[str]:
             unit.march = None
         if field.play.rehearsing:
             notes.append(march_note(field, unit, end, rest, order.lasting))
-    return notes
+    return notes + advice
 
 
 def obey_march(field: Field, order: MarchOrder) -> None:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
-from pbem.rules.common.drill.marches import Marcher, spread
+from pbem.rules.common.drill.marches import Marcher, caution_of, spread
 from pbem.rules.common.drill.orders import March
+from pbem.rules.common.hex.caution import Caution
 from pbem.rules.common.hex.marches import Goals, along_goals
+from pbem.rules.la_bataille.fire.volleys import bears
 from pbem.rules.la_bataille.formation.formations import CORNER_FACING, formations_of, squared
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
@@ -14,22 +16,32 @@ from pbem.rules.la_bataille.model.ground import MP
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.routes import can_stop, cheapest, explore, squared_up
 from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance
+from pbem.rules.la_bataille.movement.zones import zone_holders
 
 _DETOUR = 3 * MP
 """How much dearer than the best way by terrain a route may be, before all ways are searched."""
+
+
+def _caution(field: Field, unit: Unit) -> Caution:
+    return caution_of(field, unit, lambda name: zone_holders(field, name, unit.side), bears)
 
 
 def own_marches(field: Field, units: Sequence[Unit], march: March) -> dict[Unit, March]:
     """Each unit's own part in a march of them all, which spreads them over the free hexes around its goal."""
     grid, goal, side = field.grid, march.goals[-1], field.side
     nearest = min((unit.origin for unit in units), key=lambda name: grid.distance(name, goal), default=goal)
+    cautions = {unit: _caution(field, unit) for unit in units if march.safely}
+
+    def suits(unit: Unit, name: Hex) -> bool:
+        return bool(field.ground.hex_cost(name, unit.arm)) and (not march.safely or cautions[unit].is_safe(name))
+
     return spread(
         field,
         units,
         march,
         heading=grid.bearing(march.goals[-2] if len(march.goals) > 1 else nearest, goal),
         abreast=(march.deploy or march.formation) in CORNER_FACING,
-        suits=lambda unit, name: field.ground.hex_cost(name, unit.arm),
+        suits=suits,
         is_free=lambda name: not field.foes(name, side) and all(unit in units for unit in field.troops(name, side)),
     )
 
@@ -47,7 +59,7 @@ class MarchPlanner(Marcher[Unit, Stance]):
     """Plans this turn's part of one unit's march."""
 
     def __init__(self, mover: Mover) -> None:
-        super().__init__(mover.field, mover.unit)
+        super().__init__(mover.field, mover.unit, _caution(mover.field, mover.unit))
         self.mover = mover
 
     def travel(self, start: Stance, march: March) -> tuple[Stance, Goals]:
@@ -55,8 +67,10 @@ class MarchPlanner(Marcher[Unit, Stance]):
             if end.at == goal:
                 return end
             starts = [end] if end.path() and end is not start else self._setting_out(end, march)
-            if found := self._nearest_stop(starts, goal, passing):
+            if found := self._nearest_stop(starts, goal, passing, self.caution_for(march)):
                 return found
+            if march.safely and self._nearest_stop(starts, goal, passing, None):
+                return None  # it is the danger that stops it, so a change of formation would gain nothing
             has_formed = starts[0].spent > end.spent and can_stop(self.mover, starts[0])
             return cheapest(self.mover, starts) if has_formed else None
 
@@ -87,23 +101,33 @@ class MarchPlanner(Marcher[Unit, Stance]):
         wanted = _adapted(self.mover.unit, march.formation, moving=True) or start.formation
         return self._changed(start, mobile.get(wanted, wanted)) or [start]
 
-    def _nearest_stop(self, starts: Sequence[Stance], goal: Hex, passing: bool) -> Stance | None:
+    def _nearest_stop(
+        self, starts: Sequence[Stance], goal: Hex, passing: bool, caution: Caution | None
+    ) -> Stance | None:
         """The stop nearest to a goal; None if none is nearer than the start. A goal in `passing` needs no room."""
         mover, field, unit = self.mover, self.mover.field, self.mover.unit
         costs = mover.ground.costs_to(goal, unit.arm, mover.on_road(starts[0].formation))
+        if caution:
+            costs = caution.costs(costs, starts[0].at)
         distance = costs.of(starts[0].at)
         if distance is None:
             raise no.NO_WAY(unit=unit.name, hex=goal)
 
+        def is_rash(stance: Stance) -> bool:
+            if caution is None or stance.before is None or stance.at == starts[0].at:
+                return False
+            return not caution.allows(stance.before.at, stance.at)
+
         def goes_on(stance: Stance) -> bool:
-            return stance.spent < mover.allowance and not (
-                stance.deed is Deed.STEP and field.in_contact(unit, stance.at)
-            )
+            in_contact = stance.deed is Deed.STEP and field.in_contact(unit, stance.at)
+            return stance.spent < mover.allowance and not (in_contact or is_rash(stance))
 
         for detour in (_DETOUR, 2 * mover.allowance):
             stops = []
             for stance in explore(mover, starts, starts[0].spent + distance + detour, costs.of, goes_on):
                 if stance.spent > mover.allowance or mover.hazards(stance.at).foes:
+                    continue
+                if caution and not caution.is_safe(stance.at):
                     continue
                 if stance.at == goal and (passing or can_stop(mover, stance)):
                     return stance

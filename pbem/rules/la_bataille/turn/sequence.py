@@ -17,7 +17,7 @@ from pbem.rules.common.drill.orders import (
     MarchOrder,
     Move,
 )
-from pbem.rules.la_bataille.fire.phases import defensive_fire_phase, offensive_fire_phase
+from pbem.rules.la_bataille.fire.phases import defensive_fire_phase, offensive_fire_phase, rehearse_unordered_fire
 from pbem.rules.la_bataille.fire.volleys import bears
 from pbem.rules.la_bataille.leaders import casualties
 from pbem.rules.la_bataille.melee.assaults import melee_phase, reaches, rehearse_compulsory
@@ -33,7 +33,7 @@ PHASES: tuple[Phase[Field], ...] = (
     Phase(CHARGE),
     Phase(MOVEMENT, run=movement_phase, rehearse=rehearse_unordered),
     Phase(DEFENSIVE_FIRE, run=defensive_fire_phase),
-    Phase(OFFENSIVE_FIRE, run=offensive_fire_phase),
+    Phase(OFFENSIVE_FIRE, run=offensive_fire_phase, rehearse=rehearse_unordered_fire),
     Phase(MELEE, run=melee_phase, rehearse=rehearse_compulsory),
     Phase("recovery", run=recovery_phase),
 )

@@ -7,6 +7,7 @@ from pbem.engine.modifiers import mixed, working
 from pbem.engine.narrator import Passages
 from pbem.engine.prose import Passage, agreeing, counted
 from pbem.rules.common.drill import narrator as drill
+from pbem.rules.common.drill.encirclement import encirclement
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.la_bataille.model import events as e
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation
@@ -38,6 +39,8 @@ _CHECKS = {
     e.Check.OPPORTUNITY: "check for an opportunity charge",
 }
 _FATES = {Fate.DESTROYED: "is destroyed", Fate.SURRENDERED: "surrenders", Fate.FLED: "leaves the map, and is lost"}
+_RETREATS = ("rout", "fall-back", "lb-30d", "lb-11d-infantry")
+"""The rules by which a unit must retreat, or else surrender."""
 _RESULTS = {
     "-": "no effect",
     "AD": "the attacker is thrown back",
@@ -153,7 +156,12 @@ def _lost(narrator: DrillNarrator, event: e.Lost) -> Passage:
 
 @PASSAGES.of(e.Removed)
 def _removed(narrator: DrillNarrator, event: e.Removed) -> Passage:
-    return _consequence(narrator, event, f"{_FATES.get(event.fate, f'is {event.fate}')} [{event.rule}]")
+    fate = _FATES.get(event.fate, f"is {event.fate}")
+    if event.shut_in:
+        fate += f", being {encirclement(event.shut_in, narrator.unit_labels)}"
+    elif event.fate is Fate.SURRENDERED and event.rule in _RETREATS:
+        fate += ", having no path that never goes nearer the nearest enemy"
+    return _consequence(narrator, event, f"{fate} [{event.rule}]")
 
 
 @PASSAGES.of(e.LeaderHit)

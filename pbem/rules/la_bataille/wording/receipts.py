@@ -23,6 +23,7 @@ MARCH_ENDS = {
     MarchEnd.ARRIVED: "it has arrived",
     MarchEnd.CONTACT: "it is in contact",
     MarchEnd.BLOCKED: "it can get no nearer",
+    MarchEnd.UNSAFE: "it can get no nearer without entering an enemy zone or the fire of his guns",
 }
 
 

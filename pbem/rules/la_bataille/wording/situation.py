@@ -59,7 +59,7 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
     if unit.follows and not field.units[unit.follows].fate:
         yield f"with {field.units[unit.follows].name}"
     if unit.march:
-        yield f"marching to {unit.march.goals[-1]}"
+        yield f"marching to {unit.march.goals[-1]}{' safely' if unit.march.safely else ''}"
 
 
 def _row(field: Field, unit: Unit) -> Sequence[str]:
