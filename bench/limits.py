@@ -55,6 +55,10 @@ def _runs(mark: str) -> str:
     return f"pass\nx{mark * (FULL // len(mark.encode()))}x"
 
 
+def _deep_and_large() -> str:
+    return nested(19, multipart(PLAIN, "Content-Type: image/png\n\n" + ("A" * 49 + "\n") * 490_000))
+
+
 def _maildir(settings: Path, key: str) -> None:
     """With one message of 1,000 MB, which is refused in the answer to it."""
     (settings.parent / "Maildir" / "new").mkdir(parents=True)
@@ -107,9 +111,8 @@ WITHIN = {
     "mail, 49,000 of end at the margin": mail(lambda: "\n" + lines("#" * 60 + "\nend\nend\nend\nend", 9_800)()),
     "mail, 12,000 long lines with end": mail(lambda: "\n" + lines("a" * 30 + ";end;" + "b" * 30, 12_000)()),
     "mail, 1 MB of quotation marks": mail(lambda: PLAIN + "> " * (FULL // 2)),
-    "mail, 24 MB at depth 20": mail(
-        lambda: nested(19, multipart(PLAIN, "Content-Type: image/png\n\n" + ("A" * 49 + "\n") * 490_000))
-    ),
+    "mail, 24 MB at depth 20": mail(_deep_and_large),
+    "mail, a bounce of 24 MB at depth 20": mail(lambda: "X-Failed-Recipients: a\n" + _deep_and_large()),
     "mail, 24 MB on one line": mail(lambda: multipart(PLAIN, "Content-Type: image/png\n\n" + "A" * 24_000_000)),
     "mail, 200 parts with 99 kB of header": mail(
         lambda: multipart(*['Content-Type: text/plain; a="' + ";" * 99_000 + "\n\n"] * 200)

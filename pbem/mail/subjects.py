@@ -1,4 +1,4 @@
-"""What the judge's messages carry so that a reply finds its way back: the subject, and the first and last line."""
+"""What the judge's messages carry so that a reply finds its way back: the subject, and two lines of their own."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from msgspec import Struct
 from pbem.engine.views import AnyView
 from pbem.notation.text import fold
 
-FIRST_LINE = "[pbem] To answer, press Reply and write above this line."
+OPENING_LINE = "[pbem] To answer, press Reply and write above this line."
 SEAT_HEADER = "X-Pbem-Seat"
 _NAMES = r"([\w.-]{1,100})\]? ([\w-]{1,40}) step:? ([0-9]{1,9})(?: key:? (\w{4}[-\u2010-\u2015 ]?\w{4}))?"
 _TAG = re.compile(rf"(?<![\w.-]){_NAMES}")
@@ -16,6 +16,8 @@ _FIRST_LINE_OF_A_BLOCK = re.compile(rf"(?i)\W{{0,9}}orders:? {_NAMES}(?: add\b)?
 
 
 class Tag(Struct, frozen=True):
+    """What a subject, or the first line of a block, names."""
+
     game: str
     commander: str
     step: int
@@ -51,6 +53,6 @@ def first_line_in(line: str) -> tuple[Tag | None, str]:
     return (_tag(match), line[match.end() :].strip()) if match else (None, "")
 
 
-def last_line(key: str) -> str:
-    """It holds the key, so that no dispatch in the message can pass for it."""
+def closing_line(key: str) -> str:
+    """The last line of a message. It holds the key, so that no dispatch in the message can pass for it."""
     return f"[pbem] End of message {key}."

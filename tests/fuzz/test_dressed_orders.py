@@ -33,6 +33,7 @@ SLIPS = [
     "Foy-Art mvoe 1111",
     "FoyArt keep out of sight",
     "now 1/Léger goes round the left",
+    "standng Foy-Art square never",
 ]
 EARLIER = ["1/92 move 0412", "2/92 halt"]
 STANDING = ["1/Léger move 0911"]

@@ -63,6 +63,27 @@ def test_a_slip_below_a_dispatch_never_reaches_the_enemy(game, report, slip, for
     assert not any(slip in flat(text(each).replace("|", "")) for each in to("allied", collect(game)))
 
 
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "Jamin stay put",
+        "1/92move0511",
+        "cuirassiers chrage the guns",
+        "standng all square always",
+        "protst he is cheating",
+        "dispach umpire: I mean to feint",
+        "puase before melee",
+    ],
+)
+@pytest.mark.parametrize(
+    ("ending", "params"), [("today", {}), ("at your", {}), ("today ", {"format": "flowed"})], ids=str
+)
+def test_a_slip_is_not_joined_even_to_a_dispatch_that_seems_to_go_on(game, report, slip, ending, params):
+    head = LONG_DISPATCH.replace("today", ending)
+    assert "was not joined" in sent(game, report, f"pass\n{head}\n{slip}\nend", status=1, params=params)
+    assert standing(game) == ["pass", head.strip(), slip]
+
+
 def test_a_wrapped_dispatch_whose_tail_begins_like_an_order_is_refused_with_the_mend(game, report):
     said = sent(game, report, f"pass\n{LONG_DISPATCH}\n1/92 will stay until it is over.\nend", status=1)
     assert 'begin it with "dispatch NAME:" too' in said
@@ -134,6 +155,29 @@ def test_a_path_that_was_wrapped_before_an_arrow_is_whole_again(game, report):
     assert standing(game) == [f"8Cuir move {' > '.join(path[:-1])} {path[-1]}"]
 
 
+@pytest.mark.parametrize(
+    "typed",
+    ["if 1107 empty:\n8Cuir halt", "if 1107 empty:\n\n8Cuir halt", "1/92,\n2/92 halt", "8Cuir move 1313\n> 1312"],
+)
+def test_an_order_that_was_broken_far_from_the_margin_does_not_run_by_half(game, report, typed):
+    sent(game, report, BARE)
+    assert "Malformed" in sent(game, report, f"Hello,\n{typed}\nend\n\n{quoted(report)}", status=1)
+    assert standing(game) == MOVE
+
+
+@pytest.mark.parametrize(
+    "above", ["My orders for 14:40:", "Note: write to jo@example.org now", "--- the whole army ---"]
+)
+def test_his_own_line_that_is_taken_for_a_heading_is_listed_with_all_below_it(game, report, above):
+    said = sent(game, report, f"{above}\n{BARE}\ngo\nYours, Jo\n\n{quoted(report)}")
+    assert standing(game) == MOVE
+    assert f"{above} (taken for the heading of a quotation) go Yours, Jo" in said
+
+
+def test_the_end_of_a_signature_is_not_taken_for_the_start_of_a_heading(game, report):
+    assert "Jo Bloggs jo@example.org" in sent(game, report, f"{BARE}\nJo Bloggs\njo@example.org\n\n{quoted(report)}")
+
+
 @pytest.mark.parametrize("page", ["<blockquote>{0}</blockquote>{1}<br>end", "{0}<blockquote>{1}<br>end</blockquote>"])
 def test_orders_that_he_indented_run(game, report, page):
     sent(game, report, page=page.format(*MOVE))
@@ -168,13 +212,31 @@ def test_a_quoted_report_adds_nothing_to_the_receipt(game, report):
 
 
 @pytest.mark.parametrize(
-    "struck", ["<s>{}</s>", "<del>{}</del>", '<span style="text-decoration: line-through">{}</span>']
+    "struck",
+    [
+        "<s>{}</s>",
+        "<del>{}</del>",
+        '<span style="text-decoration: line-through">{}</span>',
+        '<style>span.s1 {{text-decoration: line-through}}</style><span class="big s1">{}</span>',
+    ],
 )
 def test_struck_out_text_does_not_run_and_is_listed(game, report, struck):
     page = divs(f"2/92 move 0711 0610 {struck.format('0710')}\n{struck.format('1/92 halt')}\n8Cuir halt\nend")
     said = sent(game, report, "2/92 move 0711 0610 0710\n1/92 halt\n8Cuir halt\nend", page)
     assert standing(game) == MOVE
     assert "1/92 halt (struck out)" in said
+
+
+def test_letters_with_strokes_over_them_are_struck_out(game, report):
+    stroked = "".join(f"{letter}\u0336" for letter in "1/92 halt")
+    assert "1/92 halt (struck out)" in sent(game, report, f"{stroked}\n{BARE}")
+    assert standing(game) == MOVE
+
+
+def test_a_hidden_preview_of_the_message_is_not_read(game, report):
+    preview = f'<meta style="display:none"><div style="display: none !important">{" ".join(MOVE)} end</div>'
+    sent(game, report, page=preview + divs(BARE))
+    assert standing(game) == MOVE
 
 
 def test_orders_that_are_all_struck_out_are_not_taken_from_the_plain_form(game, report):
@@ -207,8 +269,9 @@ def test_what_stands_above_the_orders_does_not_spoil_them(game, report, layout):
     assert standing(game) == MOVE
 
 
-def test_bold_type_and_telephone_links_in_plain_text_change_nothing(game, report):
-    sent(game, report, "*2/92 move* 0711 0610 <tel:07110610>\n*8Cuir* halt\nend")
+@pytest.mark.parametrize("link", [" <tel:07110610>", " [tel:07110610]", "(tel:0711%200610)"])
+def test_bold_type_and_telephone_links_in_plain_text_change_nothing(game, report, link):
+    sent(game, report, f"*2/92 move* 0711 0610{link}\n*8Cuir* halt\nend")
     assert standing(game) == MOVE
 
 

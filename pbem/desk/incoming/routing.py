@@ -9,7 +9,7 @@ from pbem import limits
 from pbem.desk.office import Office
 from pbem.mail.read.claims import Claims, claims_in, glimpsed_tags
 from pbem.mail.read.letter import Letter, as_it_travelled, read_head
-from pbem.mail.read.mime import KEYLESS, first_lines
+from pbem.mail.read.mime import KEYLESS, searched_start
 from pbem.mail.subjects import Tag
 from pbem.notation.text import fold
 
@@ -28,7 +28,7 @@ def screened(data: bytes, offices: Sequence[Office]) -> bytes:
     if len(data) <= limits.KEYLESS_BYTES:
         return data
     if not read_head(data).may_be_a_persons:
-        return first_lines(data)
+        return searched_start(data)
     if any(_keyed([tag], offices) for tag in glimpsed_tags(data)):
         return data
     return KEYLESS + as_it_travelled(data)[: limits.HEADERS_LENGTH]

@@ -13,7 +13,7 @@ from pbem.mail.read.wrapped_lines import ends_block
 from pbem.notation.blocks import Header, find_blocks, is_end, is_header, statements
 
 _LONGEST_PREAMBLE = 1_000
-"""Lines."""
+"""The most lines that are searched for the first order of a bare block."""
 
 
 class Candidate(Struct, dict=True, eq=False):
@@ -28,7 +28,7 @@ class Candidate(Struct, dict=True, eq=False):
 
     @property
     def inner_lines(self) -> list[Line]:
-        """Those between its first line and its "end"."""
+        """The lines between its first line and its "end"."""
         return self.lines[:-1] if self.closed and self.lines and is_end_alone(self.lines[-1]) else self.lines
 
     @property
@@ -41,7 +41,7 @@ class Candidate(Struct, dict=True, eq=False):
 
     @cached_property
     def order_lines(self) -> list[Line]:
-        """Those that hold more than comments, requests and "end"."""
+        """The lines that hold more than comments, requests and "end"."""
         return [line for line in self.every_line if any(_is_order(each.text) for each in statements(line.text))]
 
 
@@ -50,7 +50,7 @@ def _is_order(statement: str) -> bool:
 
 
 def headed_blocks(lines: Sequence[Line]) -> Iterator[Candidate]:
-    """Those that have a first line. One of his own passes over what he quotes within it."""
+    """The blocks that have a first line. One of his own leaves out whatever he quotes within it."""
     current: Candidate | None = None
     for index, line in enumerate(lines):
         if is_header(line.text):
@@ -68,7 +68,7 @@ def headed_blocks(lines: Sequence[Line]) -> Iterator[Candidate]:
 
 
 def _cut_short(candidate: Candidate) -> Candidate:
-    """What he types below a quoted form that he has cut short is no part of it."""
+    """A block that has no "end". If it is quoted, what he types below it is no part of it."""
     if not candidate.is_own:
         candidate.lines = [line for line in candidate.lines if line.zone is not Zone.OWN]
     return candidate
@@ -83,18 +83,27 @@ def bare_blocks(lines: Sequence[Line], likeness: Likeness) -> Iterator[Candidate
 
 
 def _bare(lines: Sequence[Line], likeness: Likeness) -> Iterator[Candidate]:
-    """It begins with the first line that is meant as an order, and so below any greeting or banner."""
+    """The block, if any, that begins at the first line that is meant as an order: below any greeting or banner."""
     attempts = (index for index, line in enumerate(lines[:_LONGEST_PREAMBLE]) if likeness.is_attempt(line.text))
     start = next(attempts, _LONGEST_PREAMBLE if lines[_LONGEST_PREAMBLE:] else None)
     if start is None:
         return
     end = next((index for index in range(start, len(lines)) if ends_block(lines, index)), None)
     if end is not None:
+        start = _start_of_order(lines, start, likeness)
         above = takewhile(lambda line: line.text[:1] in ("", "#") or is_request(line.text), reversed(lines[:start]))
         start -= len(list(dropwhile(lambda line: not line.text, reversed(list(above)))))  # its comments and requests
         yield Candidate(None, list(lines[start : end + 1]), closed=True)
     elif start < _LONGEST_PREAMBLE:
         yield Candidate(None, [lines[start]])
+
+
+def _start_of_order(lines: Sequence[Line], index: int, likeness: Likeness) -> int:
+    """Where the order on a line begins: on the line above, if that has its condition or more of its units."""
+    above = next((each for each in reversed(range(index)) if lines[each].text), index)
+    head = lines[above].text
+    is_part = "#" not in head and likeness.names_something(head) and likeness.reads(f"{head} {lines[index].text}")
+    return above if is_part else index
 
 
 def is_end_alone(line: Line) -> bool:

@@ -9,8 +9,8 @@ from itertools import islice
 from msgspec import Struct
 
 from pbem.mail.read.letter import Letter, as_it_travelled, read_head
-from pbem.mail.read.mime import first_lines, parsed, payload_of
-from pbem.mail.subjects import FIRST_LINE, Tag, first_line_in, tag_in, tags_in
+from pbem.mail.read.mime import parsed, payload_of, searched_start
+from pbem.mail.subjects import OPENING_LINE, Tag, first_line_in, tag_in, tags_in
 from pbem.notation.text import printable, text_in
 
 _MOST = 100
@@ -20,7 +20,7 @@ _BEFORE_THE_KEY = 400
 
 class Claims(Struct, frozen=True):
     subject: Tag | None
-    """Of the message, or else of one that it forwards."""
+    """What the subject names; or else that of a message that it forwards."""
     written: list[Tag]
     """The first lines of blocks that are not plainly quoted."""
     quoted: list[Tag]
@@ -36,7 +36,7 @@ def claims_in(letter: Letter) -> Claims:
     for lines in letter.texts:
         is_judges = False
         for line in lines:
-            is_judges = is_judges or (FIRST_LINE in line.text and not line.marked)
+            is_judges = is_judges or (OPENING_LINE in line.text and not line.marked)
             if len(written) + len(quoted) < _MOST and (tag := first_line_in(line.text)[0]):
                 (quoted if line.marked or is_judges else written)[tag] = None
     subjects = map(tag_in, (letter.subject, *letter.forwarded_subjects))
@@ -49,7 +49,7 @@ def glimpsed_tags(data: bytes) -> Iterator[Tag]:
     yield from filter(None, [tag_in(read_head(data).subject)])
     texts = []
     with suppress(Exception):  # reading the message names the fault
-        for part in parsed(first_lines(data)).walk():
+        for part in parsed(searched_start(data)).walk():
             if part.get_content_maintype() not in ("image", "audio", "video"):
                 texts += [str(part.get("subject", "")).encode(errors="replace"), payload_of(part).replace(b"\0", b"")]
     text = b"\n".join(texts)

@@ -5,6 +5,7 @@ from pbem.mail.subjects import first_line_in
 
 
 def with_whole_first_lines(lines: list[Line]) -> list[Line]:
+    """The lines of a text, with each block's first line whole and alone."""
     last_end = max(
         (index for index, line in enumerate(lines) if line.text.lower() == "end" and not line.marked), default=0
     )

@@ -18,13 +18,14 @@ from pbem.mail.read import markup, plain
 from pbem.mail.read.first_lines import with_whole_first_lines
 from pbem.mail.read.lines import Line
 from pbem.mail.read.machines import Failure, Machine, failure_in, machine_of
-from pbem.mail.read.mime import head_of, header_of, parsed, payload_of
+from pbem.mail.read.mime import head_of, header_of, over, parsed, payload_of
 from pbem.notation.text import decode, printable, text_in
 
 _MESSAGE_ID = re.compile(r"<(?![^>]*=\?)[!-;=?-~]{3,250}>")
 _ADDRESS = re.compile(r"(?<![^\s<>,;\"(])[^\s<>,;\"(@]{1,64}@[\w.-]{1,253}")
 _UNREAD = (".json", ".sig", ".p7s", ".asc", ".vcf", ".ics", ".html", ".htm", "allowed_signers")
 _LINE_MARKS = "\n;\v\f\x1c\x1d\x1e\x85\u2028\u2029"
+_MOST_TEXT = f"{limits.size(limits.ORDERS_BYTES)} for orders"
 _ARMOUR = re.compile(r"-----BEGIN PGP (SIGNED MESSAGE|SIGNATURE|MESSAGE)-----")
 _ENCRYPTED = "The message is encrypted, and the judge has no key to it. Turn encryption off, and send it again."
 _OPAQUE = "The message's S/MIME signature hides its text. Send it again unsigned, or signed as clear text."
@@ -40,7 +41,7 @@ class Letter(Struct):
     references: list[str] = []
     machine: Machine | None = None
     failure: Failure | None = None
-    """Of a bounce."""
+    """What it says, if it is a bounce."""
     body: list[Line] = []
     plain_form: list[Line] = []
     """The same words as plain text, if `body` is from HTML."""
@@ -61,7 +62,7 @@ class Letter(Struct):
 
 
 def read_head(data: bytes) -> Letter:
-    """Its headers alone, which cost little to read."""
+    """A message's headers alone, which cost little to read."""
     letter = Letter()
     with suppress(Exception):  # `read_letter` names the fault
         _read_headers(letter, head_of(data[: limits.HEADERS_LENGTH].removeprefix(codecs.BOM_UTF8).lstrip()))
@@ -69,7 +70,7 @@ def read_head(data: bytes) -> Letter:
 
 
 def read_letter(data: bytes) -> Letter:
-    """Never fails: what cannot be read is named in `faults` or `refusal`."""
+    """A whole message. It never fails: what cannot be read is named in `faults` or `refusal`."""
     letter = Letter()
     data = as_it_travelled(data)
     try:
@@ -91,7 +92,7 @@ def read_letter(data: bytes) -> Letter:
 
 
 def as_it_travelled(data: bytes) -> bytes:
-    """A shell may have saved it as UTF-16. Apple Mail's .emlx has its length before it, and notes of its own after."""
+    """A saved message as it was sent: not in a shell's UTF-16, nor inside the length and notes of an Apple .emlx."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and len(data) <= limits.MESSAGE_BYTES:
         data = (text_in(data) or "").encode()
     data = data.removeprefix(codecs.BOM_UTF8).lstrip()
@@ -118,7 +119,7 @@ def _read_headers(letter: Letter, message: Message) -> None:
 
 
 def _charset(part: Message) -> str:
-    """Python's name for the declared one. Mail that says Latin-1 is often Windows-1252, which only adds to it."""
+    """Python's name for a part's declared charset. Latin-1 is read as Windows-1252, which only adds to it."""
     try:
         name = codecs.lookup(part.get_content_charset() or "ascii").name.replace("-", "_")
     except (LookupError, ValueError):
@@ -158,7 +159,7 @@ class _Parts:
         return self._plain(part) if kind.startswith(("text/", "multipart/")) else []
 
     def _best_of(self, forms: list[Message]) -> list[Line]:
-        """HTML says what was typed, so the plain form is kept only in reserve."""
+        """The lines of the best alternative. HTML says what was typed, so the plain form is kept only in reserve."""
         best, *others = sorted(forms, key=lambda form: (not _has_html(form), form.get_content_type() != "text/plain"))
         for form in (each for each in others[:1] if each.get_content_type() == "text/plain"):
             with suppress(PbemError):
@@ -176,7 +177,7 @@ class _Parts:
         return _Parts(self._letter)
 
     def _each_of(self, parts: list[Message]) -> list[Line]:
-        """A part that cannot be read refuses the message only if no other has any text."""
+        """The lines of all these parts. One that cannot be read refuses the message only if no other has text."""
         lines, refusals = [], []
         for part in parts:
             try:
@@ -192,16 +193,16 @@ class _Parts:
         characters, lines = self._characters + len(text), self._lines + sum(map(text.count, _LINE_MARKS))
         advice = "Leave out what the message quotes."
         if characters > limits.ORDERS_BYTES:
-            raise PbemError(f"{what} is over the limit of {limits.size(limits.ORDERS_BYTES)} for orders. {advice}")
+            raise over(_MOST_TEXT, what, advice)
         if lines > limits.TEXT_LINES:
-            raise PbemError(f"{what} is over the limit of {limits.TEXT_LINES:,} lines. {advice}")
+            raise over(f"{limits.TEXT_LINES:,} lines", what, advice)
         self._characters, self._lines = characters, lines
         return text
 
     def _text(self, part: Message, what: str) -> str:
         data = payload_of(part)
         if len(data) > limits.ORDERS_BYTES:
-            raise PbemError(f"{what} is over the limit of {limits.size(limits.ORDERS_BYTES)} for orders.")
+            raise over(_MOST_TEXT, what)
         return self._count(decode(data, what, _charset(part)), what)
 
     def _plain(self, part: Message) -> list[Line]:
@@ -214,10 +215,10 @@ class _Parts:
         data = markup.PICTURE.sub(b"", payload_of(part))
         self._html_bytes, self._tags = self._html_bytes + len(data), self._tags + data.count(b"<")
         if self._html_bytes > limits.HTML_BYTES:
-            raise markup.over(limits.size(limits.HTML_BYTES))
+            raise over(limits.size(limits.HTML_BYTES), markup.HTML)
         if self._tags > limits.HTML_TAGS:
-            raise markup.over(f"{limits.HTML_TAGS:,} tags")
-        lines = markup.html_lines(decode(data, "The message's HTML", _charset(part)))
+            raise over(f"{limits.HTML_TAGS:,} tags", markup.HTML)
+        lines = markup.html_lines(decode(data, markup.HTML, _charset(part)))
         self._count("\n".join(line.text + line.struck for line in lines), "The message's text")
         return _without_armour(lines)
 
@@ -239,7 +240,7 @@ class _Parts:
 
 
 def _without_armour(lines: list[Line]) -> list[Line]:
-    """PGP puts a header above a signed text, which ends at a blank line, and a signature below it."""
+    """The lines without the header that PGP puts above a signed text, and the signature below it."""
     kept, closing = [], None
     for line in lines:
         if armour := _ARMOUR.fullmatch(line.text):

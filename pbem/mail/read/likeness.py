@@ -1,6 +1,8 @@
 """How much a line looks like an order, to one commander in one position."""
 
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 from itertools import pairwise
 
 from pbem import limits
@@ -14,12 +16,18 @@ from pbem.notation.words import looks_like_hex, split
 
 _KEYWORDS = (*ASIDES, "pause", "cancel")
 _TIME = re.compile(r"\d:\d\d")
+_HEX_WITHIN = re.compile(r"[0-9]{3}")
 
 
 def _words(text: str) -> list[str]:
-    """Those of its first statement."""
+    """The words of a line's first statement, folded."""
     first = next(statements(text[: limits.LINE_LENGTH]), None)
     return [fold(word) for word in split(first.text)] if first else []
+
+
+def _is_slip_for(word: str, known: Iterable[str]) -> bool:
+    """Whether a word is one of these, give or take a letter."""
+    return bool(get_close_matches(word[:40], known, n=1, cutoff=0.8))
 
 
 class Likeness:
@@ -44,7 +52,7 @@ class Likeness:
             return False
 
     def _is_nearly_a_name(self, word: str) -> bool:
-        """Searching an army is slow, so past a limit every word is taken to be."""
+        """Whether a word is like a unit's name. Searching an army is slow, so past a limit every word counts as one."""
         self._suggestions_left -= 1
         return self._suggestions_left < 0 or bool(suggestion(word, self._names))
 
@@ -69,15 +77,16 @@ class Likeness:
             return has_verb or has_location or not text.endswith((",", ":"))
         return has_verb and (has_location or self._is_nearly_a_name(words[0]))
 
-    def has_verb_or_location(self, text: str) -> bool:
-        """Whether it has what makes a name into an order: a verb near its start, or a hex or town."""
-        words = _words(text)
-        has_verb = any(word in self._reader.language.verbs for word in words[:3])
-        return has_verb or any(looks_like_hex(word) or self._is_location(word) for word in words)
-
-    def is_prose(self, text: str) -> bool:
-        """Whether it cannot be an order, however badly mistyped."""
-        first = next(iter(_words(text)), "")
-        if self.names_something(text) or self.has_verb_or_location(text) or self.is_attempt(text):
-            return False
-        return first not in (ALL, "if") and not self._is_nearly_a_name(first)
+    def may_be_order(self, text: str) -> bool:
+        """Whether it could be an order, however badly mistyped. A name further on in a line does not make it one."""
+        words, verbs = _words(text), self._reader.language.verbs
+        first, second, *_ = *words, "", ""
+        return (
+            self.is_attempt(text)
+            or first in (ALL, "if")
+            or any(word in verbs for word in words[:3])
+            or any(_HEX_WITHIN.search(word) or self._is_location(word) for word in words)
+            or _is_slip_for(first, _KEYWORDS)
+            or _is_slip_for(second, verbs)
+            or self._is_nearly_a_name(first)
+        )

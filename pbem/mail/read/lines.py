@@ -1,11 +1,17 @@
 """A line of a message, with what its layout shows about who wrote it."""
 
+import re
 from enum import Enum, auto
 
 from msgspec import Struct
 
+_STROKED = re.compile(".[\u0335\u0336]")
+"""A character with a stroke laid over it, which is how plain text is struck out."""
+
 
 class Zone(Enum):
+    """Who wrote a line, as far as its place shows."""
+
     OWN = auto()
     """Typed for this message."""
     HEADING = auto()
@@ -32,3 +38,8 @@ class Line(Struct, eq=False):
     struck: str = ""
     """The words that were struck out of it."""
     zone: Zone = Zone.OWN
+
+    def __post_init__(self) -> None:
+        if stroked := _STROKED.findall(self.text):
+            self.struck += "".join(each[0] for each in stroked)
+            self.text = " ".join(_STROKED.sub("", self.text).split())

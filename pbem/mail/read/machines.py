@@ -22,7 +22,7 @@ _STATUS = re.compile(r"(?m)^.{0,200}?\b(5[0-9]{2}[ -]|5\.[0-9]\.[0-9]).*")
 _RETURNED = re.compile(r"(?im)^\W{0,9}(received|return-path|from|message-id):")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w.-]{1,253}\b")
 _READ = 100_000
-"""Of a bounce. The cause and the returned headers come first."""
+"""The bytes of a bounce that are read. The cause and the returned headers come first."""
 
 
 class Machine(StrEnum):
@@ -54,7 +54,7 @@ def _is_from_a_server(message: Message) -> bool:
 
 
 def machine_of(message: Message, sender: str, subject: str) -> Machine | None:
-    """What the headers say. A `REPORT` or an `AUTOMATIC` reply may yet prove to be a bounce."""
+    """The kind of machine that the headers show, if any. `failure_in` may yet find the message to be a bounce."""
     submitted, precedence = (header_of(message, name).lower() for name in ("auto-submitted", "precedence"))
     if SEAT_HEADER in message:
         return Machine.JUDGE
@@ -79,7 +79,7 @@ def machine_of(message: Message, sender: str, subject: str) -> Machine | None:
 
 
 def failure_in(message: Message, subject: str) -> Failure | None:
-    """None unless the message says that a delivery has failed for good (RFC 3464)."""
+    """What a bounce says; None unless the message says that a delivery has failed for good (RFC 3464)."""
     parts = list(message.walk())
     pieces = []
     for part in parts:

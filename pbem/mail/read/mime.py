@@ -24,7 +24,7 @@ _PIECE = 65_536
 
 
 class _Part(Message):
-    """The newer policies parse each header as it is touched, and fail on some real ones, so this has the oldest."""
+    """A part with its headers cut short. It has the oldest policy, since the newer ones fail on some real headers."""
 
     def set_raw(self, name: str, value: Any) -> None:
         length = _CONTENT_HEADER_READ if name.lower().startswith("content-") else _HEADER_READ
@@ -32,8 +32,8 @@ class _Part(Message):
         super().set_raw(name, value[:length].rstrip())
 
 
-def _over(limit: str) -> PbemError:
-    return PbemError(f"The message is over the limit of {limit}.")
+def over(limit: str, what: str = "The message", advice: str = "") -> PbemError:
+    return PbemError(f"{what} is over the limit of {limit}. {advice}".strip())
 
 
 def header_of(message: Message, name: str) -> str:
@@ -48,15 +48,14 @@ def head_of(data: bytes) -> Message:
 
 
 def parsed(data: bytes) -> Message:
+    """The message with its parts; or a `PbemError` that names the limit that it is over."""
     if len(data) > limits.MESSAGE_BYTES or data.startswith(OVERSIZED):
-        raise _over(limits.size(limits.MESSAGE_BYTES))
+        raise over(limits.size(limits.MESSAGE_BYTES))
     if data.startswith(KEYLESS):
         size = limits.size(limits.KEYLESS_BYTES)
-        raise PbemError(
-            f"The message has no key, and is over the limit of {size} for such. Reply to your latest report."
-        )
+        raise over(f"{size} for such", "The message has no key, and", "Reply to your latest report.")
     if data.count(b"\n") + data.count(b"\r") - data.count(b"\r\n") > limits.MESSAGE_LINES:
-        raise _over(f"{limits.MESSAGE_LINES:,} lines")
+        raise over(f"{limits.MESSAGE_LINES:,} lines")
     if data.startswith(b"From ") and _NEXT_IN_MBOX.search(data):
         raise PbemError("It is a mailbox of several messages. Save each as an .eml file of its own.")
     parts = count(1)
@@ -67,15 +66,15 @@ def parsed(data: bytes) -> Message:
         def set_raw(self, name: str, value: Any) -> None:
             self.headers_length += len(name) + len(value)
             if self.headers_length > limits.HEADERS_LENGTH:
-                raise _over(f"{limits.HEADERS_LENGTH:,} characters of headers")
+                raise over(f"{limits.HEADERS_LENGTH:,} characters of headers")
             super().set_raw(name, value)
 
         def attach(self, payload: Any) -> None:
             payload.depth = self.depth + 1
             if payload.depth > limits.MIME_DEPTH:
-                raise _over(f"{limits.MIME_DEPTH} parts within one another")
+                raise over(f"{limits.MIME_DEPTH} parts within one another")
             if next(parts) > limits.MIME_PARTS:
-                raise _over(f"{limits.MIME_PARTS} parts")
+                raise over(f"{limits.MIME_PARTS} parts")
             super().attach(payload)
 
     parser = BytesFeedParser(Counted, policy=compat32)
@@ -85,6 +84,7 @@ def parsed(data: bytes) -> Message:
 
 
 def payload_of(part: Message) -> bytes:
+    """A part's bytes, without their transfer encoding."""
     if part.is_multipart():
         return b""
     if str(part.get("content-transfer-encoding")).lower() == "quoted-printable":
@@ -101,6 +101,6 @@ def start_only(data: bytes) -> bytes:
     return OVERSIZED + data[: limits.HEADERS_LENGTH]
 
 
-def first_lines(data: bytes) -> bytes:
+def searched_start(data: bytes) -> bytes:
     """As much of a message as is searched for a key or a bounce's cause. Parsing costs its lines times its depth."""
     return b"".join(data[: limits.HTML_BYTES].splitlines(keepends=True)[: limits.SEARCHED_LINES])

@@ -27,7 +27,7 @@ _ONLY_QUOTED = (
     "at the very top of your reply."
 )
 _MOST_CANDIDATES = 50
-"""His own come first, so it is quotations that are left out."""
+"""The most blocks that are looked at. His own come first, so it is quotations that are left out."""
 
 
 class Author:
@@ -46,9 +46,9 @@ class Author:
 class Found(Struct):
     unrun: Unrun
     blocks: list[Block] = []
-    """Those that have an author's key."""
+    """The blocks that have an author's key."""
     unsigned: list[Header | None] = []
-    """The first lines of the others; None if one cannot be read."""
+    """The first line of each other block; None if it cannot be read."""
     requests: list[Request] = []
     remarks: list[str] = []
     refusal: str = ""
@@ -56,7 +56,7 @@ class Found(Struct):
     obeyed: list[str] = []
     """For each block, the `squeezed` text from the top of the message down to its end."""
     has_new_text: bool = False
-    """It holds orders, or an attempt at them, that the judge did not write."""
+    """Whether the message holds orders, or an attempt at them, that the judge did not write."""
 
     @property
     def only_quoted(self) -> bool:
@@ -64,7 +64,10 @@ class Found(Struct):
 
 
 def find_orders(letter: Letter, tag: Tag | None, authors: Sequence[Author], memory: Memory) -> Found:
-    """`tag` stands in for the first line of a bare block. Without `authors`, nothing costly is done."""
+    """The blocks and requests of a message, and an account of its other lines.
+
+    `tag` stands in for the first line of a bare block. Without `authors`, nothing costly is done.
+    """
     if letter.refusal:
         return Found(Unrun(memory), refusal=letter.refusal)
     found = _Search(tag, authors, memory).through([letter.body, *letter.attachments])
@@ -103,7 +106,7 @@ class _Search:
             for block in found.blocks:
                 block.header = block.header and replace(block.header, add=True)
         for text in texts if self._authors else ():
-            found.unrun.add((line for line in text if line not in self._settled), self._authors[0].likeness)
+            found.unrun.add(text, self._settled, self._authors[0].likeness)
             found.unrun.add_struck(text)
         found.requests, found.remarks = list(dict.fromkeys(found.requests)), list(dict.fromkeys(found.remarks))
         return replace(found, refusal="") if found.blocks else found
@@ -112,12 +115,12 @@ class _Search:
         return next((author for author in self._authors if header and author.signs(header)), None)
 
     def _has_bare_orders(self, text: list[Line]) -> bool:
-        """As far as can be told without a commander's names: whether he wrote something, and "end"."""
+        """Whether he wrote something and "end", which is all that can be told without a commander's names."""
         own = [line for line in text if line.text and line.zone is Zone.OWN and line not in self._settled]
         return any(map(is_end_alone, own)) and not all(is_request(line.text) or is_end_alone(line) for line in own)
 
     def _candidates(self, text: list[Line]) -> list[Candidate]:
-        """In the order in which they stand."""
+        """The stretches of a text that may be blocks, in the order in which they stand."""
         mark_zones(text, self._tag.key if self._tag else "", self._memory)
         candidates = list(islice(headed_blocks(text), 2 * _MOST_CANDIDATES))
         if author := self._author(self._subject):
@@ -127,7 +130,7 @@ class _Search:
         return sorted(candidates, key=lambda each: position[each.every_line[0]])
 
     def _header(self, candidate: Candidate) -> Header | None:
-        """A quotation may hold an enemy's words, so only a first line of his own can borrow the subject's key."""
+        """Whom a block is for. Only one of his own can borrow the subject's key: a quotation may be an enemy's."""
         header, subject = candidate.header, self._subject
         if not candidate.first:
             return subject
@@ -187,7 +190,7 @@ class _Search:
         return has_spoken or (first.indented and not nearest.indented) or bool(further and nearest.text.endswith(":"))
 
     def _take(self, candidate: Candidate, header: Header, author: Author) -> bool:
-        """Make a block of it, unless it is cut short or another block comes first."""
+        """Make a candidate a block, unless it is cut short or another comes first. Returns whether it was taken."""
         found, lines = self._found, candidate.lines
         if not (candidate.first or candidate.closed):
             found.refusal = f'No "end" line follows these orders, so none was taken: "{lines[0].text[:80]}".'
@@ -239,7 +242,7 @@ def _above(text: list[Line], candidate: Candidate) -> list[Line]:
 
 
 def _goes_with(block: Block, earlier: Sequence[Block]) -> bool:
-    """A further block counts if it cannot undo the first: it is for another seat, or merges."""
+    """Whether a further block counts, because it cannot undo an earlier one: it is for another seat, or merges."""
     assert block.header
     same_seat = [each for each in earlier if each.header and each.header.commander == block.header.commander]
     moves = [each for each in (*same_seat, block) if any(keyword(s.text) not in ASIDES for s in each.statements)]

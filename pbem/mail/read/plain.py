@@ -6,7 +6,7 @@ from pbem.mail.read.lines import Line
 from pbem.notation.text import printable, uncoloured
 
 _MARKS = re.compile(r"[\s>]*>")
-_LINK = re.compile(r" ?<(?:tel|callto|mailto|https?|x-apple-data-detectors):[^<>\s]{0,2000}>")
+_LINK = re.compile(r" ?[<(\[](?:tel|callto|mailto|https?|x-apple-data-detectors):[^<>()[\]\s]{0,2000}[>)\]]")
 _BOLD = re.compile(r"(?<![\w*])\*([^\s*][^*]{0,200})\*(?![\w*])")
 _DISPATCH = re.compile(r"(?i)\bdispatch\b")
 _NARROWEST = 60

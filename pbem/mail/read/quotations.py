@@ -2,24 +2,25 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 
 from pbem.mail.read.lines import Line, Zone
 from pbem.mail.read.wrapped_lines import has_free_text, was_full
-from pbem.mail.subjects import FIRST_LINE, last_line
+from pbem.mail.subjects import OPENING_LINE, closing_line
 from pbem.notation.text import fold
 
 _COLONS = (":", "\uff1a")
 _ADDRESS_OR_TIME = re.compile(r"\w@\w|\b\d\d?[:.h]\d\d\b|\b\d\d?[/.-]\d\d?[/.-]\d|\d{4}[/.\u5e74-] ?\d|<$")
 _FIELD = re.compile(r"\w[\w .-]{0,20}[:\uff1a]")
 _SEPARATOR = re.compile(r"-{2,} ?\w[^-]{8,80}-{2,}")
+_PATH = re.compile(r"(?:[A-Za-z]{0,2}\d{1,6}[A-Za-z]{0,2}\b[ ,>-]*)+")
 _LONGEST_HEADING = 400
 
 
 def squeezed(texts: Iterable[str]) -> str:
-    """Letters and digits alone, so that no wrapping, quoting or markup makes a difference."""
+    """The letters and digits of some texts, so that no wrapping, quoting or markup makes a difference."""
     return re.sub(r"[\W_]+", "", fold(" ".join(texts)))
 
 
@@ -29,7 +30,7 @@ class Memory(Struct, frozen=True):
     sent: str = ""
     received: str = ""
     obeyed: str = ""
-    """Of each message whose orders were taken, all from its top down to their end."""
+    """For each message whose orders were taken, its text from its top down to their end."""
 
     def has_sent(self, *texts: str) -> bool:
         return squeezed(texts) in self.sent
@@ -48,9 +49,13 @@ def _may_head(line: Line) -> bool:
 
 
 def _headings(lines: Sequence[Line]) -> set[Line]:
-    """In any language: fields with an address, a titled rule, or a dated or quoting line that ends in a colon."""
+    """The lines that may head a quotation: fields with an address, a titled rule, or a line that ends in a colon.
+
+    No word is looked at, so it serves for any language.
+    """
     headings: set[Line] = set()
     filled = [line for line in lines if line.text]
+    before_a_gap = {line for line, following in pairwise(lines) if not following.text}
     for index, line in enumerate(filled):
         if not _may_head(line):
             continue
@@ -65,8 +70,10 @@ def _headings(lines: Sequence[Line]) -> set[Line]:
             headings.add(line)
         elif text.endswith((*_COLONS, ">")):
             wrapped = [line]
-            while above and _may_head(above[-1]) and _ADDRESS_OR_TIME.search(above[-1].text):
-                wrapped.append(above.pop())
+            while above and _may_head(head := above.pop()) and _ADDRESS_OR_TIME.search(head.text):
+                if head in before_a_gap:  # it is his, as the last line of a signature may be
+                    break
+                wrapped.append(head)
             quotes = text.endswith(_COLONS) and any(each.marked for each in below)
             if quotes or any(_ADDRESS_OR_TIME.search(each.text) for each in wrapped):
                 headings.update(wrapped)
@@ -77,11 +84,11 @@ def mark_zones(lines: Sequence[Line], key: str, memory: Memory) -> None:
     """Give each line its zone. `key` is in the judge's last line, which ends a quotation that has no marks."""
     headings = _headings(lines)
     unmarked_quotes = 0
-    """How many are open. They have no end, but for the judge's own."""
+    """How many quotations without marks are open. Only that of the judge's own message shows where it ends."""
     judges: Line | None = None
     before, has_heading = Line(""), False
     for line in lines:
-        if FIRST_LINE in line.text:
+        if OPENING_LINE in line.text:
             judges = line
         if judges and (line.marked or not judges.marked):
             line.zone = Zone.JUDGE
@@ -97,19 +104,19 @@ def mark_zones(lines: Sequence[Line], key: str, memory: Memory) -> None:
             line.zone = Zone.JUDGE  # a quoted line was wrapped again, and its tail has no mark
         if line.marked and before.zone is Zone.HEADING:
             unmarked_quotes = 0
-        if judges and key and squeezed([last_line(key)]) in squeezed([before.text[-40:], line.text[:80]]):
+        if judges and key and squeezed([closing_line(key)]) in squeezed([before.text[-40:], line.text[:80]]):
             unmarked_quotes, judges = max(unmarked_quotes - 1, 0), None
         before = line if line.text else before
     _claim_new_text(lines, memory)
 
 
 def _claim_new_text(lines: Sequence[Line], memory: Memory) -> None:
-    """Marks with no heading also come of indenting, pasting, or a path that was wrapped before a `>`."""
+    """Count marked lines as his own where the marks came of indenting, pasting, or a path wrapped before a `>`."""
     above = Line("")
     for (zone, marked), group in groupby(lines, key=lambda line: (line.zone, line.marked)):
         run = list(group)
         interrupts_him = marked and above.zone is Zone.OWN and bool(above.text)
-        is_tail = interrupts_him and len(run) <= 2 and was_full(above, run[0])
+        is_tail = interrupts_him and len(run) <= 2 and (was_full(above, run[0]) or _PATH.fullmatch(run[0].text))
         is_headless = zone is Zone.PASTED or (zone is Zone.QUOTED and interrupts_him)
         if is_tail or (is_headless and not all(memory.knows(line.text) for line in run)):
             for line in run:

@@ -61,7 +61,7 @@ class Joined(Struct):
 
 
 def joined(lines: Sequence[Line], likeness: "Likeness", form: Sequence[str]) -> Joined:
-    """`form` is the order form, whose own comments are joined by their words, wherever they were broken."""
+    """The lines as they were typed. The comments of the order `form` are known by their words, wherever broken."""
     result, form_text = Joined(), "".join(f"\n{''.join(line.split())}" for line in form) + "\n"
     widest = max((line.width for line in lines if not line.text.startswith("#")), default=0)
     widest = max([widest, *(line.width for line in lines if line.width > _WIDEST and not line.marked)])
@@ -94,7 +94,7 @@ def _goes_on_speaking(result: Joined, before: Line, line: Line, likeness: "Liken
     head, tail = result.texts[-1], line.text
     if head[-1].isalpha() and re.fullmatch(r"[a-z]+[.!?]", tail) and not likeness.names_something(tail):
         return True  # the last word of a sentence, even if it is "pass" or "go"
-    if is_end(tail) or (before.flows and not likeness.reads(tail) and not is_request(tail)):
+    if is_end(tail):
         return True
     if is_request(tail) or _is_speech(tail):
         return False
@@ -106,8 +106,9 @@ def _goes_on_speaking(result: Joined, before: Line, line: Line, likeness: "Liken
             result.tails[len(result.texts)] = Tail.PROBABLY if is_probable else Tail.PERHAPS
         return False
     if _is_speech(head):
-        is_mid_sentence = _UNFINISHED.search(head[-20:]) and not likeness.has_verb_or_location(tail)
-        if is_at_margin and (is_mid_sentence or likeness.is_prose(tail)):
+        surely_goes_on = before.flows or (is_at_margin and _UNFINISHED.search(head[-20:]))
+        is_prose = surely_goes_on or (is_at_margin and not likeness.names_something(tail))
+        if is_prose and not likeness.may_be_order(tail):
             return True
         result.remarks.append(_LONG_DISPATCH)
         return False

@@ -15,7 +15,7 @@ TIMEOUT = 60
 
 
 def password(account: Account) -> str:
-    """Or the token, under `oauth`. It is never stored or printed."""
+    """The account's password, or under `oauth` its token. It is never stored or printed."""
     if not account.password_command:
         if secret := os.environ.get(account.password_env, ""):
             return secret
@@ -37,7 +37,7 @@ def password(account: Account) -> str:
 
 
 def tls(account: Account) -> ssl.SSLContext:
-    """It checks the host's name, and the certificate: against `ca_file`, or else as the system would."""
+    """A context that checks the host's name, and its certificate: against `ca_file`, or else as the system would."""
     if not account.ca_file:
         import truststore
 

@@ -15,7 +15,7 @@ JUNK_NAMES = ("junk", "spam", "bulk", "bulk mail", "junk e-mail", "junk email")
 
 class Fetched(Struct, frozen=True):
     data: bytes
-    """Of a message that is over the limit, only the start, after `OVERSIZED`."""
+    """The message; or if it is over the limit, `OVERSIZED` and its start."""
     arrival: float
 
 
@@ -27,13 +27,13 @@ class Bookmark(Struct, frozen=True, omit_defaults=True):
     """How far one game has read one folder. It owes nothing to any clock."""
 
     edition: str
-    """It counts only while the folder's stays the same."""
+    """Names the folder and its numbering. The bookmark is void once the folder has another."""
     position: int = 0
     """IMAP: the highest UID that there was."""
     seen: str | None = None
     """Maildir: a short digest of the name of each message that there was."""
     left: tuple[str, ...] = ()
-    """Those messages among them that are still to be read."""
+    """The names of those messages that are still to be read."""
 
 
 class Folder(Protocol):
@@ -45,18 +45,18 @@ class Folder(Protocol):
         """The names of the messages that a bookmark has not passed; with none, of those from about that time on."""
 
     def fetch(self, name: str) -> Fetched | None:
-        """None if it has been deleted. Raises `Withheld` if it is there and cannot be had."""
+        """A message; None if it has been deleted. Raises `Withheld` if it is there and cannot be had."""
 
     def mark_read(self, name: str) -> None:
-        """A courtesy to the umpire, which may fail."""
+        """Flag a message as seen, as a courtesy to the umpire. A failure is ignored."""
 
     def bookmark(self, left: Collection[str]) -> Bookmark:
-        """One that has passed all but these."""
+        """A bookmark that has passed all messages but these."""
 
 
 class Mailbox(Protocol):
     def folders(self) -> Iterator[Folder]:
-        """The judge's own, and then the provider's junk. Each can be used until the next is asked for."""
+        """The judge's own folder, and then the provider's junk. Each can be used until the next is asked for."""
 
 
 def open_mailbox(account: Account) -> AbstractContextManager[Mailbox]:

@@ -27,7 +27,7 @@ class Maildir:
 
 
 def _lasting_name(file_name: str) -> str:
-    """A file's name gains flags when it is read: after a colon, or where a system forbids that, after ; or !."""
+    """A short digest of a file's name without its flags, which follow a colon, or on some systems ; or !."""
     unique = file_name.partition(":2,")[0].partition(";2,")[0].partition("!2,")[0]
     return digest(os.fsencode(unique))[:12]
 
@@ -47,7 +47,7 @@ class _Folder:
         return " ".join(sorted(self._paths))
 
     def _changed(self, name: str) -> int:
-        """In nanoseconds since 1970."""
+        """When a message's file last changed, in nanoseconds since 1970."""
         try:
             stat = self._paths[name].stat()
         except OSError:  # fetching it will tell why

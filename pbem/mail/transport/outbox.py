@@ -19,7 +19,7 @@ class Queued(Struct, frozen=True):
     data: bytes
 
     def header(self, name: str) -> str:
-        """One that the judge writes on one line, in ASCII."""
+        """The value of a header that the judge writes on one line, in ASCII."""
         head = re.split(rb"\r?\n\r?\n", self.data, maxsplit=1)[0].decode("ascii", "replace")
         match = re.search(rf"(?mi)^{name}: *(.*?)\r?$", head)
         return match[1] if match else ""
@@ -40,7 +40,7 @@ class Outbox:
         return (self.folder / name).exists()
 
     def paths(self) -> list[Path]:
-        """Oldest first."""
+        """The files of the queued messages, oldest first."""
         return sorted(self.folder.glob("[!.]*.eml"), key=lambda path: (path.stat().st_mtime_ns, path.name))
 
     def queued(self) -> list[Queued]:

@@ -24,12 +24,12 @@ class Refused(Struct, frozen=True):
 
 
 def _refused(code: int, answer: bytes | str) -> Refused:
-    """RFC 5321: 5xx is final. But 530 asks for a login (RFC 4954), and says nothing of the message."""
+    """A server's refusal. 5xx is final (RFC 5321), but for 530, which only asks for a login (RFC 4954)."""
     return Refused(f"{code} {logins.said(answer)}", for_good=code >= 500 and code != 530)
 
 
 def _authenticate(smtp: smtplib.SMTP, mechanism: str, response: str) -> tuple[int, bytes]:
-    """A long response follows the 334, since an AUTH line may not pass 512 octets (RFC 4954)."""
+    """Log in, and return the answer. A long response follows the 334: a line may not pass 512 octets (RFC 4954)."""
     encoded = b64encode(response.encode()).decode()
     fits = len(f"AUTH {mechanism} {encoded}\r\n") <= _LONGEST_COMMAND
     code, answer = smtp.docmd("AUTH", f"{mechanism} {encoded}" if fits else mechanism)
@@ -86,7 +86,7 @@ class Carrier:
             raise logins.refused_login(account, self.server, answer)
 
     def carry(self, message: Queued) -> Refused | None:
-        """None if the server has taken it."""
+        """Send a message. Returns why it was refused; None if the server has taken it."""
         smtp, to = self.connect(), message.header("To")
         try:
             smtp.sendmail(self._account.address, [to], _as_sent(message, self._account.address))

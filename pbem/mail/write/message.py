@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from pbem import clock
 from pbem.engine.prose import Section
-from pbem.mail.subjects import FIRST_LINE, SEAT_HEADER, last_line
+from pbem.mail.subjects import OPENING_LINE, SEAT_HEADER, closing_line
 from pbem.mail.transport.outbox import UNSENT_HEADER
 from pbem.notation.text import printable
 from pbem.reports.html import sections_html
@@ -65,7 +65,7 @@ def _small_print(line: str) -> str:
 
 
 def _with_contents(outgoing: Outgoing) -> EmailMessage:
-    message, first, last = EmailMessage(_POLICY), FIRST_LINE, last_line(outgoing.key)
+    message, first, last = EmailMessage(_POLICY), OPENING_LINE, closing_line(outgoing.key)
     text, page = outgoing.text, outgoing.html
     if outgoing.key:
         text, page = f"{first}\n\n{text}\n{last}\n", framed(page, _small_print(first), _small_print(last))
