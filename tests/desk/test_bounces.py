@@ -56,6 +56,10 @@ BOUNCES = {
     "a daemon without an address": lambda id: notice("Mailer-Daemon <>", "No such user here.", id=id),
     "anyone with a null sender": lambda id: notice("robot@example.org", "554 Refused", "Return-Path: <>\n", id=id),
     "the postmaster": lambda id: notice("postmaster@example.org", f"<{PLAYERS['french']}> is unknown."),
+    "a daemon that returns nothing": lambda id: f"From: mailer-daemon@example.org\n\n{PLAYERS['french']} is unknown.\n",
+    "one that gave up after a delay": lambda id: notice(
+        "mx@example.org", "The delay was too long.", f"X-Failed-Recipients: {PLAYERS['french']}\n"
+    ),
 }
 OTHERS = {
     "a delay": lambda id: status_report("delayed", id=id),
@@ -63,6 +67,7 @@ OTHERS = {
     "a delay in words": lambda id: notice("mailer-daemon@example.org", "We will keep trying.", id=id),
     "another's bounce": lambda id: status_report(to="aunt@example.net"),
     "another game's": lambda id: status_report(id="<pbem.0123456789ab.0.0123456789ab@example.org>"),
+    "the postmaster's news": lambda id: f"From: postmaster@example.org\n\n{PLAYERS['french']} is a new account.\n",
     "a shop": lambda id: notice("noreply@shop.example", f"Your login is {PLAYERS['french']}."),
     "an absence": lambda id: f"From: {PLAYERS['french']}\nReturn-Path: <>\nIn-Reply-To: {id}\n\nI am away.\n",
 }

@@ -146,6 +146,12 @@ def test_an_enemys_dispatch_gives_no_orders_from_a_trimmed_quotation(game, repor
     assert standing(game, "allied") == []
 
 
+def test_forwarded_orders_that_the_judge_once_suggested_are_not_dropped_in_silence(game, report):
+    suggested = re.search(r"legal now:\s+(.+)", text(report))[1]
+    forward = f"Trying again\n\n---------- Forwarded message ----------\n{suggested}\nend"
+    assert "write them at the very top" in sent(game, report, forward, status=1)
+
+
 # No line vanishes.
 
 
@@ -312,6 +318,21 @@ def test_orders_forwarded_as_an_attachment_run_once(game, report, as_file):
 def test_a_form_that_has_lost_its_line_breaks_is_read(game, report, layout):
     sent(game, report, layout.format(first=first_line(report), a=MOVE[0], b=MOVE[1]))
     assert standing(game) == MOVE
+
+
+@pytest.mark.parametrize(
+    ("declared", "written", "greeting"),
+    [
+        ("gb2312", "gbk", "你好镕"),
+        ("euc-kr", "cp949", "똠방"),
+        ("shift_jis", "cp932", "髙橋さん"),
+        ("koi8-r", "koi8_r", "Ура"),
+    ],
+)
+def test_a_dispatch_keeps_its_letters_in_any_charset(game, report, declared, written, greeting):
+    head = f"From: {PLAYERS['french']}\nSubject: {report['Subject']}\nContent-Type: text/plain; charset={declared}"
+    hand_in(game, f"{head}\n\npass\ndispatch allied: {greeting}\nend\n".encode(written))
+    assert standing(game) == ["pass", f"dispatch allied: {greeting}"]
 
 
 def test_the_key_of_the_quoted_form_serves_if_he_has_changed_the_subject(game, report):

@@ -28,7 +28,7 @@ def note_bounce(office: Office, commander: str, mark: str, cause: str, advice: s
     if mark in journal.bounces:
         return
     text = f"Mail to {commander} at {office.address(commander)} has bounced. Check the address in game.toml."
-    office.notice(" ".join(filter(None, [text, cause and f"The server said: {cause}", advice])))
+    office.notice(" ".join(filter(None, [text, cause and f'The server said: "{cause}".', advice])))
     if commander not in turn.bounced:
         parts: list[Part] = [Passage(text, quoted=cause), *filter(None, [advice])]
         if office.settings.deadline and commander in turn.awaited:

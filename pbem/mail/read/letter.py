@@ -26,6 +26,8 @@ _ADDRESS = re.compile(r"(?<![^\s<>,;\"(])[^\s<>,;\"(@]{1,64}@[\w.-]{1,253}")
 _UNREAD = (".json", ".sig", ".p7s", ".asc", ".vcf", ".ics", ".html", ".htm", "allowed_signers")
 _LINE_MARKS = "\n;\v\f\x1c\x1d\x1e\x85\u2028\u2029"
 _MOST_TEXT = f"{limits.size(limits.ORDERS_BYTES)} for orders"
+_WIDER_CHARSETS = {"ascii": "", "iso8859_1": "cp1252", "gb2312": "gb18030", "euc_kr": "cp949", "shift_jis": "cp932"}
+"""Mail programs declare the first and write the second, which only adds to it."""
 _ARMOUR = re.compile(r"-----BEGIN PGP (SIGNED MESSAGE|SIGNATURE|MESSAGE)-----")
 _ENCRYPTED = "The message is encrypted, and the judge has no key to it. Turn encryption off, and send it again."
 _OPAQUE = "The message's S/MIME signature hides its text. Send it again unsigned, or signed as clear text."
@@ -119,12 +121,12 @@ def _read_headers(letter: Letter, message: Message) -> None:
 
 
 def _charset(part: Message) -> str:
-    """Python's name for a part's declared charset. Latin-1 is read as Windows-1252, which only adds to it."""
+    """Python's name for the charset that a part declares; empty if that says nothing."""
     try:
         name = codecs.lookup(part.get_content_charset() or "ascii").name.replace("-", "_")
     except (LookupError, ValueError):
         return ""
-    return {"ascii": "", "iso8859_1": "cp1252"}.get(name, name)
+    return _WIDER_CHARSETS.get(name, name)
 
 
 def _has_html(part: Message) -> bool:

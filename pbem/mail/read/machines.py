@@ -95,9 +95,15 @@ def failure_in(message: Message, subject: str) -> Failure | None:
         return Failure(_ADDRESS.findall(named.lower()), text, cause) if failed else None
     notice = _RETURNED.split(text, maxsplit=1)[0]
     kind = str(message.get_param("report-type", "delivery-status")).lower()
-    is_bounce = _is_from_a_server(message) or (_has_null_sender(message) and (status or notice != text))
-    if not is_bounce or "delivery-status" not in kind or _AWAY.match(subject):
+    if failed_recipients := header_of(message, "x-failed-recipients"):
+        return Failure(_ADDRESS.findall(failed_recipients.lower()), text, cause)
+    if "delivery-status" not in kind or _AWAY.match(subject):
         return None
     if _DELAY.search(subject) or (_DELAY.search(notice) and not status):
         return None
-    return Failure(_ADDRESS.findall((header_of(message, "x-failed-recipients") or notice).lower()), text, cause)
+    is_from_a_server, has_null_sender = _is_from_a_server(message), _has_null_sender(message)
+    if status or notice != text:
+        is_bounce = is_from_a_server or has_null_sender
+    else:  # it gives no cause and returns nothing, and a postmaster writes of other things too
+        is_bounce = is_from_a_server and (has_null_sender or "postmaster" not in header_of(message, "from").lower())
+    return Failure(_ADDRESS.findall(notice.lower()), text, cause) if is_bounce else None

@@ -21,9 +21,12 @@ from pbem.notation.blocks import Block, Header, Tail, find_blocks, same_key, sta
 from pbem.notation.text import fold
 from pbem.reports.form import form
 
-NO_ORDERS = 'No orders were found in it. Orders go one a line, with "end" on a line of its own after them.'
+NO_ORDERS = (
+    'No orders were found in it. Orders go one a line, with "end" on a line of its own after them, in the message '
+    "itself or in an attachment of plain text."
+)
 _ONLY_QUOTED = (
-    "The only orders in it stand in a quotation, and the judge has had them before. To give them again, write them "
+    "The only orders in it stand in a quotation, and the judge has sent or had them before. To give them, write them "
     "at the very top of your reply."
 )
 _MOST_CANDIDATES = 50
@@ -156,7 +159,7 @@ class _Search:
             self._settled.update(line for line in lines if line.zone is not Zone.PASTED)
             if candidate.is_own:
                 self._settled.update(requests_around(text, set(lines), self._settled | self._taken, leading=False))
-            if memory.has_received(*_texts(lines)):
+            if memory.has_received(*_texts(lines)) or (is_new and not candidate.first):
                 found.refusal = found.refusal or _ONLY_QUOTED
         else:
             found.has_new_text |= not (candidate.first and memory.has_sent(*_texts(lines)))
