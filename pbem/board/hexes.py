@@ -64,8 +64,8 @@ class Grid:
     @property
     def extent(self) -> str:
         """The lowest name and the highest, as in "0101 to 0912"."""
-        columns = (1, self.columns)[:: 1 if self.numbering.columns_run == "east" else -1]
-        rows = (1, self.rows)[:: 1 if self.numbering.rows_run == "south" else -1]
+        columns = (1, self.columns) if self.numbering.columns_run == "east" else (self.columns, 1)
+        rows = (1, self.rows) if self.numbering.rows_run == "south" else (self.rows, 1)
         return " to ".join(map(self.name, columns, rows))
 
     @property

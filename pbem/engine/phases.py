@@ -18,7 +18,7 @@ class Rehearsed(Struct, frozen=True):
     """An order that can be carried out as far as its commander can tell, and what his receipt says of it."""
 
     order: UnitOrder
-    """With the gaps in its path filled."""
+    """The order, with the gaps in its path filled."""
     notes: list[str]
 
 

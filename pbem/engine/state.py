@@ -33,7 +33,7 @@ class State(Struct, Generic[P], kw_only=True, forbid_unknown_fields=True):
     carried: dict[str, list[str]] = {}
     """By commander, the unrun lines that come back on his form."""
     pauses: list[Place] = []
-    """Those that were ordered but not reached, because someone had to be asked first."""
+    """The pauses that were ordered but not reached, because someone had to be asked first."""
     couriers: list[Courier] = []
     draw_offers: list[str] = []
     outcome: Outcome | None = None

@@ -30,7 +30,7 @@ class Statement(Struct, frozen=True):
     line: int
     text: str
     open_ended: bool = False
-    """It runs to the end of its line, so a mail program may have wrapped it."""
+    """Whether it runs to the end of its line, so that a mail program may have wrapped it."""
     tail: Tail = Tail.NO
 
 
@@ -52,7 +52,7 @@ class Block(Struct):
 
 
 def same_key(typed: str, key: str) -> bool:
-    """Case, the dash, and O for 0 or I and L for 1 make no difference."""
+    """Whether two keys are one. Case, the dash, and O for 0 or I and L for 1 make no difference."""
     return typed.upper().translate(_LOOKALIKES) == key.upper().translate(_LOOKALIKES)
 
 
@@ -74,7 +74,7 @@ def statements(text: str) -> Iterator[Statement]:
 
 
 def _folded(statement: Statement) -> str:
-    """Its words, if it could be the first or last line of a block."""
+    """A statement's words, folded, if it could be the first or last line of a block; otherwise empty."""
     if statement.text.startswith(">") or len(statement.text) > limits.LINE_LENGTH:  # quoted, or refused later
         return ""
     text = fold(statement.text)
@@ -90,7 +90,7 @@ def _header(words: str) -> Header | None:
 
 
 def _meant_as_header(words: str) -> bool:
-    """Prose may begin with "Orders" too, so it takes a step number in its place or a key to count."""
+    """Whether a line is meant to begin a block. Prose may begin with "Orders" too, so it needs a step or a key."""
     return bool(re.match(r"orders (\S+ \S+ step [0-9]|(\S+ ){1,5}key \w{4}-\w{4})", words))
 
 

@@ -33,7 +33,7 @@ class Spreadsheet(Struct, frozen=True):
     heading_row: int
     headings: list[str]
     rows: Iterator[tuple[int, list[str]]]
-    """Each with the number that a spreadsheet shows beside it. Empty rows and remarks (#) are left out."""
+    """Each row, with the number that a spreadsheet shows beside it. Empty rows and remarks (#) are left out."""
 
 
 def column_letters(index: int) -> str:
@@ -45,13 +45,13 @@ def as_key(heading: str) -> str:
 
 
 def _tidy(cell: str) -> str:
-    """`="0505"` and `'0505` are how a cell is kept as text."""
+    """A cell without the marks by which a spreadsheet keeps it as text, as in `="0505"` and `'0505`."""
     cell = printable(cell)
     return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")
 
 
 def read_spreadsheet(data: bytes, source: str, required: str, known: Collection[str]) -> Spreadsheet:
-    """The headings are the row that has `required`, and of such rows the first with the most of `known`."""
+    """A CSV file's rows. Its headings are the first row that has `required` and the most of `known`."""
     if data.startswith(_WORKBOOKS):
         raise PbemError(f"{source} is a workbook. Save the sheet as CSV, and name that file.")
     lines = decode(data, source).split("\n")
@@ -88,7 +88,7 @@ def _rows(text: str, delimiter: str, number: int, source: str) -> Iterator[tuple
 
 
 def is_date(cell: str) -> bool:
-    """Whether it is what a spreadsheet makes of a name such as 1/92."""
+    """Whether a cell is a date, as a spreadsheet makes of a name such as 1/92."""
     return bool(_DATE.fullmatch(fold(cell[:100])))
 
 
@@ -111,7 +111,7 @@ def truth_of(cell: str) -> bool | None:
 
 
 def write_spreadsheet(rows: list[list[str]]) -> bytes:
-    """With the mark by which a spreadsheet knows UTF-8, and with what it would take for a date kept as text."""
+    """Rows as CSV that a spreadsheet knows for UTF-8, and in which it takes no name for a date."""
     text = io.StringIO()
     risky = re.compile(r"\d+([-/]\d+)+")
     csv.writer(text).writerows([f'="{cell}"' if risky.fullmatch(cell) else cell for cell in row] for row in rows)

@@ -61,7 +61,7 @@ def decode(data: bytes, source: str, declared: str = "") -> str:
 
 
 def uncoloured(text: str) -> str:
-    """Without the colour codes that come with text saved from a terminal."""
+    """The text without the colour codes that it has if it was saved from a terminal."""
     return _COLOUR.sub("", text)
 
 
@@ -73,7 +73,7 @@ def printable(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Typographic dashes and digits as their keyboard forms, and no quotation marks."""
+    """The text with typographic dashes and digits in their keyboard forms, and without quotation marks."""
     text = text.translate(_PLAIN)
     if text.isascii():
         return text

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 
 _TEXT = r'"""(?:\\.|[^\\"]|"(?!""))*+"{0,5}|"(?:\\.|[^"\\\n])*+"?|' r"'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?"
-"""A string ends with the text if it is not closed, so that no part is searched twice."""
+"""Matches a TOML string. An unclosed one matches too, so that no part is searched twice."""
 _MOMENT = r"\d{4}-\d\d-\d\d \d\d:[\w:.+-]+"
 _TOKEN = re.compile(rf"#[^\n]*|({_TEXT}|{_MOMENT}|[][{{}}=,]|[^][{{}}=,#\"'\s]++)", re.S)
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
@@ -27,7 +27,7 @@ _MOST_TO_READ_AGAIN = 100_000
 
 
 def measure(text: str) -> tuple[int, int]:
-    """Its marks, and the most dots in one key: what `tomllib` spends time and memory on. It need not be valid."""
+    """What a text, valid or not, would cost `tomllib`: its count of marks, and the most dots in one key."""
     skeleton = re.sub(rf"#[^\n]*|{_TEXT}", "", text, flags=re.S)
     dots = max((key.count(".") for key in re.findall(r"\.[^=,\]\n]*", skeleton)), default=0)
     return sum(map(skeleton.count, "=,.[{")), dots
@@ -93,7 +93,7 @@ class _Outline:
 
 
 def syntax_errors(text: str, error: tomllib.TOMLDecodeError) -> Iterator[str]:
-    """That error, and those after it for as long as a bad line can be left out without harm to the next."""
+    """The error in words, and later ones for as long as a bad line can be left out without harm to the next."""
     lines = text.split("\n")
     for _ in range(_MOST_ERRORS):
         place = _PLACE.search(str(error))

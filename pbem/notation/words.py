@@ -11,19 +11,19 @@ _HEX = re.compile(r"[0-9]{3,6}")
 
 
 def looks_like_hex(word: str) -> bool:
-    """Three digits count, so that a hex that lost its leading zero is reported as a hex."""
+    """Whether a word is three to six digits. Three count, since a hex may have lost its leading zero."""
     return bool(_HEX.fullmatch(word))
 
 
 def split(statement: str) -> list[str]:
-    """Commas, arrows, brackets and dashes between hexes only separate. A colon is a word."""
+    """A statement's words. Commas, arrows, brackets and dashes between hexes only separate; a colon is a word."""
     text = _SEPARATORS.sub(" ", plain(statement)).replace(":", " : ")
     pieces = (piece.strip("-").rstrip(".!") for piece in _DASH_BETWEEN_HEXES.sub(r"\1 ", text).split())
     return [piece for piece in pieces if piece]
 
 
 class Words:
-    """Words keep their spelling, for messages; they are compared folded."""
+    """A run of words that is read from the left. They keep their spelling for messages, and are compared folded."""
 
     def __init__(self, words: Iterable[str]) -> None:
         self._words = list(words)

@@ -11,13 +11,13 @@ from pbem.engine.views import AnyView
 
 FACES = range(1, 7)
 _ENOUGH = 30
-"""Below five of each face, the chi-square test misleads."""
+"""The fewest dice that are judged. Below five of each face, the chi-square test misleads."""
 _NOBODY = "neither"
 _SEALED = "The dice are sealed until the game is over, so these are only the rolls that this reader has been shown."
 
 
 def throws(rules: AnyRules, view: AnyView) -> list[Throw]:
-    """Those that the events show, then any other dice in the step's record, such as lots."""
+    """A step's rolls: those that its events show, then any other dice in the step's record, such as lots."""
     found = list(rules.scene(view).throws)
     shown = Counter((throw.purpose, face) for throw in found for face in throw.faces)
     for purpose, faces in view.seal.dice.rolls.items():

@@ -18,12 +18,12 @@ def header(view: AnyView, with_key: bool = True) -> str:
 
 
 def block(view: AnyView, lines: Iterable[str]) -> list[str]:
-    """It has no accents, but in a player's own words, since PowerShell garbles them in redirected output."""
+    """A block of these lines. Only a player's own words keep their accents, which PowerShell would garble."""
     return [line if keyword(line) in _OWN_WORDS else unaccented(line) for line in (header(view), *lines, "end")]
 
 
 def form(view: AnyView, narrator: Narrator) -> list[str]:
-    """Comments only, so that an untouched form is no submission; but unrun lines come back filled in."""
+    """The order form: comments, so that an untouched one is no submission, and any lines that have not run."""
     lines: list[str] = []
     if view.reader.name in view.awaited:
         notes = narrator.form_notes()

@@ -8,7 +8,6 @@ from pbem.board.hexes import Grid
 from pbem.board.hexmap import HexMap
 from pbem.board.towns import TownMap
 from pbem.engine.names import Names
-from pbem.engine.play import Play
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.scene import Counter, Deed, Scene, TownBoard
@@ -26,12 +25,12 @@ class Wish(Struct, frozen=True):
     """What a reader asks of a map. By default, the whole board."""
 
     around: str | None = None
-    """A hex, place, unit or formation."""
+    """The hex, place, unit or formation to crop to."""
     action: bool = False
     radius: int | None = None
-    """In hexes or roads, beyond whatever the map is cropped to."""
+    """How many hexes or roads are shown beyond whatever the map is cropped to."""
     reach: str | None = None
-    """A unit of the reader's."""
+    """The reader's unit whose reach is shaded."""
 
 
 class Frame(Struct, frozen=True):
@@ -72,7 +71,7 @@ def _near(scene: Scene, focus: Collection[str], radius: int) -> list[str]:
 
 
 def _located(scene: Scene, pieces: Iterable[Piece], side: str, word: str) -> list[str]:
-    """The reader's own unit comes before an enemy's of the same name."""
+    """The hexes or towns that a word names. The reader's own unit comes before an enemy's of the same name."""
     landmarks = {objective.name: objective.at for objective in scene.objectives if objective.name}
     landmarks |= {} if isinstance(scene.board, TownBoard) else scene.board.places
     for name, at in (*((place, place) for place in _all_places(scene)), *landmarks.items()):
@@ -91,7 +90,7 @@ def _located(scene: Scene, pieces: Iterable[Piece], side: str, word: str) -> lis
 
 
 def _action(scene: Scene) -> set[str]:
-    """The fighting, if there was any; else wherever there are troops."""
+    """The hexes or towns where there was fighting; if there was none, those that hold troops."""
     fighting = {place for arrow in scene.arrows if arrow.deed in (Deed.FIRE, Deed.ATTACK) for place in arrow.path}
     return fighting | {battle.at for battle in scene.battles} or {c.at for c in scene.counters if c.at}
 
@@ -113,14 +112,16 @@ def frame(rules: AnyRules, view: AnyView, scene: Scene, wish: Wish) -> Frame:
     pieces, narrator = rules.pieces_in(view.known, view.place), rules.narrator(view)
     mover, reach = "", frozenset[str]()
     if wish.reach is not None:
-        piece, field = _mover(pieces, view, wish.reach), rules.field_of(rules.imagine(view.known), Play.imagined(view))
-        mover, reach = piece.name, frozenset(rules.destinations(field, piece.id))
-    towns = isinstance(scene.board, TownBoard)
+        piece = _mover(pieces, view, wish.reach)
+        mover, reach = piece.name, frozenset(rules.destinations(rules.imagined_field(view), piece.id))
+    has_towns = isinstance(scene.board, TownBoard)
     if wish.around is not None:
-        focus, usual = set(_located(scene, pieces, view.reader.side, wish.around)), (_HEXES_AROUND, _ROADS_AROUND)
+        focus = set(_located(scene, pieces, view.reader.side, wish.around))
+        usual = _ROADS_AROUND if has_towns else _HEXES_AROUND
     else:
-        focus, usual = _action(scene) if wish.action else set(), (_HEXES_BEYOND_ACTION, _ROADS_BEYOND_ACTION)
-    places = _near(scene, focus, usual[towns] if wish.radius is None else wish.radius) if focus else _all_places(scene)
+        focus = _action(scene) if wish.action else set()
+        usual = _ROADS_BEYOND_ACTION if has_towns else _HEXES_BEYOND_ACTION
+    places = _near(scene, focus, usual if wish.radius is None else wish.radius) if focus else _all_places(scene)
     if focus and not reach <= set(places):
         places = _near(scene, reach | set(places), 0)
     eyes = {"": "as all know it", UMPIRE.name: "as it really stands"}.get(view.reader.name)

@@ -45,7 +45,10 @@ def sections_html(title: str, sections: Iterable[Section]) -> str:
 
 
 def report_html(rules: AnyRules, view: AnyView, map_src: str | None = None, mailto: str = "") -> str:
-    """`map_src` is where the map is, such as "cid:map"; by default it is embedded. `mailto` is an address or a link."""
+    """A report as a page.
+
+    `map_src` is where the map is, such as "cid:map"; by default it is embedded. `mailto` is an address or a link.
+    """
     sections = report(rules, view)
     if map_src is None:
         map_src = f"data:image/png;base64,{b64encode(map_png(rules, view)).decode()}"

@@ -52,7 +52,7 @@ def _part(part: Part) -> Iterator[str]:
 
 
 def as_text(sections: Iterable[Section]) -> str:
-    """A blank line sets off each paragraph and table, but passages follow their heading and each other."""
+    """Sections as text. A blank line sets off each paragraph and table, but not a passage."""
     lines: list[str] = []
     for section in sections:
         if lines:

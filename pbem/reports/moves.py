@@ -9,7 +9,7 @@ from pbem.errors import PbemError
 
 
 def moves_of(rules: AnyRules, view: AnyView, name: str) -> list[Section]:
-    """Of one unit, or of each in a formation."""
+    """The options of the unit with this name, or of each unit in the formation."""
     names = Names(rules.pieces_in(view.known, view.place), view.reader)
     try:
         pieces = names.ready(names.subject(name))

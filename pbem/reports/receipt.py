@@ -16,7 +16,7 @@ _LONGEST_ECHO = 300
 class Receipt(Struct, frozen=True):
     view: AnyView
     checked: Checked
-    """The whole set that the block leads to."""
+    """The verdict on all the lines that stand once the block is merged with earlier ones."""
     earlier: int
     """How many of its entries came with earlier blocks."""
     verdict: str

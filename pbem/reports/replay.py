@@ -16,7 +16,7 @@ _EYES = {PUBLIC.name: "As all knew it", UMPIRE.name: "As it really stood"}
 
 
 def replay_page(rules: AnyRules, title: str, stories: Mapping[str, Iterable[AnyView]]) -> str:
-    """`stories` has each reader's views from step 0. Shapes and logs that recur are stored once."""
+    """The page, from each reader's views since step 0. Shapes and logs that recur are stored once."""
     from pbem.reports.drawing.svg import elements, style_sheet
 
     groups: dict[Group, int] = {}

@@ -14,7 +14,7 @@ def _clause(clause: Clause) -> Passage:
 
 
 def table_title(rules: AnyRules, name: str) -> str:
-    """A table has the origins of the rules that use it."""
+    """A table's name, with the origins and ids of the rules that use it."""
     users: dict[str, list[str]] = {}
     for clause in rules.rulebook().clauses.values():
         if clause.table == name:
@@ -57,7 +57,7 @@ def whole(rules: AnyRules) -> list[Section]:
 
 
 def one(rules: AnyRules, name: str) -> list[Section]:
-    """A clause with its table, a table, or all the clauses whose ids begin so."""
+    """What a name stands for: a clause with its table, a table, or all the clauses whose ids begin so."""
     clauses = rules.rulebook().clauses | {clause.id: clause for clause in JUDGE.clauses}
     tables, key = rules.printed_tables(), fold(name).strip("[]")
     found = [clauses[key]] if key in clauses else [c for c in clauses.values() if c.id.startswith(f"{key}-")]

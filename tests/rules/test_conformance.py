@@ -129,6 +129,8 @@ def test_a_sound_order_conforms_and_needs_no_other_file(borodino_with):
         ('"odds"', '"in-a-modifier"', "cites in-a-modifier, which is no rule"),
         ('"halving"', '"in-a-factor"', "cites in-a-factor, which is no rule"),
         ("rule=rule", "rule=unit.name", UNTOLD),
+        ('"It rests."', '"It rests.", consequence=event.rule == "compared"', "cites compared, which is no rule"),
+        ("field.is_night", 'field.play.dice.roll("sleep") > 3', "rolls for sleep, which is not among"),
         ("= CAUSES.add(", "= Causes().add(", "the cause engaged is not among the narrator's"),
         ("raise ENGAGED(", 'raise Cause("own", "night", "No.")(', "makes a Cause outside CAUSES.add"),
         ("ENGAGED(unit=unit.name)", "ENGAGED()", "leaves out the fact unit"),
@@ -139,6 +141,14 @@ def test_a_planted_fault_is_caught(borodino_with, sound, spoilt, fault):
     assert REST.count(sound) == 1
     (found,) = faults_of(borodino_with(REST.replace(sound, spoilt)))
     assert fault in found
+
+
+def test_a_rule_that_names_a_table_which_is_not_printed_is_caught(borodino_with):
+    rules = borodino_with("")
+    tables = rules.printed_tables()
+    name = next(clause.table for clause in rules.rulebook().clauses.values() if clause.table)
+    rules.printed_tables = lambda: {key: tables[key] for key in tables.keys() - {name}}
+    assert any(f"names the table {name}, which is not printed" in fault for fault in faults_of(rules))
 
 
 def test_a_correction_that_is_listed_may_be_asked_for(borodino_with):

@@ -21,7 +21,7 @@ UNTOLD = "an id that cannot be told from the source"
 def faults_of(rules):
     """Every way in which a rule set could accept an order that it then cannot run, store or report."""
     sources = _sources_of(rules)
-    checks = (_order_faults, _event_faults, _rule_id_faults, _cause_faults, _correction_faults)
+    checks = (_order_faults, _event_faults, _rule_id_faults, _cause_faults, _correction_faults, _dice_faults)
     return sorted({fault for check in checks for fault in check(rules, sources)})
 
 
@@ -57,13 +57,17 @@ def _shared_tags(types):
 
 
 def _rule_id_faults(rules, sources):
-    """Whatever is given for a parameter or field named `rule` must be in the rule book."""
+    """Whatever is given for a parameter or field named `rule`, or compared with one, must be in the rule book."""
     known = {*rules.rulebook().clauses, *(clause.id for clause in JUDGE.clauses)}
     methods = [method for source in sources for method in source.methods()]
     for source in sources:
         for expression, scope in source.rule_arguments(methods):
             for rule in source.strings(expression, scope) - known:
                 yield f"{source.where(expression)} cites {rule}, which is no rule"
+    tables = rules.printed_tables()
+    for clause in rules.rulebook().clauses.values():
+        if clause.table and clause.table not in tables:
+            yield f"the rule {clause.id} names the table {clause.table}, which is not printed"
 
 
 def _cause_faults(rules, sources):
@@ -94,6 +98,16 @@ def _correction_faults(rules, sources):
                     yield f"{source.where(call)} should ask for a correction by its name"
                 elif correction not in rules.corrections:
                     yield f"the correction {correction.id} is asked for, but is not among the rule set's"
+
+
+def _dice_faults(rules, sources):
+    """A case can load only the dice whose purposes are declared."""
+    for source in sources:
+        for call in source.calls():
+            match call:
+                case ast.Call(func=ast.Attribute(attr="roll"), args=[ast.Constant(value=str(purpose)), *_]):
+                    if purpose not in rules.dice_purposes:
+                        yield f"{source.where(call)} rolls for {purpose}, which is not among the dice purposes"
 
 
 def _concrete(base, sources):
@@ -161,7 +175,7 @@ class _Source:
         return self.values(node.body) + self.values(node.orelse) if isinstance(node, ast.IfExp) else [self.value(node)]
 
     def rule_arguments(self, methods):
-        """Each expression that is given for a `rule` or is its default, with the function that it stands in."""
+        """Each expression that is given for a `rule`, is its default or is compared with it, with its scope."""
         for node, scope in self._nodes:
             if isinstance(node, ast.arguments):
                 with_defaults = zip(reversed(node.args), reversed(node.defaults), strict=False)
@@ -169,6 +183,8 @@ class _Source:
             elif isinstance(node, ast.Call):
                 yield from ((keyword.value, scope) for keyword in node.keywords if keyword.arg == "rule")
                 yield from ((argument, scope) for argument in self._positional_rules(node, methods))
+            elif isinstance(node, ast.Compare) and getattr(node.left, "attr", None) == "rule":
+                yield from ((other, scope) for other in node.comparators if isinstance(other, ast.Constant))
 
     def _positional_rules(self, call, methods):
         """The type of an object is not known here, so any method of that name which could take the call counts."""

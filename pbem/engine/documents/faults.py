@@ -65,7 +65,7 @@ class Faults:
         return path in self._stand_ins
 
     def read(self, raw: object, kind: type[S], path: str, standard: Mapping[str, Any] | None = None) -> S:
-        """`standard` has a value for each field without a default."""
+        """A table as a typed value, with stand-ins from `standard` for the fields that cannot be read."""
         value = self.attempt(raw, kind, path, standard or {})
         return msgspec.convert(standard or {}, kind) if value is None else value
 

@@ -13,7 +13,6 @@ from pbem.engine.dice import LoadedDice
 from pbem.engine.documents.decoder import convert
 from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.events import Event
-from pbem.engine.play import Play
 from pbem.engine.rulebook import JUDGE
 from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.seats import UMPIRE, Seat
@@ -154,7 +153,7 @@ def _refusal_failures(checked: Checked, expected: Sequence[_Refused]) -> Iterato
 
 
 def _reach_failures(rules: AnyRules, view: AnyView, unit: str, expected: Sequence[str]) -> Iterator[str]:
-    reach = set(rules.destinations(rules.field_of(rules.imagine(view.known), Play.imagined(view)), unit))
+    reach = set(rules.destinations(rules.imagined_field(view), unit))
     if extra := reach - set(expected):
         yield f"{unit} can also reach {' '.join(sorted(extra))}"
     if lacking := set(expected) - reach:
