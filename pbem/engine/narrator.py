@@ -80,6 +80,16 @@ class Narrator(ABC):
         """One of the rule set's own events in words."""
         return self.passages[type(event)](self, event)
 
+    def preceding(self, event: Event, *kinds: type[Event]) -> Event | None:
+        """The latest event of these kinds that the reader saw before this one, for a passage that names its cause."""
+        earlier = reversed(self.view.events[: self._positions.get(id(event), 0)])
+        return next((each for each in earlier if isinstance(each, kinds)), None)
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        """The index of each of the view's events, by its identity, since two events may be equal."""
+        return {id(event): index for index, event in enumerate(self.view.events)}
+
     def lapse_reason(self, cause: str, facts: Facts) -> str:
         """Why an order lapsed, from the id of the cause and the facts that the event stores."""
         return Refusal(self.causes[cause], facts).reason

@@ -41,7 +41,7 @@ def test_the_step_is_the_same_whoever_writes_first(tmp_path):
         pbem("adjudicate", game)
         states.add((game / "steps/0001/state.json").read_bytes())
     assert len(states) == 1
-    assert "1305 would hold both Lorge and Guard" in report(game, "Murat")
+    assert "1305 has no room for Lorge, since Guard moves there first" in report(game, "Murat")
     hexes = {unit["id"]: unit["at"] for unit in view(game)["known"]["units"]}
     assert (hexes["Guard"], hexes["Lorge"]) == ("1305", "1205")
 

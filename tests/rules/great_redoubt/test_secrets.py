@@ -82,8 +82,8 @@ def flanking(*faces, **options):
 def test_gr_secret_hits_of_fire_and_gr_subordinate():
     """gr-secret-hits, gr-subordinate. Bagration's superior cannot tell then, nor when he has to write orders."""
     tables = [shot(1), shot(6)]
-    assert "Vorontsov takes 1 hit; its morale is 8" in tables[0].report("Bagration")
-    assert "Vorontsov takes 2 hits; its morale is 7" in tables[1].report("Bagration")
+    assert "Vorontsov takes 1 hit under the fire of French Friant; its morale is 8" in tables[0].report("Bagration")
+    assert "Vorontsov takes 2 hits under the fire of French Friant; its morale is 7" in tables[1].report("Bagration")
     assert can_tell(tables) == {"Bagration"}
     assert can_tell(then(tables, russian="E move 1524")) == {"Bagration"}
 
@@ -143,7 +143,7 @@ def test_gr_captured_is_hidden_from_both_sides_until_the_guns_go():
     assert "Battery is captured" in tables[0].report("Murat")
     assert can_tell(tables) == set()
     assert can_tell([table.until(2, "russian") for table in tables]) == set()
-    assert ["Battery is carried off" in table.report("Murat") for table in then(tables)] == [True, False]
+    assert ["retaken in time, and is carried off" in table.report("Murat") for table in then(tables)] == [True, False]
 
 
 def test_gr_secret_reaction_shows_only_in_the_charge():

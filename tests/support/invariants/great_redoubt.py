@@ -13,13 +13,14 @@ def hold(state):
         assert not (unit.at and unit.fate), unit
         if not unit.at:
             continue
-        assert not ("flank-attack" in state.options and unit.side == "russian" and unit.at in FLANK_HEXES), unit
+        assert not (state.position.flank and unit.side == "russian" and unit.at in FLANK_HEXES), unit
         if unit.arm == "leader":
             continue
         assert 1 <= unit.morale <= unit.full and unit.facing % 2 == 0, unit
         if unit.arm != "artillery" and not (unit.formation == "column" and ground.has_road(unit.at)):
             assert (unit.formation == "all-around") == (ground.terrain(unit.at) in ("woods", "village")), unit
         assert (unit.order == "captured") == (unit.due is not None), unit
-        troops += [unit] * (unit.order != "captured")
+        if unit.order != "captured":
+            troops.append(unit)
     assert max(Counter((unit.at, unit.arm == "artillery") for unit in troops).values(), default=0) <= 1
     assert len({(unit.at, unit.side) for unit in troops}) == len({unit.at for unit in troops})

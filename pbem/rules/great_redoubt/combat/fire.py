@@ -19,7 +19,7 @@ from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import Fired
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.units import SIDES, Formation, State, Unit, opponent
-from pbem.rules.great_redoubt.turn.eligibility import must_be_able
+from pbem.rules.great_redoubt.turn.eligibility import must_be_able, still_able
 
 Volleys = dict[Hex, list[Unit]]
 
@@ -40,6 +40,10 @@ def must_bear(field: Field, unit: Unit, name: Hex) -> None:
     _must_be_armed(unit)
     ground, distance = field.ground, field.grid.distance(unit.hex, name)
     if distance > range_of(field, unit):
+        if field.explains_in_full:
+            raise no.OUT_OF_RANGE_FROM(
+                unit=unit.name, at=unit.hex, hex=name, distance=distance, reach=range_of(field, unit)
+            )
         raise no.OUT_OF_RANGE(unit=unit.name, hex=name, distance=distance, reach=range_of(field, unit))
     if not field.faces(unit, name):
         raise no.NOT_IN_FRONT(unit=unit.name, hex=name, at=unit.hex, facing=unit.facing)
@@ -50,7 +54,19 @@ def must_bear(field: Field, unit: Unit, name: Hex) -> None:
         return held or ground.is_close(between) or ground.height(between) > skyline
 
     if blocker := obstruction(field.grid, unit.hex, name, blocks):
+        if field.explains_in_full:
+            raise no.SIGHT_BLOCKED(unit=unit.name, hex=name, what=_obstacle(field, blocker, skyline))
         raise no.NO_SIGHT(unit=unit.name, hex=name, blocker=blocker)
+
+
+def _obstacle(field: Field, name: Hex, skyline: int) -> str:
+    """What it is in a hex that blocks a line of sight, as in "the woods at 0509"."""
+    if field.ground.is_close(name):
+        return f"the {field.ground.terrain(name)} at {name}"
+    if field.ground.height(name) > skyline:
+        return f"higher ground at {name}"
+    top = next(unit for unit in field.at(name) if unit.is_troops)
+    return f"{top.name}, which moves to {name} this turn" if top.marks.arrival else f"{top.name} at {name}"
 
 
 def bears(field: Field, unit: Unit, name: Hex) -> bool:
@@ -75,12 +91,17 @@ def best_target(field: Field, unit: Unit, reach: int) -> Hex | None:
 
 
 def _fire_all(field: Field, volleys: Volleys) -> None:
+    """Resolve the volleys in turn. Earlier ones may leave later ones without a shot."""
     for name, firers in volleys.items():
         targets = field.foes(name, firers[0].side)
-        shares = [fire_share(field, unit, targets[0]) for unit in firers if targets and bears(field, unit, name)]
-        if not shares:
+        if firers[0].side == field.side:
+            able = still_able(field, firers, "fire", name, must_bear)
+        else:  # defensive fire is no order, so it does not lapse
+            able = [unit for unit in firers if targets and bears(field, unit, name)]
+        if not able:
             continue
-        target, blow = targets[0], strike(field, shares, "fire")
+        target = targets[0]
+        blow = strike(field, [fire_share(field, unit, target) for unit in able], "fire")
         field.emit(Fired(rule="fire", target=name, defenders=(target.id,), blow=blow, secret=field.setting.umpired))
         morale.suffer(field, target, blow.hits or 0)
         if blow.hits and target.at and (margin := morale.failure_margin(field, target)):
@@ -112,7 +133,7 @@ def _assign(field: Field, order: Fire, volleys: Volleys) -> list[Hex]:
 
     def test(unit: Unit) -> None:
         _must_be_armed(unit)
-        must_be_able(unit, order)
+        must_be_able(field, unit, order)
         if ordered:
             must_bear(field, unit, ordered)
             must_obey(field, unit)

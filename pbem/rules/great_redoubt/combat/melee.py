@@ -1,4 +1,4 @@
-"""The melee phase, and one melee with its pursuit and captured guns (melee, pursuit, captured-guns)."""
+"""The melee phase, and one melee with its pursuit and advance (melee, pursuit)."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -9,14 +9,15 @@ from pbem.engine.refusals import passes
 from pbem.rules.common.drill.compliance import obeying
 from pbem.rules.common.drill.orders import Assault
 from pbem.rules.great_redoubt.combat import morale
+from pbem.rules.great_redoubt.combat.captured_guns import capture
 from pbem.rules.great_redoubt.combat.hits import melee_share, prospects, strike
 from pbem.rules.great_redoubt.combat.retreats import give_way, settle
 from pbem.rules.great_redoubt.command.obedience import must_obey
 from pbem.rules.great_redoubt.model import refusals as no
-from pbem.rules.great_redoubt.model.events import Captured, Fought, Gait
+from pbem.rules.great_redoubt.model.events import Fought, Gait
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.units import Formation, State, Unit
-from pbem.rules.great_redoubt.turn.eligibility import must_be_able
+from pbem.rules.great_redoubt.turn.eligibility import must_be_able, still_able
 
 Assaults = dict[Hex, list[Unit]]
 
@@ -40,9 +41,9 @@ def fight(field: Field, attackers: Sequence[Unit], name: Hex) -> None:
     losers = defenders if won else attackers
     for unit in losers:  # before anyone retreats, so that no leader stays behind with the guns
         if unit.at and unit.formation is Formation.UNLIMBERED:
-            _capture(field, unit)
+            capture(field, unit)
     for unit in (*defenders, *attackers):
-        unit.march = None
+        field.break_off_march(unit, "it has been in a melee")
         margin = margins.get(unit) or (1 if unit in losers else 0)  # a loser retires even if he passes his check
         if unit.at and unit.is_troops and margin:
             routs[unit] = give_way(field, unit, margin, origin if unit in defenders else name)
@@ -53,14 +54,6 @@ def fight(field: Field, attackers: Sequence[Unit], name: Hex) -> None:
             _pursue(field, chaser, [posts[router] or name, *path])
     if won and not field.foes(name, lead.side):
         _advance(field, [unit for unit in attackers if unit in steady and unit.at == posts[unit]], name)
-
-
-def _capture(field: Field, guns: Unit) -> None:
-    """Mark guns as captured, and roll for when they are eliminated (captured-guns, gr-captured)."""
-    turns = field.roll("captured")
-    guns.order, guns.due = State.CAPTURED, field.play.place.turn + turns
-    field.emit(Captured(rule="captured-guns", unit=guns.id))
-    field.record("gr-captured", "captured", turns, guns, guns.due)
 
 
 def _pursue(field: Field, cavalry: Unit, trail: Sequence[Hex]) -> None:
@@ -117,7 +110,7 @@ def _assign(field: Field, order: Assault, assaults: Assaults) -> list[Hex]:
     chosen: dict[Unit, Hex] = {}
 
     def test(unit: Unit) -> None:
-        must_be_able(unit, order)
+        must_be_able(field, unit, order)
         if name := ordered or _own_choice(field, unit):
             must_reach(field, unit, name)
             must_obey(field, unit)
@@ -136,8 +129,7 @@ def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
         with field.play.lapsing(order.text, order.units):
             _assign(field, order, assaults)
     for name, units in assaults.items():
-        able = [unit for unit in units if unit.at and reaches(field, unit, name)]
-        if able and field.foes(name, field.side):
+        if able := still_able(field, units, "assault", name, must_reach):
             fight(field, able, name)
 
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pbem.engine.orders import UnitOrder
 from pbem.engine.phases import Unordered
 from pbem.rules.great_redoubt.combat.leaders import bring_back_fallen, endanger
 from pbem.rules.great_redoubt.combat.retreats import give_way
 from pbem.rules.great_redoubt.command.obedience import mark_command
+from pbem.rules.great_redoubt.corrections import TRUE_CAUSES
 from pbem.rules.great_redoubt.model.events import Checked, Hit, Rallied
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.options import LEADER_CASUALTIES
@@ -30,9 +33,8 @@ def failure_margin(field: Field, unit: Unit, rule: str = "morale-check") -> int:
     """Roll a morale check, and return by how much it is failed, or 0. A unit rallies on its starting morale."""
     bonus = max((leader.bonus for leader in field.leaders(unit.hex, unit.side)), default=0)
     roll, needs = field.roll("morale", 2), (unit.full if rule == "rally" else unit.morale) + bonus
-    field.emit(
-        Checked(rule=rule, audience=field.told(unit), unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)
-    )
+    check = Checked(rule=rule, audience=field.told(unit), unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)
+    field.emit(replace(check, bonus=bonus) if field.play.applies(TRUE_CAUSES) else check)
     return max(roll - needs, 0)
 
 

@@ -54,7 +54,7 @@ def give_way(field: Field, unit: Unit, margin: int, threat: Hex | None) -> list[
     """Retire or rout a unit, as a check failed by this margin demands, and return the path of a rout."""
     origin, routs = unit.hex, margin > field.tables.morale.retire_margin
     path = _retreat_path(field, unit, routs, threat)
-    unit.march = None
+    field.break_off_march(unit, "it has had to give way")
     unit.order = State.ROUTED if routs else unit.order
     if unit.is_guns or routs or unit.formation is Formation.SQUARE:
         unit.formation = Formation.LIMBERED if unit.is_guns else Formation.COLUMN

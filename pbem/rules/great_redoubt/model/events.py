@@ -27,6 +27,7 @@ class Gait(StrEnum):
     REACT = "react"
     ESCORT = "escort"
     RETURN = "return"
+    TURN_BACK = "turn-back"
 
 
 class Moved(UnitEvent, frozen=True, kw_only=True, tag="move"):
@@ -124,9 +125,11 @@ class Tested(UnitEvent, frozen=True, kw_only=True):
     roll: int
     needs: int | None
     passed: bool
+    bonus: int = 0
+    """How much of what it needs is a leader's bonus."""
 
     def redacted(self, reader: Seat) -> Self:
-        return self if reader.commands(self.unit) else replace(self, needs=None)
+        return self if reader.commands(self.unit) else replace(self, needs=None, bonus=0)
 
 
 class Checked(Tested, frozen=True, kw_only=True, tag="morale"):
@@ -151,6 +154,8 @@ class Removed(UnitEvent, frozen=True, kw_only=True, tag="removed"):
     """What left it no path of retreat, if that is why."""
     fled: bool = False
     """Whether its retreat took it off the map."""
+    overrun: bool = False
+    """Whether it is a leader whom the enemy caught alone, with no troops to ride to."""
 
 
 class SecretRoll(Event, frozen=True, kw_only=True, tag="roll"):

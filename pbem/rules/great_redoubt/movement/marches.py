@@ -7,8 +7,6 @@ from functools import partial
 from pbem.board.facing import is_hexside, turned
 from pbem.board.hexes import Hex
 from pbem.engine.events import only
-from pbem.engine.orders import UnitOrder
-from pbem.engine.phases import Unordered
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.marches import (
     Marcher,
@@ -174,16 +172,27 @@ def obey_follow(field: Field, order: Follow) -> list[str]:
     return notes + [follow(field, leader, [escort]) for leader in leaders]
 
 
-def _go_on(field: Field, units: Sequence[Unit]) -> list[str]:
-    """Move those of these units that have had no order but are marching or following, and return the notes."""
+def go_on_marching(field: Field, units: Sequence[Unit]) -> list[str]:
+    """Go on with the marches of those of these units that have had no order, and return the notes for a receipt."""
     notes = []
-    idle = [unit for unit in units if unit.at and unit.order is State.GOOD and not unit.marks.done]
-    for unit, march in foremost_first(field.grid, {unit: unit.march for unit in idle if unit.march}):
+    marching = {unit: unit.march for unit in units if unit.march and _is_idle(unit)}
+    for unit, march in foremost_first(field.grid, marching):
         if field.in_contact(unit, unit.hex):
             notes.append(f"{unit.name} stays. {_end_march(field, unit, MarchEnd.CONTACT)}")
         else:
             notes.append(_march_on(field, unit, march, lasting=True))
-    for leader in (unit for unit in idle if unit.follows):
+    return notes
+
+
+def followers(units: Sequence[Unit]) -> list[Unit]:
+    """The leaders among these units who have had no order, and keep with some unit."""
+    return [unit for unit in units if unit.follows and _is_idle(unit)]
+
+
+def rejoin(field: Field, leaders: Sequence[Unit]) -> list[str]:
+    """Have these leaders ride toward the units that they follow, and return the notes for a receipt."""
+    notes = []
+    for leader in leaders:
         escort = field.units[leader.follows or ""]
         if escort.fate:
             leader.follows = None
@@ -193,10 +202,5 @@ def _go_on(field: Field, units: Sequence[Unit]) -> list[str]:
     return notes
 
 
-def go_on_marching(field: Field, _: Sequence[UnitOrder]) -> None:
-    """End the movement phase: earlier marches go on, and then leaders follow their units."""
-    _go_on(field, [unit for unit in field.position.units if unit.side == field.side])
-
-
-def rehearse_marching(field: Field, _: Sequence[UnitOrder]) -> Unordered:
-    return Unordered(_go_on(field, field.named(field.play.reader.units)))
+def _is_idle(unit: Unit) -> bool:
+    return bool(unit.at) and unit.order is State.GOOD and not unit.marks.done

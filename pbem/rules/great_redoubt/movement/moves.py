@@ -6,10 +6,11 @@ from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.compliance import obeying
 from pbem.rules.common.drill.orders import Charge, Manoeuvre, Move
+from pbem.rules.common.drill.paths import history
 from pbem.rules.great_redoubt.command.obedience import doubt, must_obey
 from pbem.rules.great_redoubt.model import refusals as no
 from pbem.rules.great_redoubt.model.events import Moved
-from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.field import Field, Waypoint
 from pbem.rules.great_redoubt.model.units import Formation, Unit
 from pbem.rules.great_redoubt.movement.bridges import demolish
 from pbem.rules.great_redoubt.movement.routes import Planner, Way
@@ -33,6 +34,8 @@ def carry_out(field: Field, unit: Unit, way: Way) -> str:
         )
     if way.path:
         unit.moved = True
+        field.trails[unit] = [Waypoint(unit.hex, unit.formation, unit.facing)]
+        field.trails[unit] += [Waypoint(each.at, each.formation, each.facing) for each in history(way)]
         unit.marks.arrival = unit.marks.arrival or next(field.arrivals)
     field.put(unit, way.at)
     unit.facing, unit.formation, unit.marks.spent, unit.marks.halted = way.facing, way.formation, way.spent, way.halted
@@ -49,7 +52,7 @@ def units_that_obey(
     """The units that can and do obey a movement order, and a receipt's warnings of those that may not."""
 
     def test(unit: Unit) -> None:
-        must_be_able(unit, order)
+        must_be_able(field, unit, order)
         must_suit(unit)
         must_obey(field, unit)
 
@@ -73,6 +76,9 @@ def obey_move(field: Field, order: Move) -> list[str]:
         if refusal and (field.play.rehearsing or unit.id in order.unnamed):
             raise refusal
         notes.append(_make_way(field, unit, order, way))
+        if way.path and (other := field.rival(unit, way.at)):
+            field.reliefs[unit] = order
+            notes.append(f"It takes the place of {other.name}, and turns back if that does not leave.")
         if refusal:
             raise refusal
 
@@ -99,7 +105,7 @@ def obey_charge(field: Field, order: Charge) -> list[str]:
 def reach_of(field: Field, unit: Unit, formation: Formation | None = None) -> dict[Hex, Way]:
     """The cheapest way to each hex that a unit could move to: as it stands, or after taking a formation."""
     try:
-        must_be_able(unit, Move())
+        must_be_able(field, unit, Move())
         planner = Planner(field, unit)
         found = planner.reach([planner.form(planner.start, formation or unit.formation)])
     except Refusal:

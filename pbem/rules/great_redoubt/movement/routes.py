@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pbem.board.facing import is_hexside
 from pbem.board.hexes import Hex
 from pbem.board.search import Search
+from pbem.engine.prose import listing
 from pbem.engine.refusals import Cause, Refusal
 from pbem.rules.common.drill.orders import Act, Destroy, Face, Form, Go
 from pbem.rules.common.drill.paths import last_stop
@@ -120,10 +121,27 @@ class Planner:
             if found := next(routes, None):
                 return found
         cause = self.bar(way, act.to) or (None if adjacent else no.NO_ROUTE)
+        if cause is no.MUST_STOP and self.field.explains_in_full:
+            enemies = listing(foe.name for foe in self.field.zone_holders(way.at, self.unit.side))
+            raise no.STOPPED_BY(unit=self.unit.name, origin=way.at, enemy=enemies)
+        if cause is no.NO_ROUTE and self.field.explains_in_full:
+            raise no.NO_ROUTE_BECAUSE(unit=self.unit.name, hex=act.to, why=self._why_unreached(way, [act.to]))
         if cause:
             posture = "unlimbered" if self.unit.is_guns else "in square"
             raise cause(unit=self.unit.name, origin=way.at, hex=act.to, formation=posture)
         return self.step(way, grid.hexsides_toward(way.at, act.to)[0], act.to)
+
+    def _why_unreached(self, way: Way, goals: Sequence[Hex]) -> str:
+        """Why no route within the unit's factors leads on to any of these hexes."""
+        by_terrain = [cost for goal in goals if (cost := self.field.ground.costs_to(goal).of(way.at)) is not None]
+        if not by_terrain:
+            return "the river lies between, with no ford or bridge"
+        if (least := way.spent + min(by_terrain)) > self.unit.move:
+            return f"the ground alone costs at least {least}, and it has {self.unit.move}"
+        found = next((each for each in self.explore([way], self.unit.move + _OVERSHOOT) if each.at in goals), None)
+        if found:
+            return f"the cheapest way open to it costs {found.spent} ({found.arithmetic}), and it has {self.unit.move}"
+        return "enemy troops and their zones bar the way"
 
     def face(self, way: Way, facing: int) -> Way:
         if not is_hexside(facing):
@@ -187,6 +205,8 @@ class Planner:
             for act in acts:
                 way = self._after(way, act)
             if way.at != self.unit.at and way.spent <= self.unit.move:
+                if self.field.may_relieve(self.unit, way.at):
+                    return way, None
                 self.field.must_have_room(self.unit, way.at)
         except Refusal as error:
             refusal = error
@@ -203,4 +223,11 @@ class Planner:
         for end in self.explore([way], self.unit.move):
             if end.at in beside and field.ground.crossing(end.at, target) != "river" and self.can_stop(end):
                 return self.facing_toward(end, target)
-        raise self.too_dear(way) if way.spent > self.unit.move else no.NO_CHARGE(unit=self.unit.name, hex=target)
+        if way.spent > self.unit.move:
+            raise self.too_dear(way)
+        if not field.explains_in_full:
+            raise no.NO_CHARGE(unit=self.unit.name, hex=target)
+        near_bank = (name for name in beside if field.ground.crossing(name, target) != "river")
+        free = [name for name in near_bank if field.has_room(self.unit, name)]
+        why = self._why_unreached(way, free) if free else "each is taken, or lies across the river"
+        raise no.NO_CHARGE_BECAUSE(unit=self.unit.name, hex=target, why=why)

@@ -1,11 +1,14 @@
 """A player for tests: it tries every kind of order, and drifts toward the enemy so that the kinds meet."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from random import Random
 
 from pbem.board.facing import HEXSIDES
 from pbem.engine.events import Event
 from pbem.engine.views import View
+from pbem.rules.common.drill.corrections import AT_WILL_SPELLING, MARCH_TARGET
+from pbem.rules.great_redoubt.corrections import SWAP
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.knowledge import Knowledge
 from pbem.rules.great_redoubt.model.orders import SET_UP
@@ -22,13 +25,16 @@ _STANDING = (
     "advance off",
     "advance default",
 )
+_LATER_STANDING = ("fire at-will", "fire at-will priority artillery")
+"""Standing orders that it gives only from version 2 on, so that a seeded game of version 1 stays the same."""
 
 
 def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
     mine = [unit for unit in field.named(view.reader.units) if not unit.fate]
     lines = list(_set_up(field, mine, stream) if view.place.phase == SET_UP else _turn(field, mine, stream))
+    standing = [*_STANDING, *_LATER_STANDING] if field.play.applies(AT_WILL_SPELLING) else _STANDING
     for unit in stream.sample(mine, min(len(mine), 2)):
-        wish = stream.choice([*_STANDING, f"retreat toward {stream.choice(list(field.grid))}"])
+        wish = stream.choice([*standing, f"retreat toward {stream.choice(list(field.grid))}"])
         lines.append(f"standing {stream.choice([unit.name, 'all'])} {wish}")
     pause = f"pause before {stream.choice(PHASE_NAMES)}"
     if stream.random() < 0.04:
@@ -55,6 +61,8 @@ def _set_up(field: Field, mine: Sequence[Unit], stream: Random) -> Iterator[str]
 
 
 def _turn(field: Field, mine: Sequence[Unit], stream: Random) -> Iterator[str]:
+    if field.play.applies(SWAP):
+        yield from _exchange(field, mine, stream)
     for unit in stream.sample(mine, len(mine)):
         foe = field.nearest_foe(unit.at, unit.side) if unit.at else None
         if unit.expected:
@@ -71,12 +79,26 @@ def _turn(field: Field, mine: Sequence[Unit], stream: Random) -> Iterator[str]:
     yield from (order for order in ("all fire", "all assault") if stream.random() < 0.6)
 
 
+def _exchange(field: Field, mine: Sequence[Unit], stream: Random) -> Iterator[str]:
+    """Now and then, the lines by which two neighbouring brigades change places."""
+    brigades = [unit for unit in mine if unit.at and not (unit.is_leader or unit.is_guns)]
+    pairs = [(a, b) for a, b in combinations(brigades, 2) if field.grid.distance(a.hex, b.hex) == 1]
+    if pairs and stream.random() < 0.4:
+        a, b = stream.choice(pairs)
+        yield f"{a.name} move {b.hex}"
+        yield f"{b.name} move {a.hex}"
+
+
 def _order(field: Field, unit: Unit, foe: str, mine: Sequence[Unit], stream: Random) -> str:
     grid = field.grid
     bridges = [side for kind in ("pontoon", "bridge") for side in field.setting.map.hexsides.get(kind, ())]
     if unit.pioneers and bridges:
         bridge = min(bridges, key=lambda side: grid.distance(unit.hex, side.split("-")[0]))
         return f"destroy {bridge}" if unit.hex in bridge.split("-") else f"march to {stream.choice(bridge.split('-'))}"
+    if field.play.applies(MARCH_TARGET) and stream.random() < (0.5 if unit.march else 0.1):
+        if unit.march:
+            return f"{stream.choice(('fire', 'assault'))} {foe}"
+        return f"march to {stream.choice(grid.within(foe, 4))} safely"
     if unit.is_leader:
         return f"follow {stream.choice(mine).name}"
     if grid.distance(unit.hex, foe) > 5 and not unit.is_guns:

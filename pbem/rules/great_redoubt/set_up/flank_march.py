@@ -23,6 +23,8 @@ def _send_round(field: Field, unit: Unit, order: Flank) -> str:
     position, corps, limit = field.position, flank_corps(field, unit), field.tables.flank.cavalry_corps
     if FLANK_ATTACK not in field.play.options or unit.side != FRENCH:
         raise no.NO_FLANK_ATTACK()
+    if corps and not unit.at and field.explains_in_full:
+        raise no.NOT_ON_HAND(unit=unit.name)
     if not (corps and unit.at):
         raise no.NOT_A_FLANKER(unit=unit.name)
     if position.flank and position.flank.plan != order.plan:

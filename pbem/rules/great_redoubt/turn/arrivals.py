@@ -39,9 +39,10 @@ def enter(field: Field, unit: Unit, chosen: Hex | None) -> str:
     name = chosen or next((name for name in hexes if field.has_room(unit, name)), None)
     if name is None:
         raise no.NO_ROOM(unit=unit.name)
+    instead = f", since {hexes[0]} has no room" if not chosen and name != hexes[0] else ""
     field.displace(unit, [name], Gait.ENTER, "gr-flank-entry" if unit.flanking else "arrivals")
     unit.facing, unit.arrives, unit.entry = field.grid.hexsides_toward(name, field.grid.middle)[0], None, None
-    return f"{unit.name} enters at {name}."
+    return f"{unit.name} enters at {name}{instead}."
 
 
 def obey_entry(field: Field, order: Arrive) -> list[str]:

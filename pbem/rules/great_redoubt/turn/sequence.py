@@ -9,6 +9,7 @@ from pbem.engine.place import Place
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill import orders as drill
 from pbem.rules.common.drill.marches import ends_march
+from pbem.rules.great_redoubt.combat.captured_guns import carry_off, retake
 from pbem.rules.great_redoubt.combat.fire import (
     bears,
     defensive_fire_phase,
@@ -20,13 +21,14 @@ from pbem.rules.great_redoubt.combat.melee import melee_phase, reaches
 from pbem.rules.great_redoubt.combat.morale import rally_phase, rehearse_rally
 from pbem.rules.great_redoubt.combat.reaction import reaction_phase
 from pbem.rules.great_redoubt.command import obedience
+from pbem.rules.great_redoubt.corrections import TRUE_CAUSES
 from pbem.rules.great_redoubt.model import refusals as no
-from pbem.rules.great_redoubt.model.events import Captured, Gait
+from pbem.rules.great_redoubt.model.events import Gait, Removed
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.options import FLANK_ATTACK, FREE_SETUP
 from pbem.rules.great_redoubt.model.orders import ENTRY, RALLY, REACTION, SET_UP
-from pbem.rules.great_redoubt.model.units import FRENCH, RUSSIAN, Marks, State
-from pbem.rules.great_redoubt.movement.marches import go_on_marching, rehearse_marching
+from pbem.rules.great_redoubt.model.units import FRENCH, RUSSIAN, Marks
+from pbem.rules.great_redoubt.movement.phase import movement_phase, rehearse_unordered
 from pbem.rules.great_redoubt.set_up.flank_march import come_up
 from pbem.rules.great_redoubt.set_up.phase import rehearse_set_up, set_up_phase
 from pbem.rules.great_redoubt.turn import victory
@@ -36,7 +38,7 @@ PHASES: tuple[Phase[Field], ...] = (
     Phase(SET_UP, run=set_up_phase, rehearse=rehearse_set_up),
     Phase(ENTRY, run=entry_phase, rehearse=rehearse_arrivals),
     Phase(RALLY, run=rally_phase, rehearse=rehearse_rally),
-    Phase(drill.MOVEMENT, run=go_on_marching, rehearse=rehearse_marching),
+    Phase(drill.MOVEMENT, run=movement_phase, rehearse=rehearse_unordered),
     Phase(REACTION, run=reaction_phase),
     Phase(drill.DEFENSIVE_FIRE, run=defensive_fire_phase),
     Phase(drill.OFFENSIVE_FIRE, run=offensive_fire_phase, rehearse=rehearse_unordered_fire),
@@ -68,17 +70,20 @@ def conflicting_orders(field: Field, orders: Sequence[UnitOrder]) -> dict[int, R
 
 
 def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
-    """Note who is to assault what, and end the march of any unit that is to attack from where it stands.
+    """Note who is to move or assault, and end the march of any unit that is to attack from where it stands.
 
     A new move ends a march only when it is obeyed.
     """
     for order in orders:
+        if isinstance(order, drill.Move | drill.MarchOrder | drill.Charge):
+            field.to_move.update(order.units)
         if isinstance(order, drill.Assault) and order.target:
             field.assaulting |= dict.fromkeys(order.units, order.target)
         if isinstance(order, drill.Fire | drill.Assault):
             for unit in field.named(order.units):
                 if unit.march and ends_march(field, unit, order, bears, reaches):
                     unit.march = None
+                    field.halted_to_attack.append(unit)
 
 
 def _tidy(field: Field) -> None:
@@ -86,14 +91,13 @@ def _tidy(field: Field) -> None:
     for unit in field.position.units:
         if not unit.at:
             continue
-        if unit.order is State.CAPTURED and any(not friend.routed for friend in field.troops(unit.at, unit.side)):
-            unit.order, unit.due = State.GOOD, None
-            field.emit(Captured(rule="captured-guns", unit=unit.id, retaken=True))
+        retake(field, unit)
         if unit.is_leader and field.foes(unit.at, unit.side):
             if name := refuge(field, unit, unit.at):
                 field.displace(unit, [name], Gait.ESCORT, "leaders")
             else:
-                field.remove(unit, "leaders")
+                overrun = field.play.applies(TRUE_CAUSES)
+                field.emit(Removed(rule="leaders", unit=unit.id, fate=field.take_off(unit), overrun=overrun))
         if not field.setting.umpired and unit.is_cavalry:
             unit.reaction = field.standing_order(unit, "reaction") == "on"
     field.play.events += field.setting.victory.claim(field.holders)
@@ -123,7 +127,5 @@ def next_place(field: Field) -> Place:
 
 def _open_turn(field: Field, turn: int) -> None:
     field.emit(PhaseBegan(rule="turn-sequence", turn=turn, side="", phase="opening"))
-    for guns in field.position.units:
-        if guns.order is State.CAPTURED and guns.at and (guns.due or 0) <= turn:
-            field.remove(guns, "gr-captured")
+    carry_off(field, turn)
     come_up(field, turn)
