@@ -62,7 +62,7 @@ class BaseAmendments(ABC, Generic[P]):
     def table(self, name: str, values: Values) -> list[Change]:
         """Change figures of the tables. Each key is the dotted path of one, under `name` if that is given."""
         old = self.position.setting.tables
-        tables = plain_data(old)
+        tables = self.table_figures()
         changes = []
         for key, text in values.items():
             path = f"{name}.{key}".strip(".")
@@ -77,6 +77,11 @@ class BaseAmendments(ABC, Generic[P]):
         refuse(faults)
         self.position.setting = msgspec.structs.replace(self.position.setting, tables=new)
         return changes
+
+    def table_figures(self) -> dict[str, Any]:
+        """Every figure of the tables that can be amended, as plain data."""
+        figures: dict[str, Any] = plain_data(self.position.setting.tables)
+        return figures
 
 
 def refuse(faults: list[str]) -> None:

@@ -284,7 +284,7 @@ def test_an_overridden_table_rules_the_game(case):
         ("la-bataille", 'movement.terrain.clear.cavalry = "-"', "no arm can be barred"),
         (
             "borodino",
-            'combat.rows.1 = ["DE", "DE", "DE", "DE", "DE", "DE", "DE", "DE", "DE", "Dr"]',
+            'combat.rows.1 = ["DE", "DE", "DE", "DE", "DE", "DE", "DE", "DE", "DE", "DRR"]',
             "Did you mean DR?",
         ),
         ("borodino", "combat.rows.6 = []", "has 0 results for 10 columns"),

@@ -153,5 +153,5 @@ def test_a_rule_that_names_a_table_which_is_not_printed_is_caught(borodino_with)
 
 def test_a_correction_that_is_listed_may_be_asked_for(borodino_with):
     rules = borodino_with(REST.replace("field.is_night", "field.play.applies(LONGER_REST)"))
-    rules.corrections = (import_module(type(rules).__module__.replace("ruleset", "verbs")).LONGER_REST,)
+    rules.corrections += (import_module(type(rules).__module__.replace("ruleset", "verbs")).LONGER_REST,)
     assert faults_of(rules) == []

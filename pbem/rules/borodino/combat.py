@@ -8,14 +8,14 @@ from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.rules.borodino import receipts
 from pbem.rules.borodino import refusals as never
+from pbem.rules.borodino.corrections import SUPPORT_DUTY
 from pbem.rules.borodino.events import Combined, Fought
-from pbem.rules.borodino.position import LONG_RANGE, Charge, Field
+from pbem.rules.borodino.position import Charge, Field
 from pbem.rules.borodino.strengths import ChargeAttack, Strengths, charge_attack
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.combat.attacks import Attacks
 from pbem.rules.common.odds_table.combat.duties import Duties
 from pbem.rules.common.odds_table.combat.resolution import Combat
-from pbem.rules.common.odds_table.model.orders import Wishes
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.refusals import ATTACKS_TWICE
 from pbem.rules.common.odds_table.model.tables import Result
@@ -23,9 +23,16 @@ from pbem.rules.common.odds_table.model.units import Unit
 
 
 class _DutiesWithCharges(Duties, frozen=True):
-    """Duties from which the supports of a charge are excused (gibson-b2)."""
+    """Duties in a player turn that has charges, whose supports have no other target (gibson-b1)."""
 
     charged: Collection[Hex]
+
+    def may_widen(self, attack: Attack) -> bool:
+        return attack.targets[0] not in self.charged
+
+
+class _DutiesButForSupports(_DutiesWithCharges, frozen=True):
+    """The duties of version 1, which excuses the supports of a charge."""
 
     def bound(self, attacks: Sequence[Attack]) -> list[Unit]:
         supports = {unit for attack in attacks if attack.targets[0] in self.charged for unit in attack.units}
@@ -38,12 +45,17 @@ class BorodinoAttacks(Attacks):
     odds_type = Strengths
 
     def charged(self) -> Collection[Hex]:
-        """The hexes that are charged in this player turn."""
-        return [charge.target for charge in self.field.position.charges]
+        """The hexes that are charged in this player turn. In version 1 a charge counts even after its repulse."""
+        charges = self.field.position.charges
+        return [charge.target for charge in charges if charge.chargers or not self.field.play.applies(SUPPORT_DUTY)]
+
+    def is_left_alone(self, name: Hex) -> bool:
+        """Whether a hex is charged: a support's result is combined with the charge's, and can spoil it."""
+        return name in self.charged()
 
     def fault(self, unit: Unit, targets: Sequence[Hex]) -> Refusal | None:
         if unit.at and not unit.fought and self.field.is_charging(unit):  # its charge is its attack (gibson-1)
-            return ATTACKS_TWICE(unit=unit.name)
+            return never.CHARGE_IS_ATTACK(unit=unit.name) if self.field.explains else ATTACKS_TWICE(unit=unit.name)
         return super().fault(unit, targets)
 
     def has_yet_to_fight(self, unit: Unit) -> bool:
@@ -51,7 +63,8 @@ class BorodinoAttacks(Attacks):
 
     def duties(self, units: Iterable[Unit] | None = None) -> Duties:
         duties, charged = super().duties(units), self.charged()
-        return _DutiesWithCharges(duties.touching, {*duties.covered, *charged}, charged)
+        kind = _DutiesWithCharges if self.field.play.applies(SUPPORT_DUTY) else _DutiesButForSupports
+        return kind(duties.touching, {*duties.covered, *charged}, charged)
 
     def is_exact(self, attack: Attack) -> bool:
         """Whether the attacker can know the odds, which he cannot if the defender may form square."""
@@ -61,13 +74,9 @@ class BorodinoAttacks(Attacks):
         charger = attack.targets[0] in self.charged() and self.field.is_charging(unit)
         return charger or super().may_advance(unit, attack)
 
-    def gun_range(self) -> int:
-        usual, long = super().gun_range(), self.field.tables.long_range.range
-        return max(usual, long) if LONG_RANGE in self.field.play.options else usual
-
     def range_fault(self, guns: Unit, name: Hex, distance: int) -> Refusal | None:
-        if distance > self.gun_range():
-            return never.BEYOND_RANGE(unit=guns.name, hex=name, distance=distance, most=self.gun_range())
+        if distance > self.field.gun_range:
+            return never.BEYOND_RANGE(unit=guns.name, hex=name, distance=distance, most=self.field.gun_range)
         return super().range_fault(guns, name, distance)
 
     def group_fault(self, attack: Attack) -> Refusal | None:
@@ -115,14 +124,10 @@ class BorodinoCombat(Combat):
         if charge.canister:
             if support:
                 self._stand_down(support)
-            result = self._combine(charge.canister, result, "gibson-2.4")
+            result = self._combine(attack, charge.canister, result, "gibson-2.4")
         elif support:
-            result = self._combine(result, self.throw(support).result, "gibson-2.2")
-            ours, theirs = attack.wishes, support.wishes
-            advance = theirs.advance if ours.advance is None else ours.advance + (theirs.advance or ())
-            attack = replace(
-                attack, units=attack.units + support.units, wishes=Wishes("", advance, ours.push + theirs.push)
-            )
+            attack = replace(attack, units=attack.units + support.units, wishes=attack.wishes.joined(support.wishes))
+            result = self._combine(attack, result, self.throw(support).result, "gibson-2.2")
         self.apply(attack, result, fought)
 
     def _stand_down(self, support: Attack) -> None:
@@ -130,7 +135,8 @@ class BorodinoCombat(Combat):
             self.field.play.lapse(support.text, ids(support.units), never.SUPPORT_LAPSES())
         self.field.spend(support.units)
 
-    def _combine(self, first: Result, second: Result, rule: str) -> Result:
+    def _combine(self, attack: Attack, first: Result, second: Result, rule: str) -> Result:
         result = self.field.tables.combined.result(first, second)
-        self.field.emit(Combined(rule=rule, first=first, second=second, result=result))
+        units = ids((*attack.units, *self.defenders(attack))) if self.field.explains else ()
+        self.field.emit(Combined(rule=rule, first=first, second=second, result=result, units=units))
         return result

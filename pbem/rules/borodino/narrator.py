@@ -1,6 +1,7 @@
 """What Borodino adds to a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 from pbem.engine.narrator import Passages
 from pbem.engine.prose import Passage
@@ -26,14 +27,25 @@ def _charged(narrator: OddsTableNarrator, event: e.Charged) -> Passage:
 
 @PASSAGES.of(e.Square)
 def _square(narrator: OddsTableNarrator, event: e.Square) -> Passage:
-    throw = f" (die {event.roll}, needs {event.needs})" if event.roll else ""
-    return Passage(f"{narrator.unit_label(event.unit)} {'forms square' if event.formed else 'stays in line'}{throw}.")
+    unit = narrator.unit_label(event.unit)
+    if event.roll is None:
+        return Passage(f"{unit} does not try for a square, and stays in line.")
+    deed = "forms square" if event.formed else "fails to form square, and stays in line"
+    return Passage(f"{unit} {deed} (die {event.roll}, needs {event.needs}).")
+
+
+@PASSAGES.of(e.SupportSeen)
+def _support_seen(narrator: OddsTableNarrator, event: e.SupportSeen) -> Passage:
+    near = narrator.unit_labels(event.supports)
+    return Passage(f"The charge could be supported by {near}. [{event.rule}]", consequence=True)
 
 
 @PASSAGES.of(e.Canister)
 def _canister(narrator: OddsTableNarrator, event: e.Canister) -> Passage:
     effect = "the charge is stopped" if event.result in (Result.AR, Result.AE) else "the charge comes on"
-    return Passage(f"{narrator.unit_label(event.unit)} fires canister (die {event.roll}): {event.result}, {effect}.")
+    target = f" at {narrator.unit_labels(event.chargers)}" if event.chargers else ""
+    throw = f"die {event.roll} on the {event.odds} column"
+    return Passage(f"{narrator.unit_label(event.unit)} fires canister{target} ({throw}): {event.result}, {effect}.")
 
 
 @PASSAGES.of(e.Fought)
@@ -52,6 +64,7 @@ class BorodinoNarrator(OddsTableNarrator):
     attacks_type = BorodinoAttacks
     passages = PASSAGES
     causes = CAUSES
+    reasons: ClassVar[Mapping[str, str]] = {**OddsTableNarrator.reasons, "gibson-1.6": "to the canister"}
 
     def hints(self) -> Iterator[str]:
         tables, options = self.field.tables, self.view.options

@@ -15,6 +15,7 @@ class BorodinoStaff(Staff):
     field: Field
     movement: BorodinoMovement
     standing_orders = (*Staff.standing_orders, "square never", "square always", "canister never", "canister always")
+    later_standing_orders = (*Staff.later_standing_orders, "square unsupported")
 
     def attack_on_the_move(self, unit: Unit, target: Hex, via: Trail | None = None) -> bool:
         path = via.path if via else ()

@@ -47,7 +47,7 @@ def _canister(field: Field, charge: Charge, riders: Attack, supported: bool) -> 
     if supported:
         return ["If the guns take their throw, the support attacks alone after an AR, and otherwise lapses."]
     odds = Strengths(field)
-    throw = odds.chances(field.tables.charges.canister)
+    throw = odds.chances(field.tables.canister_column)
     stopped = sum((throw.pop(result, 0) for result in (Result.AR, Result.AE)), Fraction())
     rest = _combined(field, throw, odds.chances(odds.reckon(riders).odds))
     return [f"If the guns take their throw: thrown back {float(stopped):.0%}, {spelled(rest)}."]

@@ -17,6 +17,13 @@ CHARGE_TOO_FAR = CAUSES.add(
 )
 CHARGE_FROM_ZONE = CAUSES.add("charge-from-zone", "gibson-1.1", "{unit} is in an enemy zone, and cannot charge.")
 NO_CHARGE_ROUTE = CAUSES.add("no-charge-route", "gibson-1.2", "{unit} can reach no free hex that touches {hex}.")
+NO_POST = CAUSES.add(
+    "no-post",
+    "gibson-1.2",
+    "Each hex that {unit} can reach beside {hex} is full: {holders}.",
+    "Charge on an earlier line.",
+)
+CHARGE_IS_ATTACK = CAUSES.add("charge-is-attack", "attack-once", "{unit} is charging, and that is its attack.")
 SUPPORT_ONLY = CAUSES.add("support-only", "gibson-b1", "{hex} is charged, so an attack on it has no other target.")
 SUPPORT_LAPSES = CAUSES.add("support-lapses", "gibson-2.4", "The guns' own throw took the place of the support.")
 BEYOND_RANGE = CAUSES.add(

@@ -13,6 +13,7 @@ from pbem.engine.seats import Seat
 from pbem.engine.views import View
 from pbem.rules.borodino.charges import BorodinoMovement, charge_faults
 from pbem.rules.borodino.combat import BorodinoAttacks, BorodinoCombat
+from pbem.rules.borodino.corrections import CORRECTIONS
 from pbem.rules.borodino.narrator import BorodinoNarrator
 from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field, Knowledge, Position, Setting, Tables
 from pbem.rules.borodino.verbs import ORDER_KINDS, TOPICS, BorodinoLanguage
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 class Borodino(OddsTableGame[Position, Knowledge, Field]):
     name = "borodino"
+    corrections = CORRECTIONS
     options = (
         Option(CHARGES, True, "Cavalry charges, squares, canister and supports (gibson-1 to gibson-2.5)."),
         Option(LONG_RANGE, True, "Guns bombard at 3 or 4 hexes at half strength (gibson-c1)."),
@@ -40,6 +42,7 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
     phases = (movement_phase(BorodinoMovement), combat_phase(BorodinoCombat))
     order_kinds = ORDER_KINDS
     topics = TOPICS
+    attacks_type = BorodinoAttacks
     language_type = BorodinoLanguage
     narrator_type = BorodinoNarrator
     position_type = Position
@@ -59,7 +62,7 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
         own = {unit.id for unit in seen.units if reader.knows_secrets_of(unit.side)}
         for unit in seen.units:
             if unit.id not in own:
-                unit.march = ()
+                unit.end_march()
         for charge in seen.charges:
             if own.isdisjoint(charge.chargers):
                 charge.wishes = NO_WISHES

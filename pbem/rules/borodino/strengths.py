@@ -1,6 +1,7 @@
 """What charges, squares and long range do to strengths (gibson-1, gibson-1.4, gibson-1.5, gibson-c1)."""
 
 from pbem.board.hexes import Hex
+from pbem.rules.borodino.corrections import GUNS_ON_SQUARE
 from pbem.rules.borodino.position import Charge, Field
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.odds_table.combat.odds import Odds
@@ -46,7 +47,8 @@ class Strengths(Odds):
         if isinstance(attack, ChargeAttack):
             return share.times(2, "in square", "gibson-1.4")
         arms = {each.arm for each in attack.units}
-        if Arm.INFANTRY in arms or arms == {Arm.ARTILLERY}:
+        under_fire = Arm.ARTILLERY in arms if self.field.play.applies(GUNS_ON_SQUARE) else arms == {Arm.ARTILLERY}
+        if Arm.INFANTRY in arms or under_fire:
             return share.times("1/2", "in square", "gibson-1.4", up and Arm.INFANTRY in arms)
         return share
 

@@ -15,7 +15,13 @@ from pbem.rules.common.odds_table.verbs import shared_orders
 ORDER_KINDS = (*shared_orders(BorodinoMovement, BorodinoAttacks), CHARGE_ORDER)
 
 TOPICS = (
-    Topic("square", "square always|never", "always", "Whether charged infantry tries for a square.", ("carre",)),
+    Topic(
+        "square",
+        "square always|never|unsupported",
+        "always",
+        "Whether charged infantry tries for a square. Under `unsupported` it does so only against cavalry alone.",
+        synonyms=("carre",),
+    ),
     Topic("canister", "canister always|never", "always", "Whether charged guns take their throw."),
     *language.TOPICS,
 )

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Modifier, total
 from pbem.engine.refusals import Refusal
 from pbem.rules.campaign_1806 import refusals as no
+from pbem.rules.campaign_1806.corrections import GRAND_BATTERY
 from pbem.rules.campaign_1806.events import Bombarded
 from pbem.rules.campaign_1806.leaders import withdraw_lone_leaders
 from pbem.rules.campaign_1806.position import GRAND_BATTERIES, STEADY_GUNS, Field, Hit
@@ -16,6 +18,13 @@ from pbem.rules.common.odds_table.model.tables import FACES
 from pbem.rules.common.odds_table.model.units import Unit, strength_of
 from pbem.rules.common.odds_table.wording.receipts import shifted
 
+_GRAND_BATTERY_SIDE = "french"
+
+
+def is_grand_battery(attack: Attack) -> bool:
+    """Whether guns that bombard stand in several hexes and belong to several corps (theissen-grand)."""
+    return len({unit.hex for unit in attack.units}) > 1 and len({unit.command for unit in attack.units}) > 1
+
 
 def battery_fault(field: Field, attack: Attack) -> Refusal | None:
     """Why these guns cannot bombard together; None if they can (theissen-grand)."""
@@ -24,6 +33,19 @@ def battery_fault(field: Field, attack: Attack) -> Refusal | None:
         return None
     if GRAND_BATTERIES not in field.play.options:
         return no.ONE_HEX()
+    if not field.play.applies(GRAND_BATTERY):
+        return _chain_fault(field, hexes)
+    if not is_grand_battery(attack):
+        return None
+    if attack.units[0].side != _GRAND_BATTERY_SIDE:
+        return no.SEVERAL_CORPS()
+    if field.grand_battery and field.grand_battery not in attack.targets:
+        return no.SECOND_BATTERY(hex=field.grand_battery)
+    return None
+
+
+def _chain_fault(field: Field, hexes: set[Hex]) -> Refusal | None:
+    """Why guns in these hexes cannot combine in version 1, where they must adjoin and have a leader."""
     joined = {min(hexes)}
     while more := {name for name in hexes - joined if any(field.grid.distance(name, at) == 1 for at in joined)}:
         joined |= more
@@ -72,6 +94,7 @@ def bombard(field: Field, attack: Attack) -> None:
             roll=roll,
             result=result,
             lost=strength_of(lost),
+            victims=ids(lost) if field.explains else (),
         )
     )
     field.spend((*attack.units, *troops))

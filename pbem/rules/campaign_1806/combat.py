@@ -8,6 +8,7 @@ from pbem.engine.modifiers import Modifier, mixed, total
 from pbem.engine.prose import from_to
 from pbem.engine.refusals import Refusal
 from pbem.rules.campaign_1806 import bombardment, hidden_forces
+from pbem.rules.campaign_1806.corrections import FORCED_ADVANCE
 from pbem.rules.campaign_1806.events import Impetus, Urge
 from pbem.rules.campaign_1806.leaders import withdraw_lone_leaders
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, IMPETUS, MUST_ADVANCE, PARTIAL_LOSSES, Field
@@ -55,6 +56,10 @@ class CampaignAttacks(Attacks):
     def group_fault(self, attack: Attack) -> Refusal | None:
         fault = super().group_fault(attack)
         return fault or (bombardment.battery_fault(self.field, attack) if self.uses_table(attack) else None)
+
+    def commit(self, attack: Attack) -> None:
+        if self.uses_table(attack) and bombardment.is_grand_battery(attack):
+            self.field.grand_battery = attack.targets[0]
 
     def forecast(self, attack: Attack) -> list[str]:
         return bombardment.forecast(self.field, attack) if self.uses_table(attack) else super().forecast(attack)
@@ -127,15 +132,15 @@ class CampaignCombat(Combat):
     def before_advance(self, hexes: Sequence[Hex]) -> None:
         withdraw_lone_leaders(self.field, hexes)
 
-    def eager(self, winners: Sequence[Unit]) -> Sequence[Unit]:
-        return [unit for unit in winners if not self.field.is_demoralised(unit)]
-
     def advance(self, advance: Advance, won: Fought | None) -> None:
         field, figures = self.field, self.field.tables.advance
-        cavalry = [unit for unit in advance.able() if unit.arm is Arm.CAVALRY]
+        winners = advance.able()
+        if field.play.applies(FORCED_ADVANCE):
+            winners.sort(key=advance.is_unwilling)
+        cavalry = [unit for unit in winners if unit.arm is Arm.CAVALRY]
         urge = self._impetus() if cavalry and IMPETUS in field.play.options else Urge.FREE
         carried_away = won and won.roll in figures.must_on and ratio(won.odds) >= ratio(figures.must_from)
-        able = [unit for unit in advance.able() if not unit.is_guns]
+        able = [unit for unit in winners if not unit.is_guns]
         if urge is Urge.MUST:
             advance.make(cavalry[0], "impetus")
         elif carried_away and able and MUST_ADVANCE in field.play.options:

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pbem.engine.events import Audience
 from pbem.engine.orders import UnitOrder
 from pbem.engine.phases import Unordered
+from pbem.engine.refusals import Refusal
+from pbem.rules.campaign_1806 import refusals as no
 from pbem.rules.campaign_1806.events import Commanded, Initiative
 from pbem.rules.campaign_1806.position import Field, Unit
-from pbem.rules.campaign_1806.refusals import NO_INITIATIVE
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.model import units
 from pbem.rules.common.odds_table.model.tables import FACES
@@ -61,6 +64,22 @@ def initiative_of(field: Field, unit: Unit) -> int:
     return unit.initiative + penalty
 
 
+def why_out_of_command(field: Field, unit: Unit) -> Refusal:
+    """Why a unit that is on the map and has yet to move was not put in command."""
+    if unit.is_leader:
+        return no.NOT_TAKEN(unit=unit.name)
+    corps = (u for u in field.position.units if unit.command and (u.side, u.command) == (unit.side, unit.command))
+    officers = [other for other in corps if other.is_leader and other.id in field.started_at]
+    if not officers:
+        return no.NO_OFFICER(unit=unit.name)
+    distances = {officer: field.grid.distance(field.started_at[officer.id], unit.hex) for officer in officers}
+    officer = min(officers, key=lambda officer: (not officer.in_command, distances[officer]))
+    if not officer.in_command:
+        return no.OFFICER_OUT(unit=unit.name, officer=officer.name)
+    most = field.tables.command.officer_range
+    return no.OFFICER_FAR(unit=unit.name, officer=officer.name, distance=distances[officer], most=most)
+
+
 class CampaignMovement(Movement):
     field: Field
 
@@ -73,16 +92,15 @@ class CampaignMovement(Movement):
         if field.play.rehearsing:
             chance = sum(face <= needs for face in FACES) / len(FACES)
             if chance < 1 and field.is_readers(unit):
-                self.notes.append(
-                    f"{unit.name} is out of command, and moves on a die of {needs} or less ({chance:.0%})."
-                )
+                shaken = ", its corps being demoralised" if field.is_demoralised(unit) else ""
+                why = why_out_of_command(field, counter).reason
+                self.notes.append(f"{why} It moves on a die of {needs} or less ({chance:.0%}){shaken}.")
             return
         roll, own = field.play.dice.roll("initiative"), Audience(sides=(unit.side,))
-        field.emit(
-            Initiative(rule="initiative", audience=own, unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)
-        )
-        if roll > needs:
-            raise NO_INITIATIVE(unit=unit.name)
+        throw = Initiative(rule="initiative", audience=own, unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)
+        field.emit(replace(throw, demoralised=field.is_demoralised(unit)) if field.explains else throw)
+        if not throw.passed:
+            raise why_out_of_command(field, counter) if field.explains else no.NO_INITIATIVE(unit=unit.name)
 
     def go(self, mover: Mover, trail: Trail, leaving: bool = False, sequel: str = "") -> None:
         if trail.path or leaving:

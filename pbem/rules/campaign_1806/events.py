@@ -19,6 +19,8 @@ class Initiative(UnitEvent, frozen=True, kw_only=True, tag="initiative"):
     roll: int
     needs: int
     passed: bool
+    demoralised: bool = False
+    """Whether its corps' losses have changed what it needs. It is left out in version 1."""
 
 
 class Sighting(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,9 +50,11 @@ class Bombarded(Event, frozen=True, kw_only=True, tag="bombard"):
     roll: int | None
     result: Hit
     lost: int
+    victims: tuple[str, ...] = ()
+    """The ids of the units that are lost. They are left out in version 1."""
 
     def involves(self) -> tuple[str, ...]:
-        return self.guns
+        return self.guns + self.victims
 
 
 class Urge(StrEnum):

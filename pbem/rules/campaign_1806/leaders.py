@@ -11,7 +11,7 @@ from pbem.rules.common.odds_table.model.units import Unit
 
 def fall_back(field: Field, unit: Unit, foes: Sequence[Unit]) -> None:
     """Move a vedette or a leader one hex away from these enemies, by the rules of retreat."""
-    Retreat(field, foes).of([unit], Gait.FALL_BACK, "vedettes")
+    Retreat(field, foes).of([unit], Gait.FALL_BACK, "leaders" if unit.is_leader and field.explains else "vedettes")
 
 
 def withdraw_lone_leaders(field: Field, hexes: Iterable[Hex]) -> None:

@@ -1,6 +1,7 @@
 """What 1806 adds to a report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from pbem.engine.narrator import Passages
 from pbem.engine.prose import Part, Passage, agreeing, listing
@@ -8,8 +9,9 @@ from pbem.engine.views import AnyView
 from pbem.rules.campaign_1806 import events as e
 from pbem.rules.campaign_1806.combat import CampaignAttacks
 from pbem.rules.campaign_1806.command import COMMAND, initiative_of, mark_command
-from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, Field, Hit, Knowledge
+from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, Field, Hit, Knowledge, net_score
 from pbem.rules.campaign_1806.refusals import CAUSES
+from pbem.rules.common.odds_table.model.position import Tally
 from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.wording import passages
 from pbem.rules.common.odds_table.wording.narrator import OddsTableNarrator
@@ -28,7 +30,9 @@ def _commanded(narrator: OddsTableNarrator, event: e.Commanded) -> Passage:
 @PASSAGES.of(e.Initiative)
 def _initiative(narrator: OddsTableNarrator, event: e.Initiative) -> Passage:
     verdict = f"{'passes' if event.passed else 'fails'} its initiative"
-    return Passage(f"{narrator.unit_label(event.unit)} {verdict} (die {event.roll}, needs {event.needs} or less).")
+    shaken = ", its corps being demoralised" if event.demoralised else ""
+    throw = f"die {event.roll}, needs {event.needs} or less{shaken}"
+    return Passage(f"{narrator.unit_label(event.unit)} is out of command, and {verdict} ({throw}).")
 
 
 @PASSAGES.of(e.Revealed)
@@ -41,6 +45,8 @@ def _revealed(narrator: OddsTableNarrator, event: e.Revealed) -> Passage:
 def _bombarded(narrator: OddsTableNarrator, event: e.Bombarded) -> Passage:
     deed = f"{narrator.unit_labels(event.guns)} {agreeing('bombard', len(event.guns))} {event.target}"
     effect = "no effect" if event.result is Hit.NONE else f"{event.result}, {event.lost} strength lost"
+    if event.result is Hit.LIGHT and not event.lost:
+        effect = f"{event.result}, but no unit there is as weak as {event.strength}, so none is lost"
     throw = f"column {event.column}. Die {event.roll}" if event.column else "off the table"
     return Passage(f"{deed}: {effect}.", [f"{event.strength} strength{shifted(event.shifts)}: {throw}."])
 
@@ -61,6 +67,15 @@ class CampaignNarrator(OddsTableNarrator):
     attacks_type = CampaignAttacks
     passages = PASSAGES
     causes = CAUSES
+    reasons: ClassVar[Mapping[str, str]] = {
+        **OddsTableNarrator.reasons,
+        "theissen-partial": "in the partial exchange",
+        "theissen-bombard": "to the bombardment",
+        "theissen-advance": "as that die at those odds forces an advance",
+        "impetus": "carried on by the impetus of the cavalry",
+        "vedettes": "having no strength to fight with",
+        "leaders": "having no troops to guard him",
+    }
 
     def __init__(self, view: AnyView, imagine: Callable[[], Field]) -> None:
         super().__init__(view, imagine)
@@ -79,6 +94,9 @@ class CampaignNarrator(OddsTableNarrator):
             f"{tables.command.officer_range} of their officer, or they move only on their initiative."
         )
         yield "An enemy stack is hidden until you fight it, so name targets by their hexes."
+
+    def victory_score(self) -> Mapping[str, Tally]:
+        return net_score(self.known.position, self.known.returned or {})
 
     def kind_of(self, unit: Unit) -> str:
         if unit.is_leader:

@@ -1,17 +1,25 @@
 """What 1806 adds to a position: its counters, its tables, and a field with hidden stacks."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from itertools import pairwise
-from typing import Annotated
+from typing import Annotated, ClassVar
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.documents.faults import not_among
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
+from pbem.engine.refusals import Refusal
+from pbem.rules.campaign_1806.corrections import REBUILT_LOSSES
+from pbem.rules.campaign_1806.refusals import CORPS_DEMORALISED
+from pbem.rules.common.odds_table import printed
 from pbem.rules.common.odds_table.model import field, position, tables, units
+from pbem.rules.common.odds_table.model.position import Tally
 from pbem.rules.common.odds_table.model.tables import FACES, Figures, Odds, Shift, chart_faults
 from pbem.rules.common.odds_table.model.units import Count
 
@@ -48,6 +56,19 @@ class Hit(StrEnum):
     NONE = "-"
     LIGHT = "L"
     HEAVY = "*"
+
+
+def _printed_hit(text: str) -> str | None:
+    """A result of the bombardment table in standard spelling; None if it is none."""
+    if printed.result(text) == Hit.NONE:
+        return Hit.NONE.value
+    return {"l": Hit.LIGHT.value, "*": Hit.HEAVY.value}.get(printed.squeezed(text))
+
+
+def _printed_band(text: str) -> str | None:
+    """A band of strengths such as "8 to 11" or "24 or more" in standard spelling; None if it is none."""
+    band = re.sub(r"(ormore|andup|andover)$", "+", re.sub(r"to|-+", "-", printed.squeezed(text)))
+    return band if re.fullmatch(r"[0-9]+(-[0-9]+|\+)?", band) else None
 
 
 class BombardTable(Figures, kw_only=True):
@@ -96,6 +117,14 @@ class Tables(tables.Tables, kw_only=True):
     command: CommandFigures
     advance: AdvanceFigures
 
+    readers: ClassVar[printed.Readers] = {
+        **tables.Tables.readers,
+        "bombard.columns": _printed_band,
+        "bombard.rows": _printed_hit,
+        "advance.must_from": printed.odds,
+    }
+    options: ClassVar[Mapping[str, str]] = {"bombard": ARTILLERY_TABLE}
+
     def faults(self) -> Iterator[str]:
         yield from super().faults()
         yield from chart_faults("bombard", self.bombard.columns, self.bombard.rows, [str(face) for face in FACES])
@@ -112,6 +141,19 @@ class Setting(position.Setting, kw_only=True):
 class Position(position.Position, kw_only=True):
     setting: Setting
     units: Sequence[Unit]
+
+    def returned(self) -> dict[str, int]:
+        """By side, the strength that has come back into play by reorganising. The tally of losses includes it."""
+        strengths: Counter[str] = Counter()
+        for unit in self.units:
+            if unit.reorganised:
+                strengths[unit.side] += unit.strength
+        return dict(strengths)
+
+
+def net_score(battle: Position, returned: Mapping[str, int]) -> dict[str, Tally]:
+    """Each side's score, with the strength that has returned taken off its losses."""
+    return {side: replace(each, lost=max(each.lost - returned.get(side, 0), 0)) for side, each in battle.score.items()}
 
 
 class Stack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -130,6 +172,8 @@ class Stack(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 class Knowledge(position.Knowledge, frozen=True, kw_only=True):
     position: Position
     stacks: list[Stack] = []
+    returned: dict[str, int] | UnsetType = UNSET
+    """By side, the strength that has reorganised, if any has and victory takes account of it."""
 
 
 class Field(field.Field):
@@ -141,6 +185,8 @@ class Field(field.Field):
         self._counters = {unit.id: unit for unit in position.units}
         self.shown: set[str] = set()
         """The units that this step's report has named to their enemy."""
+        self.grand_battery: Hex | None = None
+        """The target of this turn's one battery of several corps, once it is known (theissen-grand)."""
 
     def counter(self, unit: units.Unit) -> Unit:
         """The same unit, with the fields that only this game has."""
@@ -149,6 +195,16 @@ class Field(field.Field):
     def is_hidden(self, name: Hex) -> bool:
         """Whether a stand-in holds the hex."""
         return any(self.counter(unit).stand_in for unit in self.stack(name))
+
+    def is_in_sight(self, name: Hex) -> bool:
+        return all(self.counter(unit).revealed for unit in self.stack(name))
+
+    def advance_fault(self, unit: units.Unit) -> Refusal | None:
+        return CORPS_DEMORALISED(unit=unit.name, corps=unit.command) if self.is_demoralised(unit) else None
+
+    def victory_score(self) -> Mapping[str, Tally]:
+        """Each side's score, without the losses that have reorganised (reorganisation)."""
+        return net_score(self.position, self.position.returned() if self.play.applies(REBUILT_LOSSES) else {})
 
     def witnesses(self, unit: units.Unit) -> Audience | None:
         return None if self.counter(unit).revealed else Audience(sides=(unit.side,))

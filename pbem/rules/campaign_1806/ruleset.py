@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from pbem.engine.events import Event
 from pbem.engine.phases import Phase
 from pbem.engine.place import Place
@@ -13,6 +15,7 @@ from pbem.engine.views import View
 from pbem.rules.campaign_1806 import hidden_forces, position
 from pbem.rules.campaign_1806.combat import CampaignAttacks, CampaignCombat
 from pbem.rules.campaign_1806.command import COMMAND, CampaignMovement, command_phase, rehearse_command
+from pbem.rules.campaign_1806.corrections import CORRECTIONS, REBUILT_LOSSES
 from pbem.rules.campaign_1806.narrator import CampaignNarrator
 from pbem.rules.campaign_1806.position import Field, Knowledge, Position
 from pbem.rules.common.odds_table import language
@@ -38,6 +41,7 @@ TOPICS = (
 
 class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
     name = "campaign-1806"
+    corrections = CORRECTIONS
     open_dice = False
     hides_units = True
     dice_purposes = ("combat", "bombard", "initiative", "impetus")
@@ -46,10 +50,11 @@ class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
         Option(position.PARTIAL_LOSSES, True, "The lower exchange costs both sides less (theissen-partial)."),
         Option(position.ARTILLERY_TABLE, True, "Guns alone use the bombardment table (theissen-bombard)."),
         Option(position.STEADY_GUNS, True, "Guns that have not moved shift a column (theissen-steady)."),
-        Option(position.GRAND_BATTERIES, True, "Guns in adjoining hexes combine under a leader (theissen-grand)."),
+        Option(position.GRAND_BATTERIES, True, "Guns in several hexes combine on that table (theissen-grand)."),
         Option(position.IMPETUS, False, "A die governs the advance of cavalry (impetus)."),
     )
     topics = TOPICS
+    attacks_type = CampaignAttacks
     phases = (
         Phase(COMMAND, run=command_phase, rehearse=rehearse_command),
         movement_phase(CampaignMovement),
@@ -66,7 +71,10 @@ class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
         return Field(position, play)
 
     def known_to(self, position: Position, reader: Seat) -> Knowledge:
-        return hidden_forces.known_to(position, reader)
+        known, returned = hidden_forces.known_to(position, reader), position.returned()
+        if returned and self.applies(REBUILT_LOSSES):
+            return replace(known, returned=returned)
+        return known
 
     def imagine(self, known: Knowledge) -> Position:
         return hidden_forces.imagine(known)

@@ -52,10 +52,10 @@ def scramble(state, side, spared, random, recruit):
         state.standing.append(Standing(side, unit.name, "loss", "first"))
         if unit.expected and unit.arrives > state.place.turn + 1:
             unit.arrives, unit.entry = unit.arrives + random.randint(0, 3), "north"
-        if unit.is_leader:
+        if unit.is_leader or unit.reorganised:  # the strength that has returned is public (fix-rebuilt-losses)
             continue
         unit.name, unit.arm = f"Phantom{random.randrange(10**9)}", random.choice([Arm.INFANTRY, Arm.CAVALRY])
-        unit.strength = random.randint(unit.arm is Arm.INFANTRY, 12) if recruit else unit.strength
+        unit.strength = random.randint(1 if unit.arm is Arm.INFANTRY else 0, 12) if recruit else unit.strength
         if recruit and unit.at:
             unit.march = ("0101",)
             units.insert(random.randrange(len(units)), replace(unit, id=f"extra-{unit.id}"))

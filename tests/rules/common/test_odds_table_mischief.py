@@ -33,6 +33,12 @@ DEEDS = [
     "exit {near}",
     "attack",
     "halt",
+    "move {near}",
+    "move {friend}",
+    "move {near} {friend}",
+    "march to {hex} safely",
+    "march to 0603 then exit",
+    "attack {foe} advance {unit} {foe}",
 ]
 
 
@@ -44,7 +50,11 @@ def scenario(name, random):
         side = random.choice(["french", ENEMY[name]])
         stack = [random.choice(kinds)] if name == "borodino" else random.sample(kinds + extras, random.randint(1, 2))
         for kind in stack:
-            where = {"at": at} if at else {"entry": "west", "arrives": random.randint(1, 2)}
+            where = (
+                {"at": at}
+                if at
+                else {"entry": "west", "arrives": random.randint(1, 2), "may_wait": random.random() < 0.5}
+            )
             nerve = {} if name == "borodino" else {"initiative": random.randint(2, 6)}
             units[f"u{len(units)}"] = {"side": side, "command": f"{side}-{random.randint(1, 2)}"} | kind | where | nerve
     rivers = [f"{at}-{random.choice(list(GRID.neighbours(at).values()))}" for at in random.sample(HEXES, 8)]
@@ -54,7 +64,15 @@ def scenario(name, random):
         "turns": 4,
         "nights": [3],
         "exits": {"french": ["east"]},
-        "tables": {"combat": {"retreats": random.choice(["owner", "winner"])}},
+        "tables": {
+            "combat": {
+                "retreats": random.choice(["owner", "winner"]),
+                "engaged_guns_bombard": random.random() < 0.5,
+                "displace_attackers": random.random() < 0.5,
+            }
+        },
+        "demoralisation": {"losses": 12},
+        "victory": [{"side": side, "sudden": True, "enemy_losses": 15} for side in ("french", ENEMY[name])],
     }
 
 
@@ -62,23 +80,25 @@ def muddle(state, seat, random):
     own = [unit for unit in state.position.units if unit.id in seat.units]
     foes = [unit.at for unit in state.position.units if unit.side != seat.side and unit.at] or HEXES
     lines = [random.choice(["pause before combat", "standing all advance always", "standing all retreat toward 0101"])]
+    lines.append(f"standing all {random.choice(['fire at-will', 'advance toward 0303', 'advance never'])}")
     for unit in own * 3:
         at = unit.at or "0103"
         words = {
             "hex": random.choice(HEXES),
             "near": random.choice(list(GRID.neighbours(at).values())),
             "foe": min(foes, key=lambda foe: GRID.distance(foe, at) + 2 * random.random()),
+            "friend": random.choice(own).at or at,
             "unit": random.choice(own).name,
         }
         subject = random.choice([unit.name, unit.name, f"{unit.name}, {words['unit']}", unit.command])
-        condition = f"if {words['hex']} empty: " * (random.random() < 0.2)
+        condition = f"if {words['hex']} empty: " if random.random() < 0.2 else ""
         lines.append(f"{condition}{subject} {random.choice(DEEDS).format(**words)}")
     return lines
 
 
-def play(name, seed):
+def play(name, seed, version=None):
     """Returns the kinds of event that came of it."""
-    rules, random, seen = rule_sets.load(name), Random(seed), set()
+    rules, random, seen = rule_sets.load(name, version), Random(seed), set()
     document = scenario(name, random)
     team = {"second": ["french-2"]} if any(u["command"] == "french-2" for u in document["units"].values()) else {}
     state = opening_state(rules, document, team, {option.name: random.random() < 0.7 for option in rules.options})
@@ -95,7 +115,8 @@ def play(name, seed):
     return seen
 
 
+@pytest.mark.parametrize(("version", "games"), [(1, 5), (2, 15)])
 @pytest.mark.parametrize("name", ENEMY)
-def test_muddled_orders_leave_a_sound_position(name):
-    seen = set().union(*(play(name, seed) for seed in range(15)))
+def test_muddled_orders_leave_a_sound_position(name, version, games):
+    seen = set().union(*(play(name, seed, version) for seed in range(games)))
     assert {"move", "combat", "lapsed", "regrouped", "paused", "retreat", "advance"} <= seen

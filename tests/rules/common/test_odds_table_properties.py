@@ -86,7 +86,7 @@ def crowd(name, random):
     units = {}
     for at in Grid(5, 5):
         side = random.choice(["french", ENEMY[name], None])
-        for _ in range(bool(side) * random.choice([1, 1, 2 if name == "campaign-1806" else 1])):
+        for _ in range(random.choice([1, 1, 2 if name == "campaign-1806" else 1]) if side else 0):
             arm = random.choice(["infantry", "cavalry", "artillery"])
             units[f"u{len(units)}"] = {"side": side, "arm": arm, "strength": random.randint(1, 8), "at": at}
     return units
@@ -109,7 +109,9 @@ def some_orders(units, random):
 def test_the_lines_offered_always_complete_the_orders(name, seed):
     random = Random(seed)
     units = crowd(name, random)
-    battle = Battle(name, units, (5, 5))
+    if seed % 2:  # a thinner field, on which cavalry is free to charge
+        units = {key: unit for key, unit in units.items() if random.random() < 0.5} or units
+    battle = Battle(name, units, (5, 5), tables={"combat": {"engaged_guns_bombard": seed % 3 == 0}})
     checked = battle.check(some_orders(units, random))
     replaced = [line.removeprefix("# in place of: ") for line in checked.completion if line.startswith("#")]
     kept = [line for line in checked.sheet().lines if not any(line.startswith(old) for old in replaced)]

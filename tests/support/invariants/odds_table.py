@@ -12,6 +12,7 @@ def stacks_of(state):
     for unit in position.units:
         assert unit.at is None or (unit.at in ground.grid and unit.fate is None), unit
         assert state.place.paused or not (unit.moved or unit.fought), unit
+        assert unit.march or not (unit.safely or unit.exiting), unit
         if unit.at:
             stacks[unit.at].append(unit)
     assert all(len({unit.side for unit in stack}) == 1 for stack in stacks.values())

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from pbem.board.hexes import Hex
-from pbem.engine.prose import listing
 from pbem.rules.common.drill.field import DrillField, U
 from pbem.rules.common.drill.standing_orders import AT_WILL
+from pbem.rules.common.hex.silent_guns import silence_warning
 
 
 def fires_at_will(field: DrillField[U], unit: U) -> bool:
@@ -23,9 +23,4 @@ def silent_guns(field: DrillField[U], idle: Iterable[U], best_target: Callable[[
     """The warning for the batteries among these `idle` units that have a target and are not told to hold their fire."""
     batteries = (unit for unit in idle if unit.is_guns and field.standing_order(unit, "fire") != "hold")
     targets = {battery.name: name for battery in batteries if (name := best_target(battery))}
-    if not targets:
-        return []
-    silent = listing(f"{battery} (which could fire at {name})" for battery, name in targets.items())
-    first = next(iter(targets))
-    mend = f'Write "{first} fire", or once and for all "standing {first} fire at-will".'
-    return [f"With no order to fire, {silent} will stay silent. {mend}"]
+    return silence_warning(targets, 'Write "{} fire"')

@@ -1,10 +1,12 @@
 """The umpire's amendments to a unit, hex, table, arrival or score."""
 
+import json
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from msgspec.structs import asdict, replace
 
-from pbem.engine.amendments import Values, amended_fields, changed_fields, shown
+from pbem.engine.amendments import Values, amended_fields, changed_fields, shown, toml_value
 from pbem.engine.events import Change
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
@@ -12,8 +14,9 @@ from pbem.notation.text import fold
 from pbem.rules.common.hex.amendments import HexAmendments, amend_holder
 from pbem.rules.common.odds_table.model.position import Position
 from pbem.rules.common.odds_table.model.units import Fate, Unit
+from pbem.rules.common.odds_table.printed import respelled
 
-_FIXED = ("id", "name", "side", "arm", "command", "army", "march")
+_FIXED = ("id", "name", "side", "arm", "command", "army", "march", "safely", "exiting")
 
 
 class Amendments(HexAmendments[Position, Unit]):
@@ -32,7 +35,7 @@ class Amendments(HexAmendments[Position, Unit]):
             fields["fate"] = None
         new = amended_fields(unit, fields, (key for key in unit.__struct_fields__ if key not in _FIXED), unit.name)
         if new.at != unit.at:
-            new.march = ()
+            new.end_march()
         self.position.units = [new if each is unit else each for each in self.position.units]
         changes = self.changes_of(unit, new)
         if extra := _strength_lost(new) - _strength_lost(unit):
@@ -43,6 +46,25 @@ class Amendments(HexAmendments[Position, Unit]):
         changes = changed_fields(f"{old.side} {old.name}", old, new)
         secret_of = old.side if self._secret else ""
         return [replace(change, secret_of=secret_of) for change in changes if change.field not in _FIXED]
+
+    def table(self, name: str, values: Values) -> list[Change]:
+        """Change figures of the tables. Odds and results are read as charts print them."""
+        readers, respelt = self.position.setting.tables.readers, {}
+        for key, text in values.items():
+            path = f"{name}.{key}".strip(".").split(".", 3)
+            if path[1:2] == ["rows"] and (read := readers.get(f"{path[0]}.columns")):
+                path[2:] = respelled(path[2:], read)
+            value = toml_value(text)
+            if (read := readers.get(".".join(path[:2]))) and (standard := respelled(value, read)) != value:
+                text = standard if isinstance(standard, str) else json.dumps(standard, default=str)
+            respelt[".".join(path)] = text
+        return super().table("", respelt)
+
+    def table_figures(self) -> dict[str, Any]:
+        """Every figure of the tables, with the switches that are not stored while they are as usual."""
+        figures = super().table_figures()
+        figures["combat"] = asdict(self.position.setting.tables.combat) | figures["combat"]
+        return figures
 
     def formations_of(self, unit: Unit) -> Iterable[str]:
         return unit.groups

@@ -1,7 +1,7 @@
 """An odds-table game as the engine sees it. A rule set adds its phases, words and secrets."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
@@ -22,6 +22,7 @@ from pbem.engine.ruleset import Document, RuleSet
 from pbem.engine.seats import Piece
 from pbem.engine.views import View
 from pbem.rules.common.hex.scenario import on_the_map
+from pbem.rules.common.odds_table.combat.attacks import Attacks
 from pbem.rules.common.odds_table.language import OddsTableLanguage
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.orders import MOVEMENT
@@ -43,6 +44,7 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
     """What the odds-table games do alike."""
 
     format: Format
+    attacks_type: Callable[[Any], Attacks]
     language_type = OddsTableLanguage
     hides_units = False
     """Whether a side is kept from knowing what its enemy's units are."""
@@ -52,7 +54,7 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         """What the computer players work with, on the field as the view's reader imagines it."""
 
     def read_scenario(self, document: Document, options: Collection[str], faults: Faults) -> tuple[P, Place]:
-        position, place = self.format.read(document, [phase.name for phase in self.phases], faults)
+        position, place = self.format.read(document, [phase.name for phase in self.phases], options, faults)
         return cast(P, position), place
 
     def sides_of(self, position: P) -> Sequence[str]:
@@ -79,7 +81,7 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         return Amendments(position, secret=self.hides_units).make(what, name, values)
 
     def preview_orders(self, field: F, orders: Sequence[UnitOrder]) -> None:
-        sequence.preview_orders(field, orders)
+        sequence.preview_orders(self.attacks_type(field), orders)
 
     def next_place(self, field: F) -> Place:
         return sequence.next_place(field, [phase.name for phase in self.phases])

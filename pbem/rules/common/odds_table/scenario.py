@@ -1,6 +1,6 @@
 """Reading a scenario into a position, and writing a position back as a scenario."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -25,6 +25,7 @@ from pbem.rules.common.odds_table.model.ground import EDGES, is_stretch
 from pbem.rules.common.odds_table.model.position import Position, Setting, Tally
 from pbem.rules.common.odds_table.model.tables import Tables
 from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.owners_tables import read_tables
 
 _STRETCH = f"should be a hex or a run of hexes on the rim of the map, or {listing(EDGES, 'or')}"
 _JUDGED_BY = {"arm": ("strength",)}
@@ -50,7 +51,9 @@ class Format(Struct, frozen=True):
     def defaults(self) -> Document:
         return packaged(self.package, "defaults.toml")
 
-    def read(self, document: Document, phases: Sequence[str], faults: Faults) -> tuple[Position, Place]:
+    def read(
+        self, document: Document, phases: Sequence[str], options: Collection[str], faults: Faults
+    ) -> tuple[Position, Place]:
         """The position that a scenario sets up, and the place at which play begins."""
 
         def part(keys: Sequence[str]) -> Document:
@@ -59,7 +62,7 @@ class Format(Struct, frozen=True):
         own = [key for key in self.position.__struct_fields__ if key not in ("setting", "units")]
         faults.add(unknown_keys(document, {*Heading.__struct_fields__, *self.setting.__struct_fields__, *own}, ""))
         top = read_heading(part(Heading.__struct_fields__), Heading, faults)
-        tables = top.read_tables(self.tables, self.standard_tables, faults)
+        tables = read_tables(self.tables, top.tables, self.standard_tables, options, faults)
         usual = {
             key: value for key, value in self.defaults["scenario"].items() if key != "exits" or "sides" not in document
         }

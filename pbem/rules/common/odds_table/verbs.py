@@ -15,6 +15,7 @@ from pbem.rules.common.odds_table.language import OddsTableLanguage, out_of_sequ
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.orders import COMBAT, MOVEMENT, AttackOrder, Go, March, Move
 from pbem.rules.common.odds_table.movement.moves import Movement
+from pbem.rules.common.odds_table.wording.receipts import march_manner
 
 M = TypeVar("M", bound=Movement)
 AnOrder = TypeVar("AnOrder", bound=UnitOrder)
@@ -46,13 +47,16 @@ def _read_halt(language: OddsTableLanguage, words: Words) -> Move:
 
 
 def _read_march(language: OddsTableLanguage, words: Words) -> March:
+    safely = words.accept("safely")
     words.accept(*_FILLERS)
-    steps = _read_steps(language, words)
-    return March(text=_spelled("march", steps), goals=tuple(step.to for step in steps), lasting=True)
+    steps = _read_steps(language, words, "safely")
+    safely = words.accept("safely") or safely
+    text = _spelled("march", steps) + march_manner(safely, exiting=False)
+    return March(text=text, goals=tuple(step.to for step in steps), lasting=True, safely=safely)
 
 
-def _read_steps(language: OddsTableLanguage, words: Words) -> tuple[Go, ...]:
-    return tuple(Go(name, routed) for name, routed in language.read_path(words))
+def _read_steps(language: OddsTableLanguage, words: Words, *stops: str) -> tuple[Go, ...]:
+    return tuple(Go(name, routed) for name, routed in language.read_path(words, *stops))
 
 
 def _spelled(verb: str, steps: Sequence[Go]) -> str:

@@ -1,18 +1,21 @@
 """Declaring attacks: who may join one, and what the receipt says (attack, attack-once, bombardment)."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
-from pbem.board.sight import obstruction
 from pbem.engine.phases import Rehearsed, Unordered
 from pbem.engine.prose import counted, listing
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.hex.counters import ids
+from pbem.rules.common.odds_table.combat import at_will
+from pbem.rules.common.odds_table.combat.advance import advance_fault
 from pbem.rules.common.odds_table.combat.duties import Duties
 from pbem.rules.common.odds_table.combat.odds import Odds, Reckoning
+from pbem.rules.common.odds_table.corrections import ONE_BOMBARDED
+from pbem.rules.common.odds_table.model import diagnoses
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.orders import AttackOrder
@@ -46,34 +49,34 @@ class Attacks:
         """Why a unit cannot take part in an attack on these hexes; None if it can."""
         field = self.field
         if not unit.at:
-            return no.GONE(unit=unit.name)
+            return diagnoses.off_map(field, unit)
         if not unit.strength:
             return no.NO_STRENGTH(unit=unit.name)
         if unit.fought:
-            return no.SPENT(unit=unit.name)
+            return diagnoses.spent(field, unit)
         apart = [name for name in targets if name not in field.ground.touching(unit.at)]
         if apart and unit.is_guns and len(apart) == len(targets):
             faults = [self.bombard_fault(unit, name) for name in targets]
-            return faults[0] if all(faults) else None
-        mend = "Each attacker must touch every target." if len(targets) > 1 else "Move it there first."
-        return no.NOT_TOUCHING(unit=unit.name, at=unit.at, hex=apart[0], mend=mend) if apart else None
+            if all(faults):
+                return faults[0]
+            if len(targets) > 1 and (field.play.applies(ONE_BOMBARDED) or unit.at in field.zones(unit.side)):
+                return no.TWO_BOMBARDED(unit=unit.name, at=unit.at)
+            return None
+        return diagnoses.apart(field, unit, apart[0], len(targets)) if apart else None
 
     def bombard_fault(self, guns: Unit, name: Hex) -> Refusal | None:
         """Why guns cannot bombard a hex; None if they can."""
         field, ground = self.field, self.field.ground
-        if guns.hex in field.zones(guns.side):
-            return no.GUNS_ENGAGED(unit=guns.name)
+        if guns.hex in field.zones(guns.side) and not field.tables.combat.engaged_guns_bombard:
+            return diagnoses.engaged(field, guns)
         if fault := self.range_fault(guns, name, field.grid.distance(guns.hex, name)):
             return fault
-        if block := obstruction(field.grid, guns.hex, name, lambda each: ground.effects(each).blocks):
+        if block := ground.screen(guns.hex, name):
             return no.NO_SIGHT(unit=guns.name, hex=name, block=block, terrain=ground.terrain(block))
         return None
 
-    def gun_range(self) -> int:
-        return self.field.tables.combat.gun_range
-
     def range_fault(self, guns: Unit, name: Hex, distance: int) -> Refusal | None:
-        most = self.gun_range()
+        most = self.field.gun_range
         if 2 <= distance <= most:
             return None
         span = f"2 to {most}" if most > 2 else "2" if most == 2 else "no range"
@@ -105,17 +108,51 @@ class Attacks:
     def completed(self, given: Sequence[Attack]) -> list[Attack]:
         """The attacks, added to and regrouped until every duty is met (default-attacks).
 
-        Guns whose target has gone to another attack follow it.
+        Guns that can no longer take part in their attack drop out of it.
         """
-        attacks = self.duties().completed(given)
+        duties = self.duties()
+        attacks = duties.completed(given)
         for index, attack in enumerate(attacks):
             for guns in [unit for unit in attack.units if self.fault(unit, attack.targets)]:
                 attacks[index] = replace(attacks[index], units=tuple(u for u in attacks[index].units if u is not guns))
-                for other, joined in enumerate(attacks):
-                    if self.adjacent(joined) and not self.fault(guns, joined.targets):
-                        attacks[other] = replace(joined, units=(*joined.units, guns))
-                        break
-        return attacks
+                if not self.field.play.applies(ONE_BOMBARDED):
+                    self._join_another(attacks, guns)
+        return duties.completed(attacks)  # engaged guns that have dropped out have a duty again
+
+    def _join_another(self, attacks: list[Attack], guns: Unit) -> None:
+        """Have guns join the first attack of adjacent units that they can."""
+        for index, attack in enumerate(attacks):
+            if self.adjacent(attack) and not self.fault(guns, attack.targets):
+                attacks[index] = replace(attack, units=(*attack.units, guns))
+                return
+
+    def dropped_guns(self, given: Sequence[Attack], completed: Sequence[Attack]) -> Iterator[tuple[Attack, Unit]]:
+        """Each battery that the default has left out by widening its attack, with the attack as it was given."""
+        busy = {unit for attack in completed for unit in attack.units}
+        for attack in given if self.field.play.applies(ONE_BOMBARDED) else ():
+            yield from ((attack, unit) for unit in attack.units if unit not in busy)
+
+    def with_guns(self, attacks: Sequence[Attack], guns: Unit, name: Hex) -> Attack | None:
+        """The attack on a hex as it would be if these guns joined it, or began it; None if they cannot."""
+        before = next((attack for attack in attacks if name in attack.targets), Attack((), (name,)))
+        joined = replace(before, units=(*before.units, guns))
+        return None if self.fault(guns, joined.targets) or self.group_fault(joined) else joined
+
+    def add_guns(self, attacks: list[Attack], guns: Unit, name: Hex) -> bool:
+        """Have guns join the attack on a hex, or begin one, and say whether they could."""
+        if not (joined := self.with_guns(attacks, guns, name)):
+            return False
+        index = next((index for index, each in enumerate(attacks) if name in each.targets), len(attacks))
+        attacks[index : index + 1] = [joined]
+        self.commit(joined)
+        return True
+
+    def commit(self, attack: Attack) -> None:
+        """Take note that an attack will be made, if the rule set allows only so many of its kind."""
+
+    def is_left_alone(self, name: Hex) -> bool:
+        """Whether guns that fire at will spare this hex, because their fire could spoil what is done there."""
+        return False
 
     # The check
 
@@ -129,7 +166,7 @@ class Attacks:
             raise no.NIGHT()
         for name in order.targets:
             if not self.is_open(name):
-                raise no.NO_TARGET(hex=name)
+                raise diagnoses.no_target(field, name)
         attack = Attack(self._attackers(order), order.targets, order.wishes, order.text)
         for name in order.targets:
             if field.planned.involving([name]):
@@ -138,24 +175,28 @@ class Attacks:
             raise fault
         self.check_wishes(attack)
         field.planned.add(attack)
-        return Rehearsed(order, self.forecast(attack))
+        self.commit(attack)
+        halted = [f"This ends {unit.name}'s march." for unit in attack.units if unit.id in field.halted]
+        return Rehearsed(order, [*self.forecast(attack), *self.caveats(attack), *halted])
 
     def _attackers(self, order: AttackOrder) -> tuple[Unit, ...]:
-        field, able = self.field, []
+        field, able, faults = self.field, [], {}
         for unit in field.named(order.units):
             fault = self.fault(unit, order.targets)
             if field.planned.involving([unit]):
                 fault = no.ATTACKS_TWICE(unit=unit.name)
-            elif (
-                order.at_range and unit.at and (not unit.is_guns or order.targets[0] in field.ground.touching(unit.at))
-            ):
-                fault = no.NOT_AT_RANGE(unit=unit.name)
+            elif order.at_range and unit.at and not unit.is_guns:
+                fault = no.NOT_GUNS(unit=unit.name)
+            elif order.at_range and unit.at and order.targets[0] in field.ground.touching(unit.at):
+                fault = no.NOT_AT_RANGE(unit=unit.name, at=unit.at, hex=order.targets[0])
             if not fault:
                 able.append(unit)
             elif unit.id not in order.unnamed and not unit.is_leader:
                 raise fault
+            else:
+                faults[unit] = fault
         if not able:
-            raise no.NOBODY(hex=listing(order.targets))
+            raise diagnoses.nobody(field, order.targets, faults)
         return tuple(able)
 
     def is_exact(self, attack: Attack) -> bool:
@@ -175,12 +216,23 @@ class Attacks:
             raise no.ODDS_RAISED(actual=best, odds=wishes.odds)
         for unit in field.named(wishes.advance or ()):
             if not self.may_advance(unit, attack):
-                raise no.NOT_A_WINNER(unit=unit.name)
+                raise no.NOT_A_WINNER(unit=unit.name) if unit in attack.units else no.NOT_AN_ATTACKER(unit=unit.name)
+        for _, name in wishes.into:
+            if name not in attack.targets:
+                raise no.NOT_EMPTIED(hex=name)
         if wishes.push and table.retreats != "winner":
             raise no.NO_PUSH()
-        for name in wishes.push:
-            if all(field.grid.distance(name, target) != 1 for target in attack.targets):
-                raise no.BAD_PUSH(hex=name)
+
+    def caveats(self, attack: Attack) -> Iterator[str]:
+        """What a receipt says of wishes that are allowed, but will not do what they seem to."""
+        field, wishes = self.field, attack.wishes
+        for unit in self.adjacent(attack) if wishes.advance == () else field.named(wishes.advance or ()):
+            hexes = [name for who, name in wishes.into if who in (unit.id, "")] or attack.targets
+            faults = [fault for name in hexes if (fault := advance_fault(field, unit, name))]
+            if len(faults) == len(hexes):
+                yield faults[0].reason
+        if far := [name for name in wishes.push if all(field.grid.distance(name, at) != 1 for at in attack.targets)]:
+            yield f"The push to {listing(far)} can only be for a displaced unit, as a retreat is one hex."
 
     def forecast(self, attack: Attack) -> list[str]:
         """What a receipt says of an attack: its strengths, and its odds and chances."""
@@ -207,22 +259,31 @@ class Attacks:
         field, planned, duties = self.field, list(self.field.planned), self.duties()
         idle, spared = duties.idle(planned), duties.spared(planned)
         ordered = set(planned)
-        changed = [attack for attack in self.completed(planned) if attack not in ordered]
-        said = [f"By default: {receipts.as_order(field, each)}. {' '.join(self.forecast(each))}" for each in changed]
+        completed = self.completed(planned)
+        changed = [attack for attack in completed if attack not in ordered]
+        said = [f"By default: {receipts.as_order(each)}. {' '.join(self.forecast(each))}" for each in changed]
+        dropped = [guns for _, guns in self.dropped_guns(planned, completed)]
+        said += [f"By default {guns.name} drops out, as guns bombard only one hex." for guns in dropped]
+        firing, silent = at_will.rehearse(self, completed)
+        said += firing
         concerned = idle + [unit for unit, near in duties.touching.items() if any(name in near for name in spared)]
         accepted = field.unplanned and all(unit.id in field.unplanned for unit in idle)
         if not concerned or accepted:
-            return Unordered(said)
+            return Unordered(said, warnings=silent)
         owed, lines = [], []
         if idle:
             owed.append(f"{called(idle)} must still attack")
         if spared:
             owed.append(f"{listing(map(self.foe_at, spared))} must still be attacked")
+        if busy := [unit for unit in concerned if unit not in idle]:
+            owed[-1] += f", being touched by {called(busy)}"
+        kept = {attack.text for attack in completed}
+        given_up = {attack.units[-1]: attack.text for attack in planned if attack.text not in kept}
         for attack in changed:
-            if attack.text:
-                lines.append(f"# in place of: {attack.text}"[:72])
-            lines.append(receipts.as_order(field, attack))
-        return Unordered(said, [no.COMPULSORY(duties="; ".join(owed))], lines)
+            replaced = [attack.text, *(given_up.get(unit) for unit in attack.units)]
+            lines += [f"# in place of: {text}"[:72] for text in replaced if text]
+            lines.append(receipts.as_order(attack))
+        return Unordered(said, [no.COMPULSORY(duties="; ".join(owed))], lines, warnings=silent)
 
     # As the phase runs
 
@@ -241,8 +302,7 @@ class Attacks:
 
         targets = tuple(filter(self.is_open, attack.targets))
         for name in (name for name in attack.targets if name not in targets):
-            held = field.is_hostile(name, field.side) and field.troops(name)
-            lapse(attack.units, (no.ATTACKED_TWICE if held else no.NO_TARGET)(hex=name))
+            lapse(attack.units, diagnoses.no_target(field, name))
         faults = {unit: self.fault(unit, targets) for unit in attack.units if targets}
         for unit, fault in faults.items():
             if fault:
@@ -251,4 +311,7 @@ class Attacks:
         if left.units and (fault := self.group_fault(left)):
             lapse(left.units, fault)
             return None
-        return left if left.units else None
+        if not left.units:
+            return None
+        self.commit(left)
+        return left

@@ -27,13 +27,20 @@ class Duties(Struct, frozen=True):
         """The units whose every adjacent enemy must be attacked by someone."""
         return list(self.touching)
 
+    def may_widen(self, attack: Attack) -> bool:
+        """Whether an attack may be given another target."""
+        return True
+
     def spared(self, attacks: Sequence[Attack]) -> list[Hex]:
         """The hexes that must be attacked, and are the target of none of these attacks."""
         covered = {name for attack in attacks for name in attack.targets}.union(self.covered)
         return sorted({name for unit in self.bound(attacks) for name in self.touching[unit]} - covered)
 
     def completed(self, given: Sequence[Attack]) -> list[Attack]:
-        """The attacks with every duty met. Each change meets one duty and undoes none, so it always comes to an end."""
+        """The attacks with every duty met.
+
+        Each change meets one duty. Only guns that are drawn off a bombardment can undo another, and they never go back.
+        """
         attacks = list(given)
         while spared := self.spared(attacks):
             self._cover(attacks, min(spared, key=lambda name: sum(name in near for near in self.touching.values())))
@@ -48,13 +55,16 @@ class Duties(Struct, frozen=True):
             attacks.append(Attack((min(free, key=lambda u: (len(self.touching[u]), -u.strength)),), (name,)))
             return
         for index, attack in enumerate(attacks):
-            adjacent = [unit for unit in attack.units if unit in self.touching]
-            if adjacent and all(unit in near for unit in adjacent):
+            adjacent = [unit for unit in attack.units if attack.targets[0] in self.touching.get(unit, ())]
+            if adjacent and self.may_widen(attack) and all(unit in near for unit in adjacent):
                 attacks[index] = replace(attack, targets=(*attack.targets, name))
                 return
         weakest = min(near, key=lambda unit: unit.strength)
         index, attack = next((index, attack) for index, attack in enumerate(attacks) if weakest in attack.units)
-        attacks[index] = replace(attack, units=tuple(unit for unit in attack.units if unit is not weakest))
+        if rest := tuple(unit for unit in attack.units if unit is not weakest):
+            attacks[index] = replace(attack, units=rest)
+        else:
+            del attacks[index]
         attacks.append(Attack((weakest,), (name,)))
 
     def _employ(self, attacks: list[Attack], unit: Unit) -> None:

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
 from pbem.rules.common.hex.counters import ids
-from pbem.rules.common.odds_table.combat import losses
+from pbem.rules.common.odds_table.combat import at_will, losses
 from pbem.rules.common.odds_table.combat.advance import Advance
 from pbem.rules.common.odds_table.combat.attacks import Attacks
 from pbem.rules.common.odds_table.combat.retreat import Retreat
+from pbem.rules.common.odds_table.model import diagnoses
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.events import Fought, Regrouped
 from pbem.rules.common.odds_table.model.field import Field
@@ -19,6 +20,7 @@ from pbem.rules.common.odds_table.model.orders import AttackOrder
 from pbem.rules.common.odds_table.model.plan import Attack, Plan
 from pbem.rules.common.odds_table.model.tables import Result
 from pbem.rules.common.odds_table.model.units import Unit, strength_of
+from pbem.rules.common.odds_table.turn import victory
 
 
 class Combat:
@@ -39,19 +41,43 @@ class Combat:
             if order.targets:
                 self._declare(order)
         self._regroup()
+        self._fire_at_will()
         while self.fight_next():
+            if victory.end_if_won(self.field):
+                self._call_off()
+                return
             if not self._is_still_whole():
                 self._regroup()
+
+    def _fire_at_will(self) -> None:
+        """Add the guns that choose their own targets to the plan (choice-at-will)."""
+        attacks = list(self.plan)
+        if not (firing := [guns for guns, _ in at_will.take_targets(self.attacks, attacks)]):
+            return
+        for guns in firing:
+            self.field.play.decide(guns.id, guns.subjects, at_will.FIRE, "never")
+        for index in range(len(self.plan), len(attacks)):
+            guns, name = attacks[index].units[0], attacks[index].targets[0]
+            attacks[index] = replace(attacks[index], text=f"{guns.name} bombard {name}")
+        self.plan = Plan(attacks)
+        self._regroup()  # a hidden target may prove to hold no troops
+
+    def _call_off(self) -> None:
+        """Let the ordered attacks that are left lapse, because the game is over."""
+        for attack in self.plan:
+            if attack.text:
+                self.field.play.lapse(attack.text, ids(attack.units), no.GAME_WON())
 
     def _declare(self, order: AttackOrder) -> None:
         """Add an order to the plan, or let it lapse. Teammates who attack the same hexes attack together."""
         field = self.field
         units = [unit for unit in field.named(order.units) if not (unit.is_leader or self.plan.involving([unit]))]
-        units = [u for u in units if u.id not in order.unnamed or not self.attacks.fault(u, order.targets)]
+        faults = {u: fault for u in units if u.id in order.unnamed and (fault := self.attacks.fault(u, order.targets))}
+        units = [unit for unit in units if unit not in faults]
         if order.at_range:
             units = [unit for unit in units if unit.is_guns]
         if not units:
-            field.play.lapse(order.text, order.units, no.NOBODY(hex=order.targets[0]))
+            field.play.lapse(order.text, order.units, diagnoses.nobody(field, order.targets, faults))
             return
         for earlier in self.plan.involving(order.targets):
             if set(earlier.targets) == set(order.targets):
@@ -81,13 +107,17 @@ class Combat:
 
     def _regroup(self) -> None:
         viable = [left for attack in self.plan if (left := self.attacks.viable(attack))]
-        self.plan, unchanged = Plan(self.attacks.completed(viable)), set(viable)
+        completed = self.attacks.completed(viable)
+        self.plan, unchanged = Plan(completed), set(viable)
         self.field.stirred.clear()
         own = Audience(sides=(self.field.side,))
         for each in (attack for attack in self.plan if attack not in unchanged):
             self.field.emit(
                 Regrouped(rule="default-attacks", audience=own, attackers=ids(each.units), targets=each.targets)
             )
+        for attack, guns in self.attacks.dropped_guns(viable, completed):
+            text = attack.text or f"{guns.name} bombard {attack.targets[0]}"
+            self.field.play.lapse(text, [guns.id], no.TWO_BOMBARDED(unit=guns.name, at=guns.hex))
 
     def fight_next(self) -> bool:
         """Fight the next attack of the plan, and return False if there was none."""
@@ -137,22 +167,23 @@ class Combat:
         origins = list(dict.fromkeys(unit.hex for unit in adjacent))
         field.spend((*attack.units, *defenders))
         for unit in (*attack.units, *defenders):
-            unit.march = ()
+            unit.end_march()
         match result:
             case Result.AE | Result.DE:
                 for unit in adjacent if result is Result.AE else defenders:
                     field.eliminate(unit, "results")
             case Result.AR:
-                Retreat(field, defenders).of(adjacent)
+                Retreat(field, defenders, attackers=attack.units).of(adjacent)
             case Result.DR:
                 Retreat(field, attack.units, attack.wishes.push).of(defenders)
             case Result.EX | Result.LOWER_EX:
-                self.exchange(adjacent, defenders, result)
+                with field.losses_together():
+                    self.exchange(adjacent, defenders, result)
         self.before_advance([*attack.targets, *origins])
         if result in (Result.AE, Result.AR):
-            self.advance(Advance(field, self.eager(defenders), origins, None), None)
+            self.advance(Advance(field, defenders, origins), None)
         else:
-            self.advance(Advance(field, self.eager(adjacent), attack.targets, attack.wishes.advance), fought)
+            self.advance(Advance(field, adjacent, attack.targets, attack.wishes), fought)
 
     def exchange(self, attackers: Sequence[Unit], defenders: Sequence[Unit], result: Result) -> None:
         """Eliminate the defenders, and attackers of at least their strength (exchange)."""
@@ -162,10 +193,6 @@ class Combat:
 
     def before_advance(self, hexes: Sequence[Hex]) -> None:
         """Do whatever the rule set adds to a result, in the hexes where the two sides stood."""
-
-    def eager(self, winners: Sequence[Unit]) -> Sequence[Unit]:
-        """The winners that the rules allow to advance."""
-        return winners
 
     def advance(self, advance: Advance, won: Fought | None) -> None:
         """Let the winners advance. `won` is the attacker's throw, if they are the attackers."""

@@ -1,21 +1,25 @@
 """Retreat and displacement (retreat, displacement)."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from pbem.board.hexes import Hex, crow_flight
-from pbem.rules.common.odds_table.model.events import Gait, Retreated
+from pbem.rules.common.odds_table.model.events import Closed, Gait, Hindrance, Retreated
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.units import Unit
 
 
 class Retreat:
-    """The retreats that one result brings. `winners` caused it, and may have named hexes to `push` into."""
+    """The retreats that one result brings."""
 
-    def __init__(self, field: Field, winners: Sequence[Unit], push: Sequence[Hex] = ()) -> None:
+    def __init__(
+        self, field: Field, winners: Sequence[Unit], push: Sequence[Hex] = (), attackers: Collection[Unit] = ()
+    ) -> None:
+        """The `winners` may have named hexes to `push` into. `attackers` are all who made the attack, if it failed."""
         self.field = field
         self.winners = winners
         self.push = push if field.tables.combat.retreats == "winner" else ()
+        self._immovable = () if field.tables.combat.displace_attackers else attackers
         self._threats = [field.grid.point(unit.hex) for unit in winners]
 
     def of(self, units: Iterable[Unit], gait: Gait = Gait.RETREAT, rule: str = "retreat") -> None:
@@ -29,20 +33,42 @@ class Retreat:
     def _one(self, unit: Unit, escort: Sequence[Unit], gait: Gait, rule: str) -> None:
         chain = self.chain(unit, escort)
         if not chain:
-            self.field.eliminate(unit, "retreat", trapped=True)
+            self.field.eliminate(unit, "retreat", shut_in=self._closed_to(unit))
             return
         (_, refuge), *displaced = chain
         for each in (unit, *escort):
             self._step(each, refuge, gait, rule)
-        for friend, to in displaced:
-            self._step(friend, to, Gait.DISPLACED, "displacement")
+        for (newcomer, _), (friend, to) in zip(chain, displaced, strict=False):
+            self._step(friend, to, Gait.DISPLACED, "displacement", newcomer)
 
-    def _step(self, unit: Unit, to: Hex, gait: Gait, rule: str) -> None:
-        field = self.field
-        seen = field.witnesses(unit)
-        field.emit(Retreated(rule=rule, audience=seen, unit=unit.id, origin=unit.hex, to=to, gait=gait))
+    def _closed_to(self, unit: Unit) -> list[Closed]:
+        """What closes each hex around a unit that has no retreat."""
+        field, zones = self.field, self.field.zones(unit.side)
+
+        def closed(name: Hex) -> Closed:
+            if field.is_hostile(name, unit.side):
+                return Closed(name, Hindrance.ENEMY)
+            if bar := field.ground.bar(unit.hex, name, unit.side):
+                return Closed(name, Hindrance.GROUND, bar)
+            if name in zones:
+                return Closed(name, Hindrance.ZONE, zones[name])
+            if any(friend in self._immovable for friend in field.stack(name)):
+                return Closed(name, Hindrance.ATTACKERS)
+            return Closed(name, Hindrance.FRIENDS)
+
+        return [closed(name) for name in sorted(field.grid.neighbours(unit.hex).values())]
+
+    def _step(self, unit: Unit, to: Hex, gait: Gait, rule: str, newcomer: Unit | None = None) -> None:
+        """Move a unit one hex. A displaced unit is making way for a `newcomer`."""
+        field, seen = self.field, self.field.witnesses(unit)
+        cause = newcomer.id if newcomer and field.explains and field.witnesses(newcomer) in (None, seen) else ""
+        field.emit(
+            Retreated(rule=rule, audience=seen, unit=unit.id, origin=unit.hex, to=to, gait=gait, making_way_for=cause)
+        )
         field.put(unit, to)
-        unit.fought, unit.march = True, ()
+        field.gave_ground[unit.id] = gait
+        unit.fought = True
+        unit.end_march()
 
     def chain(self, unit: Unit, escort: Sequence[Unit] = ()) -> list[tuple[Unit, Hex]]:
         """The steps of a unit's retreat and of the friends who make way; empty if it has no retreat.
@@ -61,7 +87,8 @@ class Retreat:
                     return [*before, (mover, name)]
             seen.update(ways)
             for name in ways:
-                friends = sorted((u for u in field.stack(name) if not u.is_leader), key=lambda u: u.strength)
+                friends = [u for u in field.stack(name) if not (u.is_leader or u in self._immovable)]
+                friends.sort(key=lambda friend: friend.strength)
                 waiting += [(friend, [*before, (mover, name)]) for friend in friends]
         return []
 

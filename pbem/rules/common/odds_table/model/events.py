@@ -40,6 +40,9 @@ class Moved(UnitEvent, frozen=True, kw_only=True, tag="move"):
 
 class MarchEnded(UnitEvent, frozen=True, kw_only=True, tag="march-ended"):
     why: MarchEnd
+    goal: Hex | None = None
+    """Its last goal. This and `at` are left out in version 1."""
+    at: Hex | None = None
 
 
 class Regrouped(Event, frozen=True, kw_only=True, tag="regrouped"):
@@ -83,6 +86,11 @@ class Retreated(UnitEvent, frozen=True, kw_only=True, tag="retreat"):
     origin: Hex
     to: Hex
     gait: Gait
+    making_way_for: str = ""
+    """The id of the friend that displaced it, if all who see this may know. It is left out in version 1."""
+
+    def involves(self) -> tuple[str, ...]:
+        return (self.unit, self.making_way_for) if self.making_way_for else (self.unit,)
 
 
 class Advanced(UnitEvent, frozen=True, kw_only=True, tag="advance"):
@@ -91,12 +99,33 @@ class Advanced(UnitEvent, frozen=True, kw_only=True, tag="advance"):
     forced: bool = False
 
 
+class Hindrance(StrEnum):
+    """What closes a hex to a retreat."""
+
+    ENEMY = "enemy"
+    GROUND = "ground"
+    ZONE = "zone"
+    FRIENDS = "friends"
+    ATTACKERS = "attackers"
+
+
+class Closed(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A neighbouring hex into which a unit could not retreat."""
+
+    at: Hex
+    by: Hindrance
+    detail: str = ""
+    """For ground, what bars the step; for a zone, the hex of an enemy who covers it."""
+
+
 class Lost(UnitEvent, frozen=True, kw_only=True, tag="lost"):
     name: str
     side: str
     at: Hex
     strength: int
     trapped: bool = False
+    closed: tuple[Closed, ...] = ()
+    """What shut it in, if it was trapped. It is left out in version 1."""
 
 
 class Demoralised(Event, frozen=True, kw_only=True, tag="demoralised"):

@@ -1,15 +1,19 @@
 """A position indexed for play: who stands where, zones of control (zoc) and stacking (stacking)."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
+from pbem.engine.refusals import Refusal
 from pbem.rules.common.hex.field import HexField
-from pbem.rules.common.odds_table.model.events import Demoralised, Lost
+from pbem.rules.common.odds_table.corrections import BOTH_DEMORALISED, TRUE_CAUSES
+from pbem.rules.common.odds_table.model.events import Closed, Demoralised, Gait, Lost
 from pbem.rules.common.odds_table.model.ground import ground_of
+from pbem.rules.common.odds_table.model.journeys import Journey
 from pbem.rules.common.odds_table.model.plan import Plan
-from pbem.rules.common.odds_table.model.position import Position
+from pbem.rules.common.odds_table.model.position import Position, Tally
 from pbem.rules.common.odds_table.model.units import Fate, Unit
 from pbem.rules.common.undo import Restore
 
@@ -24,6 +28,19 @@ class Field(HexField[Unit]):
 
         self.ordered: set[str] = set()
         """The units that have had their movement order."""
+        self.moving: set[str] = set()
+        """The units that have a movement order in this step, whether or not its turn has come."""
+        self.journeys: dict[str, Journey] = {}
+        """By unit, the moves of this phase in the order made, which stacking may yet turn back."""
+        self.halted: set[str] = set()
+        """The units whose earlier march an order to attack has ended."""
+        self.started_at = {unit.id: unit.at for unit in position.units if unit.at}
+        """By unit, where it stood as the step began."""
+        self.gave_ground: dict[str, Gait] = {}
+        """By unit, why it has given up a hex in this step."""
+        self.both_demoralised = False
+        """Whether one result of this step has demoralised both sides."""
+        self._steady: set[str] = set()
         self.attacking: dict[str, tuple[Hex, ...]] = {}
         """The targets that units are ordered to attack, which a march may go into contact with."""
         self.planned = Plan()
@@ -40,6 +57,16 @@ class Field(HexField[Unit]):
     def is_night(self) -> bool:
         return self.play.place.turn in self.setting.nights
 
+    @property
+    def explains(self) -> bool:
+        """Whether causes are told exactly. A check always does so, but version 1 must store what it always has."""
+        return self.play.rehearsing or self.play.applies(TRUE_CAUSES)
+
+    @property
+    def gun_range(self) -> int:
+        """The farthest that guns can bombard."""
+        return self.tables.combat.gun_range
+
     def on_map(self, side: str) -> list[Unit]:
         return [unit for unit in self.position.units if unit.at and unit.side == side]
 
@@ -53,6 +80,14 @@ class Field(HexField[Unit]):
 
     def witnesses(self, unit: Unit) -> Audience | None:
         """Who sees a unit move; None for everybody."""
+        return None
+
+    def is_in_sight(self, name: Hex) -> bool:
+        """Whether both sides know what units a hex holds."""
+        return True
+
+    def advance_fault(self, unit: Unit) -> Refusal | None:
+        """Why the rule set lets a unit advance into no hex at all; None if it may."""
         return None
 
     def standing_order(self, unit: Unit, topic: str) -> str | None:
@@ -123,21 +158,50 @@ class Field(HexField[Unit]):
             unit.fought = True
             self.stirred.add(unit.hex)
 
-    def eliminate(self, unit: Unit, rule: str, trapped: bool = False) -> None:
-        """Take a unit out of play, and count its loss, which may demoralise its side (demoralisation)."""
+    def eliminate(self, unit: Unit, rule: str, shut_in: Sequence[Closed] | None = None) -> None:
+        """Take a unit out of play, and count its loss, which may demoralise its side (demoralisation).
+
+        `shut_in` is given if it is lost for want of a retreat.
+        """
         side, strength = unit.side, unit.strength
         self.emit(
-            Lost(rule=rule, unit=unit.id, name=unit.name, side=side, at=unit.hex, strength=strength, trapped=trapped)
+            Lost(
+                rule=rule,
+                unit=unit.id,
+                name=unit.name,
+                side=side,
+                at=unit.hex,
+                strength=strength,
+                trapped=shut_in is not None,
+                closed=tuple(shut_in or ()) if self.explains else (),
+            )
         )
         self.put(unit, None)
-        unit.fate, unit.march = Fate.LOST, ()
+        unit.fate = Fate.LOST
+        unit.end_march()
         score, limit = self.position.score, self.setting.demoralisation
         score[side].lost += strength
         if not limit or score[side].demoralised or score[side].lost < limit.losses:
             return
-        if not (limit.first_only and score[self.setting.opponent(side)].demoralised):
-            score[side].demoralised = True
-            self.emit(Demoralised(rule="demoralisation", side=side))
+        enemy = self.setting.opponent(side)
+        if score[enemy].demoralised and enemy in self._steady:
+            self.both_demoralised = True
+        elif score[enemy].demoralised and limit.first_only:
+            return
+        score[side].demoralised = True
+        self.emit(Demoralised(rule="demoralisation", side=side))
+
+    @contextmanager
+    def losses_together(self) -> Iterator[None]:
+        """Count the block's losses as one result, which may demoralise both sides (demoralisation)."""
+        if self.play.applies(BOTH_DEMORALISED):
+            self._steady = {side for side, tally in self.position.score.items() if not tally.demoralised}
+        yield
+        self._steady = set()
+
+    def victory_score(self) -> Mapping[str, Tally]:
+        """Each side's score as the terms of victory count it."""
+        return self.position.score
 
     def end_player_turn(self) -> None:
         """Clear what is marked on units only for one player turn."""
@@ -151,5 +215,7 @@ class Field(HexField[Unit]):
         def restore() -> None:
             restore_units()
             self.ordered.difference_update(unordered)
+            for unit in unordered:
+                self.journeys.pop(unit, None)
 
         return restore

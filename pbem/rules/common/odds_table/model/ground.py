@@ -8,6 +8,7 @@ import msgspec
 from pbem.board.hexes import Grid, Hex
 from pbem.board.hexmap import HexMap, MapSpec, expand
 from pbem.board.search import CostsTo
+from pbem.board.sight import obstruction
 from pbem.engine.canonical import encode
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.odds_table.model.position import Setting
@@ -64,6 +65,10 @@ class Ground(HexMap):
                 or not any(side.barred for side in (self.crossed(name, other) | self.crossed(other, name)).values())
             )
         return self._touching[name]
+
+    def screen(self, a: Hex, b: Hex) -> Hex | None:
+        """The first hex that blocks a shot from one hex to another; None if it is clear (bombardment)."""
+        return obstruction(self.grid, a, b, lambda name: self.effects(name).blocks)
 
     def _by_road(self, a: Hex | None, b: Hex) -> bool:
         return self.road_joins(a, b) if a else self.has_road(b)

@@ -32,6 +32,9 @@ class March(UnitOrder, frozen=True, kw_only=True, tag="march"):
     enter: Hex | None = None
     goals: tuple[Hex, ...]
     lasting: bool
+    safely: bool = False
+    exit: bool = False
+    """Whether it leaves the map from its last goal."""
 
 
 class Wishes(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -41,6 +44,13 @@ class Wishes(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     advance: tuple[str, ...] | None = None
     """The ids of the units that are to advance; empty for any of them, and None to leave it to standing orders."""
     push: tuple[Hex, ...] = ()
+    into: tuple[tuple[str, Hex], ...] = ()
+    """The hexes that are named for an advance, each after the id of its unit; the id is empty for any unit."""
+
+    def joined(self, later: "Wishes") -> "Wishes":
+        """The wishes of two attacks that have one result, these first."""
+        advance = later.advance if self.advance is None else self.advance + (later.advance or ())
+        return Wishes(advance=advance, push=self.push + later.push, into=self.into + later.into)
 
 
 NO_WISHES = Wishes()

@@ -5,11 +5,12 @@ from enum import StrEnum
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from msgspec import Meta, Struct
 
 from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.odds_table import printed
 from pbem.rules.common.odds_table.model.units import Count, Positive
 
 MP = 12
@@ -84,11 +85,15 @@ class Movement(Figures, kw_only=True):
     stack_with_leader: Positive = 1
 
 
-class CombatTable(Figures, kw_only=True):
+class CombatTable(Figures, kw_only=True, omit_defaults=True):
     columns: Annotated[list[Odds], Meta(min_length=1)]
     rows: dict[str, list[Result]]
-    retreats: Literal["owner", "winner"] = "owner"
-    gun_range: Annotated[int, Meta(ge=1, le=20)] = 2
+    retreats: Literal["owner", "winner"]
+    gun_range: Annotated[int, Meta(ge=1, le=20)]
+    engaged_guns_bombard: bool = False
+    """Whether guns in an enemy zone may bombard another hex, if a friend attacks their neighbour."""
+    displace_attackers: bool = True
+    """Whether a retreating attacker may displace a unit that took part in the same attack."""
 
     def result(self, odds: str, die: int) -> Result:
         return self.rows[str(die)][self.columns.index(odds)]
@@ -108,6 +113,15 @@ class Tables(Figures, kw_only=True):
     hexsides: dict[str, Hexside]
     movement: Movement
     combat: CombatTable
+
+    readers: ClassVar[printed.Readers] = {"combat.columns": printed.odds, "combat.rows": printed.result}
+    """How the entries that an owner copies from printed charts are read."""
+    options: ClassVar[Mapping[str, str]] = {}
+    """By table, the option without which it is not used."""
+
+    def option_faults(self, options: Collection[str], typed: Mapping[str, Any]) -> Iterator[str]:
+        """The faults that the tables have only with these options. `typed` is what the owner gave of them."""
+        yield from ()
 
     def faults(self) -> Iterator[str]:
         yield from chart_faults("combat", self.combat.columns, self.combat.rows, [str(face) for face in FACES])

@@ -10,12 +10,15 @@ from pbem.board.hexes import Hex
 from pbem.board.search import Search
 from pbem.engine.modifiers import mixed
 from pbem.engine.refusals import Refusal
+from pbem.rules.common.hex.caution import Caution
+from pbem.rules.common.odds_table.model import diagnoses
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.ground import stretch
 from pbem.rules.common.odds_table.model.orders import Go
 from pbem.rules.common.odds_table.model.tables import MP, twelfths
-from pbem.rules.common.odds_table.model.units import Unit, called
+from pbem.rules.common.odds_table.model.units import Unit
+from pbem.rules.common.odds_table.movement.stacking import may_yet_fit
 
 OFF_MAP = ""
 
@@ -41,7 +44,9 @@ class Trail(NamedTuple):
 class Mover:
     """Plans one unit's move. It changes nothing on the field."""
 
-    def __init__(self, field: Field, unit: Unit, enter: Hex | None = None) -> None:
+    def __init__(self, field: Field, unit: Unit, enter: Hex | None = None, caution: Caution | None = None) -> None:
+        """`caution` is what the unit keeps out of, if it marches safely."""
+        self.caution = caution
         self.field = field
         self.unit = unit
         self.allowance = unit.move * MP
@@ -54,15 +59,17 @@ class Mover:
             raise no.BAD_ENTRY(unit=unit.name, entry=unit.entry, hex=enter)
         self._entries = [enter] if enter else self._entries
 
-    def must_be_free(self) -> None:
-        """Refuse if the unit cannot leave its hex."""
+    def must_be_free(self, hopeful: bool = False) -> None:
+        """Refuse if the unit cannot leave its hex. A `hopeful` leader counts on later moves to mend his stack."""
         field, unit = self.field, self.unit
         if unit.fate:
-            raise no.GONE(unit=unit.name)
+            raise diagnoses.off_map(field, unit)
         if unit.at in self.zones and not field.is_night:
             raise no.LOCKED(unit=unit.name, enemy=self.zones[unit.hex])
         stack = field.stack(self.start.at)
-        if unit.is_leader and field.fits(stack) and not field.fits(other for other in stack if other is not unit):
+        rest = [other for other in stack if other is not unit]
+        needed = unit.is_leader and field.fits(stack) and not field.fits(rest)
+        if needed and not (hopeful and may_yet_fit(field, rest, unit)):
             raise no.LEADER_NEEDED(unit=unit.name, hex=unit.hex)
 
     def _ways(self, name: Hex) -> dict[Hex, int]:
@@ -76,6 +83,8 @@ class Mover:
         return trail.length > 0 and trail.at in self.zones
 
     def can_stop(self, trail: Trail) -> bool:
+        if self.caution and not self.caution.is_safe(trail.at):
+            return False
         return trail.spent <= self.allowance and self.field.has_room(trail.at, self.unit)
 
     def explore(self, start: Trail, budget: int | None) -> Iterator[Trail]:
@@ -91,7 +100,9 @@ class Mover:
             for to, cost in self._ways(trail.at).items():
                 spent = trail.spent + cost
                 worth_it = (budget is None or spent <= budget) and search.improves(to, spent)
-                if worth_it and to not in closed and not field.is_hostile(to, side):
+                if not worth_it or to in closed or field.is_hostile(to, side):
+                    continue
+                if not self.caution or self.caution.allows(trail.at, to):
                     onward = trail.onto(to, cost)
                     search.offer(onward, to, spent, rank=onward)
 
@@ -120,7 +131,7 @@ class Mover:
             raise no.BARRED(unit=unit.name, hex=go.to, bar=field.ground.bar(trail.at or None, go.to, unit.side))
         if found := next((each for each in self.explore(trail, None) if each.at == go.to), None):
             return found
-        raise no.NO_ROUTE(unit=unit.name, hex=go.to)
+        raise diagnoses.no_route(field, unit, trail.at, go.to)
 
     def walk(self, steps: Iterable[Go], leaving: bool = False) -> tuple[Trail, Refusal | None]:
         """The trail as far as the steps lead, and the reason, if any, why the move cannot end there."""
@@ -128,23 +139,28 @@ class Mover:
         try:
             for go in steps:
                 trail = self._leg(trail, go)
-            toll = self._toll(trail) if leaving else 0
+            toll = self.toll(trail) if leaving else 0
         except Refusal as refusal:
             return trail, refusal
         if trail.spent + toll > self.allowance:
             items = f"{self.itemised(trail)}, exit {points(toll)}" if leaving else self.itemised(trail)
             cost = points(trail.spent + toll)
             return trail, no.TOO_FAR(unit=unit.name, cost=cost, has=unit.move, items=items, hex=trail.at)
-        if not (leaving or self.can_stop(trail)):
-            return trail, no.FULL(unit=unit.name, hex=trail.at, holders=called(self.field.stack(trail.at)))
+        stack = self.field.stack(trail.at)
+        if not (leaving or self.can_stop(trail) or may_yet_fit(self.field, [*stack, unit], unit)):
+            return trail, no.FULL(unit=unit.name, hex=trail.at, holders=diagnoses.holders(self.field, stack))
         return trail, None
 
-    def _toll(self, trail: Trail) -> int:
+    def must_be_exit(self, name: Hex) -> None:
+        """Refuse a hex from which the unit's side cannot leave the map (exit)."""
+        exits = self.field.setting.exits.get(self.unit.side, [])
+        if name not in stretch(self.field.grid, exits):
+            raise no.NO_EXIT(unit=self.unit.name, hex=name or "its entry", exits=", ".join(exits) or "none")
+
+    def toll(self, trail: Trail) -> int:
         """The cost of leaving the map from the end of a trail (exit)."""
         field, unit = self.field, self.unit
-        exits = field.setting.exits.get(unit.side, [])
-        if trail.at not in stretch(field.grid, exits):
-            raise no.NO_EXIT(unit=unit.name, hex=trail.at or "its entry", exits=", ".join(exits) or "none")
+        self.must_be_exit(trail.at)
         if self.is_halted(trail):
             raise no.MUST_STOP(unit=unit.name, hex=trail.at, enemy=self.zones[trail.at])
         return twelfths(field.tables.movement.exit)

@@ -60,7 +60,7 @@ class _Plan:
             attacked = staff.targets_of(attacks)
             targets.sort(key=lambda name: (name not in attacked, self._strength(name)))
             for name in targets:
-                if staff.add_guns(attacks, guns, name):
+                if staff.attacks.add_guns(attacks, guns, name):
                     break
         for attack in attacks:
             prize = any(name in self.wanted + self.held for name in attack.targets) and staff.attacks.adjacent(attack)

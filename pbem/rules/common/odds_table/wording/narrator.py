@@ -1,8 +1,10 @@
 """An odds-table game's side of a report, for one view."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
 
 from pbem.board.hexmap import CLEAR
 from pbem.engine.events import Outcome, PhaseBegan
@@ -13,11 +15,12 @@ from pbem.rules.common.odds_table.combat.attacks import Attacks
 from pbem.rules.common.odds_table.model.events import Lost
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.plan import Attack
-from pbem.rules.common.odds_table.model.position import Knowledge, Setting
+from pbem.rules.common.odds_table.model.position import Knowledge, Position, Setting, Tally
 from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.movement.routes import Mover, points
-from pbem.rules.common.odds_table.turn.victory import DESTRUCTION, NO_LEAD
+from pbem.rules.common.odds_table.turn.victory import DESTRUCTION, NO_LEAD, is_met, terms_of
 from pbem.rules.common.odds_table.wording import situation
+from pbem.rules.common.odds_table.wording.receipts import march_manner
 
 
 class OddsTableNarrator(Narrator):
@@ -26,6 +29,8 @@ class OddsTableNarrator(Narrator):
     known: Knowledge
     field: Field
     attacks_type: Callable[[Any], Attacks]
+    reasons: ClassVar[Mapping[str, str]] = {"exchange": "in the exchange"}
+    """By the rule that an event cites, the words that say why a unit is lost, falls back or must advance."""
 
     @cached_property
     def cast(self) -> dict[str, tuple[str, str]]:
@@ -68,10 +73,26 @@ class OddsTableNarrator(Narrator):
         return listing([self.unit_label(units[0]), *map(self.unit_name, units[1:])])
 
     def ending(self, outcome: Outcome) -> str:
-        endings = {DESTRUCTION: "with no enemy troops left", NO_LEAD: "with neither side ahead"}
-        return endings.get(outcome.by, f"a {outcome.by}")
+        if outcome.by == DESTRUCTION:
+            return "with no enemy troops left" if outcome.winner else "with no troops left on either side"
+        met = [term for term in terms_of(self.setting) if is_met(term, self._as_scored())]
+        if outcome.by == NO_LEAD:
+            both = len({term.side for term in met}) > 1
+            return "with neither side ahead: " + ("both meet terms of one rank" if both else "neither meets its terms")
+        won = [term for term in met if (term.side, f"{term.level} victory") == (outcome.winner, outcome.by)]
+        if not won:
+            return f"a {outcome.by}"
+        return f"a {outcome.by}: {situation.conditions(max(won, key=lambda term: term.rank))}"
 
     # How things stand
+
+    def victory_score(self) -> Mapping[str, Tally]:
+        """Each side's score as the terms of victory count it."""
+        return self.known.position.score
+
+    def _as_scored(self) -> Position:
+        """The position with the score that the terms of victory count."""
+        return replace(self.known.position, score=dict(self.victory_score()))
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.setting, list(self.hints()))
@@ -90,7 +111,7 @@ class OddsTableNarrator(Narrator):
             sections.append(self._roster("Your troops", self._mine))
             if others := [unit for unit in own if unit.id not in reader.units]:
                 sections.append(self._roster("The rest of your side", others))
-        return [*sections, *situation.arrivals(units), situation.score(self.known.position)]
+        return [*sections, *situation.arrivals(units), situation.score(self._as_scored(), self.known.position.score)]
 
     def _roster(self, title: str, units: Sequence[Unit], unseen: Sequence[Part] = ()) -> Section:
         formations: dict[tuple[str, ...], list[Unit]] = {}
@@ -125,7 +146,7 @@ class OddsTableNarrator(Narrator):
         if foes := field.foes_touching(unit.hex, unit.side):
             yield f"touches {' '.join(foes)}"
         if unit.march:
-            yield f"marching to {unit.march[-1]}"
+            yield f"marching to {unit.march[-1]}{march_manner(unit.safely, unit.exiting)}"
 
     def unseen(self, side: str) -> list[Part]:
         """What a roster says of a side's troops that the reader cannot make out."""

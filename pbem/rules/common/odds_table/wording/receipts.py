@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterable
 
+from pbem.board.hexes import Hex
 from pbem.engine.modifiers import Modifier, mixed
 from pbem.rules.common.hex.marches import Goals, MarchEnd, unfinished_note
 from pbem.rules.common.odds_table.combat.odds import Chances, Odds, Reckoning
 from pbem.rules.common.odds_table.model.events import Share
 from pbem.rules.common.odds_table.model.field import Field
+from pbem.rules.common.odds_table.model.orders import March
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.tables import Result
 from pbem.rules.common.odds_table.model.units import called
@@ -15,7 +17,8 @@ from pbem.rules.common.odds_table.movement.routes import Mover, Trail, points
 MARCH_ENDS = {
     MarchEnd.ARRIVED: "it is as near as there is room",
     MarchEnd.CONTACT: "it has come up to the enemy",
-    MarchEnd.BLOCKED: "the enemy covers its goal",
+    MarchEnd.BLOCKED: "the enemy covers its goal, or the way there",
+    MarchEnd.UNSAFE: "it can go no nearer and keep out of enemy zones and gunfire",
 }
 MEANINGS = {
     Result.AE: "attacker eliminated",
@@ -42,22 +45,33 @@ def course(mover: Mover, trail: Trail, leaving: bool) -> str:
     return text
 
 
-def sequel(rest: Goals | MarchEnd, lasting: bool) -> str:
+def march_manner(safely: bool, exiting: bool) -> str:
+    """The words that follow the goal of a march, if it keeps out of harm or ends by leaving the map."""
+    return (" safely" if safely else "") + (" then exit" if exiting else "")
+
+
+def sequel(rest: Goals | MarchEnd, order: March) -> str:
     """What is added to the `course` of a march: where it goes on to, or why it ends."""
     if isinstance(rest, tuple):
-        return f" {unfinished_note(rest, lasting)}"
+        return f" {unfinished_note(rest, order.lasting)}" + (" It leaves the map when it can." if order.exit else "")
     return "" if rest is MarchEnd.ARRIVED else f" The march ends: {MARCH_ENDS[rest]}."
 
 
-def as_order(field: Field, attack: Attack) -> str:
+def spelled_advance(advances: Iterable[tuple[str, Hex | None]]) -> str:
+    """A wish to advance in standard spelling, from each unit's name and its hex. Either may be missing."""
+    return f"advance {', '.join(' '.join(filter(None, each)) for each in advances)}".rstrip()
+
+
+def as_order(attack: Attack) -> str:
     """The line that would order an attack, with those of its wishes that can still be met."""
     wishes = attack.wishes
     line = f"{called(attack.units)} attack {', '.join(attack.targets)}"
     advancing = [unit for unit in attack.units if unit.id in (wishes.advance or ())]
     if advancing or wishes.advance == ():
-        line += f" advance {called(advancing)}".rstrip()
-    push = [name for name in wishes.push if any(field.grid.distance(name, at) == 1 for at in attack.targets)]
-    return f"{line} push {' '.join(push)}" if push else line
+        into = [(who, name) for who, name in wishes.into if name in attack.targets]
+        for_any = [("", name) for who, name in into if not who]
+        line += f" {spelled_advance([*for_any, *((unit.name, dict(into).get(unit.id)) for unit in advancing)])}"
+    return f"{line} push {' '.join(wishes.push)}" if wishes.push else line
 
 
 def working(shares: Iterable[Share], name_of: Callable[[str], str]) -> str:

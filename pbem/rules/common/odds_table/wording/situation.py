@@ -1,12 +1,12 @@
 """The parts of a report that tell how things stand: the scenario, the ground, arrivals and the score."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from pbem.engine.documents.tables import plain_data
 from pbem.engine.modifiers import mixed
 from pbem.engine.prose import Part, Passage, Section, Table, counted, listing, paragraphs
 from pbem.rules.common.hex.briefing import bearings, features
-from pbem.rules.common.odds_table.model.position import Position, Setting, Term
+from pbem.rules.common.odds_table.model.position import Position, Setting, Tally, Term
 from pbem.rules.common.odds_table.model.tables import Hexside, Terrain
 from pbem.rules.common.odds_table.model.units import Unit
 from pbem.rules.common.odds_table.turn.victory import is_met, terms_of
@@ -85,6 +85,10 @@ def briefing(setting: Setting, hints: Iterable[str]) -> list[Section]:
         'Write "UNIT move to HEX", "UNIT march to HEX" and "A, B attack HEX advance A". A move ends next to an enemy, '
         f"and then an attack is compulsory. The {tables.combat.retreats} chooses retreats."
     )
+    if tables.combat.engaged_guns_bombard:
+        how += " Guns in an enemy zone may bombard, if a friend attacks the enemy that they touch."
+    if not tables.combat.displace_attackers:
+        how += " A retreating attacker cannot displace a unit that took part in its attack."
     ground = "All is clear but this (two dots stand for a run of hexes):"
     return [
         Section("The scenario", [*story, *_terms(setting)]),
@@ -98,11 +102,16 @@ def with_figures(word: str, unit: Unit) -> str:
     return f"{word} {unit.strength}-{unit.move}" if unit.strength else word
 
 
+def _arrival(unit: Unit) -> str:
+    counter = with_figures(unit.name, unit)
+    return counter if unit.may_wait else f"{counter} (may not wait)"
+
+
 def arrivals(units: Iterable[Unit]) -> list[Section]:
     groups: dict[tuple[int, str, str], list[str]] = {}
     for unit in units:
         if unit.expected:
-            groups.setdefault((unit.arrives, unit.side, unit.entry), []).append(with_figures(unit.name, unit))
+            groups.setdefault((unit.arrives, unit.side, unit.entry), []).append(_arrival(unit))
     parts = [
         Passage(f"Turn {turn}, {side.capitalize()}, by {entry}: {listing(names)}.")
         for (turn, side, entry), names in sorted(groups.items())
@@ -110,12 +119,15 @@ def arrivals(units: Iterable[Unit]) -> list[Section]:
     return [Section("Still to come", parts)] if parts else []
 
 
-def score(position: Position) -> Section:
+def score(position: Position, gross: Mapping[str, Tally]) -> Section:
+    """The objectives, and each side's score for victory. `gross` also counts the losses that have been made good."""
     held = [(name, each.at, each.holder.capitalize() or "nobody") for name, each in sorted(position.objectives.items())]
     parts: list[Part] = [Table(("Objective", "Hex", "Held by"), held)] if held else []
     for side in position.setting.sides:
         tally = position.score[side]
         said = [f"{tally.lost} strength lost"]
+        if returned := gross[side].lost - tally.lost:
+            said[0] += f" ({gross[side].lost}, less {returned} that has returned)"
         if tally.demoralised:
             said.append("demoralised")
         if tally.exited_units:

@@ -1,0 +1,63 @@
+"""Guns that choose their own target when no order gives them one (choice-at-will)."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from pbem.board.hexes import Hex
+from pbem.rules.common.hex.silent_guns import silence_warning
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.units import Unit, strength_of
+
+if TYPE_CHECKING:
+    from pbem.rules.common.odds_table.combat.attacks import Attacks
+
+FIRE = "fire"
+AT_WILL = "at-will"
+
+
+def _idle_guns(rules: "Attacks", attacks: Sequence[Attack]) -> list[Unit]:
+    field, busy = rules.field, {unit for attack in attacks for unit in attack.units}
+    if field.is_night:
+        return []
+    return [unit for unit in field.on_map(field.side) if unit.is_guns and unit not in busy and field.is_readers(unit)]
+
+
+def _targets(rules: "Attacks", guns: Unit, attacks: Sequence[Attack]) -> list[Hex]:
+    """The hexes that guns could bombard, the best first. Only what their owner can see counts."""
+    field = rules.field
+    around = field.grid.within(guns.hex, field.gun_range)
+    hexes = [name for name in around if field.is_hostile(name, guns.side) and not rules.is_left_alone(name)]
+    hexes = [name for name in hexes if not rules.fault(guns, [name])]
+    hexes = [name for name in hexes if field.troops(name) or not field.is_in_sight(name)]
+
+    def merit(name: Hex) -> tuple[bool, int, bool, int, Hex]:
+        alone = not any(name in attack.targets for attack in attacks)
+        seen = field.is_in_sight(name)
+        strength = strength_of(field.troops(name)) if seen else 0
+        return alone, field.grid.distance(guns.hex, name), not seen, strength, name
+
+    return sorted(hexes, key=merit)
+
+
+def take_targets(rules: "Attacks", attacks: list[Attack]) -> Iterator[tuple[Unit, Hex]]:
+    """Add the idle guns that fire at will to these attacks, and yield each with the hex that it takes."""
+    for guns in _idle_guns(rules, attacks):
+        if rules.field.standing_order(guns, FIRE) == AT_WILL:
+            for name in _targets(rules, guns, attacks):
+                if rules.add_guns(attacks, guns, name):
+                    yield guns, name
+                    break
+
+
+def rehearse(rules: "Attacks", planned: Sequence[Attack]) -> tuple[list[str], list[str]]:
+    """What a receipt says of the guns that will fire at will, and its warning of those that will stay silent."""
+    attacks, firing = list(planned), []
+    for guns, name in take_targets(rules, attacks):
+        attack = next(attack for attack in attacks if guns in attack.units)
+        firing.append(f"At will: {guns.name} fires on {name}. {' '.join(rules.forecast(attack))}")
+    undecided = (guns for guns in _idle_guns(rules, attacks) if not rules.field.standing_order(guns, FIRE))
+    silent = {}
+    for guns in undecided:
+        if best := next((at for at in _targets(rules, guns, attacks) if rules.with_guns(attacks, guns, at)), None):
+            silent[guns.name] = best
+    return firing, silence_warning(silent, "Write {} into an attack")
