@@ -115,11 +115,11 @@ def find_unit(units: Sequence[U], name: str) -> U:
     return found[0]
 
 
-def amended_fields(old: S, values: Mapping[str, object], allowed: Iterable[str], place: str) -> S:
+def amended_fields(old: S, values: Mapping[str, object], allowed: Iterable[str], path: str) -> S:
     """A copy of a struct, with some of its `allowed` fields set from what the umpire typed."""
-    faults = unknown_keys(values, allowed, place)
+    faults = unknown_keys(values, allowed, path)
     refuse(faults)
-    new = convert(plain_data(old) | dict(values), type(old), place, faults, strict=False)
+    new = convert(plain_data(old) | dict(values), type(old), path, faults, strict=False)
     refuse(faults)
     assert new
     return new

@@ -57,11 +57,11 @@ def naming_faults(units: Iterable[U], groups: Callable[[U], Iterable[str]], grid
     owners: dict[tuple[str, str], str] = {}
     seen: set[tuple[str, str]] = set()
     for unit in units:
-        place = f"units.{unit.id}"
-        named = [(unit.name, place, f"{place}:")]
+        path = f"units.{unit.id}"
+        named = [(unit.name, path, f"{path}:")]
         for group in groups(unit):
             if (unit.side, group) not in seen:
-                named.append((group, f"the formation {group}", f"{place}.command: {group}:"))
+                named.append((group, f"the formation {group}", f"{path}.command: {group}:"))
             seen.add((unit.side, group))
         for name, owner, where in named:
             if fault := name_fault(name, grid):

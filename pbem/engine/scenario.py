@@ -51,17 +51,17 @@ class Heading(Struct, kw_only=True):
         """The units that can be read, with the usual values for the fields that they leave out."""
         units = []
         for key, raw in self.units.items():
-            place = f"units.{key}"
+            path = f"units.{key}"
             if not isinstance(raw, Mapping):
-                faults.unreadable([f'{place}: should be a table, such as {{ side = "french" }}'])
+                faults.unreadable([f'{path}: should be a table, such as {{ side = "french" }}'])
                 continue
             standard = usual(key, raw)
             if "full" not in raw:  # it copies another field, whose fault is reported
-                faults.excuse(f"{place}.full")
-            unit = faults.attempt(standard | dict(raw) | {"id": key}, kind, place, standard)
+                faults.excuse(f"{path}.full")
+            unit = faults.attempt(standard | dict(raw) | {"id": key}, kind, path, standard)
             for field in raw.keys() & judged_by if faults else ():
-                if faults.is_excused(f"{place}.{field}"):
-                    faults.excuse(*(f"{place}.{other}" for other in judged_by[field]))
+                if faults.is_excused(f"{path}.{field}"):
+                    faults.excuse(*(f"{path}.{other}" for other in judged_by[field]))
             units += [unit] if unit else []
         return units
 

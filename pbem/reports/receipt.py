@@ -31,10 +31,10 @@ def _reasons(refusal: Refusal) -> list[str]:
 
 
 def _entry(entry: Entry, is_earlier: bool) -> Passage:
-    place = f"earlier line {entry.line}" if is_earlier else f"line {entry.line}"
+    label = f"earlier line {entry.line}" if is_earlier else f"line {entry.line}"
     if entry.refusal:
-        return Passage(f"{place}: {entry.text[:_LONGEST_ECHO]}", _reasons(entry.refusal))
-    return Passage(f"{place}: {entry.text}", entry.notes)
+        return Passage(f"{label}: {entry.text[:_LONGEST_ECHO]}", _reasons(entry.refusal))
+    return Passage(f"{label}: {entry.text}", entry.notes)
 
 
 def _cut(parts: list[Part]) -> list[Part]:
