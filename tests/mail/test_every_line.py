@@ -105,6 +105,8 @@ def test_a_dispatch_that_breaks_off_in_mid_sentence_may_go_on_with_a_name(game, 
         "Den 4 jan. 2027 kl. 09:00 skrev Jo:",
         "Kimden: Jo <jo@example.org>\nKonu: qb1",
         "보낸 사람: jo@example.org",
+        ">>> Jo 01/04/27 9:00 AM >>>",
+        "Jo Bloggs/Acme 4 Jan 2027",
     ],
 )
 @pytest.mark.parametrize("indent", ["", "\t"])
@@ -128,6 +130,26 @@ def test_unmarked_orders_at_the_top_are_his_though_he_has_sent_them_before(game,
     sent(game, report, above + BARE)
     sent(game, report, "1/92 halt\nend")
     sent(game, report, f"{above}{BARE}\n\n{quoted(report)}")
+    assert standing(game) == MOVE
+
+
+@pytest.mark.parametrize("heading", ["Jo wrote", "Begin forwarded message:", "De : Jo\nObjet : ordres"])
+@pytest.mark.parametrize("indent", ["", "\t"])
+@pytest.mark.parametrize("old", ["1/92 move 0511\nend", "check\n1/92 move 0511\nend", "{}\n1/92 move 0511\nend\ngo"])
+def test_new_orders_below_an_unmarked_quotation_of_his_own_beat_it(game, report, heading, indent, old):
+    old = old.format(first_line(report))
+    sent(game, report, old)
+    said = sent(game, report, "\n".join([heading, *(indent + line for line in old.split("\n")), "", BARE]))
+    assert standing(game) == MOVE
+    assert "held for 30 minutes" in said
+    assert 'begin "1/92 move 0511" were taken for a quotation' in said
+
+
+def test_orders_without_end_do_not_bring_back_the_old_ones_below_them(game, report):
+    old = f"{first_line(report)}\n1/92 move 0511\nend"
+    sent(game, report, old)
+    sent(game, report, BARE)
+    assert 'No "end" line' in sent(game, report, f"1/92 halt\n\nJo wrote\n{old}", status=1)
     assert standing(game) == MOVE
 
 

@@ -75,8 +75,11 @@ def _cut_short(candidate: Candidate) -> Candidate:
 
 
 def bare_blocks(lines: Sequence[Line], likeness: Likeness) -> Iterator[Candidate]:
-    """Orders without a first line: the first that are his own, and the first below each heading."""
-    yield from _bare([line for line in lines if line.zone is Zone.OWN], likeness)
+    """The blocks without a first line: the first below each heading, and two of his own, as one may be a quotation."""
+    own = [line for line in lines if line.zone is Zone.OWN]
+    for first in _bare(own, likeness):
+        yield first
+        yield from (each for each in _bare(own[own.index(first.lines[-1]) + 1 :], likeness) if each.closed)
     for zone, stretch in groupby((line for line in lines if line.text), key=lambda line: line.zone):
         if zone in (Zone.QUOTED, Zone.PASTED):
             yield from (each for each in _bare(list(stretch), likeness) if each.closed)

@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
+NARROWEST_MARGIN = 60
+"""No common mail program wraps a line sooner."""
 _STROKED = re.compile(".[\u0335\u0336]")
 """A character with a stroke laid over it, which is how plain text is struck out."""
 

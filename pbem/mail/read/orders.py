@@ -13,7 +13,7 @@ from pbem.mail.read.candidates import Candidate, bare_blocks, headed_blocks, is_
 from pbem.mail.read.letter import Letter
 from pbem.mail.read.likeness import Likeness
 from pbem.mail.read.lines import Line, Zone
-from pbem.mail.read.quotations import Memory, mark_zones, squeezed
+from pbem.mail.read.quotations import Memory, is_like_a_heading, mark_zones, squeezed
 from pbem.mail.read.requests import ADD, Request, is_request, request_in, requests_around
 from pbem.mail.read.wrapped_lines import joined
 from pbem.mail.subjects import Tag
@@ -89,6 +89,7 @@ class _Search:
         self._tag, self._authors, self._memory = tag, authors, memory
         self._subject = Header(tag.game, tag.commander, tag.step, tag.key, add=False) if tag else None
         self._found = Found(Unrun(memory))
+        self._has_new_block = False
         self._taken: set[Line] = set()
         self._settled: set[Line] = set()
         """The lines that need no mention: those that were taken, quoted, or written for another game."""
@@ -99,6 +100,8 @@ class _Search:
         candidates.sort(key=lambda pair: not pair[1].is_own)
         if excess := _excess([each for _, each in candidates]):
             return replace(found, refusal=excess)
+        own = (each for _, each in candidates[:_MOST_CANDIDATES] if each.is_own and each.closed and each.order_lines)
+        self._has_new_block = any(not self._memory.knows(*_texts(each.order_lines)) for each in own)
         for text, candidate in candidates[:_MOST_CANDIDATES]:
             self._consider(text, candidate)
         if self._subject and not self._author(self._subject) and self._has_bare_orders(body):
@@ -159,6 +162,8 @@ class _Search:
             self._settled.update(line for line in lines if line.zone is not Zone.PASTED)
             if candidate.is_own:
                 self._settled.update(requests_around(text, set(lines), self._settled | self._taken, leading=False))
+                start = candidate.order_lines[0].text[:80]
+                found.remarks.append(f'The orders that begin "{start}" were taken for a quotation, and not run.')
             if memory.has_received(*_texts(lines)) or (is_new and not candidate.first):
                 found.refusal = found.refusal or _ONLY_QUOTED
         else:
@@ -180,17 +185,19 @@ class _Search:
             return memory.knows(*_texts(lines)) or all(memory.has_sent(line.text) for line in attempts)
         if all(line.marked for line in lines) and not candidate.first and memory.has_sent(*_texts(lines)):
             return True  # an enemy's dispatch may look like orders
-        return memory.has_received(*_texts(lines)) and (lines[0].forwarded or self._may_be_headed(above, lines[0]))
+        return memory.has_received(*_texts(lines)) and (lines[0].forwarded or self._is_set_off(above, lines[0], author))
 
-    def _may_be_headed(self, above: list[Line], first: Line) -> bool:
-        """Whether something that could be a heading, in whatever language, parts a block from what he wrote above."""
+    def _is_set_off(self, above: list[Line], first: Line, author: Author) -> bool:
+        """Whether an indent, or what could be a heading in any language, parts a block from his new words."""
         own = takewhile(lambda line: line.zone is Zone.OWN, reversed(above))
         prose = list(dropwhile(lambda line: is_request(line.text), own))
         if not prose:
-            return False
+            return first.indented and self._has_new_block
         nearest, *further = prose
-        has_spoken = bool(self._taken) or any(is_request(line.text) for line in further)
-        return has_spoken or (first.indented and not nearest.indented) or bool(further and nearest.text.endswith(":"))
+        if self._taken or self._has_new_block or (first.indented and not nearest.indented):
+            return True
+        has_spoken = any(is_request(line.text) or author.likeness.is_attempt(line.text) for line in further[:100])
+        return has_spoken or bool(further and is_like_a_heading(nearest))
 
     def _take(self, candidate: Candidate, header: Header, author: Author) -> bool:
         """Make a candidate a block, unless it is cut short or another comes first. Returns whether it was taken."""
@@ -200,7 +207,8 @@ class _Search:
             return False
         if not candidate.is_own and (found.blocks or found.refusal not in ("", _ONLY_QUOTED)):
             return False
-        whole = joined(candidate.inner_lines, author.likeness, author.form)
+        unsettled = [line for line in candidate.inner_lines if line not in self._settled]  # not a quoted "go"
+        whole = joined(unsettled, author.likeness, author.form)
         first = candidate.first.text if candidate.first else self._tag.header if self._tag else ""
         block = find_blocks("\n".join([first, *whole.texts, "end" if candidate.closed else ""]))[0]
         requests = [request for each in block.statements if (request := request_in(each.text))]

@@ -2,15 +2,13 @@
 
 import re
 
-from pbem.mail.read.lines import Line
+from pbem.mail.read.lines import NARROWEST_MARGIN, Line
 from pbem.notation.text import printable, uncoloured
 
 _MARKS = re.compile(r"[\s>]*>")
 _LINK = re.compile(r" ?[<(\[](?:tel|callto|mailto|https?|x-apple-data-detectors):[^<>()[\]\s]{0,2000}[>)\]]")
 _BOLD = re.compile(r"(?<![\w*])\*([^\s*][^*]{0,200})\*(?![\w*])")
 _DISPATCH = re.compile(r"(?i)\bdispatch\b")
-_NARROWEST = 60
-"""No common mail program wraps a line sooner."""
 
 
 def _line(raw: str, width: int = 0) -> Line:
@@ -38,7 +36,7 @@ def flowed_lines(text: str, delete_space: bool) -> list[Line]:
     """
     raws = uncoloured(text).split("\n")
     soft = [len(raw) for raw in raws if raw.endswith(" ")]
-    margin = min(max(soft), _NARROWEST) if len(soft) > 2 else _NARROWEST
+    margin = min(max(soft), NARROWEST_MARGIN) if len(soft) > 2 else NARROWEST_MARGIN
     lines: list[Line] = []
     pieces: list[str] = []
     for raw, following in zip(raws, [*raws[1:], ""], strict=True):

@@ -45,7 +45,13 @@ class Memory(Struct, frozen=True):
 def _may_head(line: Line) -> bool:
     text = line.text
     is_order = has_free_text(text) or text.lower().startswith("if ")
-    return bool(text) and not line.marked and len(text) <= _LONGEST_HEADING and not is_order
+    is_quoted = line.marked and not text.endswith(">>>")  # a heading may stand between such marks
+    return bool(text) and not is_quoted and len(text) <= _LONGEST_HEADING and not is_order
+
+
+def is_like_a_heading(line: Line) -> bool:
+    """Whether a line has some sign of a heading, though perhaps too little to count as one by itself."""
+    return line.text.endswith(_COLONS) or bool(_FIELD.match(line.text) or re.search(r"@|\d\d", line.text))
 
 
 def _headings(lines: Sequence[Line]) -> set[Line]:
@@ -92,7 +98,7 @@ def mark_zones(lines: Sequence[Line], key: str, memory: Memory) -> None:
             judges = line
         if judges and (line.marked or not judges.marked):
             line.zone = Zone.JUDGE
-        elif line.marked:
+        elif line.marked and line not in headings:
             line.zone = Zone.QUOTED if has_heading else Zone.PASTED
         elif line in headings:
             line.zone, has_heading = Zone.HEADING, True

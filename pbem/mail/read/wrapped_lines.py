@@ -2,21 +2,17 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from pbem import limits
 from pbem.engine.reader import keyword
-from pbem.mail.read.lines import Line
+from pbem.mail.read.likeness import Likeness
+from pbem.mail.read.lines import NARROWEST_MARGIN, Line
 from pbem.mail.read.requests import is_request
 from pbem.notation.blocks import Tail, is_end, is_header, statements
 
-if TYPE_CHECKING:
-    from pbem.mail.read.likeness import Likeness
-
-_NARROWEST, _USUAL, _WIDEST = 60, 72, 80
-"""The margins of mail programs."""
+_USUAL_MARGIN, _WIDEST_MARGIN = 72, 80
 _BROKEN_OFF = re.compile(r"(?i)(,|\b(and|or|but|if|unless|else|otherwise|maybe|perhaps|to|the|with|let))$")
 _UNFINISHED = re.compile(r"\b(and|or|but|if|unless|the|an?|of|my|your|our|their)$")
 _LONG_DISPATCH = (
@@ -28,7 +24,9 @@ _LONG_DISPATCH = (
 def was_full(line: Line, following: Line) -> bool:
     """Whether a mail program may have broken the line, since the next word would not have fitted."""
     word = following.text.partition(" ")[0]
-    return bool(word) and (line.flows or (0 < line.width <= _WIDEST and line.width + 1 + len(word) > _NARROWEST))
+    return bool(word) and (
+        line.flows or (0 < line.width <= _WIDEST_MARGIN and line.width + 1 + len(word) > NARROWEST_MARGIN)
+    )
 
 
 def _is_speech(text: str) -> bool:
@@ -60,11 +58,11 @@ class Joined(Struct):
     remarks: list[str] = []
 
 
-def joined(lines: Sequence[Line], likeness: "Likeness", form: Sequence[str]) -> Joined:
+def joined(lines: Sequence[Line], likeness: Likeness, form: Sequence[str]) -> Joined:
     """The lines as they were typed. The comments of the order `form` are known by their words, wherever broken."""
     result, form_text = Joined(), "".join(f"\n{''.join(line.split())}" for line in form) + "\n"
     widest = max((line.width for line in lines if not line.text.startswith("#")), default=0)
-    widest = max([widest, *(line.width for line in lines if line.width > _WIDEST and not line.marked)])
+    widest = max([widest, *(line.width for line in lines if line.width > _WIDEST_MARGIN and not line.marked)])
     for before, line in zip([Line(""), *lines], lines, strict=False):
         head = result.texts[-1] if result.texts else ""
         whole = head + line.text if re.search(r"[^\W\d]-$", head[-2:]) else f"{head} {line.text}"
@@ -89,7 +87,7 @@ def joined(lines: Sequence[Line], likeness: "Likeness", form: Sequence[str]) -> 
     return result
 
 
-def _goes_on_speaking(result: Joined, before: Line, line: Line, likeness: "Likeness", widest: int) -> bool:
+def _goes_on_speaking(result: Joined, before: Line, line: Line, likeness: Likeness, widest: int) -> bool:
     """Whether a line is the rest of the dispatch or comment above it. If that is in doubt, `result` is told."""
     head, tail = result.texts[-1], line.text
     if head[-1].isalpha() and re.fullmatch(r"[a-z]+[.!?]", tail) and not likeness.names_something(tail):
@@ -98,9 +96,9 @@ def _goes_on_speaking(result: Joined, before: Line, line: Line, likeness: "Liken
         return True
     if is_request(tail) or _is_speech(tail):
         return False
-    is_at_margin = widest <= _WIDEST and before.width + 1 + len(tail.partition(" ")[0]) > widest
+    is_at_margin = widest <= _WIDEST_MARGIN and before.width + 1 + len(tail.partition(" ")[0]) > widest
     if likeness.reads(tail):
-        is_likely = before.width + 1 + len(tail.partition(" ")[0]) > _USUAL
+        is_likely = before.width + 1 + len(tail.partition(" ")[0]) > _USUAL_MARGIN
         if (before.flows or (is_at_margin and is_likely)) and not head.endswith((".", "!", "?")):
             is_probable = _BROKEN_OFF.search(head[-20:]) or keyword(tail) == "resign"
             result.tails[len(result.texts)] = Tail.PROBABLY if is_probable else Tail.PERHAPS
