@@ -20,7 +20,8 @@ import os, sys, time
 began = time.perf_counter()
 child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
 _, status, usage = os.wait4(child, 0)
-print(os.waitstatus_to_exitcode(status), time.perf_counter() - began, usage.ru_maxrss)
+cpu = usage.ru_utime + usage.ru_stime
+print(os.waitstatus_to_exitcode(status), cpu, time.perf_counter() - began, usage.ru_maxrss)
 """
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -28,31 +29,33 @@ _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 @dataclass(frozen=True)
 class Cost:
     seconds: float
+    """Of the processor. Other work on the machine changes these less than the time on the clock."""
+    elapsed: float
     megabytes: float
     output: str
 
 
 def cold(*command: object, status: int = 0) -> Cost:
-    """Wall time and peak memory of a new process, with compiled modules cached as after any install."""
+    """The time and peak memory of a new process, with compiled modules cached as after any install."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     starter = [sys.executable, "-S", "-c", _STARTER, *map(str, command)]
     done = subprocess.run(starter, capture_output=True, text=True, errors="replace", check=True, env=environment)
-    exited, seconds, peak = done.stdout.split()
+    exited, seconds, elapsed, peak = done.stdout.split()
     if int(exited) != status:
         raise RuntimeError(f"{command} exited with {exited}:\n{done.stderr}")
-    return Cost(float(seconds), int(peak) * _RSS_UNIT / 1e6, done.stderr)
+    return Cost(float(seconds), float(elapsed), int(peak) * _RSS_UNIT / 1e6, done.stderr)
 
 
 def warm(*arguments: object) -> float:
-    """Wall time of a pbem command without start-up, which would hide how the work itself grows."""
-    began = time.perf_counter()
+    """The CPU seconds of a pbem command without start-up, which would hide how the work itself grows."""
+    began = time.process_time()
     with redirect_stdout(io.StringIO()) as output:
         try:
             main([str(each) for each in arguments])
         except SystemExit as stop:
             if stop.code:
                 raise RuntimeError(f"{arguments} exited with {stop.code}:\n{output.getvalue()}") from None
-    return time.perf_counter() - began
+    return time.process_time() - began
 
 
 def write_orders(path: Path, game: str, commander: str, step: int, lines: Sequence[str]) -> Path:

@@ -44,6 +44,7 @@ def adjudicate(folder: Path) -> Figures:
         count = len(Game(folder / "qb").last.sheets[side].lines)
         yield f"{side} turn 11, {count} lines: {mine:.3f} s; diplomacy: {other:.3f} s"
         yield f"  ratio {mine / other:.2f} ({against('0.6', mine <= 0.6 * other)})"
+        yield f"  {median(cost.elapsed for cost in ours[1:]):.3f} s on the clock"
         yield f"  {memory:.0f} MB ({against('100', memory < 100)})"
 
 
@@ -130,7 +131,7 @@ BENCHMARKS: dict[str, Callable[[Path], Figures]] = {
 }
 
 if __name__ == "__main__":
-    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}")
+    print(f"Python {platform.python_version()} on {platform.system()} {platform.machine()}; times are CPU seconds")
     for name in sys.argv[1:] or BENCHMARKS:
         print(f"\n{name}", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
