@@ -6,7 +6,7 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, Self
 
-from pbem.desk.incoming.intake import hand_in
+from pbem.desk.incoming.intake import as_the_host_may_see, hand_in
 from pbem.desk.session import announce_new_game, opened
 from pbem.desk.steps import adjudicate_by_hand
 from pbem.engine.documents.tables import plain_data
@@ -15,6 +15,7 @@ from pbem.errors import PbemError
 from pbem.judge import game as stored
 from pbem.judge.adjudication import waiting
 from pbem.judge.autoplay import drafted
+from pbem.judge.hosted.secrecy import must_not_be_hidden
 from pbem.judge.new_game import new_game
 from pbem.judge.orders.submission import OrderFile, Submission, submit
 from pbem.judge.proof.verifier import verify_folder
@@ -35,10 +36,11 @@ class Receipt:
     """Each line as it was read, with its cost and odds, and every error."""
 
 
-def _receipt(submission: Submission) -> Receipt:
+def _receipt(game: stored.Game, given: Submission) -> Receipt:
+    submission = as_the_host_may_see(game, given)
     refusals = [f"The orders are refused. {each}\n" for each in submission.rejections]
     receipts = [as_text(receipt(each)) for each in submission.receipts]
-    return Receipt(submission.sound, "\n".join([*refusals, *receipts, *submission.notes]))
+    return Receipt(given.sound, "\n".join([*refusals, *receipts, *submission.notes]))
 
 
 def _order_file(orders: str) -> OrderFile:
@@ -90,6 +92,10 @@ class Game:
         self._opened.number = self._opened.store.last_step()
         return self._opened
 
+    def _shown_to(self, commander: str) -> stored.Game:
+        must_not_be_hidden(self._game, commander)
+        return self._game
+
     @property
     def step(self) -> int:
         """The last step written."""
@@ -116,16 +122,16 @@ class Game:
 
     def draft(self, commander: str, style: str = STYLES[0]) -> str:
         """The computer player's orders for a commander, as a whole block."""
-        return drafted(self._game, commander, style)
+        return drafted(self._shown_to(commander), commander, style)
 
     def check(self, orders: str) -> Receipt:
         """The receipt for a block of orders. Nothing is stored."""
-        return _receipt(submit(self._game, _order_file(orders), store=False))
+        return _receipt(self._game, submit(self._game, _order_file(orders), store=False))
 
     def submit(self, orders: str) -> Receipt:
         """Check and store a block of orders."""
         with opened(self._game) as office:
-            return _receipt(hand_in(office, _order_file(orders)))
+            return _receipt(office.game, hand_in(office, _order_file(orders)))
 
     def adjudicate(self, *, force: bool = False) -> None:
         """Run the next step, or raise a `PbemError` that says why it cannot run."""
@@ -133,16 +139,16 @@ class Game:
         with opened(self._game) as office:
             ruling = adjudicate_by_hand(office, [], force, step)
         if ruling.obstacle:
-            raise PbemError(ruling.obstacle)
+            raise PbemError(ruling.obstacle, ruling.details)
 
     def report(self, commander: str, step: int | None = None) -> str:
         """A commander's report after a step; by default, the last."""
-        game = self._game
+        game = self._shown_to(commander)
         return game.report(game.view(commander, step))
 
     def view(self, commander: str, step: int | None = None) -> dict[str, Any]:
         """All that a commander knows after a step, as `pbem report --format json` gives it."""
-        return dict(plain_data(self._game.view(commander, step)))
+        return dict(plain_data(self._shown_to(commander).view(commander, step)))
 
     def verify(self) -> int:
         """Prove the whole game, and return how many steps it has. A `PbemError` names the first that is bad."""

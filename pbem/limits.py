@@ -74,6 +74,18 @@ HOLIDAYS = 1_000
 VIEW_BYTES = 50 * MEGABYTE
 """A view file, or any one file in an archive."""
 
+RELAYS = 10
+RELAY_BYTES = 10_000
+"""Of a relay's answer."""
+RELAY_SECONDS = 10
+"""For a relay's whole answer."""
+REPLY_WORDS = 200
+"""Characters after "roll" in a guest's reply. The rest are left out."""
+SAVED_MESSAGES = 10_000
+"""Given to `pbem verify`."""
+MAILED_ARCHIVE_BYTES = 10 * MEGABYTE
+"""A larger one is left off a guest's last report, which a server might refuse with it."""
+
 ARCHIVE_BYTES = 1_000 * MEGABYTE
 ARCHIVE_UNPACKED_BYTES = 5_000 * MEGABYTE
 ARCHIVE_ENTRIES = 100_000

@@ -7,6 +7,13 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=7000, print_blob=True)
 settings.load_profile("seeded")
 
+
+@pytest.fixture(autouse=True)
+def no_public_relay(monkeypatch):
+    """No test may reach a real relay, even by forgetting to name its own."""
+    monkeypatch.setattr("pbem.desk.hosted.relays.PUBLIC_RELAYS", ())
+
+
 FIELD = """
 rules = "la-bataille"
 turns = 6

@@ -8,6 +8,7 @@ import click
 
 from pbem.cli.arguments import PATH, rules_version_option
 from pbem.cli.output import complain, progress, say
+from pbem.cli.peeking import look_as, peek_options
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
 from pbem.judge.cases.export import export_case
@@ -18,7 +19,7 @@ from pbem.judge.game import Game
 def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str | None) -> None:
     if step is None or len(paths) > 1:
         raise click.UsageError("--from takes --step N, and at most one FILE to write.")
-    game = Game(folder)
+    game = look_as(Game(folder), UMPIRE.name)
     if not paths and sys.stdout.isatty() and not game.last.state.outcome and reader != UMPIRE.name:
         raise PbemError("The case holds every commander's secrets. Name a FILE for it, or add --as umpire.")
     if paths and paths[0].exists():
@@ -39,6 +40,7 @@ def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str |
 @click.option("--step", type=int, metavar="N", help="The step to write out.")
 @click.option("--as", "reader", type=click.Choice([UMPIRE.name]), help="Let a running game's secrets onto the screen.")
 @rules_version_option
+@peek_options
 def case(
     paths: tuple[Path, ...],
     verbose: bool,

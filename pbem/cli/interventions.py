@@ -1,7 +1,5 @@
 """Commands for stepping in: amend, rewind, end, replace, upgrade."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import click
@@ -9,26 +7,35 @@ import click
 from pbem.cli.arguments import game_argument, pairs
 from pbem.cli.output import say
 from pbem.cli.shared import announce, show_mail
+from pbem.desk.interventions import step_in
 from pbem.desk.session import opened
-from pbem.engine.acts import Amend, End, Rewind
+from pbem.engine.acts import Amend, AnyIntervention, End, Replace, Rewind
+from pbem.engine.hosting import Conduct
 from pbem.engine.prose import Section
-from pbem.judge import interventions
 from pbem.judge.game import Game
-from pbem.judge.interventions import intervene, replace_player
+from pbem.judge.interventions import upgrade_of
+from pbem.judge.settings.reader import player_in
 from pbem.notation.text import fold
 from pbem.reports.happenings import happenings
+from pbem.reports.hosting import conduct_notes
 from pbem.reports.layout import as_text
 
 reason_option = click.option("--reason", required=True, metavar="TEXT", help="Every commander is told this.")
 
 
-def _step_in(folder: Path, deed: Callable[[Game], None]) -> None:
-    game = Game(folder)
+def _step_in(game: Game, act: AnyIntervention, player: str | None = None) -> None:
     with opened(game) as office:
-        deed(game)
-    view = game.view(None)
-    say(as_text([Section("", list(happenings(view, game.rules.narrator(view))))]))
-    announce(game)
+        proposal = step_in(office, act, player)
+    if proposal:
+        say(
+            f'Nothing is changed yet. "{proposal.deed}" is proposal {proposal.code}, and is carried out when a guest '
+            'replies "agree". It lapses at the next pledge or step.'
+        )
+    else:
+        view = game.view(None)
+        told = [*happenings(view, game.rules.narrator(view)), *conduct_notes(view.seal.conduct or Conduct())]
+        say(as_text([Section("", told)]))
+        announce(game)
     show_mail(office)
 
 
@@ -43,6 +50,9 @@ def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
     The correction is a step of its own. All get a new report and form, with any pending move filled in, to be
     sent again. Only a unit's own side is told of changes to its hidden values. In La Bataille the enemy sees a
     unit's losses, not its increments: to correct what he was shown, give losses= as well.
+
+    In a hosted game this, like the other commands for stepping in, is a proposal until a guest agrees. He is
+    shown all that you type.
 
     \b
     WHAT     Examples
@@ -60,7 +70,7 @@ def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
     """
     name = words[0] if words and "=" not in words[0] else ""
     act = Amend(what=fold(what), name=name, values=pairs(words[bool(name) :], "FIELD=VALUE"), reason=reason)
-    _step_in(folder, partial(intervene, act=act))
+    _step_in(Game(folder), act)
 
 
 @click.command()
@@ -73,7 +83,7 @@ def rewind(folder: Path, to: int, reason: str) -> None:
     Nothing is deleted: the rewind is a new step, and the steps between stay in the record.
     """
     act = Rewind(to=to, reason=reason)
-    _step_in(folder, partial(intervene, act=act))
+    _step_in(Game(folder), act)
 
 
 @click.command()
@@ -83,7 +93,7 @@ def rewind(folder: Path, to: int, reason: str) -> None:
 def end(folder: Path, winner: str | None, reason: str) -> None:
     """Close a game before its time."""
     act = End(winner=winner and fold(winner), reason=reason)
-    _step_in(folder, partial(intervene, act=act))
+    _step_in(Game(folder), act)
 
 
 @click.command()
@@ -99,7 +109,8 @@ def replace(folder: Path, commander: str, address: str | None, reason: str) -> N
     """
     if address is None and "=" in commander:
         commander, address = commander.split("=", maxsplit=1)
-    _step_in(folder, partial(replace_player, commander=commander, player=address, reason=reason))
+    game = Game(folder)
+    _step_in(game, Replace(commander=game.seat(commander).name, reason=reason), address and player_in(address))
 
 
 @click.command()
@@ -111,4 +122,5 @@ def upgrade(folder: Path, reason: str) -> None:
     A game keeps the version that it began with until this is run. It is a step, and every commander is told what
     will be ruled differently. "pbem rules RULESET" lists the differences beforehand.
     """
-    _step_in(folder, partial(interventions.upgrade, reason=reason))
+    game = Game(folder)
+    _step_in(game, upgrade_of(game, reason))

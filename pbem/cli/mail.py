@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import game_argument, games_argument
+from pbem.cli.arguments import game_argument, games_argument, length_of_time
 from pbem.cli.output import complain, say
 from pbem.cli.shared import show_mail
 from pbem.desk import status
@@ -17,14 +17,6 @@ from pbem.desk.session import opened
 from pbem.errors import PbemError
 from pbem.judge.adjudication import waiting
 from pbem.judge.game import Game
-from pbem.notation.durations import seconds
-
-
-def _length(context: click.Context, parameter: click.Parameter, text: str) -> int:
-    try:
-        return seconds(text)
-    except PbemError as error:
-        raise click.BadParameter(error.message) from None
 
 
 def _show(news: Iterable[str | PbemError]) -> bool:
@@ -42,7 +34,9 @@ def _show(news: Iterable[str | PbemError]) -> bool:
 @click.command()
 @games_argument
 @click.option("--watch", is_flag=True, help="Repeat the pass until Ctrl-C.")
-@click.option("--every", default="1 minute", metavar="TIME", callback=_length, help="For --watch; 1 minute by default.")
+@click.option(
+    "--every", default="1 minute", metavar="TIME", callback=length_of_time, help="For --watch; 1 minute by default."
+)
 @click.option("--test", is_flag=True, help="Only try the logins, and explain a failure.")
 def mail(folders: tuple[Path, ...], watch: bool, every: int, test: bool) -> None:
     """Fetch and answer mail, remind, adjudicate, and send.
@@ -63,7 +57,7 @@ def mail(folders: tuple[Path, ...], watch: bool, every: int, test: bool) -> None
 
 @click.command()
 @game_argument
-@click.option("--by", "length", required=True, metavar="TIME", callback=_length, help='Such as "2 days" or 36h.')
+@click.option("--by", "length", required=True, metavar="TIME", callback=length_of_time, help='Such as "2 days" or 36h.')
 def extend(folder: Path, length: int) -> None:
     """Move the deadline of the coming step.
 

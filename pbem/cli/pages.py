@@ -7,6 +7,7 @@ import click
 
 from pbem.cli.arguments import PATH, commander_option, game_argument
 from pbem.cli.output import say, say_styled, write_file
+from pbem.cli.peeking import look_as, peek_options
 from pbem.engine.scene import Scene
 from pbem.judge.game import Game
 from pbem.reports.frames import Frame, Wish, frame
@@ -43,6 +44,7 @@ def show_map(scene: Scene, shown: Frame, output: Path | None) -> None:
 @click.option("--action", is_flag=True, help="Crop to the step's fighting, or else to the troops.")
 @click.option("--radius", type=click.IntRange(min=0), metavar="N", help="How many hexes or roads a crop adds.")
 @click.option("--reach", metavar="UNIT", help="Shade the empty places that a unit can move to.")
+@peek_options
 def map(
     folder: Path,
     commander: str,
@@ -60,7 +62,7 @@ def map(
         raise click.UsageError("--radius goes with --around or --action.")
     if output:
         ending_of(output, ".png", ".svg")
-    game = Game(folder)
+    game = look_as(Game(folder), commander)
     view = game.view(commander, step)
     scene = game.rules.scene(view)
     show_map(scene, frame(game.rules, view, scene, Wish(around, action, radius, reach)), output)
@@ -70,6 +72,7 @@ def map(
 @click.argument("source", metavar="GAME-OR-ARCHIVE", type=PATH)
 @click.option("-o", "--output", type=PATH, required=True, metavar="FILE.html", help="The page to write.")
 @click.option("--as", "reader", metavar="COMMANDER", help="Whose eyes to use; umpire shows everything.")
+@peek_options
 def replay(source: Path, output: Path, reader: str | None) -> None:
     """Write the game as one page that steps through map and log.
 
@@ -85,7 +88,7 @@ def replay(source: Path, output: Path, reader: str | None) -> None:
         with open_archive(source) as zipped:
             page = archive_replay_html(zipped, reader)
     else:
-        page = replay_html(Game(source), reader)
+        page = replay_html(look_as(Game(source), reader), reader)
     write_file(output, page.encode())
     say(f"Wrote {output}. Open it in a browser.")
 
@@ -94,6 +97,7 @@ def replay(source: Path, output: Path, reader: str | None) -> None:
 @game_argument
 @click.option("-o", "--output", type=PATH, required=True, metavar="FILE.zip", help="The archive to write.")
 @click.option("--as", "reader", metavar="COMMANDER", help="Whose share of a running game; umpire takes all.")
+@peek_options
 def archive(folder: Path, output: Path, reader: str | None) -> None:
     """Write a zip of the game that anyone can verify.
 
@@ -103,7 +107,7 @@ def archive(folder: Path, output: Path, reader: str | None) -> None:
     from pbem.judge.proof.archives import archive_bytes, share_of
 
     ending_of(output, ".zip")
-    game = Game(folder)
+    game = look_as(Game(folder), reader)
     write_file(output, archive_bytes(game, reader))
     owner = share_of(game, reader)
     say(f"Wrote {output}: steps 0 to {game.number}, " + (f"the share of {owner}." if owner else "the whole game."))

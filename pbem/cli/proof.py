@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -11,21 +12,74 @@ from pbem.cli.arguments import PATH
 from pbem.cli.output import progress, say
 from pbem.engine.prose import counted
 from pbem.errors import PbemError
-from pbem.judge.files import read_file
+from pbem.judge.files import is_mail_name, read_file
 from pbem.judge.proof import sent_views, verifier
+from pbem.judge.proof.verifier import Proof
 from pbem.ledger.archive import MANIFEST, Archive, is_archive
 from pbem.ledger.records import STATE
 from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, Store
+from pbem.reports.hosting import terms_in_brief
+
+if TYPE_CHECKING:
+    from pbem.mail.evidence.saved import Saved
+
+Keys = Sequence[Ed25519PublicKey]
 
 
-def _keys(path: Path) -> list[Ed25519PublicKey]:
+def _keys(path: Path) -> Keys:
     return read_signers(read_file(path, limits.SETTINGS_BYTES), str(path))
 
 
-def _say_agreed(against: Sequence[Path]) -> None:
-    if against:
-        say(f"It agrees with the {counted(len(against), 'view')} given.")
+class Papers:
+    """What a player has kept: view files, and saved mail with the views that are attached to it."""
+
+    def __init__(self, paths: Sequence[Path] = ()) -> None:
+        self.view_paths = [path for path in paths if not (path.is_dir() or is_mail_name(path.name))]
+        self.mail: list[Saved] = []
+        if others := [path for path in paths if path not in self.view_paths]:
+            from pbem.mail.evidence.saved import read_saved
+
+            self.mail = read_saved(others)
+
+    def keep_to(self, game: str) -> list[sent_views.Witness]:
+        """Leave out the mail of other games. Returns all the views."""
+        views = [sent_views.on_disk(path) for path in self.view_paths]
+        if self.mail:
+            from pbem.mail.evidence import audit
+
+            self.mail = audit.about(game, self.mail)
+            views += audit.views_in(self.mail)
+        return views
+
+    def unproved(self, proof: Proof, keys: Keys) -> list[str]:
+        if not self.mail:
+            return []
+        from pbem.mail.evidence import audit
+
+        return audit.unproved(proof, self.mail, keys)
+
+
+def _conclude(verified: str, proof: Proof, papers: Papers, views: int, keys: Keys, strict: bool) -> None:
+    """Hold the proof against the mail, and say what has been shown. `views` is how many it was compared with."""
+    unproved = papers.unproved(proof, keys)
+    if unproved and strict:
+        raise PbemError("The game is consistent, but cannot pass --strict. Your mail leaves this unproved:", unproved)
+    say(f"{verified}\nSigned by {proof.signer}.")
+    given = [counted(views, "view")] if views else []
+    if papers.mail:
+        given.append(counted(len(papers.mail), "message"))
+    if given:
+        say(f"It agrees with the {' and the '.join(given)} given.")
+    if not (terms := proof.seals[max(proof.seals)].dice.terms):
+        say("The dice are an umpire's: whoever holds the game's folder could foresee them.")
+        return
+    pledges = counted(sum(1 for seal in proof.seals.values() if seal.dice.draw), "pledge")
+    say(f"{terms_in_brief(terms)} The draws of {pledges} are checked.")
+    if not papers.mail:
+        say("Only a guest's saved mail can prove that those were the pledges and replies: name it with --against.")
+    if unproved:
+        say("\n  ".join(["Your mail leaves this unproved:", *unproved]))
 
 
 def prove_game(
@@ -36,56 +90,76 @@ def prove_game(
     reports: bool = False,
 ) -> None:
     keys = _keys(signers) if signers else store.signers() if isinstance(store, Archive) else _keys(store.root / SIGNERS)
-    if isinstance(store, Archive) and store.owner:
-        _prove_share(store, keys, against, strict, reports)
-        return
-    check = verifier.Verifier(store, keys, reports)
-    with progress("Verifying", len(store.steps())) as advance:
-        for _ in check.run():
-            advance()
-    sent_views.compare(store, against, keys)
+    papers, owner = Papers(against), store.owner if isinstance(store, Archive) else ""
+    if isinstance(store, Archive) and owner:
+        proof = sent_views.verify_share(store, keys, reports)
+    else:
+        check = verifier.Verifier(store, keys, reports)
+        with progress("Verifying", len(store.steps())) as advance:
+            for _ in check.run():
+                advance()
+        proof = check.proof
+    sent_views.compare(store, views := papers.keep_to(proof.seals[0].game), keys, owner)
     if isinstance(store, Archive):
         store.must_match_manifest(keys)
-    proof = check.proof
-    say(
-        f"Verified steps 0 to {proof.steps - 1}: signatures, links, {counted(proof.rolls, 'die', 'dice')}, "
-        f"{counted(proof.views, 'view')} and a full replay.\nSigned by {proof.signer}."
+    dice, last = counted(proof.rolls, "die", "dice"), max(proof.seals)
+    verified = (
+        f"Verified steps 0 to {last}: signatures, links, {dice}, {counted(proof.views, 'view')} and a full replay."
     )
-    _say_agreed(against)
+    if isinstance(store, Archive) and owner:
+        unreplayed = "A share holds no snapshots, so no step is replayed."
+        if strict:
+            raise PbemError(f"{store.source} is sound, but cannot pass --strict. {unreplayed}")
+        verified = f"Verified the share of {owner}, steps 0 to {last}: signatures, links and {dice}.\n{unreplayed}"
+    _conclude(verified, proof, papers, len(views), keys, strict)
 
 
-def _prove_share(
-    archive: Archive, keys: Sequence[Ed25519PublicKey], against: Sequence[Path], strict: bool, reports: bool
-) -> None:
-    proof = sent_views.verify_share(archive, keys, reports)
-    sent_views.compare(archive, against, keys, archive.owner)
-    archive.must_match_manifest(keys)
-    unreplayed = "A share holds no snapshots, so no step is replayed."
-    if strict:
-        raise PbemError(f"{archive.source} is sound, but cannot pass --strict. {unreplayed}")
-    say(
-        f"Verified the share of {archive.owner}, steps 0 to {proof.views - 1}: signatures, links and "
-        f"{counted(proof.rolls, 'die', 'dice')}.\n{unreplayed}\nSigned by {proof.signer}."
-    )
-    _say_agreed(against)
-
-
-def _prove_views(paths: Sequence[Path], signers: Path | None) -> None:
-    beside = (folder / SIGNERS for folder in list(paths[0].resolve().parents)[:4])
-    signers = signers or next((path for path in beside if path.is_file()), None)
-    if signers is None:
+def _own_keys(papers: Papers) -> Keys:
+    """Those that came with his first report, or that lie near his views."""
+    if saved := next((each for each in papers.mail if SIGNERS in each.files), None):
+        return read_signers(saved.files[SIGNERS], f"{SIGNERS} in {saved.path}")
+    beside = (folder / SIGNERS for path in papers.view_paths[:1] for folder in list(path.resolve().parents)[:4])
+    if (signers := next((path for path in beside if path.is_file()), None)) is None:
         raise PbemError(f"To check views, name the game's {SIGNERS} file with --signers.")
-    proof = sent_views.verify_views(paths, _keys(signers))
-    say(
+    return _keys(signers)
+
+
+def _prove_papers(papers: Papers, signers: Path | None, strict: bool) -> None:
+    games = sorted({each.tag.game for each in papers.mail})
+    if papers.view_paths:
+        games = [sent_views.on_disk(papers.view_paths[0]).head.seal.game]
+    if len(games) > 1:
+        raise PbemError(f"The mail is of several games: {', '.join(games)}. Name a view of one too, or its archive.")
+    if not (views := papers.keep_to(games[0]) if games else []):
+        raise PbemError("None of the messages is a report with its view.json, so there is nothing to verify.")
+    keys = _keys(signers) if signers else _own_keys(papers)
+    proof = sent_views.verify_views(views, keys)
+    verified = (
         f"Verified {counted(proof.views, 'view')}: signatures, {counted(proof.steps, 'link')} with the dice key "
-        f"promised across each, and {counted(proof.rolls, 'die', 'dice')}.\nSigned by {proof.signer}."
+        f"promised across each, and {counted(proof.rolls, 'die', 'dice')}."
     )
+    _conclude(verified, proof, papers, 0, keys, strict)
+    if proof.seals[max(proof.seals)].dice.terms:
+        say("That the host's orders were those pledged can be proved only from the archive, once the game is over.")
+
+
+def _is_a_game(path: Path) -> bool:
+    """Rather than a view, a message, or a folder of messages."""
+    if is_archive(path) or not path.exists():
+        return not is_mail_name(path.name)
+    return path.is_dir() and ((path / "steps").is_dir() or not any(map(is_mail_name, map(str, path.rglob("*")))))
 
 
 @click.command()
 @click.argument("targets", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH)
 @click.option("--signers", type=PATH, metavar="FILE", help="Your own copy of allowed_signers, rather than the game's.")
-@click.option("--against", type=PATH, multiple=True, metavar="VIEW", help="A view.json that you were sent.")
+@click.option(
+    "--against",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="A view.json that you were sent, a saved message (.eml), or a folder of messages.",
+)
 @click.option("--strict", is_flag=True, help="Fail if anything is left unproved, as in one commander's share.")
 @click.option("--reports", is_flag=True, help="Word each report afresh and compare. Needs the pbem that wrote them.")
 def verify(
@@ -97,20 +171,23 @@ def verify(
     bad step and file. That shows a game to be consistent; --against shows that it is the game that you
     played.
 
-    For a player's own view.json files, each with its .sig beside it, it checks the signatures, the links
-    between them, every open roll, and any report.txt beside them. Commanders may pool their views.
+    For a player's own view.json files, each with its .sig beside it, or his saved mail, it checks the signatures,
+    the links between the views, every open roll, and any report.txt beside them. Commanders may pool their views.
+
+    In a hosted game, a guest's saved mail, in and out, also proves each pledge, and his own replies, consents and
+    orders. No network is used.
     """
-    games = [path for path in targets if is_archive(path) or not path.is_file()]
-    views = [*(path for path in targets if path not in games), *against]  # a shell pattern leaves its rest in targets
+    games = list(filter(_is_a_game, targets))
+    kept = [*(path for path in targets if path not in games), *against]  # a shell pattern leaves its rest in targets
     if not games:
-        _prove_views(views, signers)
+        _prove_papers(Papers(kept), signers, strict)
     for path in games:
         if (path / MANIFEST).is_file() and not any(path.glob(f"steps/*/{STATE}")):
             raise PbemError(f"{path} is a commander's share, unpacked. Zip the folder again, and verify the zip.")
         if not is_archive(path):
-            prove_game(Store(path), signers, views, strict, reports)
+            prove_game(Store(path), signers, kept, strict, reports)
             continue
         from pbem.judge.proof.archives import open_archive
 
         with open_archive(path) as archive:
-            prove_game(archive, signers, views, strict, reports)
+            prove_game(archive, signers, kept, strict, reports)

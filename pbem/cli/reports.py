@@ -7,6 +7,7 @@ import msgspec
 
 from pbem.cli.arguments import commander_option, game_argument, output_option
 from pbem.cli.output import progress, say, say_or_write
+from pbem.cli.peeking import look_as, peek_options
 from pbem.engine.canonical import encode
 from pbem.engine.seats import UMPIRE
 from pbem.engine.views import AnyView
@@ -37,9 +38,10 @@ def _views(game: Game, reader: str | None, steps: tuple[int, ...]) -> list[AnyVi
     help="html has the map in it; json is his whole view.",
 )
 @output_option
+@peek_options
 def report(folder: Path, commander: str, step: int | None, form: str, output: Path | None) -> None:
     """Print a commander's turn report. --as umpire shows everything."""
-    game = Game(folder)
+    game = look_as(Game(folder), commander)
     view = game.view(commander, step)
     if form == "json":
         text = msgspec.json.format(encode(view)).decode() + "\n"
@@ -62,6 +64,7 @@ def report(folder: Path, commander: str, step: int | None, form: str, output: Pa
 @click.option("--unit", "units", multiple=True, metavar="NAME", help="Only events about this unit or formation.")
 @click.option("--kind", "kinds", multiple=True, metavar="KIND", help="Only events of this kind, such as fire.")
 @output_option
+@peek_options
 def log(
     folder: Path,
     commander: str | None,
@@ -74,7 +77,7 @@ def log(
 
     Without --as it shows only what every commander knows. Each filter may be repeated.
     """
-    game = Game(folder)
+    game = look_as(Game(folder), commander)
     ids = units_called(game.rules, game.view(commander), units)
     say_or_write(as_text(turn_log(game.rules, _views(game, commander, steps), ids, kinds)), output)
 
@@ -83,6 +86,7 @@ def log(
 @game_argument
 @click.option("--as", "commander", metavar="COMMANDER", help="Add the rolls that he alone saw; umpire shows all.")
 @click.option("--step", "steps", type=int, multiple=True, metavar="N", help="Only this step. May be repeated.")
+@peek_options
 def dice(folder: Path, commander: str | None, steps: tuple[int, ...]) -> None:
     """Print every roll, and each side's luck against chance.
 
@@ -90,6 +94,6 @@ def dice(folder: Path, commander: str | None, steps: tuple[int, ...]) -> None:
     """
     from pbem.reports.dice import dice as dice_report
 
-    game = Game(folder)
+    game = look_as(Game(folder), commander)
     reader = UMPIRE.name if game.view(commander).outcome else commander
     say(as_text(dice_report(game.rules, _views(game, reader, steps))))

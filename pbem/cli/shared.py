@@ -1,5 +1,6 @@
 """What the commands that take orders or make a step have in common."""
 
+import shlex
 import sys
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from pbem.engine.prose import counted, listing
 from pbem.judge.adjudication import waiting
 from pbem.judge.files import read_stream
 from pbem.judge.game import Game
+from pbem.judge.hosted.pledges import is_closed
 from pbem.judge.orders.submission import OrderFile, Submission
 from pbem.reports.layout import as_text
 from pbem.reports.receipt import receipt
@@ -56,6 +58,8 @@ def summary(game: Game) -> str:
     text = state_of_play(game.rules, view, game.rules.narrator(view))
     if view.outcome:
         return text
+    if is_closed(game):
+        return f"{text}\nThe orders for step {game.number + 1} are closed."
     late = waiting(game)
     return f"{text}\nStep {game.number + 1} " + (
         f"is waiting for {listing(late)}." if late else "is ready to adjudicate."
@@ -65,4 +69,7 @@ def summary(game: Game) -> str:
 def announce(game: Game) -> None:
     root = game.store.root
     say(f"Step {game.number} of {game.name} is written and signed.\n{summary(game)}")
-    say(f"Each commander's report and view are in {root / 'steps' / f'{game.number:04}'}.")
+    if game.terms:
+        say(f"Your report: pbem report {shlex.quote(str(root))} --as {game.terms.host}")
+    else:
+        say(f"Each commander's report and view are in {root / 'steps' / f'{game.number:04}'}.")

@@ -10,28 +10,43 @@ import click
 from pbem.cli.arguments import PATH, game_argument, games_argument
 from pbem.cli.output import complain, progress, say
 from pbem.cli.shared import announce, order_file, show, show_mail, style_option, summary
+from pbem.desk.hosted.draws import pledge_lines
 from pbem.desk.incoming import intake
 from pbem.desk.office import Office
 from pbem.desk.session import opened
-from pbem.desk.status import deadline_lines, hold_lines, protesters, umpire_lines
-from pbem.desk.steps import adjudicate_by_hand
+from pbem.desk.status import deadline_lines, hold_lines, late, protesters, protests, umpire_lines
+from pbem.desk.steps import adjudicate_by_hand, autoplay_hosted
 from pbem.engine.events import Protested
 from pbem.engine.prose import counted, listing
 from pbem.errors import PbemError
 from pbem.judge import adjudication
 from pbem.judge.autoplay import autoplay as play
 from pbem.judge.game import Game
+from pbem.judge.hosted.pledges import is_closed
+from pbem.reports.hosting import terms_in_brief
+
+
+def _protest_texts(game: Game) -> list[tuple[str, str]]:
+    made = [(event.commander, event.text) for event in game.last.events if isinstance(event, Protested)]
+    return [*made, *((name, line.partition(" ")[2]) for name, line in protests(Office(game)).values())]
 
 
 def _protests(game: Game) -> list[str]:
     pending = [name for name, each in adjudication.pending_orders(game).items() if each.mentions("protest")]
     made = [event.commander for event in game.last.events if isinstance(event, Protested)]
     lines = []
+    if game.terms:  # the host's own reports do not show them
+        return [f"{name} protests: {text}" for name, text in _protest_texts(game)]
     if pending:
         lines.append(f"The pending orders of {listing(pending)} hold a protest; its receipt shows it.")
     if made:
         lines.append(f'{listing(made)} protested at this step: see "pbem log --as umpire".')
     return lines
+
+
+def _awaited(office: Office) -> list[str]:
+    """For their orders, or for their replies to a pledge."""
+    return late(office) if is_closed(office.game) else adjudication.waiting(office.game)
 
 
 def _status_text(office: Office) -> str:
@@ -42,9 +57,11 @@ def _status_text(office: Office) -> str:
     lines = [
         f"{game.name}: {title} ({rules}{practice}), after step {game.number}.",
         f"Commanders: {listing(snapshot.commanders)}.",
+        *([terms_in_brief(game.terms)] if game.terms else []),
         summary(game),
         *_protests(game),
-        *deadline_lines(office, adjudication.waiting(game)),
+        *pledge_lines(office),
+        *deadline_lines(office, _awaited(office)),
         *hold_lines(office),
         *umpire_lines(office),
     ]
@@ -54,7 +71,7 @@ def _status_text(office: Office) -> str:
 def _status_facts(office: Office) -> dict[str, object]:
     game, snapshot, state = office.game, office.game.last.snapshot, office.game.last.state
     waiting = adjudication.waiting(game)
-    due = max(filter(None, map(office.timetable.due, waiting)), default=None)
+    due = max(filter(None, map(office.timetable.due, _awaited(office))), default=None)
     return {
         "game": game.name,
         "rules": snapshot.rules,
@@ -70,6 +87,9 @@ def _status_facts(office: Office) -> dict[str, object]:
         "deadline": due and datetime.fromtimestamp(round(due), office.settings.calendar.zone).isoformat(),
         "protests": protesters(office),
         "unsent": len(office.outbox.paths()),
+        "host": game.terms and game.terms.host,
+        "pledged": is_closed(game),
+        "replies_awaited": late(office) if is_closed(game) else [],
     }
 
 
@@ -108,8 +128,8 @@ def submit(folder: Path, files: tuple[Path, ...]) -> None:
     with opened(game) as office:
         submissions = [intake.hand_in(office, file) for file in given]
     for submission in submissions:
-        show(submission)
-    say(summary(game))
+        show(intake.as_the_host_may_see(game, submission))
+    say("\n".join([summary(game), *pledge_lines(office)]))
     show_mail(office)
     sys.exit(0 if all(submission.sound for submission in submissions) else 1)
 
@@ -124,16 +144,19 @@ def adjudicate(folder: Path, files: tuple[Path, ...], force: bool, step: int | N
 
     It first submits the files in GAME/inbox/, oldest first, and then each FILE. If any has errors, they are
     listed, and no die is rolled. Files from the inbox move to inbox/accepted/ or inbox/refused/.
+
+    In a hosted game it pledges the orders, and exits with 1. Once the beacon's round or the guest's reply has
+    come, run it again to make the step.
     """
     game = Game(folder)
     given, step = [order_file(path) for path in files], game.number + 1 if step is None else step
     with opened(game) as office:
         ruling = adjudicate_by_hand(office, given, force, step)
     for submission in ruling.submissions:
-        show(submission, errors_only=True)
+        show(intake.as_the_host_may_see(game, submission), errors_only=True)
     if ruling.obstacle:
         show_mail(office)
-        complain(ruling.obstacle)
+        complain(ruling.obstacle, ruling.details)
         sys.exit(1)
     announce(game)
     show_mail(office)
@@ -155,7 +178,9 @@ def autoplay(folder: Path, steps: int | None, seats: tuple[str, ...], style: str
     game = Game(folder)
     first = game.number
     with opened(game) as office, progress("Playing", steps) as advance:
-        for _ in islice(play(game, seats, style), steps):
+        for _ in islice(autoplay_hosted(office, seats, style) if game.terms else play(game, seats, style), steps):
             advance()
     say(f"Played {counted(game.number - first, 'step')}; {game.name} stands at step {game.number}.\n{summary(game)}")
+    for line in pledge_lines(office):
+        say(line)
     show_mail(office)

@@ -45,6 +45,12 @@ class Turn(Struct):
     """By commander and text, whether the umpire has acted on it."""
     bounced: dict[str, str] = {}
     """By commander, the message that tells the umpire that his mail has bounced."""
+    told: dict[str, float] = {}
+    """By commander, the latest deadline that he has been told of."""
+    pledge: str = ""
+    """In a hosted game, the code of the open pledge. Then it is the guests' replies that are awaited."""
+    proposals: list[str] = []
+    """The messages that have been written about the host's proposals."""
 
 
 class Notice(Struct):
@@ -63,6 +69,10 @@ class Journal(Struct):
     turn: Turn = field(default_factory=Turn)
     missed: dict[str, tuple[int, str]] = {}
     """By commander, a step for which he missed the deadline, and what was done about it."""
+    absent: list[str] = []
+    """Those who have missed a deadline, and have not been heard from since."""
+    farewells: dict[str, str] = {}
+    """By message, the former address of a guest to which it may still be sent."""
     last_arrival: float = 0
     """When the latest orders came. Those that come after them count as later, even if the clock is set back."""
     bounces: list[str] = []

@@ -65,6 +65,11 @@ class Office:
         return "" if self.players[commander] == COMPUTER else self.players[commander]
 
     @property
+    def guests(self) -> list[str]:
+        """Of a hosted game."""
+        return self.game.terms.guests if self.game.terms else []
+
+    @property
     def umpires_address(self) -> str:
         return self.settings.account.umpire or self.settings.account.address
 
@@ -115,6 +120,16 @@ class Office:
     def watch(self, name: str) -> None:
         """Note when this message goes out."""
         self.journal.turn.posted[name] = None
+
+    def tell_deadline(self, commander: str, moment: float | None = None) -> None:
+        """Note that a message tells him of his deadline; by default, of one whose whole length is still to run."""
+        if deadline := self.settings.deadline:
+            told, moment = self.journal.turn.told, moment or self.settings.calendar.after(clock.now(), deadline.length)
+            told[commander] = max(moment, told.get(commander, 0))
+
+    def heard_from(self, commander: str) -> None:
+        if commander in self.journal.absent:
+            self.journal.absent.remove(commander)
 
     def post(self, name: str, data: bytes) -> None:
         self.outbox.put(name, data)

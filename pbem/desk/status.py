@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from pbem import clock
+from pbem.desk.hosted.draws import awaited_replies
 from pbem.desk.office import Office
 from pbem.engine.canonical import digest
 from pbem.engine.prose import counted, listing
 from pbem.engine.reader import keyword
 from pbem.judge.adjudication import waiting
+from pbem.judge.hosted.pledges import is_closed, open_pledge
+from pbem.judge.hosted.proposals import open_proposals
 from pbem.judge.settings.reader import COMPUTER
 from pbem.notation.durations import DAY
 
@@ -22,12 +25,16 @@ def protests(office: Office) -> dict[str, tuple[str, str]]:
 
 def protesters(office: Office) -> list[str]:
     """Those whose protests hold the game."""
+    if is_closed(office.game):
+        return []
     heard = office.timetable.turn.protests
     return list(dict.fromkeys(name for mark, (name, _) in protests(office).items() if not heard.get(mark)))
 
 
 def late(office: Office) -> list[str]:
-    """Like `waiting`, but it reads the game's state only if a concession makes that necessary."""
+    """Those whose orders, or whose replies to a pledge, are awaited. Only a concession makes it read the state."""
+    if (pledged := open_pledge(office.game)) and pledged.sheets:
+        return awaited_replies(pledged)
     pending = office.pending()
     if any(each.concedes for each in pending.values()):
         return waiting(office.game)
@@ -42,7 +49,8 @@ def deadline_lines(office: Office, commanders: list[str]) -> Iterator[str]:
         if office.players[name] == COMPUTER:
             continue
         if due is None:
-            why = "his report has not gone out" if office.address(name) else "he has no address"
+            unsent = "notice" if table.turn.pledge else "report"
+            why = f"his {unsent} has not gone out" if office.address(name) else "he has no address"
             why = "his mail has bounced, and the umpire is not yet told" if name in table.turn.bounced else why
             yield f"The clock has not started for {name}: {why}."
         elif overruled and overruled > due:
@@ -63,6 +71,8 @@ def hold_lines(office: Office) -> Iterator[str]:
 def umpire_lines(office: Office) -> Iterator[str]:
     if names := protesters(office):
         yield f'A protest from {listing(names)} holds "pbem mail" until you adjudicate, step in or extend.'
+    for each in open_proposals(office.game):
+        yield f'Proposal {each.proposal.code}, "{each.proposal.deed}", waits for a guest to reply "agree".'
     if queued := office.outbox.paths():
         yield f"Not yet gone out: {counted(len(queued), 'message')} in {office.outbox.folder}."
     for notice in office.journal.notices:

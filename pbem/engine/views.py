@@ -2,10 +2,11 @@
 
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from pbem.engine.dice import Rolls
 from pbem.engine.events import Event, Outcome
+from pbem.engine.hosting import Conduct, Draw, Terms
 from pbem.engine.place import Place
 from pbem.engine.seats import Seat
 from pbem.engine.standing import Standing
@@ -22,6 +23,10 @@ class DiceRecord(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rolls: Rolls = {}
     next: str = ""
     """The SHA-256 of the next step's key."""
+    terms: Terms | UnsetType = UNSET
+    """Of a hosted game."""
+    draw: Draw | UnsetType = UNSET
+    """Of a hosted game's step that was pledged."""
 
 
 class Seal(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -37,6 +42,7 @@ class Seal(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dice: DiceRecord = DiceRecord()
     key: str = ""
     """The reader's key for his next orders."""
+    conduct: Conduct | UnsetType = UNSET
 
 
 class View(Struct, Generic[K, E], frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -9,6 +9,7 @@ from pbem.engine.ruleset import AnyRules
 from pbem.engine.step import AnyState, OrderSheets, awaited, copy_of, take_asides
 from pbem.errors import PbemError
 from pbem.judge.game import Game
+from pbem.judge.hosted.pledges import is_closed
 from pbem.judge.orders.pending import Pending, PendingFolder
 from pbem.judge.orders.submission import Submission
 
@@ -24,6 +25,8 @@ def sheet_of(game: Game, commander: str, pending: Pending) -> OrderSheet[Order]:
 
 def waiting(game: Game) -> list[str]:
     """The awaited commanders who have no error-free move in. Nobody, if resignations or draw offers end the game."""
+    if is_closed(game):
+        return []
     sheets = {name: each.outline() for name, each in pending_orders(game).items()}
     return still_awaited(game.rules, game.last.state, sheets)
 
@@ -36,11 +39,16 @@ def still_awaited(rules: AnyRules, state: AnyState, sheets: OrderSheets) -> list
     return [name for name in awaited(rules, state) if not (name in sheets and sheets[name].is_move)]
 
 
-def run_next_step(game: Game) -> None:
-    """With whatever orders are pending; refused lines are dropped. Needs the lock."""
+def coming_orders(game: Game) -> tuple[OrderSheets, dict[str, list[str]]]:
+    """By commander, the pending orders without their refused lines, and the texts that they came in."""
     pending = pending_orders(game)
     sheets = {name: sheet_of(game, name, each) for name, each in pending.items()}
-    game.add_step(Adjudicate(), sheets, {name: [sent.text for sent in each.blocks] for name, each in pending.items()})
+    return sheets, {name: [sent.text for sent in each.blocks] for name, each in pending.items()}
+
+
+def run_next_step(game: Game) -> None:
+    """With whatever orders are pending; refused lines are dropped. Needs the lock."""
+    game.add_step(Adjudicate(), *coming_orders(game))
     PendingFolder(game.store, game.number + 1).sweep()
 
 

@@ -13,12 +13,16 @@ from pbem.notation.text import text_in
 _MAIL_HEADERS = re.compile(r"(?:From .*\n|[0-9]+ *\n)?[!-9;-~]+:.*\n(?:[!-9;-~]+:.*\n|[ \t].*\n)+")
 
 
+def is_mail_name(name: str) -> bool:
+    return name.lower().endswith((".eml", ".emlx"))
+
+
 def is_mail(name: str, data: bytes) -> bool:
     """By its name; or, as on standard input, by headers that name a sender.
 
     A .txt file may be a message as it was displayed, which is read as text. Only a raw one names its MIME version.
     """
-    if name.lower().endswith(".eml"):
+    if is_mail_name(name):
         return True
     head = text_in(data[: limits.HEADERS_LENGTH]) or ""
     headers = _MAIL_HEADERS.match(re.sub(r"\r\n?", "\n", head).lstrip())

@@ -6,17 +6,19 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from msgspec import Raw
+from msgspec import UNSET, Raw, Struct, UnsetType, field
 from msgspec.structs import replace
 
 from pbem.engine.acts import Act, perform, renews_dice, version_after
 from pbem.engine.canonical import digest, encode
 from pbem.engine.check import Checker
+from pbem.engine.hosting import Conduct, Draw, Terms
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import PUBLIC, UMPIRE, Seat, seat_named
 from pbem.engine.step import AnyState, OrderSheets
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
+from pbem.judge.hosted.memos import PEEKS
 from pbem.judge.signed_files import signed_files
 from pbem.judge.steps import Step, read_act, read_sheets, read_view, rules_for
 from pbem.ledger import sshsig
@@ -27,6 +29,15 @@ from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, Store, step_folder
 from pbem.notation.text import fold
 from pbem.reports.report import report_text
+
+
+class HostedStep(Struct, frozen=True):
+    """What a step of a hosted game records beside its act."""
+
+    draw: Draw | UnsetType = UNSET
+    conduct: Conduct = field(default_factory=Conduct)
+    terms: Terms | None = None
+    """Given only if they change."""
 
 
 class Game:
@@ -50,6 +61,11 @@ class Game:
     @property
     def name(self) -> str:
         return self.last.snapshot.game
+
+    @property
+    def terms(self) -> Terms | None:
+        """Of a hosted game."""
+        return self.last.snapshot.dice.terms or None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -113,7 +129,7 @@ class Game:
             self._checkers[commander] = Checker(self.rules, view)
         return self._checkers[commander]
 
-    def _recall(self, number: int) -> AnyState:
+    def recall(self, number: int) -> AnyState:
         """An earlier state, if the last step descends from it."""
         for earlier in range(self.number - 1, number - 1, -1):
             if self.step(earlier + 1).snapshot.previous != self.step(earlier).digest:
@@ -134,18 +150,22 @@ class Game:
         if self.last.state.outcome:
             raise PbemError(f'{self.name} is over. "pbem rewind" can take it back to an earlier step.')
 
-    def add_step(self, act: Act, sheets: OrderSheets, blocks: Mapping[str, list[str]]) -> None:
+    def add_step(
+        self, act: Act, sheets: OrderSheets, blocks: Mapping[str, list[str]], hosted: HostedStep | None = None
+    ) -> None:
         """Perform an act with the dice that the last step committed to, and store the result. Needs the lock."""
         last, number = self.last.snapshot, self.number + 1
         rules = rules_for(last.rules, version_after(act, last.rules_version), self.last.source)
         scheme = scheme_named(last.dice.scheme, self.last.source)
         previous_views = {name: digest(self.view_file(name, self.number)) for name in last.commanders}
         key, secret = self.signing_key(), self.store.secret(last.secret)
-        drawn = scheme.draw(last.dice, secret, number)
+        hosted = hosted or HostedStep()
+        drawn = scheme.draw(last.dice, secret, number, hosted.draw)
+        drawn = replace(drawn, terms=hosted.terms or drawn.terms)
         dice = scheme.dice(drawn)
         # Storing sorts every table. A replay has only the stored form, so that is what is performed.
         act, sheets = read_act(encode(act), "The act"), read_sheets(rules, encode(sheets), "The orders")
-        state, events = perform(rules, self.last.state, act, sheets, dice, self._recall)
+        state, events = perform(rules, self.last.state, act, sheets, dice, self.recall)
         if renews_dice(act):
             secret = Secret(secret.derive(f"renew:{number}")) if last.practice else Secret.fresh()
             self.store.keep_secret(number, secret)
@@ -168,10 +188,16 @@ class Game:
             orders=Raw(encode(sheets)),
             state=Raw(encode(state)),
             events=Raw(encode(events)),
+            conduct=self._conduct(hosted.conduct),
         )
         files = signed_files(snapshot, key, secret, previous_views)
         self.store.add_step(number, files | {f"{ORDERS}/{name}": data for name, data in texts.items()})
         self.number = number
+
+    def _conduct(self, conduct: Conduct) -> Conduct | UnsetType:
+        """Whatever makes the next step, it tells of the host's peeks."""
+        conduct = replace(conduct, peeks=PEEKS.read(self.store, self.number + 1) or [])
+        return UNSET if conduct == Conduct() else conduct
 
     def signing_key(self) -> Ed25519PrivateKey:
         key = self.store.signing_key()

@@ -2,14 +2,15 @@
 
 from msgspec.structs import replace
 
-from pbem.engine.acts import RENEW_DICE, Amend, AnyIntervention, End, Intervention, Replace, Rewind, Upgrade
+from pbem.engine.acts import RENEW_DICE, Amend, AnyIntervention, End, Intervention, Replace, Rewind, Upgrade, perform
+from pbem.engine.dice import NoDice
+from pbem.engine.events import Event
 from pbem.engine.prose import listing
 from pbem.engine.reader import keyword
 from pbem.errors import PbemError
 from pbem.judge.adjudication import pending_orders, sheet_of
-from pbem.judge.game import Game
+from pbem.judge.game import Game, HostedStep
 from pbem.judge.orders.pending import Pending, PendingFolder
-from pbem.judge.settings.reader import player_in
 from pbem.judge.settings.writer import seat_player
 from pbem.notation.text import printable
 
@@ -27,6 +28,8 @@ def _must_make_sense(game: Game, act: AnyIntervention) -> None:
     if isinstance(act, Replace) and game.seat(act.commander).resigned:
         raise PbemError(f"{act.commander} has resigned, so there is no seat to fill.")
     sides = list(dict.fromkeys(seat.side for seat in game.last.state.seats))
+    if isinstance(act, Upgrade) and act.old != game.rules.version:
+        raise PbemError(f"{game.name} has version {game.rules.version} of its rules by now.")
     if isinstance(act, End) and act.winner not in (None, *sides):
         raise PbemError(f'"{act.winner}" is not a side. The winner may be {listing(sides, "or")}.')
     if isinstance(act, Amend) and act.what == RENEW_DICE and (act.name or act.values):
@@ -45,11 +48,24 @@ def _not_yet_sent_again(game: Game) -> dict[str, list[str]]:
     return returned
 
 
-def intervene(game: Game, act: AnyIntervention) -> None:
-    """Pending moves come back on the new forms. What was sent apart from a move takes effect now."""
+def rehearse(game: Game, act: AnyIntervention) -> list[Event]:
+    """The events that an intervention would bring about now, or its refusal. Nothing is changed."""
+    _must_make_sense(game, act)
+    return perform(game.rules, game.last.state, act, {}, NoDice(), game.recall)[1]
+
+
+def intervene(game: Game, act: AnyIntervention, player: str | None = None, hosted: HostedStep | None = None) -> None:
+    """Pending moves come back on the new forms. What was sent apart from a move takes effect now.
+
+    A `player` is given the seat that the act names. That comes first, or a crash could send the leaver new keys.
+    """
     act = replace(act, reason=printable(act.reason))
     with game.locked():
         _must_make_sense(game, act)
+        if game.terms and not hosted:
+            raise PbemError(f"{game.name} is hosted by a player, so that needs his opponent's consent.")
+        if isinstance(act, Replace) and player is not None:
+            seat_player(game.store.root, act.commander, player)
         sheets, blocks = {}, {}
         returned = _not_yet_sent_again(game) if isinstance(act, Rewind) else {}
         for name, pending in pending_orders(game).items():
@@ -59,24 +75,13 @@ def intervene(game: Game, act: AnyIntervention) -> None:
                 blocks[name] = [sent.text for sent in pending.blocks if sent.aside]
             if rest := [line.statement.text for line in pending.lines if line not in due]:
                 returned[name] = rest
-        game.add_step(replace(act, returned=returned), sheets, blocks)
+        game.add_step(replace(act, returned=returned), sheets, blocks, hosted)
         PendingFolder(game.store, game.number + 1).sweep()
 
 
-def replace_player(game: Game, commander: str, player: str | None, reason: str) -> None:
-    """With no `player`, only the keys change. The address comes first, or a crash could send the leaver new keys."""
-    act = Replace(commander=game.seat(commander).name, reason=printable(reason))
-    with game.locked():
-        _must_make_sense(game, act)
-        if player is not None:
-            seat_player(game.store.root, act.commander, player_in(player))
-        intervene(game, act)
-
-
-def upgrade(game: Game, reason: str) -> None:
-    """Move a game to the latest version of its rules."""
-    with game.locked():
-        rules = game.rules
-        if rules.version == rules.latest_version:
-            raise PbemError(f"{game.name} has version {rules.version} of {rules.name} already, which is the latest.")
-        intervene(game, Upgrade(old=rules.version, new=rules.latest_version, reason=reason))
+def upgrade_of(game: Game, reason: str) -> Upgrade:
+    """The act that moves a game to the latest version of its rules."""
+    rules = game.rules
+    if rules.version == rules.latest_version:
+        raise PbemError(f"{game.name} has version {rules.version} of {rules.name} already, which is the latest.")
+    return Upgrade(old=rules.version, new=rules.latest_version, reason=reason)

@@ -5,16 +5,17 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
-from msgspec import Raw
+from msgspec import UNSET, Raw
 
 from pbem.engine.acts import Start
 from pbem.engine.canonical import encode
 from pbem.errors import PbemError
 from pbem.judge.game import Game
+from pbem.judge.hosted.terms import Hosting, terms_for
 from pbem.judge.scenarios.scenario_file import ScenarioFile
-from pbem.judge.settings.writer import first_settings
+from pbem.judge.settings.writer import DICE_SETTINGS, first_settings
 from pbem.judge.signed_files import signed_files
-from pbem.ledger.dice import UMPIRE_DICE
+from pbem.ledger.dice import HOSTED_DICE, UMPIRE_DICE
 from pbem.ledger.records import FORMAT, Snapshot
 from pbem.ledger.secrets import Secret
 from pbem.ledger.sshsig import fingerprint
@@ -42,6 +43,7 @@ def new_game(
     name: str | None = None,
     address: str = "",
     rules_version: int | None = None,
+    hosting: Hosting | None = None,
 ) -> Game:
     scenario_file = ScenarioFile.named(scenario, rules_version)
     rules, state = scenario_file.rules, scenario_file.opening(commands or None, options)
@@ -50,6 +52,8 @@ def new_game(
     key = (
         Ed25519PrivateKey.generate() if seed is None else Ed25519PrivateKey.from_private_bytes(secret.derive("signing"))
     )
+    terms = terms_for(hosting, state.seats, players or {}, practice=seed is not None) if hosting else UNSET
+    scheme = HOSTED_DICE if terms else UMPIRE_DICE
     snapshot = Snapshot(
         format=FORMAT,
         game=name or game_name(root),
@@ -61,7 +65,7 @@ def new_game(
         previous="",
         nonce=secret.nonce(0),
         secret=0,
-        dice=UMPIRE_DICE.first_record(secret, rules.dice_are_open(state.options)),
+        dice=scheme.first_record(secret, rules.dice_are_open(state.options), terms),
         commanders=commanders,
         order_files={},
         act=Raw(encode(Start())),
@@ -70,5 +74,7 @@ def new_game(
         events=Raw(encode([])),
     )
     settings = first_settings(commanders, players or {}, address, rules.minutes_for_a_move(state.options))
+    if terms and terms.chain:
+        settings += DICE_SETTINGS
     Store.create(root, settings, key, secret, signed_files(snapshot, key, secret, {}))
     return Game(root)

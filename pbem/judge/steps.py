@@ -14,7 +14,7 @@ from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import Seat
 from pbem.engine.state import State
 from pbem.engine.step import AnyState, OrderSheets
-from pbem.engine.views import AnyView, View
+from pbem.engine.views import AnyView, Seal, View
 from pbem.engine.visibility import view_of
 from pbem.errors import PbemError
 from pbem.ledger.records import STATE, SignedView, Snapshot, ViewHead, decoded, record
@@ -93,6 +93,10 @@ class Step(Struct, frozen=True, dict=True):
     @cached_property
     def act(self) -> Act:
         return read_act(self.snapshot.act, self.source)
+
+    @property
+    def seal(self) -> Seal:
+        return self.snapshot.seal(self.digest)
 
     def view(self, reader: Seat, previous_view: str = "", key: str = "") -> AnyView:
         seal = self.snapshot.seal(self.digest, previous_view, key)

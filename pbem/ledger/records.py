@@ -3,8 +3,9 @@
 from typing import TypeVar
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import UNSET, Raw, Struct, UnsetType
 
+from pbem.engine.hosting import Conduct
 from pbem.engine.views import DiceRecord, Seal
 from pbem.errors import PbemError
 
@@ -43,6 +44,7 @@ class Snapshot(_Record, frozen=True, kw_only=True):
     orders: Raw
     state: Raw
     events: Raw
+    conduct: Conduct | UnsetType = UNSET
 
     def seal(self, snapshot_digest: str, previous_view: str = "", key: str = "") -> Seal:
         return Seal(
@@ -55,6 +57,7 @@ class Snapshot(_Record, frozen=True, kw_only=True):
             previous_view=previous_view,
             dice=self.dice,
             key=key,
+            conduct=self.conduct,
         )
 
 

@@ -11,6 +11,10 @@ from pbem.notation.text import fold
 OPENING_LINE = "[pbem] To answer, press Reply and write above this line."
 SEAT_HEADER = "X-Pbem-Seat"
 _NAMES = r"([\w.-]{1,100})\]? ([\w-]{1,40}) step:? ([0-9]{1,9})(?: key:? (\w{4}[-\u2010-\u2015 ]?\w{4}))?"
+PLEDGE, PROPOSAL = "pledge", "proposal"
+NOT_TAKEN = "no orders taken"
+"""The topic of an answer that refuses a message whole."""
+_CODE = re.compile(rf"\b({PLEDGE}|{PROPOSAL}) " + "[- ]{0,2}".join(["([a-z2-7]{4})"] * 4))
 _TAG = re.compile(rf"(?<![\w.-]){_NAMES}")
 _FIRST_LINE_OF_A_BLOCK = re.compile(rf"(?i)\W{{0,9}}orders:? {_NAMES}(?: add\b)?[.!]?")
 
@@ -32,7 +36,23 @@ def subject(view: AnyView, topic: str) -> str:
     seal = view.seal
     if view.outcome or view.reader.resigned:
         return f"[{seal.game}] {view.reader.name} step {seal.step}: {topic}"
+    return _keyed(view, topic)
+
+
+def asking_subject(view: AnyView, topic: str, code: str) -> str:
+    """For a pledge or a proposal. It has the key even when the game is over, since a rewind may be proposed."""
+    return _keyed(view, f"{topic} {code}")
+
+
+def _keyed(view: AnyView, topic: str) -> str:
+    seal = view.seal
     return f"[{seal.game}] {view.reader.name} step {seal.step + 1} key {seal.key}: {topic}"
+
+
+def code_in(subject: str) -> tuple[str, str]:
+    """`PLEDGE` or `PROPOSAL`, and the code, if a subject names one; or else two empty strings."""
+    match = _CODE.search(fold(subject))
+    return (match[1], "-".join(match.groups()[1:]).upper()) if match else ("", "")
 
 
 def _tag(match: re.Match[str]) -> Tag:

@@ -31,6 +31,7 @@ def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bo
 
 
 def _passage(event: e.Event, view: AnyView, narrator: Narrator) -> Passage:
+    judge = "host" if view.seal.dice.terms else "umpire"
     match event:
         case e.Paused():
             return Passage(f"Play pauses here, before the {event.side.capitalize()} {event.phase} phase.")
@@ -55,7 +56,7 @@ def _passage(event: e.Event, view: AnyView, narrator: Narrator) -> Passage:
                 when = f", written in {narrator.turn_name(event.sent)}"
             return Passage(f"Dispatch from {event.sender} to {event.to}{when}:", quoted=event.text)
         case e.Protested():
-            return Passage(f"Protest from {event.commander} to the umpire:", quoted=event.text)
+            return Passage(f"Protest from {event.commander} to the {judge}:", quoted=event.text)
         case e.DrawOffered():
             return Passage(f'{event.commander} offers a draw. The game ends if all write "offer draw".')
         case e.Resigned():
@@ -64,17 +65,19 @@ def _passage(event: e.Event, view: AnyView, narrator: Narrator) -> Passage:
         case e.Amended():
             deed = "renews the dice secret" if event.what == "dice" else f"makes a correction ({event.what})"
             changes = [f"{c.subject}: {c.field} was {c.old}, is now {c.new}" for c in event.changes]
-            return Passage(f"The umpire {deed}.", changes, quoted=event.reason)
+            return Passage(f"The {judge} {deed}.", changes, quoted=event.reason)
         case e.Rewound():
-            return Passage(f"The umpire takes the game back to step {event.to}. The dice are new.", quoted=event.reason)
+            return Passage(
+                f"The {judge} takes the game back to step {event.to}. The dice are new.", quoted=event.reason
+            )
         case e.Replaced():
             deed = f"seats a new player as {event.commander}, or only renews his keys"
-            return Passage(f"The umpire {deed}.", quoted=event.reason)
+            return Passage(f"The {judge} {deed}.", quoted=event.reason)
         case e.RulesChanged():
             corrections = rule_sets.load(view.rules).corrections_between(event.old, event.new)
             deed = f"moves the game from version {event.old} of the rules to version {event.new}. From now on:"
             changes = [f"{each.now} Before: {each.before} [{each.id}]" for each in corrections]
-            return Passage(f"The umpire {deed}", changes, quoted=event.reason)
+            return Passage(f"The {judge} {deed}", changes, quoted=event.reason)
         case e.GameOver():
             return Passage(f"The game is over. {result(event.outcome, narrator)}", quoted=event.outcome.reason)
         case _:

@@ -10,6 +10,7 @@ from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.reports.form import form
 from pbem.reports.happenings import happenings, result
+from pbem.reports.hosting import conduct_notes, dice_notes
 from pbem.reports.layout import as_text, wrapped
 
 
@@ -36,7 +37,14 @@ def _opening(rules: AnyRules, view: AnyView, narrator: Narrator) -> Section:
     if view.draw_offers and not view.outcome:
         parts.append(f"A draw is on offer from {listing(view.draw_offers)}.")
     if seal.practice:
-        parts.append("This is a practice game: anyone who knows its seed can foresee the dice.")
+        caveat = (
+            "its keys and its beacon prove nothing"
+            if seal.dice.terms
+            else "anyone who knows its seed can foresee the dice"
+        )
+        parts.append(f"This is a practice game: {caveat}.")
+    if seal.conduct:
+        parts += conduct_notes(seal.conduct)
     return Section(f"{seal.game}: report to {reader.name} after step {seal.step}", parts)
 
 
@@ -62,7 +70,7 @@ def _proof(view: AnyView) -> Section:
         "SHA-256 of the next step's dice key:": "" if view.outcome else dice.next,
     }
     lines = [line for label, value in entries.items() if value for line in (label, *wrapped(value, "  "))]
-    return Section("Proof", [Verbatim(lines)])
+    return Section("Proof", [*dice_notes(seal), Verbatim(lines)])
 
 
 def report(rules: AnyRules, view: AnyView) -> list[Section]:

@@ -6,7 +6,7 @@ from pbem.judge.scenarios.scenario_file import ScenarioFile
 
 from support.commands import pbem
 from support.own_scenarios import faults, written
-from support.turns import contents
+from support.small_game import contents
 
 SCENARIO = """rules = "la-bataille"
 [map]

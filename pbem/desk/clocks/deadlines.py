@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from pbem.desk.journal import Turn
 from pbem.judge.settings.reader import Settings
-from pbem.mail.transport.outbox import report_name
+from pbem.mail.transport.outbox import notice_name, report_name
 
 
 class Timetable(Struct, frozen=True):
@@ -19,7 +19,7 @@ class Timetable(Struct, frozen=True):
 
     def _started(self, commander: str) -> float | None:
         """The clock starts when his report goes out. Under the rules' own limit it cannot wait for the umpire."""
-        report = report_name(self.turn.step, commander)
+        report = (notice_name if self.turn.pledge else report_name)(self.turn.step, commander)
         if commander in self.turn.bounced:  # he may know nothing, so it starts again when the umpire is told
             return self.turn.posted.get(self.turn.bounced[commander])
         if self.strict and not (self.settings.account.smtp and report in self.turn.posted):
@@ -48,6 +48,11 @@ class Timetable(Struct, frozen=True):
             return due
         reminded = self.turn.posted.get(self.turn.reminders.get(commander, ""))
         return None if reminded is None else max(due, self.settings.calendar.after(reminded, deadline.grace))
+
+    def has_missed(self, commander: str, now: float) -> bool:
+        """Whether his time is up by a deadline that he was told of, whatever the settings have become since."""
+        overruled, told = self.overruled(commander), self.turn.told.get(commander)
+        return overruled is not None and told is not None and max(overruled, told) <= now
 
     def _own_or_last_due(self, commander: str) -> float | None:
         return self.due(commander) if commander in self.turn.awaited else self.last_due()

@@ -7,16 +7,21 @@ from pbem.desk.outgoing.upkeep import catch_up
 from pbem.engine.check import check
 from pbem.engine.prose import Part, Section
 from pbem.errors import PbemError
+from pbem.judge.hosted.pledges import open_pledge
 from pbem.judge.settings.reader import Missed
 from pbem.notation.durations import spelled
 
 
 def _write(office: Office, commander: str, name: str, topic: str, parts: list[Part]) -> None:
+    from pbem.desk.hosted.messages import notice_message
     from pbem.desk.outgoing import wording
     from pbem.desk.outgoing.post import post
     from pbem.mail.subjects import subject
     from pbem.mail.write.message import Outgoing
 
+    if (pledged := open_pledge(office.game)) and pledged.sheets:
+        post(office, name, notice_message(office, commander, pledged.pledge, parts))
+        return
     view = office.game.view(commander)
     sections = [Section(f"{office.name}: {topic}", parts), *wording.form_section(office.game.rules, view)]
     post(office, name, Outgoing.of(commander, subject(view, topic), sections, view.seal.key))
@@ -31,7 +36,9 @@ def remind(office: Office, late: list[str], now: float) -> None:
     for name in late:
         moment = office.timetable.reminder_due(name)
         if name not in turn.reminders and moment is not None and moment <= now:
-            file = f"{turn.step:04}-{name}-reminder" + (f"-{turn.extension}.eml" if turn.extension else ".eml")
+            file = f"{turn.step:04}-{name}-{'pledge-' if turn.pledge else ''}reminder" + (
+                f"-{turn.extension}.eml" if turn.extension else ".eml"
+            )
             _write(office, name, file, "reminder", _reminder(office, name))
             turn.reminders[name] = file
             office.watch(file)
@@ -40,11 +47,15 @@ def remind(office: Office, late: list[str], now: float) -> None:
 
 
 def _reminder(office: Office, commander: str) -> list[Part]:
-    from pbem.desk.outgoing.wording import if_missed
+    from pbem.desk.outgoing.wording import IF_NO_REPLY, if_missed
 
     settings, due = office.settings, office.timetable.due(commander)
     assert settings.deadline and due is not None
-    end = settings.calendar.spelled(max(due, settings.calendar.after(clock.now(), settings.deadline.grace)))
+    moment = max(due, settings.calendar.after(clock.now(), settings.deadline.grace))
+    office.tell_deadline(commander, moment)
+    end = settings.calendar.spelled(moment)
+    if office.journal.turn.pledge:
+        return [f"Your reply to this pledge has not come. Send it by {end}. {IF_NO_REPLY}"]
     step, pending = office.game.number + 1, office.pending().get(commander)
     if pending and (pending.is_move or not pending.sound):
         return [f"Your orders for step {step} have errors. Mend them by {end}, or the bad lines will be dropped."]
@@ -74,6 +85,7 @@ def extend(office: Office, length: int) -> None:
         due, reminder = office.timetable.due(name), office.timetable.reminder_due(name)
         if name in turn.reminders and reminder and reminder > clock.now():
             stale.append(turn.reminders.pop(name))
+        office.tell_deadline(name, due)
         text = f"The umpire moves the deadline for step {turn.step + 1} by {spelled(length)}"
         text += f", to {office.settings.calendar.spelled(due)}." if due else "."
         _write(office, name, f"{turn.step:04}-{name}-extension-{turn.extension}.eml", "more time", [text])

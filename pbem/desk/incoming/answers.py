@@ -5,6 +5,7 @@ from msgspec import Struct, field
 from pbem import clock
 from pbem.desk.clocks.holds import set_hold
 from pbem.desk.correspondence import Kind, memory_of, remember
+from pbem.desk.hosted.responses import act_on_response, awaited_answers
 from pbem.desk.incoming.questions import answer, within_limits
 from pbem.desk.incoming.tray import Unread
 from pbem.desk.office import Office
@@ -12,13 +13,16 @@ from pbem.desk.outgoing.post import post
 from pbem.desk.outgoing.receipts import passed_over, receipt_message
 from pbem.desk.outgoing.reports import report_message
 from pbem.engine.reader import Reader
+from pbem.judge.hosted.pledges import is_closed
+from pbem.judge.hosted.secrecy import is_hidden
 from pbem.judge.orders.submission import OrderFile, Submission, keys_of, submit
 from pbem.mail.read.claims import claims_in
 from pbem.mail.read.letter import Letter
 from pbem.mail.read.orders import NO_ORDERS, Author, Found, find_orders
 from pbem.mail.read.quotations import squeezed
 from pbem.mail.read.requests import CHECK, GO, WAIT, Request
-from pbem.mail.subjects import Tag
+from pbem.mail.read.responses import Response, response_in
+from pbem.mail.subjects import Tag, code_in
 from pbem.notation.blocks import Header, Tail, same_key
 from pbem.notation.durations import DAY
 from pbem.notation.text import fold
@@ -52,14 +56,31 @@ class Answer:
 
     def give(self) -> Submission:
         found = self._read()
-        if self._letter.machine and not found.has_new_text:
+        response = response_in(self._letter) if self._game.terms else None
+        if self._letter.machine and not (found.has_new_text or response):
             self._result.rejections.append(f"It is {self._letter.machine}, so it is neither obeyed nor answered.")
             return self._result
+        for seat in self._proved:
+            self._office.heard_from(seat)
         self._take_orders(found)
-        self._refuse_the_rest(found)
+        tried = found.blocks or found.unsigned or (found.refusal and not found.only_quoted)
+        if not response or tried or any(each.is_question for each in found.requests):
+            self._refuse_the_rest(found)
         for index, reply in enumerate(self._replies.values()):
             self._answer(reply, found, [each for each in found.requests if each.is_question and not index])
+        if response:
+            self._respond(response)
         return self._result
+
+    def _respond(self, response: Response) -> None:
+        """Last of all, since consent makes a step."""
+        seat = self._senders_seat()
+        has_key = self._tag in self._proofs and self._tag is not None and self._office.seat_named(self._tag) == seat
+        effect = act_on_response(self._office, seat, response, has_key)
+        self._result.notes.append(effect.note)
+        if effect.answer and not self._why_not_answered(seat, "other"):
+            name = f"{self._game.number:04}-{seat}-noted-{self._unread.id[:8]}.eml"
+            self._write(_Reply(seat, remarks=[effect.answer]), name, [], [])
 
     def _read(self) -> Found:
         office, game, letter, mark = self._office, self._game, self._letter, self._unread.id[:8]
@@ -148,6 +169,7 @@ class Answer:
                     else "stands outside the block of orders"
                 )
                 remarks.append(f'"{text[:300]}" {where}, and was not run.')
+            remarks += [] if code_in(letter.subject)[0] else awaited_answers(office, seat)
             if office.address(seat) and seat not in office.seats_of(letter.sender):
                 remarks.append(f"This answers a message from {letter.sender or 'nobody'}, which had your key.")
         return remarks
@@ -163,11 +185,14 @@ class Answer:
             each.tail is not Tail.NO for block in found.blocks for each in block.statements
         )
         timing = words & ({GO, WAIT} if outcome.sound and not in_doubt else {WAIT})
-        if is_proved and CHECK not in words and (has_orders or timing):
+        if is_proved and CHECK not in words and (has_orders or timing) and not is_closed(self._game):
             told = set_hold(self._office, seat, timing, "" if silence else name, self._unread.arrival)
             reply.remarks += [told] if told else []
         self._result.receipts += outcome.receipts
-        self._result.rejections += outcome.rejections
+        if outcome.rejections and is_hidden(self._game, seat or None):  # a refusal may quote his orders
+            self._result.rejections.append(f"The answer to {seat} says why.")
+        else:
+            self._result.rejections += outcome.rejections
         if silence:
             self._result.notes.append(f"It is not answered: {silence}.")
             return

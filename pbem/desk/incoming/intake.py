@@ -14,8 +14,12 @@ from pbem.desk.outgoing.upkeep import catch_up
 from pbem.engine.canonical import digest
 from pbem.errors import PbemError
 from pbem.judge.files import is_mail
+from pbem.judge.game import Game
+from pbem.judge.hosted.pledges import PLEDGE_FILE, take_back
+from pbem.judge.hosted.secrecy import is_hidden
 from pbem.judge.orders.inbox import file_away, inbox_files
 from pbem.judge.orders.submission import OrderFile, Submission, submit
+from pbem.ledger.records import SIGNATURE
 
 if TYPE_CHECKING:  # a game that is played by text files never loads what reads and writes mail
     from pbem.mail.read.letter import Letter
@@ -30,6 +34,16 @@ def described(submission: Submission) -> str:
     if submission.rejections and not told:
         told.append("no orders taken.")
     return " ".join([f"{submission.source}:", *told, *submission.notes])
+
+
+def as_the_host_may_see(game: Game, submission: Submission) -> Submission:
+    """With a note in place of the receipts of other seats than his. It no longer tells whether they were sound."""
+    hidden = Submission("", [each for each in submission.receipts if is_hidden(game, each.view.reader.name)])
+    if not hidden.receipts:
+        return submission
+    shown = [each for each in submission.receipts if not is_hidden(game, each.view.reader.name)]
+    note = f"{described(hidden).removeprefix(': ')} Only their sender sees the receipt."
+    return replace(submission, receipts=shown, notes=[note, *submission.notes])
 
 
 def read_tray(office: Office, allowance: Allowance | None = None) -> None:
@@ -76,11 +90,30 @@ def note_failure(office: Office, letter: "Letter") -> None:
         note_bounce(office, name, letter.id[:8], letter.failure.cause)
 
 
+def _take_notice_back(office: Office, file: OrderFile, letter: "Letter") -> Submission | None:
+    """None unless the message is the game's own notice of a pledge."""
+    from pbem.mail.read.mime import attachments_of, parsed
+    from pbem.mail.read.responses import is_from_the_judge
+
+    names = (PLEDGE_FILE, PLEDGE_FILE + SIGNATURE)
+    try:
+        files = attachments_of(parsed(file.data), names) if is_from_the_judge(letter) else {}
+        if len(files) < len(names):
+            return None
+        pledge = take_back(office.game, *(files[name] for name in names))
+    except PbemError as error:
+        return Submission(file.name, rejections=[error.message])
+    note = f"Step {pledge.step} is held to pledge {pledge.code}." if pledge else "This game knows that pledge already."
+    return Submission(file.name, notes=[note])
+
+
 def _hand_in_mail(office: Office, file: OrderFile, arrival: float) -> Submission:
     from pbem.desk.incoming.routing import screened
     from pbem.mail.read.letter import read_letter
 
     letter = read_letter(data := screened(file.data, [office]))
+    if office.game.terms and (taken := _take_notice_back(office, file, letter)):
+        return taken
     if not letter.may_be_a_persons:
         note_failure(office, letter)
         return Submission(file.name, rejections=[f"It is {letter.machine}, so it is neither obeyed nor answered."])
@@ -101,6 +134,7 @@ def hand_in(office: Office, file: OrderFile) -> Submission:
         from pbem.desk.outgoing.post import post
         from pbem.desk.outgoing.receipts import receipt_message
 
+        office.heard_from(seat)
         own = Submission(file.name, [each for each in result.receipts if each.view.reader.name == seat])
         name = f"{office.game.number:04}-{seat}-receipt-{digest(file.data)[:8]}.eml"
         post(office, name, receipt_message(office, seat, own, ["The umpire handed these orders in."]))

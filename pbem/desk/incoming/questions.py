@@ -2,11 +2,13 @@
 
 from pbem import limits
 from pbem.desk import status
+from pbem.desk.hosted.draws import pledge_lines
 from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Passage, Section, listing
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
+from pbem.judge.hosted.pledges import is_closed
 from pbem.mail.read.requests import Request
 from pbem.reports import rulebook
 from pbem.reports.maps import map_png
@@ -60,6 +62,8 @@ def _status(office: Office, view: AnyView) -> list[Part]:
     parts: list[Part] = [state_of_play(rules, view, rules.narrator(view))]
     if view.outcome:
         return parts
+    if is_closed(office.game):
+        return [*parts, *pledge_lines(office), *status.deadline_lines(office, status.late(office))]
     # Who is late could betray an enemy's resignation before its step, so that is judged from moves alone.
     pending = office.pending()
     late = [name for name in view.awaited if not (name in pending and pending[name].is_ready)]

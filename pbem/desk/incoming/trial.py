@@ -16,15 +16,17 @@ from pbem.notation.text import fold
 from pbem.reports.report import report_text
 
 
+def commanders_in(file: OrderFile, game: Game) -> list[str]:
+    """Those whose orders a message may hold."""
+    named = {tag.commander for tag in claims_in(read_letter(file.data)).every}
+    return [name for name in game.last.snapshot.commanders if fold(name) in named]
+
+
 def to_check(file: OrderFile, source: Game | tuple[AnyRules, AnyView]) -> OrderFile:
     letter = read_letter(file.data)
     claims = claims_in(letter)
     if isinstance(source, Game):
-        named = {tag.commander for tag in claims.every}
-        rules, views = (
-            source.rules,
-            [source.view(name) for name in source.last.snapshot.commanders if fold(name) in named],
-        )
+        rules, views = source.rules, [source.view(name) for name in commanders_in(file, source)]
     else:
         rules, views = source[0], [source[1]]
     authors = [Author(Reader(rules, view), ["", *(tag.key for tag in claims.every)]) for view in views]

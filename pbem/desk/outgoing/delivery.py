@@ -1,5 +1,6 @@
 """Sending the outbox. A message leaves the queue only once the server has taken it, or refused it for good."""
 
+from pbem.desk.hosted.notices import carry_notice, is_notice
 from pbem.desk.office import Office
 from pbem.engine.canonical import digest
 from pbem.engine.seats import UMPIRE
@@ -23,14 +24,14 @@ def _send(office: Office, carrier: Carrier, message: Queued) -> str:
     """Why it was not sent; empty if it was."""
     name, seat, to = message.path.name, message.seat, message.header("To")
     registered = {each: office.address(each) for each in office.players} | {UMPIRE.name: office.umpires_address}
-    if not to or to != registered.get(seat):
+    if not to or to not in (registered.get(seat), office.journal.farewells.get(name)):
         return f"{name} is not addressed to a player of this game. Delete it."
     if office.outbox.was_sent(message):
         office.outbox.withdraw(name)
         return ""
     if carrier.failed:
         return f"{name} stays queued, since {carrier.server} has failed."
-    refused = carrier.carry(message)
+    refused = carry_notice(office, carrier, name) if is_notice(office, name) else carrier.carry(message)
     if not refused:
         office.outbox.file_under(SENT, message.path)
         office.news.append(f"Sent {name} to {to}.")
@@ -45,7 +46,10 @@ def _give_up(office: Office, message: Queued, reason: str) -> None:
     from pbem.desk.outgoing.bounces import note_bounce
 
     name, advice = message.path.name, f"To try again, move {REFUSED}/{message.path.name} back into outbox/."
-    if message.seat == UMPIRE.name:
+    if name in office.journal.farewells:
+        office.notice(f"Mail to the former player at {office.journal.farewells[name]} was refused: {reason}. {advice}")
+        office.save()
+    elif message.seat == UMPIRE.name:
         office.journal.turn.posted.pop(name, None)  # he has not heard of it, so it starts no clock
         office.notice(f"Mail to the umpire at {office.umpires_address} was refused: {reason}. {advice}")
         office.save()

@@ -7,7 +7,9 @@ from pbem.desk.office import Office
 from pbem.engine.canonical import digest
 from pbem.engine.prose import Section
 from pbem.engine.seats import UMPIRE
+from pbem.judge.hosted.secrecy import is_hidden
 from pbem.mail.read.quotations import squeezed
+from pbem.mail.write.cover import covered
 from pbem.mail.write.message import Envelope, Outgoing, message_bytes
 
 
@@ -22,11 +24,25 @@ def post(office: Office, name: str, outgoing: Outgoing) -> str:
             str(list(office.players).index(seat)),
             office.journal.threads[seat].ids,
         )
-        remember(office, seat, name, [(Kind.SENT, squeezed([outgoing.text]))])
+        texts = [outgoing.text]
+        if outgoing.has_secrets and not account.smtp and is_hidden(office.game, seat):
+            texts.append((outgoing := covered(outgoing)).text)
+        remember(office, seat, name, [(Kind.SENT, squeezed([text])) for text in texts])
+    return _queue(office, name, outgoing, to, number, thread)
+
+
+def post_farewell(office: Office, name: str, outgoing: Outgoing, address: str) -> None:
+    """To an address that has left the game."""
+    office.journal.farewells[name] = address
+    _queue(office, name, outgoing, address, "f", [])
+
+
+def _queue(office: Office, name: str, outgoing: Outgoing, to: str, number: str, thread: Sequence[str]) -> str:
+    """`number` stands for the addressee in the Message-ID, by which a bounce is traced."""
+    sender = office.settings.account.address
     unique = digest(ascii((name, to, outgoing.subject, outgoing.text)).encode())[:12]
-    domain = account.address.partition("@")[2] or "pbem.invalid"
-    message_id = f"<pbem.{office.journal.token}.{number}.{unique}@{domain}>"
-    office.post(name, message_bytes(outgoing, Envelope(account.address, to, message_id, thread)))
+    message_id = f"<pbem.{office.journal.token}.{number}.{unique}@{sender.partition('@')[2] or 'pbem.invalid'}>"
+    office.post(name, message_bytes(outgoing, Envelope(sender, to, message_id, thread)))
     return message_id
 
 

@@ -7,7 +7,7 @@ from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Passage, Section
 from pbem.judge.orders.submission import Submission
-from pbem.mail.subjects import subject
+from pbem.mail.subjects import NOT_TAKEN, subject
 from pbem.mail.write.message import Outgoing
 from pbem.reports.receipt import receipt
 
@@ -26,7 +26,7 @@ def passed_over(lines: Sequence[str]) -> list[Section]:
 def _topic(outcome: Submission) -> str:
     if outcome.sound:
         return "receipt" if outcome.receipts else "answer"
-    return "errors in your orders" if outcome.receipts else "no orders taken"
+    return "errors in your orders" if outcome.receipts else NOT_TAKEN
 
 
 def receipt_message(

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from pbem import clock
+from pbem import clock, limits
 from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Section, Verbatim
@@ -15,6 +15,12 @@ from pbem.reports.form import form
 from pbem.reports.html import report_html, sections_html
 from pbem.reports.layout import as_text
 from pbem.reports.maps import map_png
+
+_ARCHIVE = (
+    "Only the archive proves that the orders of the host were those that he pledged. It is attached as archive.zip, or "
+    'if it is too large for mail, ask him for it. With your saved mail in a folder, run "pbem verify archive.zip '
+    '--against FOLDER".'
+)
 
 
 def _topic(view: AnyView) -> str:
@@ -32,6 +38,8 @@ def _preface(office: Office, view: AnyView, asked_for: bool) -> list[Section]:
         parts += wording.time_allowed(office.settings, clock.now())
     if view.outcome:
         parts.append("The whole game is attached as replay.html. Save it, and open it in a browser.")
+    if view.outcome and name in office.guests:
+        parts.append(_ARCHIVE)
     sections = [wording.welcome(view), wording.lesson(office.game.rules, view, office.settings)] if is_first else []
     return sections + ([Section("", parts)] if parts else [])
 
@@ -48,6 +56,11 @@ def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
         from pbem.judge.replays import replay_html
 
         files["replay.html"] = replay_html(game).encode()
+        if name in office.guests:
+            from pbem.judge.proof.archives import archive_bytes
+
+            if len(archive := archive_bytes(game)) <= limits.MAILED_ARCHIVE_BYTES:
+                files["archive.zip"] = archive
     return files
 
 

@@ -1,11 +1,12 @@
 """Deriving mail from finished steps. It can be broken off anywhere and done again, so a crash cannot lose any."""
 
 from pbem import clock
+from pbem.desk.hosted.notices import write_notices, write_proposals
 from pbem.desk.journal import Thread, Turn
 from pbem.desk.office import Office
 from pbem.engine.canonical import digest
 from pbem.engine.step import awaited
-from pbem.mail.transport.outbox import report_name
+from pbem.mail.transport.outbox import notice_name, report_name
 
 
 def catch_up(office: Office) -> None:
@@ -21,6 +22,8 @@ def catch_up(office: Office) -> None:
         _follow_address(office, name)
         _write_reports(office, name, again=mark != journal.settings)
     journal.settings = mark
+    write_notices(office)
+    write_proposals(office)
     office.save()
 
 
@@ -48,6 +51,13 @@ def _follow_address(office: Office, commander: str) -> None:
     turn.bounced.pop(commander, None)
     turn.posted.pop(report_name(turn.step, commander), None)
     turn.posted.pop(turn.reminders.pop(commander, ""), None)
+    turn.posted.pop(notice_name(turn.step, commander), None)
+    turn.proposals = [name for name in turn.proposals if not name.startswith(f"{turn.step:04}-{commander}-")]
+    if old and office.game.terms:
+        from pbem.desk.hosted.messages import write_farewell
+
+        write_farewell(office, commander, old)
+    office.heard_from(commander)
     office.journal.threads[commander] = Thread(new)
 
 
@@ -70,4 +80,5 @@ def _write_reports(office: Office, commander: str, again: bool) -> None:
         thread.reported, thread.ids = number, ids[:1] + ids[1:][-2:]
         if number == last:
             office.watch(name)
+            office.tell_deadline(commander)
         office.save()

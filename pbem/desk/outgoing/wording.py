@@ -15,6 +15,7 @@ from pbem.reports.form import block, form
 _LONGEST_LINK = 1800
 """Some mail programs cut a longer one short."""
 _EXAMPLES = 3
+IF_NO_REPLY = "After that, the host may end the game without your consent."
 
 
 def has_form(view: AnyView) -> bool:
@@ -48,6 +49,15 @@ def time_allowed(settings: Settings, now: float) -> list[Part]:
     return [
         f"Deadline: {earliest}, or later if this message was delayed. You have {spelled(deadline.length)}{holidays}. "
         f"{after}. If you miss it, {if_missed(settings)}."
+    ]
+
+
+def time_to_reply(settings: Settings, now: float) -> list[Part]:
+    """For the notice of a pledge."""
+    if not settings.deadline:
+        return []
+    return [
+        f"Reply by {settings.calendar.spelled(settings.calendar.after(now, settings.deadline.length))}. {IF_NO_REPLY}"
     ]
 
 

@@ -18,6 +18,7 @@ from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.files import is_mail, read_file, too_large
 from pbem.judge.game import Game
+from pbem.judge.hosted.pledges import is_closed
 from pbem.judge.orders.merge import is_aside, merge
 from pbem.judge.orders.pending import Pending, PendingFolder, Version
 from pbem.notation.blocks import Block, Header, find_blocks, near_miss, same_key, statements
@@ -31,6 +32,10 @@ _NEVER_TOO_LATE = ("protest", "resign", "offer")
 _PATTERN = "orders GAME COMMANDER step N key KEY"
 _NO_MOVE = ' They are not a move: you are still awaited. "pass" is a move.'
 _RESIGNING = ' You resign when the step runs. Until then, "cancel resign" takes that back.'
+_PLEDGED = (
+    "It is too late: the orders for step {step} are pledged, and nothing can be added to them or changed. "
+    "A standing order, dispatch or protest can be sent once the report has come."
+)
 
 
 class OrderFile(Struct, frozen=True):
@@ -146,6 +151,9 @@ def _weigh(checker: Checker, before: Pending, block: Block, store: bool) -> tupl
         verdict = "These orders have errors. Mend them and send the block again; until then you are awaited."
     if store and after.accepted.mentions("resign"):
         verdict += _RESIGNING
+    terms = view.seal.dice.terms
+    if terms and terms.host != view.reader.name and after.mentions("protest"):
+        verdict += f" This game has no neutral umpire: the host, who plays {terms.host}, will read your protest."
     earlier_lines = [line.statement.text for line in before.lines] if after is before else []
     remarks = merged.remarks if after is not before else []
     return Receipt(view, checked, len(merged.kept), verdict, remarks, earlier_lines), after
@@ -195,6 +203,17 @@ def check_on_view(rules: AnyRules, view: AnyView, file: OrderFile) -> Submission
     return result
 
 
+def standing_after(checker: Checker, before: Pending, blocks: Sequence[Block]) -> Pending:
+    """The orders that stand after a message's blocks, which change nothing if they are refused whole."""
+    after = before
+    try:
+        for block in (each for each in blocks if each.closed):
+            after = _weigh(checker, after, block, store=False)[1]
+    except PbemError:
+        return before
+    return after
+
+
 def _each_block(file: OrderFile, result: Submission) -> list[Block]:
     try:
         if len(blocks := _blocks(file)) > limits.BLOCKS:
@@ -241,6 +260,8 @@ def submit(game: Game, file: OrderFile, store: bool = True, too_late: Collection
             _must_fit(block, view, list(_forms_since_awaited(game, view)))
             if view.reader.name in too_late and any(keyword(s.text) not in _NEVER_TOO_LATE for s in block.statements):
                 raise PbemError("The time limit for this move has passed, so orders and dispatches are refused.")
+            if store and is_closed(game):
+                raise PbemError(_PLEDGED.format(step=game.number + 1))
         except PbemError as error:
             result.rejections.append(_rejection(block, error))
         else:

@@ -1,14 +1,19 @@
 """Proving a stored game: signatures, links, dice, a replay of every step, and the views made from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import Raw, Struct
 
 from pbem.engine.acts import End, Rewind, Start, Upgrade, perform, renews_dice, version_after
 from pbem.engine.canonical import digest, encode
+from pbem.engine.ruleset import AnyRules
+from pbem.engine.seats import PUBLIC
 from pbem.engine.step import AnyState
+from pbem.engine.views import AnyView, Seal
 from pbem.errors import PbemError
+from pbem.judge.proof.hosts_conduct import conduct_fault
 from pbem.judge.steps import Step, read_view
 from pbem.ledger import sshsig
 from pbem.ledger.dice import scheme_named
@@ -33,6 +38,18 @@ class Proof(Struct):
     rolls: int = 0
     views: int = 0
     signer: str = ""
+    seals: dict[int, Seal] = {}
+    """By step."""
+    view_files: dict[tuple[str, int], Callable[[], bytes]] = {}
+    """By commander and step, the reading of each view that was proved."""
+
+    def add_step(self, seal: Seal) -> None:
+        self.seals[seal.step] = seal
+        self.rolls += sum(map(len, seal.dice.rolls.values()))
+
+    def view(self, commander: str, step: int) -> tuple[AnyRules, AnyView] | None:
+        read = self.view_files.get((commander, step))
+        return read_view(read(), f"The view of {commander} at step {step}") if read else None
 
 
 def _seating_fault(step: Step) -> str:
@@ -90,11 +107,13 @@ class Verifier:
         scheme = scheme_named(dice.scheme, step.source)
         if why := self._version_fault(step, before) or self._link_fault(step, before):
             raise Broken(number, step.source, why)
-        if why := scheme.fault(dice, before.snapshot.dice if before else None):
+        if why := scheme.fault(step.seal, before.seal if before else None) or scheme.orders_fault(step.snapshot):
             raise Broken(number, step.source, why)
-        self.proof.rolls += sum(map(len, dice.rolls.values()))
+        self.proof.add_step(step.seal)
         self._prove_files(step)
         if why := _seating_fault(step) or (self._replay_fault(step, before) if before else ""):
+            raise Broken(number, step.source, why)
+        if dice.terms and (why := conduct_fault(step.view(PUBLIC), before.seal if before else None, step.act)):
             raise Broken(number, step.source, why)
         for commander in step.snapshot.commanders:
             self._prove_view(step, commander)
@@ -122,14 +141,11 @@ class Verifier:
         if snapshot.secret != (before.snapshot.secret if before and not renews_dice(step.act) else step.number):
             return f"names step {snapshot.secret} as the one that made its dice secret"
         if before is None:
-            past = (snapshot.previous, snapshot.dice.key, snapshot.dice.rolls, snapshot.order_files)
+            past = (snapshot.previous, snapshot.dice.key, snapshot.dice.rolls, snapshot.dice.draw, snapshot.order_files)
             return "has a history before step 0" if any((*past, step.sheets, step.events)) else ""
         if snapshot.previous != before.digest:
             return f"does not follow from {before.source}"
         changed = [name for name in _FROZEN if getattr(snapshot, name) != getattr(before.snapshot, name)]
-        old, new = before.snapshot.dice, snapshot.dice
-        if new.open != old.open or new.scheme != old.scheme:
-            changed.append("dice")
         return f"changes the game's {changed[0]}" if changed else ""
 
     def _prove_files(self, step: Step) -> None:
@@ -197,6 +213,7 @@ class Verifier:
             raise Broken(number, report_path, "is not what this pbem words from its view")
         self._views[commander] = digest(data)
         self.proof.views += 1
+        self.proof.view_files[commander, number] = partial(self._read, number, f"{commander}/{VIEW}")
 
 
 def verify_folder(store: Store) -> Proof:

@@ -24,6 +24,8 @@ from pbem.notation.text import fold
 COMPUTER = "computer"
 _ADDRESS = re.compile(r"(?!.*=\?)[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[\w-]+(\.[\w-]+)*", re.ASCII)
 _SERVER = re.compile(r"(?:(tls|starttls|plain)://)?([\w-]{1,63}(?:\.[\w-]{1,63})*)(?::([0-9]{1,5}))?", re.ASCII)
+_RELAY = re.compile(r"(?ai)(https?)://([\w-]{1,63}(?:\.[\w-]{1,63})*)(?::([0-9]{1,5}))?(?:/[\w.~/-]{0,200})?")
+_THIS_MACHINE = ("localhost", "127.0.0.1")
 _LOST_BACKSLASH = re.compile(r"[\b\t\n\f\r]")
 _PORTS = {"imap": {"tls": 993, "starttls": 143, "plain": 143}, "smtp": {"tls": 465, "starttls": 587, "plain": 25}}
 T = TypeVar("T")
@@ -42,6 +44,10 @@ class _DeadlineTable(Struct, frozen=True):
     holidays: list[Any] = []
     missed: Missed = Missed.STANDING
     strict: bool = False
+
+
+class _DiceTable(Struct, frozen=True):
+    relays: list[str] | None = None
 
 
 class Deadline(Struct, frozen=True):
@@ -86,7 +92,7 @@ class Server(Struct, frozen=True):
             raise PbemError("It should be HOST or HOST:PORT, with tls:// or starttls:// in front if need be.")
         ports = _PORTS[protocol]
         security = match[1] or ("starttls" if int(match[3] or 0) in (ports["starttls"], ports["plain"]) else "tls")
-        if security == "plain" and match[2] not in ("localhost", "127.0.0.1"):
+        if security == "plain" and match[2] not in _THIS_MACHINE:
             raise PbemError("plain:// would show the password and the reports to others. It is for localhost only.")
         return cls(security, match[2], int(match[3] or ports[security]))
 
@@ -101,6 +107,8 @@ class Settings(Struct, frozen=True):
     calendar: Calendar
     account: Account
     hold: int
+    relays: list[str] | None = None
+    """Where a hosted game fetches the beacon's rounds; None for the public ones."""
 
     def seated(self, commanders: list[str]) -> dict[str, str]:
         """Each commander's address, `computer` or nothing, under his name as the game spells it."""
@@ -180,6 +188,23 @@ def _account(raw: object, root: Path, faults: _Faults) -> Account:
     return replace(account, user=account.user or account.address)
 
 
+def _relay_in(text: str) -> str:
+    match = _RELAY.fullmatch(text)
+    if not match or int(match[3] or 0) > 65535:
+        raise PbemError(f'"{text}" should be an address such as https://relay.example.org.')
+    if match[1].lower() == "http" and match[2] not in _THIS_MACHINE:
+        raise PbemError(f'"{text}": plain http is for localhost only. Write https://.')
+    return text.rstrip("/")
+
+
+def _relays(table: _DiceTable, faults: _Faults) -> list[str] | None:
+    if table.relays is None:
+        return None
+    if len(table.relays) > limits.RELAYS:
+        faults.append(f"dice.relays: the list is over the limit of {limits.RELAYS} entries")
+    return list(filter(None, [faults.read("dice.relays", _relay_in, each.strip(), "") for each in table.relays]))
+
+
 def _with_full_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:
     named = [key for key in ("account", "maildir", "ca_file") if table.get(key) and isinstance(table[key], str)]
     try:
@@ -191,7 +216,7 @@ def _with_full_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:
 def read_settings(root: Path) -> Settings:
     path, faults = root / SETTINGS, _Faults()
     document = _document(path) if path.exists() else {}
-    faults += unknown_keys(document, ("players", "deadline", "mail"), "")
+    faults += unknown_keys(document, ("players", "deadline", "mail", "dice"), "")
     players = _players(document.get("players", {}), faults)
     table = convert(document.get("deadline", {}), _DeadlineTable, "deadline", faults) or _DeadlineTable()
     calendar = Calendar(
@@ -200,6 +225,7 @@ def read_settings(root: Path) -> Settings:
     )
     deadline, account = _deadline(table, faults), _account(document.get("mail", {}), root, faults)
     hold = faults.read("mail.hold", seconds, account.hold, 0)
+    relays = _relays(convert(document.get("dice", {}), _DiceTable, "dice", faults) or _DiceTable(), faults)
     if faults:
         raise PbemError(f"{path} has faults:", faults)
-    return Settings(path, players, deadline, calendar, account, hold)
+    return Settings(path, players, deadline, calendar, account, hold, relays)

@@ -41,6 +41,12 @@ _TIME_LIMIT = """\
 length = "{}"    # the rules' own limit, unless the players agree on another
 strict = true    # late orders are refused; there is no reminder, grace or hold"""
 
+DICE_SETTINGS = b"""
+# Where the beacon's rounds are fetched. Without these lines, three public relays of drand are asked in turn.
+# [dice]
+# relays = ["https://relay.example.org"]
+"""
+
 
 def first_settings(commanders: Sequence[str], players: Mapping[str, str], address: str, minutes: int | None) -> bytes:
     seated = dict.fromkeys(commanders, "")

@@ -1,11 +1,12 @@
 """Dice schemes: how a step's dice are committed to, drawn and checked. A game keeps the one that it began with."""
 
 from pbem.errors import PbemError
+from pbem.ledger.dice.hosted import HostedDice
 from pbem.ledger.dice.scheme import DiceScheme
 from pbem.ledger.dice.umpire import UmpireDice
 
-UMPIRE_DICE = UmpireDice()
-_SCHEMES: dict[str, DiceScheme] = {UMPIRE_DICE.name: UMPIRE_DICE}
+UMPIRE_DICE, HOSTED_DICE = UmpireDice(), HostedDice()
+_SCHEMES: dict[str, DiceScheme] = {each.name: each for each in (UMPIRE_DICE, HOSTED_DICE)}
 
 
 def scheme_named(name: str, source: str) -> DiceScheme:

@@ -1,7 +1,8 @@
 """The dice of a game with a neutral umpire. No player can foresee them, but whoever holds the folder can."""
 
-from pbem.engine.views import DiceRecord
+from pbem.engine.views import DiceRecord, Seal
 from pbem.ledger.dice.scheme import DiceScheme
+from pbem.ledger.records import Snapshot
 
 
 class UmpireDice(DiceScheme):
@@ -9,3 +10,10 @@ class UmpireDice(DiceScheme):
 
     def faces_key(self, record: DiceRecord) -> bytes:
         return bytes.fromhex(record.key)
+
+    def source_fault(self, seal: Seal, before: Seal | None) -> str:
+        is_hosted = seal.dice.terms or seal.dice.draw or seal.conduct
+        return "has the umpire's dice, but the records of a hosted game" if is_hosted else ""
+
+    def orders_fault(self, snapshot: Snapshot) -> str:
+        return ""

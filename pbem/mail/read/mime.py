@@ -2,6 +2,7 @@
 
 import re
 from binascii import a2b_qp
+from collections.abc import Collection
 from copy import copy
 from email.message import Message
 from email.parser import BytesFeedParser, BytesParser
@@ -104,3 +105,8 @@ def start_only(data: bytes) -> bytes:
 def searched_start(data: bytes) -> bytes:
     """As much of a message as is searched for a key or a bounce's cause. Parsing costs its lines times its depth."""
     return b"".join(data[: limits.HTML_BYTES].splitlines(keepends=True)[: limits.SEARCHED_LINES])
+
+
+def attachments_of(message: Message, names: Collection[str]) -> dict[str, bytes]:
+    """Those that have one of these names."""
+    return {name: payload_of(part) for part in message.walk() if (name := part.get_filename() or "") in names}

@@ -54,6 +54,12 @@ class Outbox:
         path = self.folder / SENT / message.path.name
         return path.exists() and Queued(path, path.read_bytes()).header("Message-ID") == message.header("Message-ID")
 
+    def was_refused(self, name: str) -> bool:
+        return (self.folder / REFUSED / name).exists()
+
+    def forget_refusal(self, name: str) -> None:
+        (self.folder / REFUSED / name).unlink(missing_ok=True)
+
     def file_under(self, folder: str, path: Path) -> None:
         """Take a message out of the queue, into `SENT` or `REFUSED`."""
         (self.folder / folder).mkdir(mode=disk.PRIVATE_FOLDER, exist_ok=True)
@@ -62,3 +68,8 @@ class Outbox:
 
 def report_name(step: int, commander: str) -> str:
     return f"{step:04}-{commander}-report.eml"
+
+
+def notice_name(step: int, guest: str) -> str:
+    """Of a pledge for the step after `step`."""
+    return f"{step:04}-{guest}-pledge.eml"

@@ -21,6 +21,8 @@ _LONGEST_COMMAND = 512
 class Refused(Struct, frozen=True):
     reason: str
     for_good: bool = False
+    may_be_taken: bool = False
+    """The connection broke, perhaps after the server had taken the message."""
 
 
 def _refused(code: int, answer: bytes | str) -> Refused:
@@ -102,7 +104,7 @@ class Carrier:
             self._drops += 1
             self.failed = self._drops >= _MOST_DROPS
             smtp.close()
-            return Refused(f"the connection to {self.server} broke: {error}")
+            return Refused(f"the connection to {self.server} broke: {error}", may_be_taken=True)
         return None
 
     def close(self) -> None:

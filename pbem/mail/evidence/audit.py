@@ -1,0 +1,42 @@
+"""All that saved mail adds to the proof of a game."""
+
+from collections.abc import Sequence
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from pbem.errors import PbemError
+from pbem.judge.proof.sent_views import Witness, attached
+from pbem.judge.proof.verifier import Proof
+from pbem.ledger.records import VIEW
+from pbem.mail.evidence.orders import OrdersAudit
+from pbem.mail.evidence.pledges import must_be_the_games_pledges, unagreed, unproved_draws
+from pbem.mail.evidence.saved import Saved
+from pbem.notation.text import fold
+
+
+def about(game: str, mail: Sequence[Saved]) -> list[Saved]:
+    own = [each for each in mail if each.tag.game == fold(game)]
+    if not own:
+        raise PbemError(f"None of the saved messages is about {game}.")
+    return own
+
+
+def views_in(mail: Sequence[Saved]) -> list[Witness]:
+    return [attached(each.path, each.files) for each in mail if VIEW in each.files]
+
+
+def unproved(proof: Proof, mail: Sequence[Saved], signers: Sequence[Ed25519PublicKey]) -> list[str]:
+    """What the mail leaves unproved, by step. What it disproves is raised as `Broken`."""
+    must_be_the_games_pledges(proof, mail, signers)
+    seals = list(proof.seals.values())
+    if not seals[0].dice.terms:
+        return []
+    guests = {name: None for seal in seals if seal.dice.terms for name in seal.dice.terms.guests}
+    boxes = {name: own for name in guests if (own := [each for each in mail if each.tag.commander == fold(name)])}
+    found = [(seal.step, why) for seal in seals for why in unagreed(seal)]
+    for name, own in (boxes or {name: [] for name in guests}).items():
+        found += [(seal.step, why) for seal in seals for why in unproved_draws(seal, name, own)]
+        found += OrdersAudit(proof, name, own).unproved()
+    last = max(proof.seals)
+    found += [(step, "its view is not given") for step in range(min(proof.seals), last) if step not in proof.seals]
+    return [f"Step {step}: {why}." for step, why in sorted(found)]

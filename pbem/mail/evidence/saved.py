@@ -1,0 +1,85 @@
+"""A player's saved messages: those that the judge sent him, and his own."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC
+from email.message import Message
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from pbem import limits
+from pbem.engine.prose import listing
+from pbem.errors import PbemError
+from pbem.judge.files import is_mail_name, read_file
+from pbem.judge.hosted.pledges import PLEDGE_FILE
+from pbem.ledger.litter import is_litter
+from pbem.ledger.records import SIGNATURE, VIEW
+from pbem.ledger.store import SIGNERS
+from pbem.mail.read.claims import claims_in
+from pbem.mail.read.letter import Letter, as_it_travelled, read_letter
+from pbem.mail.read.mime import attachments_of, header_of, parsed, payload_of
+from pbem.mail.read.quotations import squeezed
+from pbem.mail.read.responses import is_from_the_judge
+from pbem.mail.subjects import Tag
+from pbem.notation.text import text_in
+
+_KEPT = (VIEW, VIEW + SIGNATURE, PLEDGE_FILE, PLEDGE_FILE + SIGNATURE, SIGNERS)
+
+
+class Saved(Struct, frozen=True):
+    path: Path
+    letter: Letter
+    tag: Tag
+    """The game, commander and step that it is about."""
+    is_the_judges: bool
+    received: float | None
+    """When his own server took it in."""
+    files: dict[str, bytes]
+    text: str
+    """Of one of the judge's: its plain text, `squeezed`."""
+
+
+def _files_at(path: Path) -> list[Path]:
+    """A folder's subfolders count too, so that one may hold the mail that came and another what was sent."""
+    if not path.is_dir():
+        return [path]
+    return sorted(each for each in path.rglob("*") if is_mail_name(each.name) and not is_litter(each.as_posix()))
+
+
+def _received(message: Message) -> float | None:
+    """Only the topmost Received line is surely his own server's. Its date follows the last ";" (RFC 5322, 3.6.7)."""
+    with suppress(ValueError, OverflowError):
+        date = parsedate_to_datetime(header_of(message, "received").rpartition(";")[2])
+        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+    return None
+
+
+def _saved(path: Path) -> Saved | None:
+    data = as_it_travelled(read_file(path))
+    letter = read_letter(data)
+    if letter.refusal:
+        raise PbemError(f"{path} cannot be read. {letter.refusal}")
+    tags, is_the_judges = claims_in(letter).every, is_from_the_judge(letter)
+    if not (tags and (is_the_judges or letter.may_be_a_persons)):
+        return None
+    if not is_the_judges:
+        return Saved(path, letter, tags[0], False, None, {}, "")
+    try:
+        message = parsed(data)
+        files = attachments_of(message, _KEPT)
+        texts = [text_in(payload_of(part)) or "" for part in message.walk() if part.get_content_type() == "text/plain"]
+    except Exception as error:  # as in `read_letter`
+        raise PbemError(f"{path} is damaged, and cannot be read ({type(error).__name__}).") from None
+    return Saved(path, letter, tags[0], True, _received(message), files, squeezed(texts))
+
+
+def read_saved(paths: Sequence[Path]) -> list[Saved]:
+    """From files and folders. Messages that are about no game, and those of machines, are passed over."""
+    files = [file for path in paths for file in _files_at(path)]
+    if len(files) > limits.SAVED_MESSAGES:
+        raise PbemError(f"The saved mail is over the limit of {limits.SAVED_MESSAGES:,} messages.")
+    if not (mail := list(filter(None, map(_saved, files)))):
+        raise PbemError(f"No message of a game is in {listing(map(str, paths[:3]), 'or')}. Save each as an .eml file.")
+    return mail
