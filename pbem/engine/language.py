@@ -70,6 +70,10 @@ class Language(ABC):
         `of_group` is true if the line's subject includes a formation.
         """
 
+    def completed(self, order: UnitOrder) -> UnitOrder:
+        """An order as it is stored, now that its units are filled in. Few orders depend on whom they are given to."""
+        return order
+
     def read_clause(self, clause: VerbClause) -> UnitOrder:
         """The order that one clause gives by itself."""
         return clause.verb.read(self, clause.words)

@@ -304,7 +304,7 @@ class Reader:
         reading.condition = condition.text if condition else ""
         reading.predicate = " then ".join(order.text for order in orders)
         reading.text = reading.with_subjects(subjects, excepted)
-        reading.orders = [
+        addressed = [
             replace(
                 order,
                 text=f"{_phrase(subjects, excepted)} {order.text}",
@@ -316,6 +316,7 @@ class Reader:
             )
             for order in orders
         ]
+        reading.orders = [self.language.completed(order) for order in addressed]
 
     def _clauses(self, words: Words) -> list[VerbClause]:
         verbs = self.language.verbs

@@ -11,6 +11,7 @@ from pbem.rules.napoleon import scenario
 from pbem.rules.napoleon.battle import rehearsals
 from pbem.rules.napoleon.battle.phases import preview_orders
 from pbem.rules.napoleon.campaign import sequence
+from pbem.rules.napoleon.corrections import CORRECTIONS
 from pbem.rules.napoleon.language import CampaignLanguage
 from pbem.rules.napoleon.model import knowledge
 from pbem.rules.napoleon.model.blocks import SIDES, Army, Block
@@ -27,6 +28,7 @@ THREE_PLAYERS = Option("three-players", False, "The Anglo-Dutch and the Prussian
 
 class Napoleon(RuleSet[Position, Knowledge, Field]):
     name = "napoleon"
+    corrections = CORRECTIONS
     options = (THREE_PLAYERS,)
     dice_purposes = ("fire", "march", "lot")
     open_dice = False

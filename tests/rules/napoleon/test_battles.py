@@ -1,8 +1,13 @@
 """Napoleon by mail: who is asked and when, what he is shown, and the umpire's commands."""
 
+import re
+
 import pytest
 
+from pbem.judge.cases.runner import run_case_file
+
 from support.commands import pbem
+from support.paths import TESTS
 from support.turns import contents, flat, move, report, send, status, view
 
 SCENARIO = """
@@ -285,7 +290,9 @@ def amend(game, *words, status=0):
 
 def test_the_umpire_corrects_a_block_unseen_by_the_enemy(battle):
     amend(battle, "unit", "f7", "strength=1")
-    assert "f7: strength was 4, is now 1" in report(battle, "french") and "f7" not in report(battle, "allied")
+    assert "f7: strength was 4, is now 1" in report(battle, "french") and not re.search(
+        r"\bf7\b", report(battle, "allied")
+    )
     amend(battle, "unit", "r1", "at=ligny")
     assert block(battle, "r1")["post"] == "reserve"
     assert "needs a block for each column" in amend(battle, "unit", "f1", "at=gone", status=1)
@@ -342,7 +349,7 @@ def test_an_attack_that_the_ally_does_not_join_stops_short(three):
     move(three, "pass")
     send(three, "a1, a2 move Charleroi", who="anglo-dutch")
     move(three, "pass", who="prussian")
-    assert block(three, "a1")["at"] == "Nivelles" and "Too few are left to attack" in report(three, "anglo-dutch")
+    assert block(three, "a1")["at"] == "Nivelles" and "Too few blocks have come up to" in report(three, "anglo-dutch")
 
 
 def test_in_a_mixed_battle_one_ally_is_asked_and_the_others_plan_fights(three):
@@ -399,3 +406,42 @@ def test_an_ally_who_resigns_in_battle_leaves_his_army_to_the_other(three):
     assert fight_out(three) == {"anglo-dutch"}
     move(three, "resign g", who="anglo-dutch")
     assert status(three)["winner"] == "french"
+
+
+def test_a_commander_is_asked_only_while_a_column_is_breaking_and_is_told_which(game):
+    send(game, f"{ASK} when breaking", "standing all retreat below 0", who="allied")
+    move(game, AUTO, "f1, f2, f3, f4, f5, f6, f7, f8, f9, f10 move Ligny")
+    assert battles(game) == ["Ligny"] and events(game, "fire")
+    while battles(game):
+        assert where(game) == ("retreat", "allied")
+        assert "column is breaking" in report(game, "allied")
+        move(game, "pass", who="allied")
+
+
+def test_the_receipt_gives_the_chance_that_a_column_is_emptied(battle):
+    """Four dice that hit on a 6 take a last step 1 - (5/6)^4 of the time."""
+    pbem("amend", battle, "unit", "p1", "strength=1", "--reason", "a test")
+    move(battle, "f1 engage")
+    assert "the left column is breaking: 52%" in send(battle, "p3 fire", who="allied", command="check")
+
+
+@pytest.mark.parametrize(
+    "words", ["to Namur below 3 when breaking", "when breaking to Namur below 3", "Namur if breaking below 3"]
+)
+def test_when_breaking_may_stand_anywhere_in_an_order_to_retreat(game, words):
+    assert "standing all retreat to Namur below 3 when breaking" in send(game, f"standing all retreat {words}")
+
+
+@pytest.mark.parametrize(
+    ("case", "words"),
+    [
+        ("lost-approach-left-empty", "Fosses: the attacker came from there"),
+        ("lost-approach-is-open", "a2 loses 1 step in the rout"),
+        ("alarm-retreats", "since it cannot keep a column from breaking"),
+        ("alarm-retreats", "a1 loses 1 step by retreating while engaged"),
+        ("victor-reinforces-only-if-won", "The battle of Ligny is not won, so f7 cannot leave it"),
+        ("square-breaks-in-its-own-turn", "leaves square in the left: its battle turn begins with no enemy engaged"),
+    ],
+)
+def test_the_report_gives_the_cause(case, words):
+    assert words in flat(run_case_file(TESTS / "cases" / "napoleon" / f"{case}.toml").report)

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pbem.engine.refusals import Refusal
 from pbem.rules.napoleon.battle.fire import take_aim, targets_of
 from pbem.rules.napoleon.battle.membership import battle_of, joined_battle_of
+from pbem.rules.napoleon.battle.squares import loosen
 from pbem.rules.napoleon.model import refusals as no
 from pbem.rules.napoleon.model.blocks import COLUMNS, Arm, Block, Post, opponent
 from pbem.rules.napoleon.model.events import Manoeuvred
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.orders import Deed
-from pbem.rules.napoleon.retreat.routs import loosen
 
 
 def deploy(field: Field, block: Block, post: Post) -> None:
@@ -43,7 +43,7 @@ def _destination(field: Field, block: Block, deed: Deed) -> tuple[Post, bool]:
     if Post.RESERVE not in (post, to) and to is not post:
         raise no.NO_SIDESTEP(unit=block.name, post=to, via="the reserve")
     if block.is_guns and any(foe.forward for foe in field.posted(block.town, opponent(block.side), to)):
-        raise no.GUNS_ENGAGE(unit=block.name)
+        raise no.GUNS_BARRED(unit=block.name, column=to) if field.explains_in_full else no.GUNS_ENGAGE(unit=block.name)
     return to, False
 
 

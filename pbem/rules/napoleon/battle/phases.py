@@ -14,11 +14,13 @@ from pbem.rules.napoleon.battle.fire import fire
 from pbem.rules.napoleon.battle.manoeuvres import deploy, manoeuvre, must_be_able
 from pbem.rules.napoleon.battle.membership import battle_of, joined_battle_of
 from pbem.rules.napoleon.battle.reinforcements import battle_to_reinforce, reinforce
+from pbem.rules.napoleon.battle.squares import break_squares
+from pbem.rules.napoleon.corrections import TRUE_CAUSES
 from pbem.rules.napoleon.model import refusals as no
 from pbem.rules.napoleon.model.blocks import SIDES, Block, Post, Town, strongest_first, town_by_town
-from pbem.rules.napoleon.model.events import Deployed, Planned, Revealed
+from pbem.rules.napoleon.model.events import Deployed, Motive, Planned, Revealed
 from pbem.rules.napoleon.model.field import Field
-from pbem.rules.napoleon.model.orders import Deed, Deploy, Fight, Reinforce, Retreat
+from pbem.rules.napoleon.model.orders import RETREAT, Deed, Deploy, Fight, Reinforce, Retreat
 from pbem.rules.napoleon.model.position import Battle
 from pbem.rules.napoleon.retreat.refuges import refuge
 from pbem.rules.napoleon.retreat.routs import empty_column, rout, rout_if_broken, withdraw
@@ -28,12 +30,17 @@ Plan = Callable[[Field, Battle, Sequence[Block]], Iterable[AnOrder]]
 
 
 def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
-    """Note the battles for which each commander gives any order, and so takes out of his plan's hands."""
+    """Note the battles for which each commander gives any order, and so takes out of his plan's hands.
+
+    Play has broken the squares that were due to break as it came to a battle turn, but a scenario may begin in one.
+    """
+    if field.began.phase == RETREAT:
+        break_squares(field, field.side)
     for order in orders:
         for block in field.named(order.units):
             with suppress(Refusal):
                 if isinstance(order, Reinforce):
-                    battle = battle_to_reinforce(field, block, order.town)
+                    battle = battle_to_reinforce(field, block, order.town, order.if_won)
                 else:
                     battle = battle_of(field, block)
                 field.ordered.add((field.commander(block), battle.town))
@@ -75,7 +82,7 @@ def _carry_out(field: Field, orders: Iterable[AnOrder], deed: Callable[[Block, A
             try:
                 deed(block, order)
             except Refusal as refusal:
-                moot = refusal.cause in (no.NOT_IN_BATTLE, no.NO_BATTLE_NEAR, no.RETREATING, no.GONE)
+                moot = refusal.cause in (no.NOT_IN_BATTLE, no.NO_BATTLE_NEAR, no.LEFT_BATTLE, no.GONE)
                 if not (moot or block.id in order.unnamed):
                     field.play.lapse(order.text, [block.id], refusal)
 
@@ -90,6 +97,13 @@ def _for(field: Field, battle: Battle, orders: Sequence[AnOrder]) -> list[AnOrde
     return [replace(o, units=tuple(unit for unit in o.units if field.blocks[unit].at == battle.town)) for o in orders]
 
 
+def _tell_of_plan(field: Field, battle: Battle, blocks: Iterable[Block], motive: Motive | None = None) -> None:
+    """Tell the commanders of these blocks that their plan has acted."""
+    if motive is None or field.play.applies(TRUE_CAUSES):
+        for commander in sorted(set(map(field.commander, blocks))):
+            field.emit(Planned(rule="battle-plan", audience=only(commander), town=battle.town, motive=motive))
+
+
 def deployment_phase(field: Field, orders: Sequence[Deploy]) -> None:
     def take_post(block: Block, order: Deploy) -> None:
         deploy(field, block, order.post)
@@ -97,14 +111,17 @@ def deployment_phase(field: Field, orders: Sequence[Deploy]) -> None:
     _carry_out(field, orders, take_post)
     for battle in _battles(field):
         blocks, auto = strongest_first(field.at(battle.town, field.side)), left_to_plan(field, battle, [battle.town])
-        for commander in sorted(set(map(field.commander, auto))):
-            field.emit(Planned(rule="battle-plan", audience=only(commander), town=battle.town))
+        _tell_of_plan(field, battle, auto)
         _carry_out(field, planned(field, battle, plans.deployment, auto), take_post)
         for block in blocks:
             block.post = block.post or Post.RESERVE
         while column := empty_column(field, battle, field.side):  # what a forced step or allies at odds left out
             spare = (b for b in blocks if b.post is Post.RESERVE or sum(o.post is b.post for o in blocks) > 1)
-            min(spare, key=lambda block: block.post is not Post.RESERVE).post = column
+            block = min(spare, key=lambda block: block.post is not Post.RESERVE)
+            if field.play.applies(TRUE_CAUSES):
+                why = no.NEEDED(unit=block.name, column=column, town=battle.town)
+                field.play.lapse(f"{block.name} deploy {block.post}", [block.id], why)
+            block.post = column
         battle.deployed.append(field.side)
         counts = {post: len(field.posted(battle.town, field.side, post)) for post in Post}
         field.emit(Deployed(rule="nap-deploy", town=battle.town, side=field.side, counts=counts))
@@ -127,6 +144,17 @@ def claim_retreat(field: Field, block: Block, to: Town | None) -> Town:
     return town
 
 
+def _tell_motives(field: Field, battle: Battle, leaving: Sequence[Block]) -> None:
+    """Tell the commanders of the blocks that the plan is taking out of a battle why it does."""
+    if not leaving:
+        return
+    seen = field.as_seen()
+    resolve = plans.Resolve(seen, seen.battle_at(battle.town) or battle)
+    motives = {block: resolve.motive(seen.blocks[block.id]) or Motive.STUCK for block in leaving}
+    for motive in dict.fromkeys(motives.values()):
+        _tell_of_plan(field, battle, (block for block in leaving if motives[block] is motive), motive)
+
+
 def retreat_phase(field: Field, orders: Sequence[Retreat]) -> None:
     refuges: dict[Block, Town] = {}
 
@@ -136,7 +164,9 @@ def retreat_phase(field: Field, orders: Sequence[Retreat]) -> None:
     for battle in _battles(field):
         refuges.clear()
         _carry_out(field, _for(field, battle, orders), claim)
-        _carry_out(field, planned(field, battle, plans.retreats, left_to_plan(field, battle, [battle.town])), claim)
+        by_plan = planned(field, battle, plans.retreats, left_to_plan(field, battle, [battle.town]))
+        _tell_motives(field, battle, field.named(order.units[0] for order in by_plan))
+        _carry_out(field, by_plan, claim)
         if refuges:
             withdraw(field, battle, refuges)
 
@@ -156,8 +186,11 @@ def combat_phase(field: Field, orders: Sequence[Fight]) -> None:
         if field.battle_at(battle.town):
             # A duty that the orders left unmet falls to the plan, for all the blocks that have not acted.
             bound = plans.must_press(field, battle)
-            auto = field.at(battle.town, field.side) if bound else left_to_plan(field, battle, [battle.town])
-            _carry_out(field, planned(field, battle, plans.fighting, auto), fight)
+            unordered = left_to_plan(field, battle, [battle.town])
+            by_plan = planned(field, battle, plans.fighting, field.at(battle.town, field.side) if bound else unordered)
+            acting_now = field.named(order.units[0] for order in by_plan)
+            _tell_of_plan(field, battle, (block for block in acting_now if block not in unordered), Motive.MUST_PRESS)
+            _carry_out(field, by_plan, fight)
         if field.battle_at(battle.town):
             for block in engaged:
                 block.stood = True
@@ -166,6 +199,8 @@ def combat_phase(field: Field, orders: Sequence[Fight]) -> None:
 
 def reinforcement_phase(field: Field, orders: Sequence[Reinforce]) -> None:
     def come_up(block: Block, order: Reinforce) -> None:
+        if order.if_won and field.battle_at(block.at):
+            raise no.NOT_WON(unit=block.name, town=block.town)
         reinforce(field, block, order.town)
 
     _carry_out(field, orders, come_up)

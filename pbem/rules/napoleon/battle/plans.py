@@ -5,10 +5,13 @@ Each step yields orders for some of a side's blocks, and plays them on that fiel
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from pbem.engine.refusals import Refusal
+from pbem.rules.napoleon.battle.breaking import breaking_columns
 from pbem.rules.napoleon.battle.manoeuvres import deploy, pretend
 from pbem.rules.napoleon.battle.reinforcements import reinforce
+from pbem.rules.napoleon.corrections import PLAN_FEEDS
 from pbem.rules.napoleon.model.blocks import (
     COLUMNS,
     Arm,
@@ -19,6 +22,7 @@ from pbem.rules.napoleon.model.blocks import (
     strongest_first,
     town_by_town,
 )
+from pbem.rules.napoleon.model.events import Motive
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.orders import Deed, Deploy, Fight, Reinforce, Retreat, spelled
 from pbem.rules.napoleon.model.position import Battle
@@ -51,18 +55,39 @@ def deployment(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterato
         yield put(block, wishes[block] or (Post.RESERVE if block.is_cavalry else weakest))
 
 
-def gives_up(field: Field, battle: Battle, block: Block) -> bool:
-    """Whether the plan would take a block out of its battle."""
-    below = withdrawal_of(field, block, battle.town).below
-    ours, theirs = len(field.at(battle.town, field.side)), len(field.foes(battle.town, field.side))
-    helpers = [b for town in field.map.roads[battle.town] for b in field.at(town, field.side) if not b.retreated]
-    losing = ours < below if below is not None else 2 * (ours + sum(not b.post for b in helpers)) <= theirs
-    return losing and bool(retreats_open(field, battle, field.side))
+class Resolve:
+    """Judges whether the plan gives up one battle."""
+
+    def __init__(self, field: Field, battle: Battle) -> None:
+        self.field = field
+        self.battle = battle
+
+    @cached_property
+    def _cannot_hold(self) -> bool:
+        """Whether a column would still be breaking after all that the plan can do for it in this battle turn."""
+        trial, town = self.field.as_seen(), self.battle.town
+        battle = trial.battle_at(town)
+        assert battle
+        list(fighting(trial, battle, trial.at(town, trial.side)))
+        return bool(breaking_columns(trial, battle, trial.side))
+
+    def motive(self, block: Block) -> Motive | None:
+        """Why the plan would take a block out of the battle, or keep it out; None if it would not, or cannot."""
+        field, town, side = self.field, self.battle.town, self.field.side
+        if not retreats_open(field, self.battle, side):
+            return None
+        wish, ours = withdrawal_of(field, block, town), len(field.at(town, side))
+        helpers = [b for near in field.map.roads[town] for b in field.at(near, side) if not (b.retreated or b.post)]
+        if wish.below is None and 2 * (ours + len(helpers)) <= len(field.foes(town, side)):
+            return Motive.OUTNUMBERED
+        if wish.below is not None and ours < wish.below:
+            return Motive.BELOW
+        return Motive.BREAKING if wish.when_breaking and self._cannot_hold else None
 
 
 def retreats(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Retreat]:
     """The plan's retreats. Guns, who suffer most in a rout, go first, and a column's last block goes last."""
-    leaving = [block for block in strongest_first(blocks) if gives_up(field, battle, block)]
+    leaving = list(filter(Resolve(field, battle).motive, strongest_first(blocks)))
     if not leaving and _stuck(field, battle) and retreats_open(field, battle, field.side):
         leaving = strongest_first(blocks)
     gone: list[Block] = []
@@ -116,7 +141,23 @@ class _Tactician:
     def assailed(self, post: Post) -> bool:
         return any(foe.forward for foe in self.theirs(post))
 
+    def column_to_feed(self) -> Post | None:
+        """The column that is likeliest to be emptied, if any is breaking."""
+        if not self.field.play.applies(PLAN_FEEDS):
+            return None
+        return next(iter(breaking_columns(self.field, self.battle, self.side)), None)
+
+    def is_needed_elsewhere(self, block: Block, post: Post) -> bool:
+        """Whether a block in a quiet column should go back to the reserve, to feed another column that is breaking."""
+        others = strength(self.ours(post)) - block.strength
+        has_reserve = any(not other.is_guns for other in self.ours(Post.RESERVE))
+        if others <= _IN_DANGER or has_reserve or block.moves or must_press(self.field, self.battle):
+            return False
+        return self.column_to_feed() not in (None, post)
+
     def column_for_reserve(self) -> Post:
+        if breaking := self.column_to_feed():
+            return breaking
         failing = [p for p in COLUMNS if strength(self.ours(p)) <= _IN_DANGER and self.margin(p) <= 0]
         if failing := failing or [post for post in COLUMNS if self.assailed(post) and self.margin(post) < 0]:
             return min(failing, key=lambda post: (strength(self.ours(post)), self.margin(post)))
@@ -139,6 +180,8 @@ class _Tactician:
         if post is not Post.RESERVE:
             if block.is_guns:
                 return [Deed.FIRE]
+            if self.is_needed_elsewhere(block, post):
+                return [Deed.WITHDRAW, Deed(self.column_for_reserve())] if block.is_cavalry else [Deed.WITHDRAW]
             return [Deed.ENGAGE] if self.worth_engaging(post) else []
         to = self.column_for_reserve()
         if block.is_guns and self.assailed(to):
@@ -174,8 +217,9 @@ def fighting(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[
 
 
 def reinforcements(field: Field, battle: Battle, blocks: Sequence[Block]) -> Iterator[Reinforce]:
+    resolve = Resolve(field, battle)
     for block in town_by_town(blocks):
-        if may_reinforce(field, block, battle.town) and not gives_up(field, battle, block):
+        if may_reinforce(field, block, battle.town) and not resolve.motive(block):
             with suppress(Refusal):
                 reinforce(field, block, battle.town)
                 yield Reinforce(text=f"{block.name} reinforce {battle.town}", units=(block.id,), town=battle.town)

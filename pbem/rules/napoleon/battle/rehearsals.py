@@ -5,34 +5,43 @@ from collections.abc import Callable, Iterator, Sequence
 from pbem.engine.orders import UnitOrder
 from pbem.engine.phases import Rehearsed, Unordered
 from pbem.engine.prose import counted, listing
-from pbem.engine.refusals import Refusal
+from pbem.engine.refusals import Cause, Refusal
 from pbem.rules.napoleon.battle import plans
+from pbem.rules.napoleon.battle.breaking import alarms
 from pbem.rules.napoleon.battle.fire import die_needed, targets_of, way_of_firing
 from pbem.rules.napoleon.battle.manoeuvres import deploy, must_be_able, pretend
 from pbem.rules.napoleon.battle.phases import Plan, acting, claim_retreat, left_to_plan, planned
-from pbem.rules.napoleon.battle.reinforcements import reinforce
+from pbem.rules.napoleon.battle.reinforcements import battle_to_reinforce, claim_road, reinforce
+from pbem.rules.napoleon.battle.squares import loosen
 from pbem.rules.napoleon.model import refusals as no
 from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Block, Town
 from pbem.rules.napoleon.model.field import Field
-from pbem.rules.napoleon.model.orders import COMBAT, MOVEMENT, SET_UP, Deed, Deploy, Fight, Reinforce, Retreat
+from pbem.rules.napoleon.model.orders import MOVEMENT, SET_UP, Deed, Deploy, Fight, Reinforce, Retreat
 from pbem.rules.napoleon.model.position import Battle
 from pbem.rules.napoleon.retreat.refuges import retreats_open
-from pbem.rules.napoleon.retreat.routs import attrition, empty_column, loosen
+from pbem.rules.napoleon.retreat.routs import attrition, empty_column
 
 
 def conflicting_orders(field: Field, orders: Sequence[UnitOrder]) -> dict[int, Refusal]:
     """By entry, the refusals of second orders to a block in one battle turn, whichever of its phases they fall in."""
-    held: dict[str, UnitOrder] = {}
+    held: dict[str, list[UnitOrder]] = {}
     refused: dict[int, Refusal] = {}
-    for order in (order for order in orders if order.slot == COMBAT):
-        for block in (b for b in field.named(order.units) if b.id in held and b.id not in order.unnamed):
-            retreating = isinstance(order, Retreat) != isinstance(held[block.id], Retreat)
-            rejoining = retreating and isinstance(order, Reinforce)
-            cause = no.RETREATED if rejoining else no.RETREATING if retreating else no.ONE_ORDER
-            refused.setdefault(order.entry, cause(unit=block.name))
-        if order.entry not in refused and not order.condition:
-            held |= {unit: order for unit in order.units if unit not in order.unnamed}
+    for order in (order for order in orders if isinstance(order, Retreat | Fight | Reinforce)):
+        named = field.named(unit for unit in order.units if unit not in order.unnamed)
+        for block in named:
+            for earlier in held.get(block.id, ()):
+                if cause := _clash(earlier, order):
+                    refused.setdefault(order.entry, cause(unit=block.name))
+        for block in named if order.entry not in refused and not order.condition else ():
+            held.setdefault(block.id, []).append(order)
     return refused
+
+
+def _clash(earlier: UnitOrder, later: UnitOrder) -> Cause | None:
+    """Why one block cannot obey both of these orders; None if it can, by fighting and then reinforcing."""
+    if isinstance(earlier, Retreat) != isinstance(later, Retreat):
+        return no.RETREATED if isinstance(later, Reinforce) else no.RETREATING
+    return no.ONE_ORDER if earlier.slot == later.slot else None
 
 
 def _rehearsed(field: Field, order: UnitOrder, deed: Callable[[Block], str]) -> Rehearsed:
@@ -95,6 +104,11 @@ def rehearse_fight(field: Field, order: Fight) -> Rehearsed:
 def rehearse_reinforce(field: Field, order: Reinforce) -> Rehearsed:
     def deed(block: Block) -> str:
         origin = block.at
+        if order.if_won and field.battle_at(origin):
+            claim_road(field, block, battle := battle_to_reinforce(field, block, order.town, if_won=True))
+            return (
+                f"{block.name}: into the reserve at {battle.town} if {origin} is won in this turn. If not, it lapses."
+            )
         return f"{block.name}: from {origin} into the reserve at {reinforce(field, block, order.town).town}."
 
     return _rehearsed(field, order, deed)
@@ -172,6 +186,9 @@ def after_combat(field: Field, _: Sequence[UnitOrder]) -> Unordered:
                 result.completion.extend(ways[:1])
         if idle:
             result.notes.append(f"Doing nothing at {battle.town}: {listing(block.name for block in idle)}.")
+        if not column:
+            before_fire = f"At {battle.town}, after your moves and not counting your fire"
+            result.warnings.extend(f"{before_fire}, {alarm}." for alarm in alarms(field, battle, field.side))
     return result
 
 

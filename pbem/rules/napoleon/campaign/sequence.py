@@ -1,12 +1,17 @@
 """The sequence of play (turns, nap-deploy, nap-first, nap-sequence), and who is asked at each point of it."""
 
+from collections.abc import Callable
+from functools import cache, partial
+
 from pbem.engine.events import Audience
 from pbem.engine.phases import Phase
 from pbem.engine.place import Place
 from pbem.rules.napoleon.battle import phases, rehearsals
+from pbem.rules.napoleon.battle.breaking import breaking_columns
 from pbem.rules.napoleon.battle.reinforcements import may_join
+from pbem.rules.napoleon.battle.squares import break_squares
 from pbem.rules.napoleon.campaign import set_up, supply, victory
-from pbem.rules.napoleon.model.blocks import ALLIED, FRENCH, Block, opponent
+from pbem.rules.napoleon.model.blocks import ALLIED, FRENCH, Block, Town, opponent
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.orders import COMBAT, DEPLOYMENT, MOVEMENT, REINFORCEMENT, RETREAT, SET_UP, SUPPLY
 from pbem.rules.napoleon.model.position import Position
@@ -56,12 +61,12 @@ def _following(field: Field) -> Place:
     return Place(turn, place.side, PHASE_NAMES[PHASE_NAMES.index(place.phase) + 1])
 
 
-def _needs_orders(field: Field, block: Block, phase: str) -> bool:
+def _needs_orders(field: Field, block: Block, phase: str, is_breaking: Callable[[Town], bool]) -> bool:
     if phase in (DEPLOYMENT, RETREAT):
         near = (
             b for b in field.position.battles if b.town == block.at or (phase == RETREAT and may_join(field, block, b))
         )
-        return any(wants_asking(field, block, battle.town) for battle in near)
+        return any(wants_asking(field, block, battle.town, partial(is_breaking, battle.town)) for battle in near)
     return block.unplaced if phase == SET_UP else phase == MOVEMENT and bool(block.at)
 
 
@@ -70,8 +75,17 @@ def next_place(field: Field) -> Place:
     place = _following(field)
     if place.phase not in (COMBAT, REINFORCEMENT):
         field.ordered.clear()
-    blocks = (b for b in field.position.blocks if b.side == place.side and _needs_orders(field, b, place.phase))
-    field.position.asked = sorted({field.commander(block) for block in blocks})
+    if place.phase == RETREAT:
+        break_squares(field, place.side)
+
+    @cache
+    def is_breaking(town: Town) -> bool:
+        battle = field.battle_at(town)
+        return bool(battle and place.phase == RETREAT and breaking_columns(field, battle, place.side))
+
+    blocks = (block for block in field.position.blocks if block.side == place.side)
+    asked = {field.commander(block) for block in blocks if _needs_orders(field, block, place.phase, is_breaking)}
+    field.position.asked = sorted(asked)
     return place
 
 

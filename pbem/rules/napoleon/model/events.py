@@ -1,5 +1,6 @@
 """What can happen in a campaign. The enemy is never shown a block's id (fog)."""
 
+from enum import StrEnum
 from typing import Self
 
 from msgspec import Struct
@@ -8,6 +9,26 @@ from msgspec.structs import replace
 from pbem.engine.events import Event
 from pbem.engine.seats import Seat
 from pbem.rules.napoleon.model.blocks import Army, Face, Post, Town
+
+
+class Bar(StrEnum):
+    """What closes a town to a retreat (nap-retreat-2). Both sides can see each of these."""
+
+    NO_ROAD = "no-road"
+    BATTLE = "battle"
+    ENEMY = "enemy"
+    NO_APPROACH = "no-approach"
+    APPROACH = "approach"
+
+
+class Motive(StrEnum):
+    """Why a battle plan retreats, or acts although its commander has given orders."""
+
+    OUTNUMBERED = "outnumbered"
+    BELOW = "below"
+    BREAKING = "breaking"
+    STUCK = "stuck"
+    MUST_PRESS = "must-press"
 
 
 class _Ours(Event, frozen=True, kw_only=True):
@@ -50,6 +71,9 @@ class Retreated(_Counted, frozen=True, kw_only=True, tag="retreat"):
 class Eliminated(_Counted, frozen=True, kw_only=True, tag="eliminated"):
     """Blocks are lost. Its rule says why."""
 
+    barred: dict[Town, Bar] = {}
+    """If they had no retreat, what closed each neighbouring town."""
+
 
 class ForcedMarch(_Ours, frozen=True, kw_only=True, tag="forced-march"):
     roll: int
@@ -82,9 +106,10 @@ class Revealed(Event, frozen=True, kw_only=True, tag="columns"):
 
 
 class Planned(Event, frozen=True, kw_only=True, tag="plan"):
-    """A commander's battle plan has deployed for him. He alone is told."""
+    """A commander's battle plan has deployed for him or, if it has a motive, acted on that. He alone is told."""
 
     town: Town
+    motive: Motive | None = None
 
 
 class Manoeuvred(_Ours, frozen=True, kw_only=True, tag="manoeuvre"):

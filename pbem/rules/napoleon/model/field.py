@@ -1,17 +1,18 @@
 """The theatre while a step runs: a position, its map, and the few ways to change it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from pbem.board.towns import TownMap
 from pbem.engine.events import Audience
 from pbem.engine.play import Play
-from pbem.engine.seats import Seat
+from pbem.engine.seats import PUBLIC, Seat
 from pbem.rules.common.undo import Restore, Undoable, restore_fields
+from pbem.rules.napoleon.corrections import TRUE_CAUSES
 from pbem.rules.napoleon.model import knowledge
 from pbem.rules.napoleon.model.blocks import Army, Block, Fate, Post, Town, ids, opponent
-from pbem.rules.napoleon.model.events import Eliminated
+from pbem.rules.napoleon.model.events import Bar, Eliminated
 from pbem.rules.napoleon.model.position import Battle, Position
 
 
@@ -50,6 +51,12 @@ class Field(Undoable[Block]):
         """Whose player turn, deployment or battle turn it is."""
         return self.play.place.side
 
+    @property
+    def explains_in_full(self) -> bool:
+        """Whether a refusal may have its fullest cause. The cause of a lapse is stored, so that needs a correction."""
+        is_check = self.play.reader is not PUBLIC  # a step, too, tries some orders without dice
+        return is_check or self.play.applies(TRUE_CAUSES)
+
     def named(self, block_ids: Iterable[str]) -> list[Block]:
         return [self.blocks[block] for block in block_ids]
 
@@ -84,11 +91,11 @@ class Field(Undoable[Block]):
         """Blocks shuffled by the sealed dice. Six dice each make ties too rare to matter."""
         return sorted(blocks, key=lambda _: [self.play.dice.roll("lot") for _ in range(6)])
 
-    def eliminate(self, blocks: Sequence[Block], rule: str) -> None:
+    def eliminate(self, blocks: Sequence[Block], rule: str, barred: Mapping[Town, Bar] | None = None) -> None:
+        """Take blocks out of play. If that is for want of a retreat, `barred` is what closes each town to them."""
         for army, lot in by_army(blocks, lambda block: (block.town,)):
-            self.emit(
-                Eliminated(rule=rule, side=army.side, army=army, count=len(lot), town=lot[0].town, units=ids(lot))
-            )
+            event = Eliminated(rule=rule, side=army.side, army=army, count=len(lot), town=lot[0].town, units=ids(lot))
+            self.emit(replace(event, barred=dict(barred)) if barred and self.play.applies(TRUE_CAUSES) else event)
         for block in blocks:
             block.at, block.fate, block.strength = None, Fate.ELIMINATED, 0
             block.leave_battle()

@@ -76,6 +76,13 @@ class Reinforce(_InBattle, frozen=True, kw_only=True, tag="reinforce"):
 
     phase: str = REINFORCEMENT
     town: Town | None = None
+    if_won: bool = False
+    """Whether it is given to blocks that are in a battle, and can go only if that is won first."""
+
+    @property
+    def slot(self) -> str:
+        """Blocks that are to go once their battle is won may have orders to fight it, too."""
+        return REINFORCEMENT if self.if_won else COMBAT
 
 
 def spelled(deeds: Sequence[Deed]) -> str:

@@ -31,13 +31,18 @@ MUST_STOP = CAUSES.add("must-stop", "move-range", "Blocks must stop at {town}, w
 ROAD_FULL = CAUSES.add(
     "road-full",
     "nap-roads",
-    "{count} blocks would use the {kind} road from {origin} to {town}; the limit is {limit}{why}.",
+    "{count} blocks would use the {kind} road from {origin} to {town}; the limit is {limit}{why}. "
+    "Both directions count, and so do an ally's blocks.",
 )
 NIGHT = CAUSES.add("night", "night", "It is night, and nobody may attack {town}.")
 TOO_FEW = CAUSES.add(
     "too-few", "attack-size", "An attack on the {defenders} blocks in {town} needs {needed}, and has {count}."
 )
-STOPPED_SHORT = CAUSES.add("stopped-short", "attack-size", "Too few are left to attack {town}, so they stop at {stop}.")
+STOPPED_SHORT = CAUSES.add(
+    "stopped-short",
+    "attack-size",
+    "Too few blocks have come up to {town} to fill three columns, so they stop at {stop}.",
+)
 
 # Battle
 NOT_IN_BATTLE = CAUSES.add("not-in-battle", "board", "{unit} is not in a battle.")
@@ -48,6 +53,8 @@ BEFORE_BATTLE = CAUSES.add(
     'If you attack, you are asked afterwards or your plan fights: see "standing TOWN deploy BLOCK left".',
 )
 NOT_YET = CAUSES.add("not-yet", "nap-sequence", "It is not your battle turn at {town}.")
+NOT_BEGUN = CAUSES.add("not-begun", "nap-sequence", "The battle of {town} begins only when both sides have deployed.")
+LEFT_BATTLE = CAUSES.add("left-battle", "nap-retreat-1", "{unit} has retreated, and is in no battle.")
 MUST_STAND = CAUSES.add(
     "must-stand", "nap-stand", "There is no retreat from {town} before the battle begins.", "Deploy."
 )
@@ -56,10 +63,13 @@ DEPLOYED = CAUSES.add("deployed", "board", "{unit} is already deployed.")
 EMPTY_COLUMN = CAUSES.add(
     "empty-column", "board", "Your {column} column at {town} has no block.", "Write: BLOCK deploy {column}"
 )
+NEEDED = CAUSES.add("needed", "board", "The {column} column at {town} would have had no block, so {unit} stands there.")
 WOULD_ROUT = CAUSES.add(
     "would-rout", "rout", "These moves empty your {column} column at {town}.", "To give up the battle, retreat."
 )
-ACTED = CAUSES.add("acted", "battle-move", "{unit} moves or fires once in a battle turn; only cavalry may move twice.")
+ACTED = CAUSES.add(
+    "acted", "battle-move", "{unit} has had its turn. A block either fires or moves, and only cavalry moves twice."
+)
 ONE_ORDER = CAUSES.add(
     "one-order",
     "battle-move",
@@ -71,10 +81,20 @@ NO_SIDESTEP = CAUSES.add("no-sidestep", "battle-move", "{unit} can reach the {po
 IN_RESERVE = CAUSES.add("in-reserve", "battle-move", "{unit} is in the reserve.", "Deploy it to a column first.")
 ALREADY_ENGAGED = CAUSES.add("already-engaged", "nap-arrows", "{unit} is already engaged.")
 GUNS_ENGAGE = CAUSES.add("guns-engage", "battle-move", "{unit} is artillery, and never engages.")
-IN_SQUARE = CAUSES.add("in-square", "nap-square", "{unit} is in square until no enemy is engaged in its column.")
+GUNS_BARRED = CAUSES.add(
+    "guns-barred",
+    "battle-move",
+    "{unit} is artillery, and cannot enter the {column} column while the enemy is engaged in it.",
+)
+IN_SQUARE = CAUSES.add(
+    "in-square", "nap-square", "{unit} is in square, which does not move, and which it cannot leave while engaged."
+)
 NO_SQUARE = CAUSES.add("no-square", "nap-square", "{unit} cannot form square: {why}.")
 NOT_ENGAGED = CAUSES.add(
-    "not-engaged", "battle-fire", "{unit} fires only when engaged.", "Engage now, and fire in your next battle turn."
+    "not-engaged",
+    "battle-fire",
+    "{unit} fires only when engaged, and no enemy is engaged with it by then.",
+    "Engage now, and fire in your next battle turn.",
 )
 MASKED = CAUSES.add("masked", "battle-fire", "{unit} cannot fire: friends are in the enemy's {column} column.")
 MUST_PRESS = CAUSES.add("must-press", "lull", "After a quiet round at {town} you must engage or retreat.")
@@ -85,10 +105,15 @@ TOO_MANY_RETREATS = CAUSES.add(
 )
 BAD_RETREAT = CAUSES.add("bad-retreat", "nap-retreat-2", "{unit} cannot retreat to {to}: {why}.", "{mend}")
 NO_RETREAT = CAUSES.add("no-retreat", "nap-retreat-5", "{unit} has no legal retreat from {town}, and must stay.")
+SHUT_IN = CAUSES.add("shut-in", "nap-retreat-5", "{unit} has no legal retreat from {town}, and must stay. {why}.")
 RETREATED = CAUSES.add(
     "retreated", "nap-retreat-3", "{unit} has retreated, and joins no battle for the rest of this turn."
 )
 BUSY = CAUSES.add("busy", "nap-reinforce", "{unit} is already in a battle.")
+NOT_WON = CAUSES.add("not-won", "nap-reinforce", "The battle of {town} is not won, so {unit} cannot leave it.")
+NO_BATTLE_THERE = CAUSES.add(
+    "no-battle-there", "nap-reinforce", "There is no battle at {town} by then for {unit} to join."
+)
 NO_BATTLE_NEAR = CAUSES.add("no-battle-near", "nap-reinforce", "{unit} is not next to {battle}.")
 WHICH_BATTLE = CAUSES.add("which-battle", "nap-reinforce", "{unit} is next to several battles.", "Name one: {towns}.")
 FIRST_TURN = CAUSES.add(

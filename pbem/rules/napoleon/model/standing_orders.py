@@ -1,5 +1,7 @@
 """The standing orders of Napoleon: what they are, and what a stored one means."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from pbem.engine.standing import Topic
@@ -7,13 +9,15 @@ from pbem.rules.napoleon.model.blocks import Block, Post, Town
 from pbem.rules.napoleon.model.field import Field
 
 ASK_BY_DEFAULT = "ask above 6"
+WHEN_BREAKING = "when breaking"
 TOPICS = (
     Topic(
         "battle",
-        "battle auto|ask|ask above N",
+        "battle auto|ask|ask above N|ask when breaking",
         ASK_BY_DEFAULT,
         "Whether your battle plan fights for you, or you are asked for your deployment and each battle turn: always, "
-        "or once more than N of your blocks have joined the battle.",
+        "once more than N of your blocks have joined the battle, or only while a column is breaking.",
+        notes={f"ask {WHEN_BREAKING}": "Your plan deploys and fights. You are asked while a column is breaking."},
     ),
     Topic(
         "deploy",
@@ -30,17 +34,21 @@ TOPICS = (
     ),
     Topic(
         "retreat",
-        "retreat [to TOWN...] [below N]",
+        "retreat [to TOWN...] [below N] [when breaking]",
         "when outnumbered two to one; to the most friends",
-        "Where your blocks go if they can, in any retreat or rout; and below how many blocks the plan gives up.",
+        "Where your blocks go if they can, in any retreat or rout; below how many blocks the plan gives up; and "
+        "whether it also does when it cannot keep a column from breaking.",
     ),
     Topic("supply", "supply first", "the weakest", "Blocks that are to be lost first when a supply town is taken."),
 )
 
 
-def wants_asking(field: Field, block: Block, town: Town) -> bool:
+def wants_asking(field: Field, block: Block, town: Town, is_breaking: Callable[[], bool]) -> bool:
     """Whether a block's commander wants to give the orders for the battle in this town himself."""
-    words = (field.standing_order(block, "battle", town) or ASK_BY_DEFAULT).split()
+    wish = field.standing_order(block, "battle", town) or ASK_BY_DEFAULT
+    if wish.endswith(WHEN_BREAKING):
+        return is_breaking()
+    words = wish.split()
     joined = [
         b for b in field.position.blocks if town in (b.at, b.fought_at) and field.commander(b) == field.commander(block)
     ]
@@ -65,13 +73,17 @@ def may_reinforce(field: Field, block: Block, town: Town) -> bool:
 
 
 class Withdrawal(Struct, frozen=True):
-    """A standing order to retreat: the towns to prefer, and below how many blocks to give up."""
+    """A standing order to retreat: the towns to prefer, and when to give up."""
 
     towns: list[Town]
     below: int | None
+    when_breaking: bool
 
 
 def withdrawal_of(field: Field, block: Block, town: Town) -> Withdrawal:
-    words = (field.standing_order(block, "retreat", town) or "").split()
+    """A block's standing order to retreat from the battle in this town."""
+    wish = field.standing_order(block, "retreat", town) or ""
+    words = wish.removesuffix(WHEN_BREAKING).split()
     below = int(words[-1]) if words[-2:-1] == ["below"] else None
-    return Withdrawal(words[1 : None if below is None else -2] if words[:1] == ["to"] else [], below)
+    towns = words[1 : None if below is None else -2] if words[:1] == ["to"] else []
+    return Withdrawal(towns, below, wish.endswith(WHEN_BREAKING))

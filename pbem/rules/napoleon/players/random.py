@@ -8,6 +8,7 @@ from pbem.engine.views import View
 from pbem.rules.napoleon.battle.manoeuvres import deeds_open
 from pbem.rules.napoleon.campaign.sequence import PHASE_NAMES
 from pbem.rules.napoleon.campaign.set_up import zone_of
+from pbem.rules.napoleon.corrections import PLAN_FEEDS, VICTOR_REINFORCES
 from pbem.rules.napoleon.model.blocks import COLUMNS, Block, Post, Town
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.knowledge import Knowledge
@@ -80,6 +81,10 @@ def _battle_turn(field: Field, mine: Sequence[Block], stream: Random) -> Iterato
             yield f"{block.name} {stream.choice(_DEEDS)}"
     if stream.random() < 0.7:
         yield "all fire"
+    if field.play.applies(VICTOR_REINFORCES):
+        for battle in field.position.battles:
+            if next_door := [block for block in mine if block.post and block.at in field.map.roads[battle.town]]:
+                yield f"{stream.choice(next_door).name} reinforce {battle.town}"
 
 
 def _standing_orders(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
@@ -95,3 +100,5 @@ def _standing_orders(field: Field, mine: Sequence[Block], stream: Random) -> Ite
             f"standing {block.name} supply first",
         )
     )
+    if field.play.applies(PLAN_FEEDS) and stream.random() < 0.4:  # a seeded game of version 1 stays the same
+        yield f"standing all {stream.choice(('battle ask', 'retreat', f'retreat to {near}'))} when breaking"

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from pbem.engine.refusals import Refusal
+from pbem.rules.napoleon.battle.squares import loosen
 from pbem.rules.napoleon.model.blocks import COLUMNS, Block, Post, Town, ids, opponent
 from pbem.rules.napoleon.model.events import Retreated, Routed, Won, Worn
 from pbem.rules.napoleon.model.field import Field, by_army, own_side
 from pbem.rules.napoleon.model.position import Battle
-from pbem.rules.napoleon.retreat.refuges import refuge
+from pbem.rules.napoleon.retreat.refuges import bars, refuge
 
 
 def attrition(field: Field, block: Block, chased: bool = False) -> int:
@@ -54,7 +55,7 @@ def flee(field: Field, battle: Battle, side: str) -> None:
     try:
         _leave(field, battle, {block: refuge(field, battle, block) for block in blocks}, "nap-retreat-2")
     except Refusal:
-        field.eliminate(blocks, "nap-retreat-5")
+        field.eliminate(blocks, "nap-retreat-5", bars(field, battle, side))
     field.position.battles.remove(battle)
     field.emit(Won(rule="rout", town=battle.town, side=opponent(side)))
     for block in field.foes(battle.town, side):
@@ -76,10 +77,3 @@ def rout_if_broken(field: Field, battle: Battle, side: str, rule: str = "rout") 
         rout(field, battle, side, rule, column)
     else:
         loosen(field, battle)
-
-
-def loosen(field: Field, battle: Battle) -> None:
-    """Take blocks that are no longer engaged out of square. They may form it again (nap-square)."""
-    for block in field.position.blocks:
-        if block.at == battle.town and not field.engaged_with(block):
-            block.square = block.stood = False

@@ -7,6 +7,7 @@ from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
 from pbem.rules.napoleon.battle.manoeuvres import deeds_open
 from pbem.rules.napoleon.battle.reinforcements import may_join
 from pbem.rules.napoleon.campaign.set_up import town_limit, zone_of
+from pbem.rules.napoleon.corrections import VICTOR_REINFORCES
 from pbem.rules.napoleon.model.blocks import Block, Post, Town, strongest_first
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.orders import (
@@ -27,7 +28,8 @@ from pbem.rules.napoleon.wording.situation import ROAD_KEY, lots, roads_from
 
 Note = tuple[str, str]
 _BY_PLAN = (
-    'Your plan acts in a battle for which you give no order; to be asked no more, add "standing all battle auto".'
+    'Your plan acts in a battle for which you give no order. To be asked less, add "standing all battle ask when '
+    'breaking"; or never, "standing all battle auto".'
 )
 _FIGHT = (
     'Each block does one thing: "fire", "engage", "withdraw", "form square" or "deploy left". Cavalry may move '
@@ -65,7 +67,11 @@ def advice(field: Field, mine: Sequence[Block]) -> Section:
         RETREAT: [f'Up to {field.tables.battle.retreats} blocks in a battle may "retreat TOWN".', _FIGHT],
         COMBAT: [_FIGHT],
     }
-    return Section("Your battle turn", [" ".join([*left.get(place.phase, ()), _REINFORCE, _BY_PLAN])])
+    sentences = [*left.get(place.phase, ()), _REINFORCE]
+    towns = [battle.town for battle in field.position.battles]
+    if field.play.applies(VICTOR_REINFORCES) and any(b in field.map.roads[a] for a in towns for b in towns):
+        sentences.append('So may one from a battle that is won in this turn: "fire then reinforce TOWN".')
+    return Section("Your battle turn", [" ".join([*sentences, _BY_PLAN])])
 
 
 def form_notes(field: Field, mine: Sequence[Block]) -> Iterator[Note]:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 from pbem.engine.prose import Part, Passage, Section, Verbatim, counted, listing
+from pbem.rules.napoleon.battle.breaking import alarms
 from pbem.rules.napoleon.model.blocks import COLUMNS, SIDES, Block, Post, opponent, strongest_first
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.position import Battle
-from pbem.rules.napoleon.retreat.refuges import retreats_open
+from pbem.rules.napoleon.retreat.refuges import bars, retreats_open, spelled_bars
 from pbem.rules.napoleon.wording.passages import in_brief
 from pbem.rules.napoleon.wording.situation import named, packed
 
@@ -56,8 +57,11 @@ def board(field: Field, battle: Battle, near: str) -> Section:
     parts: list[Part] = [_reserve(field, battle, far), Verbatim(lines), _reserve(field, battle, near)]
     if any(block.forward for block in field.position.blocks if block.at == battle.town):
         parts.append(Passage(f"Engaged in the enemy's column: ^ {near.title()}, v {far.title()}."))
-    retreats = listing(retreats_open(field, battle, near), "or") or "nowhere"
-    parts.append(Passage(f"The {near.title()} line of retreat: {retreats}."))
+    if len(battle.deployed) == len(SIDES):
+        parts += [Passage(f"For the {near.title()} side, {alarm}.") for alarm in alarms(field, battle, near)]
+    retreats = listing(retreats_open(field, battle, near), "or")
+    why_none = [] if retreats else spelled_bars(bars(field, battle, near))
+    parts.append(Passage(f"The {near.title()} line of retreat: {retreats or 'nowhere'}.", why_none))
     if battle.lull:
         parts.append(Passage(f"{counted(battle.lull, 'quiet round')}: the attacker must engage or retreat."))
     title = f"The battle of {battle.town}: the {battle.attacker.title()} side attacks"
