@@ -89,3 +89,17 @@ def test_its_scenario_starts_a_game_with_the_same_units(stored):
         return sorted(unit for seat in snapshot(game, 0)["state"]["seats"] for unit in seat["units"])
 
     assert units(stored / "again") == units(stored / "game")
+
+
+def test_it_is_upgraded_in_mid_game_played_out_and_verified(stored):
+    game, last = stored / "game", last_step(stored / "game")
+    before, latest = contents(game / "steps"), rules.load(status(game)["rules"]).latest_version
+    if (version := status(game)["rules_version"]) == latest:
+        pytest.skip("its rules have no later version")
+    pbem("upgrade", game, "--reason", "Agreed by all.")
+    pbem("autoplay", game)
+    end = last_step(game)
+    assert status(game)["over"] and end > last + 1
+    assert [snapshot(game, step)["rules_version"] for step in (last, last + 1, end)] == [version, latest, latest]
+    assert f"steps 0 to {end}" in pbem("verify", game, "--strict")
+    assert before.items() <= contents(game / "steps").items()

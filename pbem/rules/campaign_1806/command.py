@@ -67,7 +67,11 @@ def initiative_of(field: Field, unit: Unit) -> int:
 def why_out_of_command(field: Field, unit: Unit) -> Refusal:
     """Why a unit that is on the map and has yet to move was not put in command."""
     if unit.is_leader:
-        return no.NOT_TAKEN(unit=unit.name)
+        span, own = field.tables.command.commander_range, (u for u in field.position.units if u.side == unit.side)
+        commanders = [field.started_at[u.id] for u in own if u.rating and u.id in field.started_at]
+        if any(field.grid.distance(at, unit.hex) <= span for at in commanders):
+            return no.NOT_TAKEN(unit=unit.name)
+        return no.NO_COMMANDER(unit=unit.name, most=span)
     corps = (u for u in field.position.units if unit.command and (u.side, u.command) == (unit.side, unit.command))
     officers = [other for other in corps if other.is_leader and other.id in field.started_at]
     if not officers:
@@ -94,7 +98,7 @@ class CampaignMovement(Movement):
             if chance < 1 and field.is_readers(unit):
                 shaken = ", its corps being demoralised" if field.is_demoralised(unit) else ""
                 why = why_out_of_command(field, counter).reason
-                self.notes.append(f"{why} It moves on a die of {needs} or less ({chance:.0%}){shaken}.")
+                self.notes.append(f"{why} The move needs a die of {needs} or less ({chance:.0%}){shaken}.")
             return
         roll, own = field.play.dice.roll("initiative"), Audience(sides=(unit.side,))
         throw = Initiative(rule="initiative", audience=own, unit=unit.id, roll=roll, needs=needs, passed=roll <= needs)

@@ -34,8 +34,13 @@ CORPS_DEMORALISED = CAUSES.add(
 )
 
 # Why a unit is out of command
+NO_COMMANDER = CAUSES.add(
+    "no-commander", "initiative", "{unit} is out of command: no commander began the turn within {most} hexes."
+)
 NOT_TAKEN = CAUSES.add(
-    "not-taken", "initiative", "{unit} is out of command: no commander in range has a place for him."
+    "not-taken",
+    "initiative",
+    "{unit} is out of command: each commander in range has all the officers that he can take.",
 )
 NO_OFFICER = CAUSES.add("no-officer", "initiative", "{unit} is out of command: it has no officer on the map.")
 OFFICER_OUT = CAUSES.add("officer-out", "initiative", "{unit} is out of command, as is its officer, {officer}.")

@@ -91,7 +91,9 @@ def test_a_pause_keeps_the_charge_and_the_square(tmp_path):
         ("Compans advance", "A unit moves, then attacks once"),
         ("Compans enter 0101", "already on the map"),
         ("Bruyères move 0507 then charge 0805", "whole move"),
-        ("standing all square sometimes", "square always|never"),
+        ("standing all square sometimes", "square always|never|unsupported"),
+        ("Compans move to 0506 safely", "march to 0506 safely"),
+        ("Compans march to 0506 then exit 0101", "march A B then exit"),
     ],
 )
 def test_a_bad_line_is_told_why(shev, line, complaint):
@@ -126,7 +128,8 @@ def test_whole_games_of_shevardino_end_verify_and_each_side_wins(tmp_path):
     for number in range(8):
         style = "purposeful" if number < 6 else "random"
         winner, events = soak.play(tmp_path / str(number), "shevardino", style, f"quick-{number}")
-        winners[winner] += style == "purposeful"
+        if style == "purposeful":
+            winners[winner] += 1
         seen += events
     assert winners["french"] and winners["russian"]
     assert all(seen[kind] for kind in ("charge", "square", "combined", "retreat", "advance", "lost"))

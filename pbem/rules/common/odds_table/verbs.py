@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from pbem.engine.language import Verb
 from pbem.engine.orders import UnitOrder
 from pbem.engine.phases import OrderKind, Rehearsed
+from pbem.engine.refusals import MALFORMED
 from pbem.notation.words import Words
 from pbem.rules.common.odds_table.combat.attacks import Attacks
 from pbem.rules.common.odds_table.language import OddsTableLanguage, out_of_sequence
@@ -31,7 +32,9 @@ def _read_enter(language: OddsTableLanguage, words: Words) -> Move:
 
 def _read_move(language: OddsTableLanguage, words: Words) -> Move:
     words.accept(*_FILLERS)
-    steps = _read_steps(language, words)
+    steps = _read_steps(language, words, "safely")
+    if words.accept("safely"):
+        raise MALFORMED(what='Only a march goes "safely".', hint=f"Write: march to {steps[-1].to} safely")
     return Move(text=_spelled("move", steps), steps=steps)
 
 

@@ -1,9 +1,10 @@
 """Guns that choose their own target when no order gives them one (choice-at-will)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from pbem.board.hexes import Hex
+from pbem.engine.prose import agreeing, listing
 from pbem.rules.common.hex.silent_guns import silence_warning
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.units import Unit, strength_of
@@ -39,22 +40,26 @@ def _targets(rules: "Attacks", guns: Unit, attacks: Sequence[Attack]) -> list[He
     return sorted(hexes, key=merit)
 
 
-def take_targets(rules: "Attacks", attacks: list[Attack]) -> Iterator[tuple[Unit, Hex]]:
-    """Add the idle guns that fire at will to these attacks, and yield each with the hex that it takes."""
+def take_targets(rules: "Attacks", attacks: list[Attack]) -> list[Unit]:
+    """Add the idle guns that fire at will to these attacks, and return those that have found a target."""
+    firing = []
     for guns in _idle_guns(rules, attacks):
         if rules.field.standing_order(guns, FIRE) == AT_WILL:
             for name in _targets(rules, guns, attacks):
                 if rules.add_guns(attacks, guns, name):
-                    yield guns, name
+                    firing.append(guns)
                     break
+    return firing
 
 
 def rehearse(rules: "Attacks", planned: Sequence[Attack]) -> tuple[list[str], list[str]]:
     """What a receipt says of the guns that will fire at will, and its warning of those that will stay silent."""
     attacks, firing = list(planned), []
-    for guns, name in take_targets(rules, attacks):
-        attack = next(attack for attack in attacks if guns in attack.units)
-        firing.append(f"At will: {guns.name} fires on {name}. {' '.join(rules.forecast(attack))}")
+    at_will = take_targets(rules, attacks)
+    for attack in attacks:
+        if names := [unit.name for unit in attack.units if unit in at_will]:
+            deed = f"{listing(names)} {agreeing('fire', len(names))} on {attack.targets[0]}"
+            firing.append(f"At will: {deed}. {' '.join(rules.forecast(attack))}")
     undecided = (guns for guns in _idle_guns(rules, attacks) if not rules.field.standing_order(guns, FIRE))
     silent = {}
     for guns in undecided:

@@ -52,7 +52,7 @@ class Combat:
     def _fire_at_will(self) -> None:
         """Add the guns that choose their own targets to the plan (choice-at-will)."""
         attacks = list(self.plan)
-        if not (firing := [guns for guns, _ in at_will.take_targets(self.attacks, attacks)]):
+        if not (firing := at_will.take_targets(self.attacks, attacks)):
             return
         for guns in firing:
             self.field.play.decide(guns.id, guns.subjects, at_will.FIRE, "never")
