@@ -445,3 +445,8 @@ def test_when_breaking_may_stand_anywhere_in_an_order_to_retreat(game, words):
 )
 def test_the_report_gives_the_cause(case, words):
     assert words in flat(run_case_file(TESTS / "cases" / "napoleon" / f"{case}.toml").report)
+
+
+def test_an_order_to_fight_on_after_retreats_that_rout_is_refused_for_that_cause(battle):
+    refusal = send(battle, "f1 retreat", "all fire", command="check", exits=1)
+    assert "your retreats empty the left column at Ligny" in refusal

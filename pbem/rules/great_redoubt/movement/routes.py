@@ -19,6 +19,8 @@ from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, RUSSIAN, Formati
 _ON_THE_ROAD = (Formation.COLUMN, Formation.LIMBERED)
 _OVERSHOOT = 6
 """How far beyond its factors a route is followed, so that a refusal can show the arithmetic."""
+_LONG_WAY_ROUND = 5
+"""How many times its factors a route may cost, and still be named as the reason why a hex cannot be reached."""
 
 
 class Way(NamedTuple):
@@ -138,7 +140,7 @@ class Planner:
             return "the river lies between, with no ford or bridge"
         if (least := way.spent + min(by_terrain)) > self.unit.move:
             return f"the ground alone costs at least {least}, and it has {self.unit.move}"
-        found = next((each for each in self.explore([way], self.unit.move + _OVERSHOOT) if each.at in goals), None)
+        found = next((each for each in self.explore([way], _LONG_WAY_ROUND * self.unit.move) if each.at in goals), None)
         if found:
             return f"the cheapest way open to it costs {found.spent} ({found.arithmetic}), and it has {self.unit.move}"
         return "enemy troops and their zones bar the way"

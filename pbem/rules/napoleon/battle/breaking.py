@@ -22,7 +22,8 @@ def _chance_to_destroy(field: Field, firers: Sequence[Block], targets: Sequence[
     steps, target = strength(targets), strongest_first(targets)[0]
     if strength(firers) < steps:
         return Fraction(0)
-    short_of_all = [Fraction(1)] + [Fraction(0)] * (steps - 1)  # the chance of each number of hits that leaves a step
+    # The chance of no hit so far, of one, and so on up to one short of all the steps.
+    short_of_all = [Fraction(1), *(Fraction(0) for _ in range(steps - 1))]
     for firer in firers:
         hit = Fraction(7 - die_needed(way_of_firing(field, firer)[1], target), 6)
         for _ in range(firer.strength):

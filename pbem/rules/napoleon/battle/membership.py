@@ -9,6 +9,8 @@ from pbem.rules.napoleon.model.position import Battle
 def battle_of(field: Field, block: Block) -> Battle:
     """The battle that a block is in, or a `Refusal`."""
     battle = field.battle_at(block.at)
+    if block.at in field.given_up:
+        raise no.GIVEN_UP(unit=block.name, town=block.town, column=field.given_up[block.town])
     if battle is None:
         raise no.LEFT_BATTLE(unit=block.name) if block.retreated else no.NOT_IN_BATTLE(unit=block.name)
     return battle

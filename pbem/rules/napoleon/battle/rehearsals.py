@@ -61,7 +61,7 @@ def _rehearsed(field: Field, order: UnitOrder, deed: Callable[[Block], str]) -> 
                     raise
                 excuses.append(refusal)
         if not notes:
-            raise min(excuses, key=lambda excuse: excuse.cause is no.NOT_IN_BATTLE)
+            raise min(excuses, key=lambda excuse: excuse.cause in (no.NOT_IN_BATTLE, no.LEFT_BATTLE))
     return Rehearsed(order, notes)
 
 
@@ -160,6 +160,7 @@ def after_retreats(field: Field, _: Sequence[UnitOrder]) -> Unordered:
                 f"These retreats empty your {column} column at {battle.town}: you rout (nap-retreat-4)."
             )
             field.position.battles.remove(battle)
+            field.given_up[battle.town] = column
     return result
 
 

@@ -45,6 +45,8 @@ class Field(Undoable[Block]):
         """The armies that had not been beaten when the step began."""
         self.ordered: set[tuple[str, Town]] = set()
         """Each commander and battle for which he has given this step's orders himself."""
+        self.given_up: dict[Town, Post] = {}
+        """In a rehearsal, the battles that the ordered retreats lose, each with the column that they empty."""
 
     @property
     def side(self) -> str:

@@ -46,6 +46,12 @@ STOPPED_SHORT = CAUSES.add(
 
 # Battle
 NOT_IN_BATTLE = CAUSES.add("not-in-battle", "board", "{unit} is not in a battle.")
+GIVEN_UP = CAUSES.add(
+    "given-up",
+    "board",
+    "{unit} has no battle left to fight: your retreats empty the {column} column at {town}, and you rout.",
+    "Keep a block in that column, or leave this line out.",
+)
 BEFORE_BATTLE = CAUSES.add(
     "before-battle",
     "nap-deploy",

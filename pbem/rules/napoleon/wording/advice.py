@@ -28,8 +28,8 @@ from pbem.rules.napoleon.wording.situation import ROAD_KEY, lots, roads_from
 
 Note = tuple[str, str]
 _BY_PLAN = (
-    'Your plan acts in a battle for which you give no order. To be asked less, add "standing all battle ask when '
-    'breaking"; or never, "standing all battle auto".'
+    'Your plan acts in a battle for which you give no order. "standing all battle ask when breaking" asks you only '
+    'while a column is breaking, and "standing all battle auto" never.'
 )
 _FIGHT = (
     'Each block does one thing: "fire", "engage", "withdraw", "form square" or "deploy left". Cavalry may move '
