@@ -13,7 +13,7 @@ from pbem.board.numbering import Numbering
 from pbem.limits import MAP_SIDE
 
 CLEAR = "clear"
-HEX_FIELDS = ("at", "entry")
+HEX_FIELDS = ("at", "entry", "wing")
 """The fields in which people give a unit its hex."""
 _Length = Annotated[int, Meta(ge=1, le=MAP_SIDE)]
 _grid = lru_cache(maxsize=4)(Grid)

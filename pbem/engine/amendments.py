@@ -92,7 +92,9 @@ def refuse(faults: list[str]) -> None:
 
 def shown(value: object) -> str:
     """A value as the umpire would type it."""
-    return "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if value is None or value is msgspec.UNSET:
+        return "none"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def toml_value(text: str) -> object:

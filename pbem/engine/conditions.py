@@ -20,7 +20,7 @@ class Condition(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_un
 
     def holds(self, seen: Iterable[Piece], side: str) -> bool:
         """Whether it is true for a commander of this side, who sees these pieces."""
-        there = [p for p in seen if p.at and (p.id == self.unit if self.unit else p.at == self.location)]
+        there = [p for p in seen if p.at and (p.id == self.unit if self.unit else p.stands_in(self.location))]
         match self.test:
             case "empty":
                 met = not there

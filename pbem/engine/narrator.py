@@ -90,6 +90,10 @@ class Narrator(ABC):
         """The index of each of the view's events, by its identity, since two events may be equal."""
         return {id(event): index for index, event in enumerate(self.view.events)}
 
+    def cause_of(self, event: Event) -> Event | None:
+        """The earlier event of the view that brought this one about, if it takes that to explain it."""
+        return None
+
     def lapse_reason(self, cause: str, facts: Facts) -> str:
         """Why an order lapsed, from the id of the cause and the facts that the event stores."""
         return Refusal(self.causes[cause], facts).reason

@@ -248,7 +248,7 @@ class Reader:
         location = self.language.location(word := words.take())
         if not location:
             raise MALFORMED(what=f'"{word}" is no place on the map.', hint="")
-        there = tuple(piece for piece in subject.pieces if piece.at == location)
+        there = tuple(piece for piece in subject.pieces if piece.stands_in(location))
         return Subject(f"{subject.label} in {location}", there, is_group=True)
 
     def _condition(self, words: Words) -> Condition:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 Facts = dict[str, str | int]
 P = ParamSpec("P")
+_CIRCUMSTANCE = "because"
 
 
 class Fault(StrEnum):
@@ -46,7 +47,12 @@ class Refusal(Exception):
 
     @property
     def reason(self) -> str:
-        return self.cause.reason.format_map(self.facts)
+        reason = self.cause.reason.format_map(self.facts)
+        return f"{reason} {self.facts[_CIRCUMSTANCE]}" if _CIRCUMSTANCE in self.facts else reason
+
+    def because(self, circumstance: str) -> "Refusal":
+        """The same refusal, with a sentence after its reason that says how that came about."""
+        return Refusal(self.cause, {**self.facts, _CIRCUMSTANCE: circumstance})
 
     @property
     def mend(self) -> str:

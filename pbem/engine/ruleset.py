@@ -13,7 +13,7 @@ from random import Random
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from msgspec import Struct, convert
+from msgspec import UNSET, Struct, convert
 from msgspec.structs import asdict
 
 from pbem.engine.corrections import FIRST_VERSION, Correction
@@ -170,7 +170,8 @@ class RuleSet(ABC, Generic[P, K, F]):
 
     def unit_facts(self, position: P, unit: str) -> Document:
         """The fields of the unit with this id, as a case expects them."""
-        facts: Document = plain_data(next(each for each in map(asdict, self.units_of(position)) if each["id"] == unit))
+        fields = next(each for each in map(asdict, self.units_of(position)) if each["id"] == unit)
+        facts: Document = plain_data({key: "none" if value is UNSET else value for key, value in fields.items()})
         return facts | {"at": facts["at"] or "gone"}
 
     def amend(self, position: P, what: str, name: str, values: Mapping[str, str]) -> list[Change]:

@@ -38,6 +38,10 @@ class Counter(Struct, frozen=True, kw_only=True):
     """The nation whose emblem it bears: for leaders, and for blocks that belong to one of several armies."""
     count: int = 1
     """How many hidden pieces it stands for."""
+    wing: str = ""
+    """The second hex of a piece that stands in two."""
+    is_wing: bool = False
+    """Whether this is how such a piece is drawn in that hex. A scene lists only the piece itself."""
 
 
 class Deed(StrEnum):

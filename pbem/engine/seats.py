@@ -53,6 +53,11 @@ class Piece(Struct, frozen=True):
     """The words that a condition may test it for."""
     absence: str = ""
     """Why it can take no orders now, as in "is destroyed"; empty if it can."""
+    wing: str = ""
+    """The second hex of a unit that stands in two."""
+
+    def stands_in(self, location: str) -> bool:
+        return location in (self.at, self.wing)
 
 
 def seat_named(seats: Sequence[Seat], name: str, game: str) -> Seat:

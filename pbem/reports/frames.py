@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pbem.board.hexes import Grid
 from pbem.board.hexmap import HexMap
@@ -47,9 +48,17 @@ def half_rows(grid: Grid, name: str) -> tuple[int, int]:
     return q, 2 * r + q
 
 
+def _parts(counter: Counter) -> list[Counter]:
+    if not counter.wing:
+        return [counter]
+    return [counter, replace(counter, at=counter.wing, wing=counter.at, is_wing=True, values="wing", states=())]
+
+
 def stacks(scene: Scene) -> dict[str, list[Counter]]:
+    """By place, the pieces from the top down. One that stands in two hexes is in the stacks of both."""
     found: dict[str, list[Counter]] = {}
-    for counter in sorted(scene.counters, key=lambda counter: counter.at):
+    parts = (part for counter in scene.counters for part in _parts(counter))
+    for counter in sorted(parts, key=lambda counter: counter.at):
         found.setdefault(counter.at, []).append(counter)
     return found
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from pbem.engine.events import Event
+from pbem.engine.narrator import Narrator
 from pbem.engine.prose import Section
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
@@ -22,13 +23,29 @@ def units_called(rules: AnyRules, view: AnyView, names: Iterable[str]) -> set[st
     return found
 
 
+def _with_causes(narrator: Narrator, events: Iterable[Event]) -> set[int]:
+    """The identities of these events, and of all that brought them about, whichever units those were of."""
+    found: set[int] = set()
+    for event in events:
+        link: Event | None = event
+        while link and id(link) not in found:
+            found.add(id(link))
+            link = narrator.cause_of(link)
+    return found
+
+
 def log(rules: AnyRules, views: Iterable[AnyView], units: Collection[str], kinds: Collection[str]) -> list[Section]:
+    """The events of these kinds and units. A unit's log also has the events of others that caused its own."""
     for kind in kinds:
         if kind not in rules.events:
             raise PbemError(f'No event is of the kind "{kind}". The kinds: {", ".join(sorted(rules.events))}.')
 
-    def wanted(event: Event) -> bool:
+    def matches(event: Event) -> bool:
         return (not kinds or event.kind() in kinds) and (not units or any(u in units for u in event.involves()))
 
-    steps = (Section(f"Step {view.seal.step}", list(happenings(view, rules.narrator(view), wanted))) for view in views)
-    return [section for section in steps if section.parts] or [Section("", ["Nothing to show."])]
+    def step(view: AnyView) -> Section:
+        narrator, events = rules.narrator(view), filter(matches, view.events)
+        shown = _with_causes(narrator, events) if units and not kinds else set(map(id, events))
+        return Section(f"Step {view.seal.step}", list(happenings(view, narrator, lambda event: id(event) in shown)))
+
+    return [section for section in map(step, views) if section.parts] or [Section("", ["Nothing to show."])]

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
+from pbem.board.hexes import Grid
 from pbem.board.hexmap import CLEAR, HexMap, MapSpec
 from pbem.engine.scene import BattleBoard, Counter, Deed, Scene, Symbol, TownBoard
 from pbem.notation.text import printable
@@ -15,6 +16,8 @@ _CELL = 8
 _SIGNS = "#@"
 """Of the first side and the second."""
 _ROAD, _HEXSIDE, _IN_REACH = "=", "~", "*"
+_LINKS = {(0, -2): "^", (0, 2): "v", (1, -1): "/", (-1, 1): "/", (1, 1): "\\", (-1, -1): "\\"}
+"""By its offset in columns and half rows, the sign that leads to the other hex of a piece that stands in two."""
 
 
 class Span(Struct, frozen=True):
@@ -43,10 +46,13 @@ def _in_livery(text: str, side: str, scene: Scene) -> Span:
 
 
 def _described(counter: Counter, scene: Scene) -> Row:
-    arm = counter.nation if counter.symbol is Symbol.UNKNOWN else counter.symbol
-    facts = (arm, counter.formation, str(counter.facing or ""), counter.values, *counter.states)
     name = _in_livery(_sign(counter.side, scene) + printable(counter.name), counter.side, scene)
-    return [name, Span(" " + printable(" ".join(facts)))]
+    arm = counter.nation if counter.symbol is Symbol.UNKNOWN else counter.symbol
+    if counter.is_wing:
+        return [name, Span(f" wing, from {counter.wing}")]
+    wing = f"with its wing at {counter.wing}" if counter.wing else ""
+    facts = (arm, counter.formation, str(counter.facing or ""), counter.values, *counter.states)
+    return [name, Span(" " + printable(" ".join((*facts, wing) if wing else facts)))]
 
 
 def _flowed(label: str, items: Sequence[Row], width: int, between: str = ", ") -> Iterator[Row]:
@@ -75,6 +81,18 @@ def _letters(spec: MapSpec) -> dict[str, str]:
     return letters
 
 
+def _stack_label(stack: Sequence[Counter], grid: Grid, scene: Scene) -> str:
+    """The top piece's name, with a sign for any more, and one on the side where a piece goes on into another hex."""
+    top, west, east = stack[0], "", ""
+    if long := next((counter for counter in stack if counter.wing), None):
+        (x, y), (to_x, to_y) = half_rows(grid, long.at), half_rows(grid, long.wing)
+        link = _LINKS[to_x - x, to_y - y]
+        west, east = (link, "") if to_x < x else ("", link)
+    more, room = "+" if len(stack) > 1 else "", _CELL - 1 - len(west + east)
+    name = (_sign(top.side, scene) + printable(top.name))[: room - len(more)] + more
+    return west + name.ljust(room) + east
+
+
 def _hex_rows(scene: Scene, spec: MapSpec, frame: Frame, width: int) -> Iterator[Row]:
     hexmap, piles, letters = HexMap(spec), stacks(scene), _letters(spec)
     edged = {name for entries in spec.hexsides.values() for entry in entries for name in entry.split("-")}
@@ -86,9 +104,7 @@ def _hex_rows(scene: Scene, spec: MapSpec, frame: Frame, width: int) -> Iterator
         cells[x, y] = Span((name + marks)[:_CELL].ljust(_CELL), f"{INK if name in piles else FAINT} on {paper}")
         cells[x, y + 1] = Span(f" {_reach_sign(name, frame)}".ljust(_CELL), f"{INK} on {paper}")
         if stack := piles.get(name):
-            top, more = stack[0], "+" if len(stack) > 1 else ""
-            text = (_sign(top.side, scene) + printable(top.name))[: _CELL - 1 - len(more)] + more
-            cells[x, y + 1] = _in_livery(text.ljust(_CELL - 1), top.side, scene)
+            cells[x, y + 1] = _in_livery(_stack_label(stack, hexmap.grid, scene), stack[0].side, scene)
     xs, ys = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
     abreast = max(width // _CELL, 1)
     for start in range(0, len(xs), abreast):  # a map wider than the terminal comes in strips, from the west
@@ -136,7 +152,8 @@ def terminal_map(scene: Scene, frame: Frame, width: int) -> Iterator[Row]:
         yield from _hex_rows(scene, scene.board, frame, width)
     sides = [[_in_livery(_sign(side, scene) + printable(side), side, scene)] for side in scene.sides]
     reach = [[Span(f"{_IN_REACH} {printable(frame.mover)} can move here")]] if frame.mover else []
-    yield from (*_flowed("Signs:", sides + reach, width), [])
+    links = [[Span("/ \\ ^ v toward a unit's other hex")]] if any(each.wing for each in scene.counters) else []
+    yield from (*_flowed("Signs:", sides + reach + links, width), [])
     shown = {"", *frame.places}
     for at, stack in stacks(scene).items():
         if at in shown:

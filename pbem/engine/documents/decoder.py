@@ -29,7 +29,7 @@ def bare(kind: Any) -> list[Any]:
         return bare(get_args(kind)[0])
     if get_origin(kind) in (Union, UnionType):
         return [each for member in get_args(kind) for each in bare(member)]
-    return [] if kind is NoneType else [kind]
+    return [] if kind in (NoneType, msgspec.UnsetType) else [kind]
 
 
 def exactly(raw: object, kind: type[S], strict: bool = True) -> S | None:

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from pbem.engine.scene import Counter, Symbol
 from pbem.reports.drawing.emblems import emblem
 from pbem.reports.drawing.lettering import fitted
-from pbem.reports.drawing.shapes import Colour, Disc, Line, Polygon, Shape, Spot, Text, box, placed
-from pbem.reports.palette import ALARM, GOLD, INK, PAPER, WHITE, Livery, livery
+from pbem.reports.drawing.shapes import Colour, Disc, Line, Polygon, Shape, Spot, Text, box, placed, towards
+from pbem.reports.palette import ALARM, GOLD, INK, PAPER, WHITE, Livery, livery, mix
 
 WIDTH = 58
 LINE = 12.5
 FULL = 3
 """The lines of a counter that shows all."""
 _STACK_LINES = 4
+_BAND_END = ((-20, 31), (-35, 18), (-35, -18), (-20, -31))
 _WEDGE = ((-8, -33), (0, -41), (8, -33))
 
 
@@ -35,6 +36,12 @@ def symbol(kind: Symbol, at: Spot, ink: Colour, scale: float = 1) -> Iterator[Sh
 def plate(left: float, top: float, width: float, height: float, colours: Livery) -> Polygon:
     edge = colours.colour if colours.pale else PAPER
     return Polygon(box(left, top, width, height, 3.5 * colours.pale), colours.fill, edge, 1.5 if colours.pale else 0.8)
+
+
+def band(a: Spot, b: Spot, colours: Livery, scale: float = 1) -> Iterator[Shape]:
+    """The long base that joins the counters in two hexes into one piece."""
+    corners = (towards(*way, ahead * scale, aside * scale) for way in ((a, b), (b, a)) for ahead, aside in _BAND_END)
+    yield Polygon(tuple(corners), mix(colours.colour, WHITE, 0.55), colours.colour, 2 * scale**0.5)
 
 
 def badge(state: str, at: Spot) -> Iterator[Shape]:

@@ -7,10 +7,10 @@ from itertools import groupby, pairwise
 import msgspec
 
 from pbem.board.hexmap import CLEAR, HexMap, MapSpec
-from pbem.engine.scene import Deed, Scene
+from pbem.engine.scene import Counter, Deed, Scene
 from pbem.reports.drawing import ground
 from pbem.reports.drawing.arrows import arrow
-from pbem.reports.drawing.counters import is_crowded, stack_in_hex
+from pbem.reports.drawing.counters import band, is_crowded, stack_in_hex
 from pbem.reports.drawing.lettering import fitted
 from pbem.reports.drawing.margin import MARGIN, Board, Sample, flag
 from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, box, midway, placed, towards
@@ -99,7 +99,7 @@ def _plain_number(name: str, centre: Spot) -> Group:
 
 
 def _landmarks(scene: Scene, spec: MapSpec, centres: dict[str, Spot], shown: set[str], right: float) -> Iterator[Shape]:
-    occupied = {counter.at for counter in scene.counters}
+    occupied = stacks(scene)
     names = {at: f"{side.title()} depot" for side, depots in spec.depots.items() for at in depots}
     names |= {at: name for name, at in sorted(spec.places.items())}
     names |= {objective.at: objective.name for objective in scene.objectives if objective.name}
@@ -113,6 +113,15 @@ def _landmarks(scene: Scene, spec: MapSpec, centres: dict[str, Spot], shown: set
             yield fitted(
                 (x, y + (37 if at in occupied else 29)), name, 13, "#5a2d0c", 2 * min(x, right - x, 60), halo=PAPER
             )
+
+
+def _link(scene: Scene, counter: Counter, centres: dict[str, Spot], shown: set[str]) -> Iterator[Shape]:
+    """The band under a piece that stands in two hexes. It stops at the edge of what is shown."""
+    a, b = centres[counter.at], centres[counter.wing]
+    ends = [
+        end if name in shown else towards(midway(a, b), end, -22) for end, name in ((a, counter.at), (b, counter.wing))
+    ]
+    return band(ends[0], ends[1], livery(counter.side, scene.sides))
 
 
 def _samples(hexmap: HexMap, shown: set[str]) -> Iterator[Sample]:
@@ -136,7 +145,7 @@ def _samples(hexmap: HexMap, shown: set[str]) -> Iterator[Sample]:
 def hex_board(scene: Scene, spec: MapSpec, frame: Frame, top: int) -> Board:
     shapes, numbers, centres = _ground(msgspec.json.encode(spec), frame.places, frame.reach, top)
     shown = set(frame.places)
-    piles = {at: stack for at, stack in stacks(scene).items() if at}
+    piles = {at: stack for at, stack in stacks(scene).items() if at in shown}
     right, bottom = (max(centres[name][axis] for name in shown) for axis in (0, 1))
 
     def arrows(*deeds: Deed) -> Iterator[Group]:
@@ -150,6 +159,7 @@ def hex_board(scene: Scene, spec: MapSpec, frame: Frame, top: int) -> Board:
     groups = [shapes, *arrows(Deed.MOVE, Deed.RETREAT, Deed.FIRE), numbers]
     crossed = {name for each in scene.arrows for name in each.path if name in shown and name not in piles}
     groups += [(_number(name, centres[name], FAINT, PAPER),) for name in sorted(crossed)]
+    groups += [tuple(_link(scene, each, centres, shown)) for each in scene.counters if each.wing]
     groups += [tuple(stack_in_hex(stack, centres[at], scene.sides)) for at, stack in piles.items()]
     groups += [tuple(_landmarks(scene, spec, centres, shown, right + _RADIUS + MARGIN)), *arrows(Deed.ATTACK)]
     groups += [_plain_number(at, centres[at]) for at in piles]

@@ -44,6 +44,9 @@ def _samples(scene: Scene) -> Iterator[Sample]:
         path = ((-16, -15), (6, -15)) if kind is Deed.ATTACK else ((-16, 0), (18, 0))
         return arrow(kind, placed(path, at), livery(scene.sides[0], scene.sides), 0)
 
+    def long_base(at: Spot) -> Iterator[Shape]:
+        return counters.band((at[0] - 8, at[1]), (at[0] + 8, at[1]), livery(scene.sides[0], scene.sides), 0.25)
+
     pieces = [*scene.counters, *(c for b in scene.battles for rank in b.ranks for cell in rank.cells for c in cell)]
     yield from ((name.title(), partial(side, name)) for name in scene.sides)
     for kind in Symbol:
@@ -53,6 +56,8 @@ def _samples(scene: Scene) -> Iterator[Sample]:
         yield f"{nation.title()} leader".strip(), partial(emblem, nation, radius=14)
     if any(piece.facing for piece in pieces):
         yield "facing", lambda at: [Polygon(placed(((-8, 4), (0, -4), (8, 4)), at), INK)]
+    if any(piece.wing for piece in pieces):
+        yield "one unit in two hexes", long_base
     yield from ((state, partial(counters.badge, state)) for state in sorted({s for p in pieces for s in p.states}))
     yield from ((kind, partial(deed, kind)) for kind in Deed if any(each.deed is kind for each in scene.arrows))
     if scene.objectives:

@@ -19,7 +19,7 @@ def draw(scene: Scene, frame: Frame) -> Drawing:
     shown = {"", *frame.places}
     scene = replace(
         scene,
-        counters=[counter for counter in scene.counters if counter.at in shown],
+        counters=[counter for counter in scene.counters if counter.at in shown or counter.wing in frame.places],
         battles=[battle for battle in scene.battles if battle.at in shown],
     )
     if isinstance(scene.board, TownBoard):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from pbem.engine.amendments import Values, amended_fields, changed_fields
@@ -9,11 +10,11 @@ from pbem.engine.events import Change
 from pbem.rules.common.drill.amendments import amend_score
 from pbem.rules.common.hex.amendments import HexAmendments
 from pbem.rules.la_bataille.formation.formations import formation_on, reform
-from pbem.rules.la_bataille.model.ground import HEXSIDES, TERRAINS, ground_of
+from pbem.rules.la_bataille.model.ground import ground_of
 from pbem.rules.la_bataille.model.knowledge import Sighting
 from pbem.rules.la_bataille.model.position import Position, chain_of_command
-from pbem.rules.la_bataille.model.units import SIDES, Fate, Formation, Marks, Unit
-from pbem.rules.la_bataille.scenario import take_ground
+from pbem.rules.la_bataille.model.units import PREMIER_FIELDS, SIDES, Fate, Formation, Marks, Unit
+from pbem.rules.la_bataille.scenario import take_ground, wing_faults
 
 _FIXED = ("id", "name", "side", "arm", "command", "march", "follows", "marks")
 
@@ -26,7 +27,11 @@ class Amendments(HexAmendments[Position, Unit]):
             row |= {"at": None, "fate": values.get("fate", Fate.KILLED if unit.is_leader else Fate.DESTROYED)}
         elif "at" in values:
             row |= {"fate": None, "arrives": None, "entry": None}
-        new = amended_fields(unit, row, (key for key in Unit.__struct_fields__ if key not in _FIXED), unit.name)
+        fixed = _FIXED if self.position.setting.tables.premier else (*_FIXED, *PREMIER_FIELDS)
+        unset = {key: UNSET for key in PREMIER_FIELDS if key not in fixed and values.get(key) == "none"}
+        row = {key: value for key, value in row.items() if key not in unset}
+        allowed = (key for key in Unit.__struct_fields__ if key not in fixed)
+        new = amended_fields(replace(unit, **unset), row, allowed, unit.name)
         if new.at != unit.at:
             new.march, new.marks = None, Marks(done=unit.marks.done)
             if "pile" not in values:
@@ -36,7 +41,7 @@ class Amendments(HexAmendments[Position, Unit]):
         if "formation" in values and "facing" not in values:
             reform(new, new.formation)
         units[units.index(unit)] = new
-        self.fit_to_ground(new)
+        self._fit(new, keep_wing="wing" in values)
         return [change for change in self.changes_of(unit, new) if change.field != "pile" or "pile" in values]
 
     def changes_of(self, old: Unit, new: Unit) -> list[Change]:
@@ -49,17 +54,27 @@ class Amendments(HexAmendments[Position, Unit]):
         ]
 
     def fit_to_ground(self, unit: Unit) -> None:
+        self._fit(unit, keep_wing=False)
+
+    def _fit(self, unit: Unit, keep_wing: bool) -> None:
+        """Suit a unit to its ground. It gives up a wing that it can no longer have, unless the umpire named that."""
         ground = ground_of(self.position.setting)
         if unit.at and unit.at in ground.grid:
             take_ground(ground, unit)
             if unit.formation is Formation.GENERAL:
                 reform(unit, formation_on(unit, unit.formation, ground.is_rough(unit.at)))
+        if not keep_wing and wing_faults(self.position.setting, ground, unit):
+            unit.wing = UNSET
+
+    def units_in(self, name: str) -> list[Unit]:
+        return [unit for unit in self.position.units if set(name.split("-")) & set(unit.hexes)]
 
     def formations_of(self, unit: Unit) -> Iterable[str]:
         return chain_of_command(self.position.formations, unit)
 
     def kinds_of_ground(self) -> tuple[Collection[str], Collection[str]]:
-        return TERRAINS, HEXSIDES
+        tables = self.position.setting.tables
+        return tables.terrains(), tables.kinds_of_hexside()
 
     def score(self, name: str, values: Values) -> list[Change]:
         return amend_score(self.position.setting.victory, name, values, SIDES)

@@ -51,6 +51,7 @@ def _counter(unit: Seen) -> Counter:
         facing=unit.facing if troops and unit.at and unit.formation is not Formation.CARRE else None,
         states=tuple(states),
         nation="" if troops else unit.nation,
+        wing=unit.wing or "",
     )
 
 
@@ -77,7 +78,7 @@ def _throws(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Iterator
         match event:
             case e.Fired() | e.Fought():
                 yield throw(event.kind(), event.units[0], (event.roll,), f" against {event.target}")
-            case e.Checked() | e.CarreTried() | e.RecallTried():
+            case e.Checked() | e.CarreTried() | e.RecallTried() | e.LimberTried():
                 yield throw(event.kind(), event.unit, (event.roll,))
             case e.LeaderHit():
                 yield throw("leader", event.unit, event.rolls)

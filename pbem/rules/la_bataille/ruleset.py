@@ -17,6 +17,7 @@ from pbem.rules.la_bataille.model import knowledge
 from pbem.rules.la_bataille.model.dice import PURPOSES
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.knowledge import Knowledge
+from pbem.rules.la_bataille.model.options import PREMIER
 from pbem.rules.la_bataille.model.position import Position
 from pbem.rules.la_bataille.model.units import SIDES, Unit
 from pbem.rules.la_bataille.movement.moves import reach_of
@@ -29,6 +30,7 @@ from pbem.rules.la_bataille.wording.narrator import BattleNarrator
 class LaBataille(RuleSet[Position, Knowledge, Field]):
     name = "la-bataille"
     corrections = CORRECTIONS
+    options = (PREMIER,)
     dice_purposes = PURPOSES
     open_dice = True
 
@@ -52,7 +54,9 @@ class LaBataille(RuleSet[Position, Knowledge, Field]):
 
     def position_faults(self, position: Position) -> list[str]:
         play = Play.idle(self.version, Place(1, SIDES[0], sequence.PHASE_NAMES[0]))
-        sound = replace(position, units=on_the_map(position.units, position.setting.map.grid(), SIDES))
+        grid = position.setting.map.grid()
+        placed = [unit for unit in on_the_map(position.units, grid, SIDES) if all(name in grid for name in unit.hexes)]
+        sound = replace(position, units=placed)
         return [*scenario.position_faults(position), *stacking_faults(Field(sound, play))]
 
     def sides_of(self, position: Position) -> Sequence[str]:

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
-from msgspec import field
+from msgspec import UNSET, field
+from msgspec.structs import replace
 
-from pbem.board.hexmap import MapSpec
 from pbem.engine.documents.faults import Faults
 from pbem.engine.documents.tables import differences, plain_data
 from pbem.engine.place import Place
@@ -15,23 +15,36 @@ from pbem.engine.prose import listing
 from pbem.engine.ruleset import Document
 from pbem.engine.scenario import Heading, Turn, read_heading, unit_rows
 from pbem.rules.common.drill.command import chain_faults
+from pbem.rules.common.drill.orders import Side
 from pbem.rules.common.drill.scenario import unit_faults
 from pbem.rules.common.drill.victory import Victory
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.hex.scenario import off_map, read_map
-from pbem.rules.la_bataille.formation.formations import CORNER_FACING, formation_on, formations_of, reform, suits
-from pbem.rules.la_bataille.model.ground import HEXSIDES, TERRAINS, Ground, ground_of
+from pbem.rules.la_bataille.formation.formations import (
+    CORNER_FACING,
+    formation_on,
+    formations_of,
+    least_for_two_hexes,
+    reform,
+    suits,
+)
+from pbem.rules.la_bataille.formation.fronts import wing_hex
+from pbem.rules.la_bataille.model.ground import Ground, ground_of
 from pbem.rules.la_bataille.model.knowledge import TYPICAL
+from pbem.rules.la_bataille.model.options import PREMIER
 from pbem.rules.la_bataille.model.position import Command, Position, Setting, Time
 from pbem.rules.la_bataille.model.tables import Tables, standard_tables
-from pbem.rules.la_bataille.model.units import SIDES, Formation, Unit, Weight
+from pbem.rules.la_bataille.model.units import PREMIER_FIELDS, SIDES, Formation, Unit, Weight
 from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
 
 _LIGHT_CAVALRY_MOVE = 14
+_CARBINES = 2
+"""The usual fire of cavalry that skirmishes."""
 _JUDGED_BY = {
-    "arm": ("formation", "facing", "order", "increments", "morale"),
-    "at": ("formation",),
-    "formation": ("facing",),
+    "arm": ("formation", "facing", "order", "increments", "morale", "wing"),
+    "at": ("formation", "wing"),
+    "facing": ("wing",),
+    "formation": ("facing", "wing"),
     "full": ("increments", "morale"),
     "weight": ("formation",),
 }
@@ -47,17 +60,22 @@ class _Scenario(Heading, kw_only=True):
 def read_scenario(document: Document, options: Collection[str], faults: Faults) -> tuple[Position, Place]:
     top = read_heading(document, _Scenario, faults)
     top.keep_to(SIDES, PHASE_NAMES, faults)
-    spec = read_map(top.map, TERRAINS, HEXSIDES, SIDES, faults)
+    tables = top.read_tables(Tables, standard_tables(), faults)
+    if PREMIER.name not in options:
+        tables = replace(tables, premier=None)
+    spec = read_map(top.map, tables.terrains(), tables.kinds_of_hexside(), SIDES, faults)
     setting = Setting(
         title=top.title,
         description=top.description,
         start=top.start,
         turns=top.turns,
         map=spec,
-        tables=top.read_tables(Tables, standard_tables(), faults),
+        tables=tables,
         victory=top.victory,
     )
-    units = top.read_units(Unit, partial(_usual, spec), _JUDGED_BY, faults)
+    units = top.read_units(Unit, partial(_usual, setting), _JUDGED_BY, faults)
+    if not tables.premier:
+        units = [replace(unit, **dict.fromkeys(PREMIER_FIELDS, UNSET)) for unit in units]
     named = [*(unit.command for unit in units), *(command.part_of for command in top.formations.values())]
     formations = {name: Command() for name in named if name} | top.formations
     position = Position(setting=setting, formations=formations, units=units)
@@ -67,7 +85,7 @@ def read_scenario(document: Document, options: Collection[str], faults: Faults) 
     return position, Place(top.turn or 1, top.side or SIDES[0], phase, paused=phase != PHASE_NAMES[0])
 
 
-def _usual(spec: MapSpec, key: str, raw: Mapping[str, Any]) -> Document:
+def _usual(setting: Setting, key: str, raw: Mapping[str, Any]) -> Document:
     """The values that a unit's fields have if the scenario leaves them out."""
     arm = Arm(raw["arm"]) if raw.get("arm") in list(Arm) else Arm.INFANTRY
     side = str(raw.get("side", SIDES[0]))
@@ -75,10 +93,15 @@ def _usual(spec: MapSpec, key: str, raw: Mapping[str, Any]) -> Document:
     if arm is Arm.CAVALRY:
         light = raw.get("weight", Weight.LIGHT) == Weight.LIGHT
         row |= {"weight": Weight.LIGHT, "move": _LIGHT_CAVALRY_MOVE} if light else {}
+    if setting.tables.premier:
+        if raw.get("formation") == Formation.SKIRMISH:
+            row["skirmishes"] = True
+        if arm is Arm.CAVALRY and raw.get("skirmishes", row.get("skirmishes")):
+            row["fire"] = _CARBINES
     if arm is Arm.ARTILLERY:
         row["formation"] = Formation.UNLIMBERED if "at" in raw else Formation.LIMBERED
     if "at" not in raw and "fate" not in raw:
-        row |= {"arrives": 1, "entry": next(iter(spec.depots.get(side, ())), None)}
+        row |= {"arrives": 1, "entry": next(iter(setting.map.depots.get(side, ())), None)}
     row["facing"] = 1 if raw.get("formation") in CORNER_FACING else 12
     return row | {"full": raw.get("increments", row.get("increments", 0))}
 
@@ -89,8 +112,8 @@ def _lay_out(position: Position, given: set[str]) -> None:
     piles: Counter[str] = Counter()
     for unit in position.units:
         if unit.at and unit.at in ground.grid:
-            unit.pile = unit.pile if unit.id in given else piles[unit.at]
-            piles[unit.at] += 1
+            unit.pile = unit.pile if unit.id in given else max(piles[name] for name in unit.hexes)
+            piles.update(unit.hexes)
             take_ground(ground, unit)
 
 
@@ -114,6 +137,8 @@ def position_faults(position: Position) -> Iterator[str]:
         if unit.follows and sides.get(unit.follows) != unit.side:
             yield f"units.{unit.id}.follows: there is no such unit on its side"
         yield from (f"units.{unit.id}{fault}" for fault in _unit_faults(ground, unit))
+        if unit.wing:
+            yield from (f"units.{unit.id}{fault}" for fault in wing_faults(setting, ground, unit))
 
 
 def _unit_faults(ground: Ground, unit: Unit) -> Iterator[str]:
@@ -139,10 +164,32 @@ def _unit_faults(ground: Ground, unit: Unit) -> Iterator[str]:
         yield f".order: a {unit.order} unit cannot be in carre"
 
 
+def wing_faults(setting: Setting, ground: Ground, unit: Unit) -> list[str]:
+    """The fault of a unit's second hex, if it has one that it cannot have (premier-long-line)."""
+    grid, wing = ground.grid, unit.wing
+    if not wing or (unit.at and unit.at not in grid):
+        return []
+    if wing not in grid:
+        return off_map(grid, ".wing", wing)
+    least = least_for_two_hexes(setting.tables.premier, unit, unit.formation)
+    if not unit.at or least is None or unit.routed:
+        return [".wing: only a line or skirmishers on the map, and not routed, can stand in two hexes"]
+    if unit.increments < least:
+        return [f".wing: it needs {least} inc to stand in two hexes, and has {unit.increments}"]
+    beside = [name for side in get_args(Side) if (name := wing_hex(grid, unit.at, unit.facing, side))]
+    if beside and wing not in beside:
+        return [f".wing: should be {listing(beside, 'or')}, beside {unit.at} as it faces {unit.facing}"]
+    if not beside or not ground.joins(unit.at, wing, unit.arm):
+        return [f".wing: it cannot reach {wing} from {unit.at}"]
+    if unit.formation is Formation.LINE and ground.is_rough(wing):
+        return [f".wing: a line cannot stand in the {ground.terrain(wing)} at {wing}"]
+    return []
+
+
 def write_scenario(position: Position, place: Place) -> Document:
     setting = position.setting
-    essentials = ("side", "arm", "at", "fate", "formation", "increments", "pile")
-    units = unit_rows(position.units, partial(_usual, setting.map), essentials)
+    essentials = ("side", "arm", "at", "fate", "formation", "increments", "pile", "skirmishes")
+    units = unit_rows(position.units, partial(_usual, setting), essentials)
     return {
         **differences(plain_data(setting), {"tables": standard_tables()}),
         "turn": place.turn,

@@ -29,7 +29,7 @@ def shut_in(field: DrillField[U], unit: U, barriers: Barriers, zone_holders: Cal
     enemies = [foes[0].id for foes in held.values() if foes]
     zones = (foe.id for name in sorted(barriers.zones) for foe in zone_holders(name) if foe.id not in enemies)
     return ShutIn(
-        enemies=tuple(enemies),
+        enemies=tuple(dict.fromkeys(enemies)),
         zones=tuple(dict.fromkeys(zones)),
         ground=tuple(name for name, foes in held.items() if not foes),
         full=tuple(sorted(barriers.full)),

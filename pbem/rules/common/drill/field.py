@@ -78,6 +78,11 @@ class DrillField(HexField[U]):
         """The hex of a target; None if it is a unit that has left the map."""
         return self.units[target.unit].at if target.unit else target.at
 
+    def hexes_of(self, target: Target) -> Sequence[Hex]:
+        """Every hex in which a target can be attacked."""
+        name = self.hex_of(target)
+        return [name] if name else []
+
     def nearest_friend(self, name: Hex, side: str) -> Hex | None:
         return self._whereabouts[side].nearest(name, lambda there: self.troops(there, side))
 

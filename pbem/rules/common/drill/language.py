@@ -108,9 +108,8 @@ class DrillLanguage(HexLanguage):
         if not self.location(word) and (self.names.is_subject(word) or self.names.is_target(word)):
             hint = 'Name the hex. A leader can keep with a unit: "LEADER follow UNIT".'
             raise MALFORMED(what="A move goes to a hex, not to a unit.", hint=hint)
-        return [
-            Go(to=name, routed=routed) for name, routed in self.read_path(words, "in", "and", "safely", *self.verbs)
-        ]
+        path = self.read_path(words, "in", "and", "safely", "unless", *self.verbs)
+        return [Go(to=name, routed=routed) for name, routed in path]
 
     def read_facing(self, words: Words) -> int:
         """The clock hour that the next word gives, as a number or as a point of the compass."""

@@ -12,7 +12,7 @@ from pbem.board.spread import share_out, slots
 from pbem.engine.orders import UnitOrder
 from pbem.rules.common.drill.corrections import MARCH_TARGET
 from pbem.rules.common.drill.field import DrillField, U
-from pbem.rules.common.drill.orders import MOVEMENT, Assault, Fire, March, MarchOrder
+from pbem.rules.common.drill.orders import MOVEMENT, Assault, Fire, March, MarchOrder, Target
 from pbem.rules.common.hex.caution import Caution, safety_advice
 from pbem.rules.common.hex.marches import Goals, MarchEnd, Stop
 
@@ -70,14 +70,16 @@ def ends_march(
     if not (unit.march and isinstance(order, Fire | Assault) and field.play.applies(MARCH_TARGET)):
         return True
 
-    def can_attack(name: Hex | None, can: Callable[[F, U, Hex], bool]) -> bool:
-        return bool(unit.at and name and field.foes(name, unit.side) and can(field, unit, name))
+    def can_attack(target: Target, can: Callable[[F, U, Hex], bool]) -> bool:
+        held = (name for name in field.hexes_of(target) if field.foes(name, unit.side))
+        return bool(unit.at) and any(can(field, unit, name) for name in held)
 
     if isinstance(order, Fire):
-        return all(can_attack(field.hex_of(target), can_fire) for target in order.targets)
+        return all(can_attack(target, can_fire) for target in order.targets)
     if order.target:
-        return can_attack(field.hex_of(order.target), can_assault)
-    return bool(unit.at) and any(can_attack(foe.at, can_assault) for foe in field.foes_beside(unit.hex, unit.side))
+        return can_attack(order.target, can_assault)
+    beside = field.foes_beside(unit.hex, unit.side) if unit.at else []
+    return any(can_attack(Target(unit=foe.id), can_assault) for foe in beside)
 
 
 def caution_of(field: F, unit: U, in_zone: Callable[[Hex], object], can_fire: Callable[[F, U, Hex], bool]) -> Caution:

@@ -1,7 +1,7 @@
 """Orders to move, form, fire and assault, as parsed. A formation is named as its rule set names it."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -14,6 +14,7 @@ DEFENSIVE_FIRE = "defensive-fire"
 OFFENSIVE_FIRE = "offensive-fire"
 MELEE = "melee"
 Hour = Annotated[int, Meta(ge=1, le=12)]
+Side = Literal["right", "left"]
 
 
 class _Part(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -30,6 +31,8 @@ class Go(_Act, frozen=True, kw_only=True, tag="move"):
     to: Hex
     routed: bool = False
     """Whether to go by the cheapest way, even if the hex is a neighbour."""
+    dragged: bool = False
+    """Whether it is only for guns that stay unlimbered."""
 
 
 class Form(_Act, frozen=True, kw_only=True, tag="form"):
@@ -44,6 +47,14 @@ class Face(_Act, frozen=True, kw_only=True, tag="face"):
 
     facing: Hour | None = None
     toward: Hex | None = None
+    pivot: Hex | None = None
+    """The hex on which a unit that stands in two is to wheel."""
+
+
+class Extend(_Act, frozen=True, kw_only=True, tag="extend"):
+    """A line's taking a second hex on one side; or with no side, its closing into one."""
+
+    side: Side | None = None
 
 
 class Enter(_Act, frozen=True, kw_only=True, tag="enter"):
@@ -58,7 +69,7 @@ class Destroy(_Act, frozen=True, kw_only=True, tag="destroy"):
     hexside: tuple[Hex, Hex]
 
 
-Act = Go | Form | Face | Enter | Destroy
+Act = Go | Form | Face | Extend | Enter | Destroy
 
 
 class Target(_Part, frozen=True, kw_only=True):
@@ -123,6 +134,8 @@ class Charge(Manoeuvre, frozen=True, kw_only=True, tag="charge"):
     phase: str = CHARGE
     target: Target
     via: tuple[Hex, ...] = ()
+    unless_square: bool = False
+    """Whether to pull up if the target forms square."""
 
 
 class Fire(UnitOrder, frozen=True, kw_only=True, tag="fire"):
@@ -143,7 +156,7 @@ def deeds(order: UnitOrder) -> Iterator[str]:
     """The deeds that an order uses up of a unit's turn."""
     match order:
         case Move(acts=acts) if acts:
-            kinds = {Go: "move", Enter: "move", Form: "form", Face: "face", Destroy: "destroy"}
+            kinds = {Go: "move", Enter: "move", Form: "form", Face: "face", Extend: "extend", Destroy: "destroy"}
             yield from dict.fromkeys(kinds[type(act)] for act in acts)
         case Move() | MarchOrder() | Follow():
             yield "move"

@@ -67,12 +67,15 @@ class HexAmendments(BaseAmendments[P], Generic[P, U]):
         spec = self.position.setting.map
         name = as_printed(spec, name)
         changes = _amend_map(spec, name, values, *self.kinds_of_ground())
-        for unit in self.position.units:
-            if unit.at == name:
-                before = unit.duplicate()
-                self.fit_to_ground(unit)
-                changes += self.changes_of(before, unit)
+        for unit in self.units_in(name):
+            before = unit.duplicate()
+            self.fit_to_ground(unit)
+            changes += self.changes_of(before, unit)
         return changes
+
+    def units_in(self, name: str) -> list[U]:
+        """The units that a change to this hex or hexside can affect."""
+        return [unit for unit in self.position.units if unit.at == name]
 
     @abstractmethod
     def score(self, name: str, values: Values) -> list[Change]:

@@ -54,9 +54,12 @@ class HexField(Undoable[U]):
     def _set_down(self, unit: U) -> None:
         """Add a unit to its hex's stack."""
         if unit.at:
-            stack = self._stacks.setdefault(unit.at, [])
-            stack.append(unit)
-            stack.sort(key=self._depth_in_stack)
+            self._stack_in(unit, unit.at)
+
+    def _stack_in(self, unit: U, name: Hex) -> None:
+        stack = self._stacks.setdefault(name, [])
+        stack.append(unit)
+        stack.sort(key=self._depth_in_stack)
 
     def _depth_in_stack(self, unit: U) -> tuple[int | str, ...]:
         """What a stack is sorted by. The unit with the least is on top."""

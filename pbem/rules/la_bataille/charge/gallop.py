@@ -7,11 +7,14 @@ from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.la_bataille.charge import carre
+from pbem.rules.la_bataille.charge.readiness import tire
 from pbem.rules.la_bataille.charge.recall import recall_or_pursue
 from pbem.rules.la_bataille.charge.routes import Charger, charge_allowance, is_straight
-from pbem.rules.la_bataille.formation.fronts import faces
+from pbem.rules.la_bataille.charge.skirmishers import scatter
+from pbem.rules.la_bataille.corrections import LEADER_ONCE
+from pbem.rules.la_bataille.formation.fronts import Aspect, aspect_to
 from pbem.rules.la_bataille.model import refusals as no
-from pbem.rules.la_bataille.model.events import Charged, Check, Countered, Gait
+from pbem.rules.la_bataille.model.events import Charged, Check, Closing, Countered, Gait, PulledUp
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Readiness, Unit
 from pbem.rules.la_bataille.morale.checks import passes_check
@@ -26,19 +29,38 @@ def set_off(field: Field, unit: Unit, target: Hex, end: Stance) -> list[Unit]:
     unit.marks.done.append("charge")
     unit.marks.charging = target
     unit.marks.straight = is_straight(field, end.path())
-    riders = [leader for leader in field.leaders(unit.hex, unit.side) if leader.id not in field.moving]
+    idle = (leader for leader in field.leaders_with(unit) if "charge" not in leader.marks.done)
+    riders = [leader for leader in idle if leader.id not in field.moving]
     for leader in riders:
         leader.march = None
+        if field.play.applies(LEADER_ONCE):
+            leader.marks.done.append("charge")
     return riders
+
+
+def pull_up(field: Field, unit: Unit, target: Hex) -> None:
+    """End a charge short of the carré that its target has formed (choice-pull-up)."""
+    field.emit(PulledUp(rule="choice-pull-up", unit=unit.id, at=unit.hex, target=target))
+    unit.marks.charging, unit.marks.straight = None, False
+    tire(field, unit, 1)
+
+
+class _Changed(Exception):
+    """The target has done something that the charger's route did not allow for."""
 
 
 class Gallop:
     """One regiment's charge, as the infantry in its way reacts."""
 
-    def __init__(self, field: Field, unit: Unit, target: Hex, end: Stance, rule: str) -> None:
-        self.field, self.unit, self.target, self.end = field, unit, target, end
+    def __init__(
+        self, field: Field, unit: Unit, target: Hex, end: Stance, rule: str, unless_square: bool = False
+    ) -> None:
+        self.field, self.unit, self.end, self.unless_square = field, unit, end, unless_square
+        self.target = target
+        """The hex that it rides at. That changes if a long line closes up out of it."""
         self.stride = Stride(field, unit, rule)
         self.declined: set[Hex] = set()
+        self._quarry = field.foes(target, unit.side)[0]
 
     def run(self) -> None:
         """Ride the charge, or raise the `Refusal` that cuts it short."""
@@ -46,12 +68,8 @@ class Gallop:
         self.stride.riders = set_off(field, unit, target, self.end)
         defenders = ids(field.foes(target, unit.side))
         field.emit(Charged(rule=self.stride.rule, unit=unit.id, target=target, defenders=defenders))
-        budget = partial(charge_allowance, field, unit)
         try:
-            self._alarm()
-            self.stride.walk(self.end, budget, self._alarm)
-            if unit.at != target and field.foes(target, unit.side)[0].in_carre:
-                self._enter_new_carre()
+            self._ride()
         except Refusal:
             unit.marks.charging = None
             raise
@@ -60,24 +78,51 @@ class Gallop:
                 if leader.at and leader.at == unit.at:
                     field.displace(leader, [leader.at], Gait.ESCORT, "charge-move")
 
+    def _ride(self) -> None:
+        field, unit = self.field, self.unit
+        if unit.wing and self._meets_carre():
+            field.close_up(unit, Closing.CARRE)
+        try:
+            self._alarm()
+            self.stride.walk(self.end, partial(charge_allowance, field, unit), self._alarm)
+            if unit.at != self.target and self._meets_carre():
+                self._enter_new_carre()
+        except _Changed:
+            if self.unless_square and self._meets_carre():
+                pull_up(field, unit, self.target)
+                return
+            self.end = Charger(field, unit, self.target).route()
+            unit.marks.charging = self.target
+            unit.marks.straight = is_straight(field, [*unit.marks.trail, unit.hex, *self.end.path()][1:])
+            self._ride()
+
+    def _meets_carre(self) -> bool:
+        return self.field.foes(self.target, self.unit.side)[0].in_carre
+
     def _alarm(self) -> None:
         """Let each stack of infantry that now sees the charge try for a carré (carre-roll)."""
-        field, unit, target = self.field, self.unit, self.target
+        field, unit, target, quarry = self.field, self.unit, self.target, self._quarry
+        post = quarry.at if quarry.wing else None
         while hexes := [name for name in carre.alarmed(field, unit, target) if name not in self.declined]:
-            name = hexes[0]
-            wish = field.decide(field.foes(name, unit.side)[0], "square", "always")
-            if wish == "never" or (wish == "charged" and name != target):
-                self.declined.add(name)
+            name, top = hexes[0], field.foes(hexes[0], unit.side)[0]
+            wish, is_target = field.decide(top, "square", "always"), target in top.hexes
+            if wish == "never" or (wish == "charged" and not is_target):
+                self.declined.update(top.hexes)
                 continue
             self.stride.report()
-            if (routs := carre.try_carre(field, name, unit)) and name == target:
+            if (routs := carre.try_carre(field, name, unit)) and is_target:
                 if field.foes(target, unit.side):
                     continue  # its guns remain
                 path = self.end.path()
                 ahead = path[path.index(unit.hex) + 1 :] if unit.at in path else path
                 recall_or_pursue(field, unit, [*ahead, target], routs)
+        if not field.foes(target, unit.side) and post and quarry.at == post and not quarry.routed:
+            self.target = post
+            raise _Changed
         if not field.foes(target, unit.side) or unit.marks.charging is None:
             raise no.TARGET_LEFT(unit=unit.name, hex=target)
+        if (self.unless_square or unit.wing) and self._meets_carre():
+            raise _Changed
 
     def _enter_new_carre(self) -> None:
         """Ride on into a carré that formed during the charge, which costs nothing (lb-11d-cavalry)."""
@@ -99,7 +144,10 @@ def make_contact(field: Field, chargers: Sequence[Unit], target: Hex) -> None:
         return
     for defender in field.foes(target, chargers[0].side):
         _react(field, defender, chargers)
-    if routs := carre.stand(field, target, chargers):
+    routs = scatter(field, target, chargers[0])
+    if field.foes(target, chargers[0].side):
+        routs |= carre.stand(field, target, chargers)
+    if routs or not field.foes(target, chargers[0].side):
         for unit in chargers:
             unit.marks.charging = None
             recall_or_pursue(field, unit, [target], routs)
@@ -107,9 +155,9 @@ def make_contact(field: Field, chargers: Sequence[Unit], target: Hex) -> None:
 
 def _react(field: Field, defender: Unit, chargers: Sequence[Unit]) -> None:
     """Let fresh cavalry that is charged from the front try to counter-charge (reaction-charge)."""
-    met = [unit for unit in chargers if faces(field.grid, defender, unit.hex)]
+    met = [unit for unit in chargers if aspect_to(field.grid, defender, unit) is Aspect.FRONT]
     fit = defender.is_cavalry and not defender.routed and defender.readiness is Readiness.FRESH  # lb-32b
-    if not (met and fit) or field.decide(defender, "reaction", "on") != "on":
+    if not (met and fit) or field.is_screen(defender) or field.decide(defender, "reaction", "on") != "on":
         return
     if passes_check(field, defender, Check.REACTION, "reaction-charge"):
         field.emit(Countered(rule="reaction-charge", unit=defender.id))

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.rules.la_bataille.charge.gallop import Gallop, make_contact
 from pbem.rules.la_bataille.charge.routes import Charger, must_be_fit
@@ -21,10 +22,13 @@ from pbem.rules.la_bataille.turn.pile_ups import tidy
 def opportunity_charges(stride: Stride) -> None:
     """Let enemy cavalry charge a unit that has just taken a step; raise if that ends its move."""
     field, mover = stride.field, stride.unit
-    if mover.is_leader or field.foes(mover.hex, mover.side) or not fits(field, mover, mover.hex, mover.formation):
+    if mover.is_leader or field.foes(mover.hex, mover.side):
         return
-    target = mover.hex
-    for name in field.grid.within(target, field.tables.charge.opportunity_range):
+    if not fits(field, mover, mover.hex, mover.formation, wing=mover.wing or ""):
+        return
+    reach = field.tables.charge.opportunity_range
+    near = [(own, name) for own in mover.hexes for name in field.grid.within(own, reach)]
+    for target, name in near:
         for unit in field.foes(name, mover.side):
             if not unit.is_cavalry or unit.marks.tried or field.standing_order(unit, "opportunity") != "on":
                 continue
@@ -33,23 +37,25 @@ def opportunity_charges(stride: Stride) -> None:
                 end = Charger(field, unit, target).possible() if faces(field.grid, unit, target) else None
             except Refusal:
                 continue
-            if end and _take_opportunity(stride, unit, end):
+            if end and _take_opportunity(stride, unit, target, end):
                 raise no.INTERRUPTED(unit=mover.name)
 
 
-def _take_opportunity(stride: Stride, unit: Unit, end: Stance) -> bool:
+def _take_opportunity(stride: Stride, unit: Unit, target: Hex, end: Stance) -> bool:
     """Check for an opportunity charge, fight it out if that is passed, and say whether it was."""
-    field, target = stride.field, stride.unit.hex
+    field = stride.field
     stride.report()
     unit.marks.tried = True
     field.decide(unit, "opportunity", "off")
     if not passes_check(field, unit, Check.OPPORTUNITY, "opportunity-charge"):
         return False
+    gallop = Gallop(field, unit, target, end, "opportunity-charge")
     with suppress(Refusal):  # the events show what stopped it
-        Gallop(field, unit, target, end, "opportunity-charge").run()
+        gallop.run()
+    target = gallop.target
     make_contact(field, [unit], target)
     if unit.at and unit.marks.charging:
-        defensive_fire(field, field.foes(target, unit.side), only=unit.at)
+        defensive_fire(field, field.foes(target, unit.side), only=unit.hexes)
     if unit.at and unit.marks.charging and field.foes(target, unit.side):
         fight(field, [unit], target)
     unit.marks.charging = None

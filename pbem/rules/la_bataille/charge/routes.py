@@ -1,13 +1,14 @@
 """The route of a charge (charge-move, lb-32b, lb-32f). Nothing here changes the field."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from typing import NoReturn
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
 from pbem.engine.prose import counted
-from pbem.engine.refusals import Cause
+from pbem.engine.refusals import Cause, Refusal
 from pbem.rules.common.drill.orders import Go
 from pbem.rules.la_bataille.formation.formations import CORNER_FACING
 from pbem.rules.la_bataille.model import refusals as no
@@ -27,6 +28,8 @@ def must_be_fit(field: Field, unit: Unit) -> None:
         raise no.GONE(unit=unit.name)
     if unit.routed or unit.readiness is not Readiness.FRESH:
         raise no.UNFIT(unit=unit.name, condition="routed" if unit.routed else unit.readiness)
+    if field.is_screen(unit):
+        raise no.SCREEN(unit=unit.name)
     if field.inside_carre(unit):
         raise no.ENGAGED(unit=unit.name, hex=unit.at)
 
@@ -55,16 +58,33 @@ class Charger(Mover):
         self.against_carre = top.in_carre
         self.entry_is_free = top.in_carre and top.marks.tried
 
+    def start(self) -> Stance:
+        """The stance from which it sets off. A long line closes up to ride at a carré."""
+        start = super().start()
+        return start._replace(wing="") if self.against_carre else start
+
+    def _in_contact(self, stance: Stance) -> list[Hex]:
+        """The hexes of a stance that touch the target."""
+        return [name for name in stance.hexes if self.field.grid.distance(name, self.target) == 1]
+
+    def _is_held_by_friends(self, name: Hex) -> bool:
+        friends = self.field.troops(name, self.unit.side)
+        return any(friend.is_infantry or friend.formation is Formation.UNLIMBERED for friend in friends)
+
+    def wing_obstacle(self, formation: Formation, edge: Edge | None, beside: Hex) -> str:
+        if edge and self._is_held_by_friends(edge.to):
+            return f"its own infantry or guns are at {edge.to}"
+        return super().wing_obstacle(formation, edge, beside)
+
     def on_road(self, formation: Formation) -> bool:
         return False
 
     def bar(self, stance: Stance, edge: Edge) -> Cause | None:
-        if edge.to != self.target and self.field.grid.distance(stance.at, self.target) == 1:
+        if edge.to != self.target and self._in_contact(stance):
             return no.CHARGE_STOPS
         if edge.rough:
             return no.FIRST_HEX if stance.formation is Formation.GENERAL else no.CHARGE_ROUGH
-        friends = self.field.troops(edge.to, self.unit.side)
-        if any(friend.is_infantry or friend.formation is Formation.UNLIMBERED for friend in friends):
+        if self._is_held_by_friends(edge.to):
             return no.MIXED_ASSAULT if edge.to == self.target else no.CHARGE_FRIENDS
         return super().bar(stance, edge)
 
@@ -84,14 +104,19 @@ class Charger(Mover):
         grid = self.field.grid
         if self.against_carre:
             return stance if stance.at == self.target else None
-        if grid.distance(stance.at, self.target) != 1 or stance.formation is Formation.GENERAL:
-            return None
-        return self.fronting(stance, grid.hexsides_toward(stance.at, self.target)[0])
+        for name in self._in_contact(stance) if stance.formation is not Formation.GENERAL else ():
+            with suppress(Refusal):  # its wing cannot wheel
+                end = self.fronting(stance, grid.hexsides_toward(name, self.target)[0])
+                if name in end.hexes and not self.ground.barrier(name, self.target, self.unit.arm, marching=False):
+                    return end
+        return None
 
     def _ends(self, starts: Sequence[Stance], limit: int, absent: Collection[Unit]) -> list[Stance]:
         """The ways to end the charge, up to the cheapest that has room."""
         field, unit = self.field, self.unit
         spared = 0 if self.against_carre and not self.entry_is_free else 1
+        if starts[0].wing:
+            spared += 1
 
         def estimate(name: Hex) -> int:
             return max(field.grid.distance(name, self.target) - spared, 0) * MP
@@ -102,13 +127,13 @@ class Charger(Mover):
                 break
             if (end := self._finished(stance)) and end.spent <= limit:
                 ends.append(end)
-                limit = end.spent if fits(field, unit, end.at, end.formation, absent) else limit
+                limit = end.spent if fits(field, unit, end.at, end.formation, absent, end.wing) else limit
         return ends
 
     def best(self, starts: Sequence[Stance], limit: int, absent: Collection[Unit] = ()) -> Stance | None:
         """The cheapest charge within a limit; of equals, a straight one."""
         field, ends = self.field, self._ends(starts, limit, absent)
-        roomy = (end for end in ends if fits(field, self.unit, end.at, end.formation, absent))
+        roomy = (end for end in ends if fits(field, self.unit, end.at, end.formation, absent, end.wing))
         return min(roomy, key=lambda end: (end.spent, not is_straight(field, end.path()), end.shots), default=None)
 
     def possible(self) -> Stance | None:
@@ -144,7 +169,7 @@ class Charger(Mover):
     def _explain(self, start: Stance, crowded: Sequence[Stance], absent: Collection[Unit]) -> NoReturn:
         """Raise the plainest reason why there is no charge."""
         field, unit = self.field, self.unit
-        if crowded and (refusal := crowding(field, unit, crowded[0].at, crowded[0].formation, absent)):
+        if crowded and (refusal := crowding(field, unit, crowded[0].at, crowded[0].formation, absent, crowded[0].wing)):
             raise refusal
         bars = {self.bar(start, edge) for edge in self.edges(start).values()}
         if start.formation is Formation.GENERAL and None not in bars:

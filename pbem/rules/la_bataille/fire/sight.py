@@ -3,7 +3,6 @@
 from pbem.board.hexes import Hex
 from pbem.board.sight import obstruction
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.ground import SCREENS
 
 
 def blocked_at(field: Field, a: Hex, b: Hex) -> Hex | None:
@@ -12,7 +11,7 @@ def blocked_at(field: Field, a: Hex, b: Hex) -> Hex | None:
     lower, higher = sorted((ground.height(a), ground.height(b)))
 
     def blocks(name: Hex) -> bool:
-        screened = ground.terrain(name) in SCREENS or field.occupied(name)
+        screened = ground.effects(name).blocks_sight or field.occupied(name)
         return ground.height(name) > higher or (screened and ground.height(name) >= lower)
 
     return obstruction(field.grid, a, b, blocks)

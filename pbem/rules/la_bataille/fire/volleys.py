@@ -1,18 +1,21 @@
 """One fire attack: who may fire at what, with how much, and to what effect."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import permutations
 
 from msgspec import Struct
 
 from pbem.board.hexes import Hex
-from pbem.engine.modifiers import Factor, Modifier, exact, product
+from pbem.engine.modifiers import Factor, Modifier, exact, product, total
 from pbem.engine.prose import counted
 from pbem.engine.refusals import passes
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.la_bataille.fire.sight import blocked_at
-from pbem.rules.la_bataille.formation.fronts import faces
+from pbem.rules.la_bataille.formation.fronts import Aspect, aspect, aspect_from
 from pbem.rules.la_bataille.leaders import casualties
+from pbem.rules.la_bataille.leaders.company import best_rating
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.dice import modified, roll_pair
 from pbem.rules.la_bataille.model.events import Check, Fired, Occasion, Share
@@ -20,7 +23,11 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.tables import Cover, odds_column
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.morale.retreats import check_morale
-from pbem.rules.la_bataille.turn.eligibility import must_be_steady
+from pbem.rules.la_bataille.movement.zones import stands_in_carre
+from pbem.rules.la_bataille.turn.eligibility import must_be_steady, must_not_be_forced
+
+Plan = Mapping[Hex, Sequence[Unit]]
+"""By hex, the units that fire at it in one phase."""
 
 _RULE_OF = {
     Occasion.OFFENSIVE: "fire-odds",
@@ -33,14 +40,15 @@ def range_of(field: Field, unit: Unit) -> int:
     figures = field.tables.fire
     if unit.is_guns:
         return max(limit for limit, _ in figures.gun_ranges)
-    return figures.skirmish_range if unit.formation is Formation.SKIRMISH else 1
+    return figures.skirmish_range if unit.formation is Formation.SKIRMISH and unit.is_infantry else 1
 
 
-def must_be_armed(unit: Unit) -> None:
+def must_be_armed(field: Field, unit: Unit) -> None:
     """Refuse a unit that cannot fire at anything as it stands."""
-    if unit.is_cavalry or unit.is_leader:
+    if not field.has_fire(unit):
         raise no.CANNOT_FIRE(unit=unit.name, what="cavalry" if unit.is_cavalry else "a leader")
     must_be_steady(unit)
+    must_not_be_forced(unit, "fire")
     if unit.formation in (Formation.LIMBERED, Formation.ROAD):
         what = "limbered" if unit.formation is Formation.LIMBERED else "in road march"
         mend = "Unlimber it first." if unit.is_guns else "Change its formation first."
@@ -49,20 +57,25 @@ def must_be_armed(unit: Unit) -> None:
 
 def must_bear(field: Field, unit: Unit, name: Hex) -> None:
     """Refuse unless the unit can fire at the hex."""
-    must_be_armed(unit)
+    must_be_armed(field, unit)
     if name == unit.at:
         return
     if field.inside_carre(unit):
         raise no.FIRE_INSIDE(unit=unit.name)
     if field.troops(name, unit.side):
         raise no.CARRE_MASKED(hex=name)
-    distance, reach = field.grid.distance(unit.hex, name), range_of(field, unit)
+    if not (unit.wing and bearing_hexes(field, unit, name)):
+        _must_bear_from(field, unit, field.nearest_hex(unit, name), name)
+
+
+def _must_bear_from(field: Field, unit: Unit, own: Hex, name: Hex) -> None:
+    distance, reach = field.grid.distance(own, name), range_of(field, unit)
     if distance > reach:
         cause = no.BEYOND_GUNS if unit.is_guns else no.BEYOND_MUSKETS
         raise cause(unit=unit.name, hex=name, distance=counted(distance, "hex", "hexes"), reach=reach)
-    if not faces(field.grid, unit, name):
-        raise no.NOT_IN_FRONT(unit=unit.name, hex=name, at=unit.hex, facing=unit.facing)
-    if distance > 1 and (blocker := blocked_at(field, unit.hex, name)):
+    if aspect_from(field.grid, unit, own, name) is not Aspect.FRONT:
+        raise no.NOT_IN_FRONT(unit=unit.name, hex=name, at=own, facing=unit.facing)
+    if distance > 1 and (blocker := blocked_at(field, own, name)):
         raise no.NO_SIGHT(unit=unit.name, hex=name, blocker=blocker)
 
 
@@ -70,20 +83,51 @@ def bears(field: Field, unit: Unit, name: Hex) -> bool:
     return passes(must_bear, field, unit, name)
 
 
-def increments_firing(field: Field, unit: Unit) -> int:
-    """How many of a unit's increments have room in its hex's front (fire-value, lb-11i, lb-11l)."""
+def bearing_hexes(field: Field, unit: Unit, name: Hex) -> list[Hex]:
+    """The hexes of a unit that have a hex in front, in range and in sight."""
+    return [own for own in unit.hexes if passes(_must_bear_from, field, unit, own, name)]
+
+
+def paired_off(field: Field, unit: Unit, targets: Sequence[Hex]) -> dict[Hex, Hex]:
+    """For two targets, the hex of a long line that fires at each; empty if its hexes cannot take one each."""
+    for hexes in permutations(unit.hexes):
+        pairs = dict(zip(targets, hexes, strict=True))
+        if all(own in bearing_hexes(field, unit, name) for name, own in pairs.items()):
+            return pairs
+    return {}
+
+
+def _firing_hexes(field: Field, unit: Unit, name: Hex, plan: Plan) -> list[Hex]:
+    """The hexes from which a unit fires at one of its targets (premier-long-line)."""
+    if not unit.wing:
+        return [unit.hex]
+    targets = [target for target, firers in plan.items() if unit in firers]
+    if len(targets) == 2 and name in (pairs := paired_off(field, unit, targets)):
+        return [pairs[name]]
+    hexes = bearing_hexes(field, unit, name)
+    return hexes[:1] if unit.is_cavalry or len(targets) > 1 else hexes
+
+
+def _increments_firing_from(field: Field, unit: Unit, own: Hex) -> int:
+    stack = field.troops(own, unit.side)
+    above = stack[: stack.index(unit)]
+    if unit.is_guns and field.premier and stack[0].in_carre and any(other.is_guns for other in above):
+        return 0  # premier-guns-in-carre
     if unit.is_guns or unit.in_carre:
         return unit.increments
-    stack = field.troops(unit.hex, unit.side)
-    above = sum(other.increments for other in stack[: stack.index(unit)])
-    figures = field.tables.fire
+    taken, figures = sum(other.increments_in(own) for other in above), field.tables.fire
     front = {Formation.LINE: figures.line_increments, Formation.SKIRMISH: figures.skirmish_increments}
-    if unit.formation in front:
-        return max(min(front[unit.formation] - above, unit.increments), 0)
-    return 0 if above else unit.increments
+    if unit.formation in front and unit.is_infantry:
+        return max(min(front[unit.formation] - taken, unit.increments_in(own)), 0)
+    return 0 if taken else unit.increments
 
 
-def _factors(field: Field, unit: Unit, distance: int) -> Iterator[Factor]:
+def increments_firing(field: Field, unit: Unit) -> int:
+    """How many of a unit's increments have room in the front of its hexes (fire-value, lb-11i, lb-11l)."""
+    return sum(_increments_firing_from(field, unit, own) for own in unit.hexes)
+
+
+def _factors(field: Field, unit: Unit, own: Hex, distance: int) -> Iterator[Factor]:
     figures = field.tables.fire
     if unit.is_guns:
         yield Factor("fire", unit.fire, "fire-guns")
@@ -92,10 +136,18 @@ def _factors(field: Field, unit: Unit, distance: int) -> Iterator[Factor]:
         share = next(share for limit, share in sorted(figures.gun_ranges, key=lambda r: r[0]) if distance <= limit)
         if share != 1:
             yield Factor(f"range {distance}", share, "fire-guns")
+        if field.premier and stands_in_carre(field, unit):
+            yield Factor("in a carre", field.premier.guns_in_carre, "premier-guns-in-carre")
+    elif unit.is_cavalry:
+        yield Factor("fire", unit.fire, "premier-cavalry-screen")
     elif unit.formation in (Formation.COLUMN, Formation.GENERAL):
         yield Factor("fire", unit.fire, "fire-value")
     else:
-        yield Factor("inc", increments_firing(field, unit), "lb-11i" if unit.in_carre else "fire-value")
+        increments = _increments_firing_from(field, unit, own)
+        if unit.wing:
+            yield Factor(f"from {own}, inc", increments, "premier-long-line")
+        else:
+            yield Factor("inc", increments, "lb-11i" if unit.in_carre else "fire-value")
         yield Factor("multiple", unit.multiple, "fire-value")
         if unit.in_carre:
             yield Factor("carre", figures.carre, "fire-carre")
@@ -105,17 +157,23 @@ def _factors(field: Field, unit: Unit, distance: int) -> Iterator[Factor]:
         yield Factor("disordered", figures.disorder, "fire-value")
 
 
-def share_of(field: Field, unit: Unit, name: Hex) -> Share | None:
-    """What a unit adds to the fire on a hex; None if it has nothing to fire."""
-    if not increments_firing(field, unit):
-        return None
-    factors = tuple(_factors(field, unit, field.grid.distance(unit.hex, name)))
-    return Share(unit.id, unit.side, factors) if product(factors) else None
+def _shares(field: Field, unit: Unit, name: Hex, plan: Plan) -> Iterator[tuple[Hex, Share]]:
+    """What each of a unit's hexes adds to the fire on a hex. One that has nothing to fire is left out."""
+    for own in _firing_hexes(field, unit, name, plan):
+        if _increments_firing_from(field, unit, own):
+            factors = tuple(_factors(field, unit, own, field.grid.distance(own, name)))
+            if product(factors):
+                yield own, Share(unit.id, unit.side, factors)
 
 
-def cover_of(field: Field, target: Unit) -> Cover:
-    """The column of the fire defence table that applies (fire-defence)."""
-    row = field.tables.fire_defence[field.ground.kind(target.hex)]
+def fire_of(field: Field, unit: Unit, name: Hex) -> Fraction:
+    """The fire that a unit could give on a hex, if that were its only target."""
+    return sum((product(share.factors) for _, share in _shares(field, unit, name, {})), Fraction(0))
+
+
+def cover_of(field: Field, target: Unit, name: Hex) -> Cover:
+    """The column of the fire defence table that applies to a unit in one of its hexes (fire-defence)."""
+    row = field.ground.defences(name)
     if target.routed:
         return "rout"
     if target.disordered and not target.is_guns:
@@ -127,8 +185,9 @@ def cover_of(field: Field, target: Unit) -> Cover:
     return "general" if "general" in row else "column"
 
 
-def defence_of(field: Field, target: Unit) -> int:
-    return field.tables.fire_defence[field.ground.kind(target.hex)][cover_of(field, target)]
+def defence_of(field: Field, target: Unit, name: Hex) -> int:
+    """A unit's fire defence in one of its hexes, wherever the fire comes from."""
+    return field.ground.defences(name)[cover_of(field, target, name)]
 
 
 class Aim(Struct, frozen=True):
@@ -137,8 +196,12 @@ class Aim(Struct, frozen=True):
     shares: tuple[Share, ...]
     attack: Fraction
     defence: int
+    cover: Cover
+    enfilade: bool
+    shelter: tuple[Modifier, ...]
     shifted: bool
     odds: str
+    gunnery: tuple[Modifier, ...]
     halved: bool
 
     def loss(self, field: Field, roll: int) -> int:
@@ -146,27 +209,40 @@ class Aim(Struct, frozen=True):
         return charted // 2 if self.halved else charted
 
 
-def aim(field: Field, firers: Sequence[Unit], target: Unit) -> Aim | None:
-    """The odds of these units' fire on a target; None if they have nothing to fire."""
-    shares = tuple(share for unit in firers if (share := share_of(field, unit, target.hex)))
-    if not shares:
+def aim(field: Field, firers: Sequence[Unit], target: Unit, name: Hex, plan: Plan | None = None) -> Aim | None:
+    """The odds of these units' fire on a target in one of its hexes; None if they have nothing to fire."""
+    sources = [each for unit in firers for each in _shares(field, unit, name, plan or {})]
+    if not sources:
         return None
+    origins, shares = zip(*sources, strict=True)
     attack = sum((product(share.factors) for share in shares), Fraction(0))
-    defence = defence_of(field, target)
-    firing = field.named(share.unit for share in shares)
-    shifted = any(unit.is_guns and field.grid.distance(unit.hex, target.hex) <= 1 for unit in firing)
+    cover = cover_of(field, target, name)
+    flanked = (aspect(field.grid, target, origin) is Aspect.FLANK for origin in origins)
+    enfilade = bool(field.premier) and cover == "line" and any(flanked)  # premier-flank-fire
+    if enfilade:
+        cover = "column"
+    hexsides = field.ground.shelter(name, origins).items()
+    shelter = tuple(Modifier(kind, side.fire_defence, "lb-own-ground") for kind, side in hexsides if side.fire_defence)
+    defence = field.ground.defences(name)[cover] + total(shelter)
+    guns = [unit for unit in field.named(share.unit for share in shares) if unit.is_guns]
+    shifted = any(field.grid.distance(unit.hex, name) <= 1 for unit in guns)
     odds = odds_column(field.tables.fire_chart.columns, attack, defence, shifted)
-    return Aim(shares, attack, defence, shifted, odds, target.formation is Formation.UNLIMBERED)
+    rating = best_rating((leader for unit in guns for leader in field.leaders_with(unit)), "gunnery")
+    gunnery = (Modifier("gunnery", rating, "premier-leaders"),) if rating else ()
+    halved = target.formation is Formation.UNLIMBERED
+    return Aim(shares, attack, defence, cover, enfilade, shelter, shifted, odds, gunnery, halved)
 
 
-def volley(field: Field, firers: Sequence[Unit], targets: Sequence[Unit], occasion: Occasion) -> None:
+def volley(
+    field: Field, firers: Sequence[Unit], targets: Sequence[Unit], name: Hex, occasion: Occasion, plan: Plan
+) -> None:
     """Resolve a fire attack on these units of one hex, the first of which sets the defence."""
-    top, shot = targets[0], aim(field, firers, targets[0])
+    top, shot = targets[0], aim(field, firers, targets[0], name, plan)
     if shot is None:
         return
-    name, source = top.hex, field.units[shot.shares[0].unit].hex
-    mass = sum(unit.increments for unit in field.troops(name, top.side)) - field.tables.fire.mass
-    modifiers = (Modifier("massed target", mass, "fire-mass"),) if mass > 0 else ()
+    source, posts = field.units[shot.shares[0].unit].hex, {unit: unit.at for unit in targets}
+    mass = sum(unit.increments_in(name) for unit in field.troops(name, top.side)) - field.tables.fire.mass
+    modifiers = (Modifier("massed target", mass, "fire-mass"), *shot.gunnery) if mass > 0 else shot.gunnery
     roll = roll_pair(field.dice, "fire")
     result = modified(roll, modifiers)
     loss = shot.loss(field, result)
@@ -174,13 +250,15 @@ def volley(field: Field, firers: Sequence[Unit], targets: Sequence[Unit], occasi
         Fired(
             rule=_RULE_OF[occasion],
             occasion=occasion,
-            units=tuple(share.unit for share in shot.shares),
+            units=tuple(dict.fromkeys(share.unit for share in shot.shares)),
             target=name,
             defenders=ids(targets),
             shares=shot.shares,
             attack=exact(shot.attack),
             defence=shot.defence,
-            cover=cover_of(field, top),
+            cover=shot.cover,
+            enfilade=shot.enfilade,
+            shelter=shot.shelter,
             terrain=field.ground.terrain(name),
             shifted=shot.shifted,
             odds=shot.odds,
@@ -193,19 +271,32 @@ def volley(field: Field, firers: Sequence[Unit], targets: Sequence[Unit], occasi
     )
     for unit in targets:
         unit.fought = True
-    losses = field.lose(targets, loss, "fire-odds")
-    if roll in field.tables.leaders.fire:
-        casualties.hit(field, [name], top.side, in_melee=False)
+    exposed = field.leaders(name, top.side)
+    losses = _take_losses(field, targets, loss)
+    fallen = casualties.hit(field, exposed, in_melee=False) if roll in field.tables.leaders.fire else None
     for unit, lost in losses:
         unit.marks.hit |= occasion is Occasion.DEFENSIVE
         for _ in range(_checks_due(unit, lost)):
-            if unit.at == name:
-                check_morale(field, [unit], Check.FIRE, "lb-40f" if unit.is_cavalry else "fire-morale", source)
+            if unit.at == posts[unit]:
+                rule = "lb-40f" if unit.is_cavalry else "premier-national" if unit.checks_every else "fire-morale"
+                check_morale(field, [unit], Check.FIRE, rule, source)
+    casualties.shake_troops(field, fallen)
+
+
+def _take_losses(field: Field, targets: Sequence[Unit], loss: int) -> list[tuple[Unit, int]]:
+    """Take a loss from the top down, but for the half that falls on guns with infantry (premier-guns-losses)."""
+    guns = [unit for unit in targets if unit.is_guns]
+    if not (field.premier and guns and targets[0].is_infantry):
+        return field.lose(targets, loss, "fire-odds")
+    theirs = min(loss // 2, sum(unit.increments for unit in guns))
+    losses = Counter(dict(field.lose(targets, loss - theirs, "fire-odds")))
+    losses.update(dict(field.lose(guns, theirs, "premier-guns-losses")))
+    return list(losses.items())
 
 
 def _checks_due(unit: Unit, lost: int) -> int:
-    """How many morale checks a loss by fire brings (fire-morale, lb-40f)."""
+    """How many morale checks a loss by fire brings (fire-morale, lb-40f, premier-national)."""
     if unit.is_cavalry:
         return 1
-    so_far = unit.full - unit.increments
-    return lost if unit.is_guns else so_far // 2 - (so_far - lost) // 2
+    so_far, every = unit.full - unit.increments, unit.checks_every or (1 if unit.is_guns else 2)
+    return so_far // every - (so_far - lost) // every

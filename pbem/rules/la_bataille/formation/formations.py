@@ -2,6 +2,7 @@
 
 from pbem.board.facing import is_hexside, turned
 from pbem.rules.common.hex.counters import Arm
+from pbem.rules.la_bataille.model.tables import Premier
 from pbem.rules.la_bataille.model.units import Formation, Unit, Weight
 
 CORNER_FACING = (Formation.LINE, Formation.SKIRMISH)
@@ -18,6 +19,15 @@ def formations_of(unit: Unit) -> tuple[Formation, ...]:
     """The formations that a unit can take."""
     light = unit.is_cavalry and unit.weight is Weight.LIGHT
     return (*_OF_ARM[unit.arm], Formation.SKIRMISH) if light else _OF_ARM[unit.arm]
+
+
+def least_for_two_hexes(premier: Premier | None, unit: Unit, formation: Formation) -> int | None:
+    """The increments that a unit needs to stand in two hexes in a formation; None if it never may."""
+    if not premier or formation not in CORNER_FACING:
+        return None
+    if formation is Formation.SKIRMISH:
+        return premier.long_skirmish
+    return 2 * premier.cavalry_each_hex if unit.is_cavalry else premier.long_line
 
 
 def suits(formation: Formation, facing: int) -> bool:

@@ -1,9 +1,12 @@
 """The front, flanks and rear of each formation (facing)."""
 
+from collections.abc import Iterable
 from enum import StrEnum
+from itertools import product, starmap
 
-from pbem.board.facing import hours_apart
+from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Grid, Hex
+from pbem.rules.common.drill.orders import Side
 from pbem.rules.la_bataille.model.units import Formation, Unit, Weight
 
 _ARCS = {Formation.LINE: (1, 3), Formation.SKIRMISH: (3, 6), Formation.GENERAL: (4, 4), Formation.CARRE: (6, 6)}
@@ -23,13 +26,32 @@ def arcs(unit: Unit, formation: Formation) -> tuple[int, int]:
     return _ARCS.get(formation, _COLUMN_ARCS)
 
 
-def aspect(grid: Grid, unit: Unit, other: Hex) -> Aspect:
-    """Which side the unit shows to a hex. Its own hex is in front."""
-    if other == unit.at:
+def aspect_from(grid: Grid, unit: Unit, own: Hex, other: Hex) -> Aspect:
+    """Which side one of a unit's hexes shows to another hex."""
+    if other == own:
         return Aspect.FRONT
-    off = min(hours_apart(unit.facing, hour) for hour in grid.hexsides_toward(unit.hex, other))
+    off = min(hours_apart(unit.facing, hour) for hour in grid.hexsides_toward(own, other))
     front, flank = arcs(unit, unit.formation)
     return Aspect.FRONT if off <= front else Aspect.FLANK if off <= flank else Aspect.REAR
+
+
+def aspect(grid: Grid, unit: Unit, other: Hex) -> Aspect:
+    """Which side the unit shows to a hex, from the nearer of its own. Its own hexes are in front."""
+    if not unit.wing:
+        return aspect_from(grid, unit, unit.hex, other)
+    return _least_exposed(grid, unit, [other])
+
+
+def aspect_to(grid: Grid, unit: Unit, attacker: Unit) -> Aspect:
+    """Which side the unit shows to an attacker, where the two are nearest."""
+    return _least_exposed(grid, unit, attacker.hexes)
+
+
+def _least_exposed(grid: Grid, unit: Unit, others: Iterable[Hex]) -> Aspect:
+    pairs = list(product(unit.hexes, others))
+    nearest = min(starmap(grid.distance, pairs))
+    shown = {aspect_from(grid, unit, own, other) for own, other in pairs if grid.distance(own, other) == nearest}
+    return next(each for each in (Aspect.FRONT, Aspect.REAR, Aspect.FLANK) if each in shown)
 
 
 def faces(grid: Grid, unit: Unit, other: Hex) -> bool:
@@ -38,4 +60,15 @@ def faces(grid: Grid, unit: Unit, other: Hex) -> bool:
 
 
 def front_hexes(grid: Grid, unit: Unit) -> list[Hex]:
-    return [near for near in grid.neighbours(unit.hex).values() if faces(grid, unit, near)]
+    around = dict.fromkeys(near for own in unit.hexes for near in grid.neighbours(own).values())
+    return [near for near in around if near not in unit.hexes and faces(grid, unit, near)]
+
+
+def wing_hex(grid: Grid, at: Hex, facing: int, side: Side) -> Hex | None:
+    """The hex to one side of a line that faces a corner; None beyond the edge of the map (premier-long-line)."""
+    return grid.neighbours(at).get(turned(facing, 3 if side == "right" else -3))
+
+
+def side_of(grid: Grid, at: Hex, facing: int, wing: Hex) -> Side:
+    """The side of a line on which its wing stands."""
+    return "right" if wing_hex(grid, at, facing, "right") == wing else "left"

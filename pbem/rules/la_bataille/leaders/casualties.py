@@ -1,23 +1,31 @@
 """Leaders who are hit, and the wounded who come back (leader-hit, lb-39i)."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from pbem.board.hexes import Hex
+from pbem.engine.modifiers import Modifier
 from pbem.rules.la_bataille.leaders.company import refuge
-from pbem.rules.la_bataille.model.events import Gait, LeaderHit
+from pbem.rules.la_bataille.model.events import Check, Gait, LeaderHit
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.position import TURNS_AN_HOUR
-from pbem.rules.la_bataille.model.units import Fate
+from pbem.rules.la_bataille.model.units import Fate, Unit
+from pbem.rules.la_bataille.morale.retreats import check_morale
 
 _MOST_ROLLS = 20
 """Only a case's loaded dice can show 5 this often; the leader is then unhurt."""
 
 
-def hit(field: Field, hexes: Iterable[Hex], side: str, in_melee: bool) -> None:
-    """Roll for the fate of the senior of a side's leaders in these hexes, if there is any."""
-    present = [leader for name in hexes for leader in field.leaders(name, side)]
+class Fallen(NamedTuple):
+    """A leader who has been killed or wounded, and the troops that were with him."""
+
+    leader: Unit
+    troops: list[Unit]
+
+
+def hit(field: Field, present: Sequence[Unit], in_melee: bool) -> Fallen | None:
+    """Roll for the fate of the senior of these leaders, and return him if he is killed or wounded."""
     if not present:
-        return
+        return None
     leader = max(present, key=lambda leader: (leader.rank, leader.bonus))
     rolls = [field.dice.roll("leader")]
     while rolls[-1] == 5 and not in_melee and len(rolls) < _MOST_ROLLS:
@@ -34,10 +42,22 @@ def hit(field: Field, hexes: Iterable[Hex], side: str, in_melee: bool) -> None:
             hours=sum(hours),
         )
     )
+    troops = field.troops(leader.hex, leader.side)
     if fate:
         leader.entry = leader.at
         leader.arrives = field.play.place.turn + sum(hours) * TURNS_AN_HOUR if hours else None
         field.take_off(leader, fate)
+    return Fallen(leader, troops) if fate in (Fate.KILLED, Fate.WOUNDED) else None
+
+
+def shake_troops(field: Field, fallen: Fallen | None) -> None:
+    """Have the troops who saw their leader fall check morale, once the combat is over (premier-leaders)."""
+    if not (fallen and field.premier):
+        return
+    shock = Modifier("leader down", -fallen.leader.bonus, "premier-leaders", secret=True)
+    for unit in fallen.troops:
+        if unit.at and not unit.routed:
+            check_morale(field, [unit], Check.LEADER_DOWN, "premier-leaders", extra=[shock])
 
 
 def bring_back_wounded(field: Field, turn: int) -> None:

@@ -33,6 +33,7 @@ def followers(field: Field) -> list[tuple[Unit, Unit]]:
     for leader in field.position.units:
         if leader.follows and field.units[leader.follows].fate:
             leader.follows = None
-        if leader.follows and leader.side == field.side and not (leader.fate or "move" in leader.marks.done):
+        has_moved = "move" in leader.marks.done or "charge" in leader.marks.done
+        if leader.follows and leader.side == field.side and not (leader.fate or has_moved):
             pairs.append((leader, field.units[leader.follows]))
     return [(leader, escort) for leader, escort in pairs if escort.at and escort.at != leader.at]

@@ -1,6 +1,7 @@
 """The melee phase: who must fight, who may, and in what order (melee-front, lb-27g, lb-27i, lb-30l)."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
@@ -12,9 +13,11 @@ from pbem.rules.la_bataille.formation.fronts import faces, front_hexes
 from pbem.rules.la_bataille.melee.resolution import fight
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.units import Unit, opponent
-from pbem.rules.la_bataille.turn.eligibility import must_be_steady, must_not_repeat, target_hex
+from pbem.rules.la_bataille.model.units import Formation, Unit, opponent
+from pbem.rules.la_bataille.movement.steps import barrier_refusal
+from pbem.rules.la_bataille.turn.eligibility import must_be_steady, must_not_be_forced, must_not_repeat, target_hex
 from pbem.rules.la_bataille.turn.pile_ups import tidy
+from pbem.rules.la_bataille.wording.circumstances import explaining
 from pbem.rules.la_bataille.wording.receipts import melee_note
 
 Melees = dict[Hex, list[Unit]]
@@ -24,6 +27,7 @@ def _must_be_infantry(unit: Unit) -> None:
     if unit.is_cavalry:
         raise no.CAVALRY_ASSAULT(unit=unit.name)
     must_be_steady(unit)
+    must_not_be_forced(unit, "assault")
     if not unit.is_infantry or unit.in_carre:
         what = "in carre" if unit.in_carre else "a leader" if unit.is_leader else "artillery"
         raise no.CANNOT_ASSAULT(unit=unit.name, what=what)
@@ -41,10 +45,14 @@ def must_reach(field: Field, unit: Unit, name: Hex) -> None:
         raise no.MIXED_ASSAULT(hex=name)
     if field.foes(name, unit.side)[0].in_carre:
         raise no.ENTER_THE_CARRE(unit=unit.name, hex=name)
-    if unit.at not in near:
-        raise no.NOT_ADJACENT(unit=unit.name, at=unit.hex, hex=name)
+    beside = [own for own in unit.hexes if own in near]
+    if not beside:
+        raise no.NOT_ADJACENT(unit=unit.name, at=field.nearest_hex(unit, name), hex=name)
+    barriers = [field.ground.barrier(own, name, unit.arm, unit.formation is Formation.ROAD) for own in beside]
+    if all(barriers):
+        raise barrier_refusal(field, unit, beside[0], name, barriers[0])
     if not faces(field.grid, unit, name):
-        raise no.NOT_FACING(unit=unit.name, hex=name, at=unit.hex, facing=unit.facing)
+        raise no.NOT_FACING(unit=unit.name, hex=name, at=beside[0], facing=unit.facing)
     if unit.marks.fired_at and name not in unit.marks.fired_at:
         raise no.FIRED_ELSEWHERE(unit=unit.name, other=unit.marks.fired_at[0])
 
@@ -69,14 +77,19 @@ def _assign(field: Field, order: Assault) -> Melees:
         if field.play.rehearsing and unit.id not in order.unnamed:
             _must_be_infantry(unit)
     if order.target:
-        name = target_hex(field, order.target)
+        target = order.target
+        target_hex(field, target)
+
+        def aimed_at(unit: Unit) -> Hex:
+            return target_hex(field, target, partial(reaches, field, unit))
 
         def test(unit: Unit) -> None:
-            must_reach(field, unit, name)
+            with explaining(field, unit):
+                must_reach(field, unit, aimed_at(unit))
             must_not_repeat(unit, ["assault"])
 
-        if able := obeying(field.play, order, field.named(order.units), test):
-            melees[name] = able
+        for unit in obeying(field.play, order, field.named(order.units), test):
+            melees.setdefault(aimed_at(unit), []).append(unit)
     else:
         for unit in field.named(order.units):
             if "assault" not in unit.marks.done and (chosen := _own_choice(field, unit)):
@@ -112,6 +125,19 @@ def _still_able(field: Field, unit: Unit, name: Hex) -> None:
         must_reach(field, unit, name)
 
 
+def _by_defender(field: Field, melees: Melees) -> list[dict[Unit, Hex]]:
+    """For each melee, its attackers and the hex that each comes at.
+
+    Attacks by one arm on both hexes of a long line are one melee, if nobody else is in either (premier-long-line).
+    """
+    joined: dict[object, dict[Unit, Hex]] = {}
+    for name, units in melees.items():
+        foes = field.foes(name, field.side)
+        key = (foes[0], units[0].arm) if len(foes) == 1 and foes[0].wing else name
+        joined.setdefault(key, {}).update(dict.fromkeys(units, name))
+    return list(joined.values())
+
+
 def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
     """Fight the compulsory melees and then the ordered ones, each hex once."""
     melees = _compulsory(field)
@@ -119,22 +145,25 @@ def melee_phase(field: Field, orders: Sequence[Assault]) -> None:
         with field.play.lapsing(order.text, order.units):
             for name, units in _assign(field, order).items():
                 melees[name] = list(dict.fromkeys([*melees.get(name, ()), *units]))
-    for name, units in melees.items():
+    for aims in _by_defender(field, melees):
         able = []
-        for unit in units:
+        for unit, name in aims.items():
             verb = "charge" if unit.is_cavalry else "assault"
-            with field.play.lapsing(f"{unit.name} {verb} {name}", [unit.id]):
+            with field.play.lapsing(f"{unit.name} {verb} {name}", [unit.id]), explaining(field, unit):
                 _still_able(field, unit, name)
                 able.append(unit)
         if able:
-            fight(field, able, name)
+            fight(field, able, aims[able[0]])
             tidy(field)
 
 
 def rehearse_assault(field: Field, order: Assault) -> Rehearsed:
     hexes = _assign(field, order)
-    near = {name: field.in_order(field.foes_within(name, opponent(field.side), 1)) for name in hexes}
-    notes = [melee_note(field, [u for u in near[name] if u.marks.assaulting == name], name) for name in hexes]
+    struck = dict.fromkeys(there for name in hexes for there in (name, *field.foes(name, field.side)[0].hexes))
+    near = {name: field.in_order(field.foes_within(name, opponent(field.side), 1)) for name in struck}
+    so_far = {name: units for name in struck if (units := [u for u in near[name] if u.marks.assaulting == name])}
+    melees = (aims for aims in _by_defender(field, so_far) if not hexes.keys().isdisjoint(aims.values()))
+    notes = [melee_note(field, list(aims), next(iter(aims.values()))) for aims in melees]
     return Rehearsed(order, notes or ["As things stand there is no target."])
 
 

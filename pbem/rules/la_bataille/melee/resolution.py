@@ -7,6 +7,7 @@ from pbem.engine.modifiers import exact
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.la_bataille.charge.readiness import tire
 from pbem.rules.la_bataille.charge.recall import recall_or_pursue
+from pbem.rules.la_bataille.corrections import TRUE_CAUSES
 from pbem.rules.la_bataille.formation.formations import CORNER_FACING, formation_on, reform
 from pbem.rules.la_bataille.leaders import casualties
 from pbem.rules.la_bataille.leaders.company import take_leaders_along
@@ -14,15 +15,17 @@ from pbem.rules.la_bataille.melee.odds import (
     ATTACKER,
     DEFENDER,
     attack_shares,
+    dash_modifiers,
     defence_shares,
     melee_column,
     pre_melee_modifiers,
     stacks,
     strength,
+    struck_hex,
 )
-from pbem.rules.la_bataille.model.dice import roll_pair
-from pbem.rules.la_bataille.model.events import Assaulted, Check, Fought, Gait
-from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.dice import modified, roll_pair
+from pbem.rules.la_bataille.model.events import Assaulted, Check, Cornered, Fought, Gait
+from pbem.rules.la_bataille.model.field import Field, own_side
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation, Unit
 from pbem.rules.la_bataille.morale import retreats
 from pbem.rules.la_bataille.morale.checks import break_carre, passes_check, set_order
@@ -43,7 +46,11 @@ class _Melee:
         self.threat = attackers[0].hex
         self.mounted = attackers[0].is_cavalry
         self._posts = {unit: unit.at for unit in attackers}
+        defenders = field.foes(target, self.side)
+        self._struck = {unit: struck_hex(field, unit, defenders[0]) for unit in attackers}
+        self._long_lines = {unit: unit.at for unit in defenders if unit.wing}
         self.routs: retreats.Routs = {}
+        self._fallen: list[casualties.Fallen | None] = []
 
     @property
     def attackers(self) -> list[Unit]:
@@ -52,7 +59,9 @@ class _Melee:
 
     @property
     def defenders(self) -> list[Unit]:
-        return self.field.foes(self.target, self.side)
+        """The enemies in the hex, and any long line that has left it only by closing up."""
+        closed = (unit for unit, post in self._long_lines.items() if unit.at == post and not unit.routed)
+        return list(dict.fromkeys([*self.field.foes(self.target, self.side), *closed]))
 
     def run(self) -> None:
         field = self.field
@@ -77,6 +86,8 @@ class _Melee:
             self._follow_up()
         for unit in self._posts:
             unit.marks.charging = None
+        for fallen in self._fallen:
+            casualties.shake_troops(field, fallen)
 
     def _retire(self) -> None:
         """Let skirmishers, and cavalry that faces infantry, retire if their owner wishes (retire)."""
@@ -84,12 +95,14 @@ class _Melee:
         for unit in self.defenders:
             skirmishing = unit.formation is Formation.SKIRMISH
             able = skirmishing or (unit.is_cavalry and not self.mounted)
-            if able and unit.at == self.target and not unit.routed:
+            if able and self.target in unit.hexes and not unit.routed:
                 wish = field.decide(unit, "retire", "on" if skirmishing else "off")
                 retreater = Retreater(field, unit, unit.formation, self.threat)
                 path = retreater.withdraw(field.tables.retreat.retire) if wish == "on" else None
                 if path and not path.off_map:
                     retreats.retreat(field, unit, path, Gait.RETIRE, "retire")
+                elif wish == "on" and field.play.applies(TRUE_CAUSES):
+                    field.emit(Cornered(rule="retire", audience=own_side(unit), unit=unit.id))
 
     def _pre_melee(self) -> None:
         """Check the defender's morale, and then that of attacking infantry (pre-melee)."""
@@ -119,7 +132,8 @@ class _Melee:
         field, attackers, defenders = self.field, self.attackers, self.defenders
         attack, defence = (attack_shares(field, attackers, defenders), defence_shares(field, attackers, defenders))
         odds, roll = melee_column(field, attackers, defenders), roll_pair(field.dice, "melee")
-        result = field.tables.melee_chart.cell(odds, roll)
+        dash = dash_modifiers(field, attackers, defenders)
+        result = field.tables.melee_chart.cell(odds, modified(roll, dash))
         field.emit(
             Fought(
                 rule="melee-result",
@@ -132,12 +146,14 @@ class _Melee:
                 odds=odds,
                 roll=roll,
                 result=result,
+                modifiers=dash,
+                modified=modified(roll, dash) if dash else None,
             )
         )
-        if roll in field.tables.leaders.attacker:
-            casualties.hit(field, [stack[0].hex for stack in stacks(attackers)], self.side, in_melee=True)
-        if roll in field.tables.leaders.defender:
-            casualties.hit(field, [self.target], defenders[0].side, in_melee=True)
+        for rolls, units in ((field.tables.leaders.attacker, attackers), (field.tables.leaders.defender, defenders)):
+            if roll in rolls:
+                exposed = dict.fromkeys(leader for unit in units for leader in field.leaders_with(unit))
+                self._fallen.append(casualties.hit(field, list(exposed), in_melee=True))
         self._apply(result, attackers, defenders)
 
     def _apply(self, result: str, attackers: list[Unit], defenders: list[Unit]) -> None:
@@ -184,14 +200,32 @@ class _Melee:
 
     def _follow_up(self) -> None:
         """Advance into the emptied hex, and recall or pursue (melee-advance, recall)."""
-        field, target, victors = self.field, self.target, self.attackers
-        rough = field.ground.is_rough(target)
-        if victors and not field.occupied(target) and not (self.mounted and rough):
-            unit, origin = victors[0], victors[0].hex
-            field.displace(unit, [target], Gait.ADVANCE, "melee-advance")
-            reform(unit, formation_on(unit, unit.formation, rough))
-            if unit.formation not in CORNER_FACING:
-                unit.facing = field.grid.hexsides_toward(origin, target)[0]
-            take_leaders_along(field, unit, origin)
+        field, victors = self.field, self.attackers
+        if victors:
+            _advance(field, victors[0], self._struck[victors[0]])
         for unit in victors:
-            recall_or_pursue(field, unit, [] if unit.at == target else [target], self.routs)
+            recall_or_pursue(field, unit, [] if self._struck[unit] in unit.hexes else [self._struck[unit]], self.routs)
+
+
+def _advance(field: Field, unit: Unit, target: Hex) -> None:
+    """Move a victor into the hex that it has emptied, if it can stand there (melee-advance)."""
+    rough, origin, stood = field.ground.is_rough(target), field.nearest_hex(unit, target), unit.hexes
+    if field.occupied(target) or (unit.is_cavalry and rough) or field.ground.shuts_out(target, unit.arm):
+        return
+    hour = field.grid.hexsides_toward(origin, target)[0]
+    if ahead := _abreast(field, unit, hour):
+        field.displace(unit, ahead[:1], Gait.ADVANCE, "melee-advance", wing=ahead[1])
+    else:
+        field.displace(unit, [target] if origin == unit.at else [origin, target], Gait.ADVANCE, "melee-advance")
+    reform(unit, formation_on(unit, unit.formation, rough))
+    if unit.formation not in CORNER_FACING:
+        unit.facing = hour
+    for name in stood:
+        take_leaders_along(field, unit, name)
+
+
+def _abreast(field: Field, unit: Unit, hour: int) -> list[Hex]:
+    """The two hexes ahead of a long line, if they are open and empty; otherwise none (premier-long-line)."""
+    edges = [field.ground.edges(name, unit.arm).get(hour) for name in unit.hexes] if unit.wing else []
+    free = [edge.to for edge in edges if edge and edge.cost and not (edge.rough or field.occupied(edge.to))]
+    return free if len(free) == 2 and field.ground.joins(free[0], free[1], unit.arm) else []

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pbem.engine.dice import Dice
 from pbem.engine.modifiers import Modifier, total
 
-PURPOSES = ("fire", "melee", "morale", "carre", "recall", "leader")
+PURPOSES = ("fire", "melee", "morale", "carre", "recall", "leader", "limber")
 ROLLS = tuple(tens * 10 + units for tens in range(1, 7) for units in range(1, 7))
 
 

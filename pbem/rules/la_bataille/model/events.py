@@ -32,6 +32,18 @@ class Check(StrEnum):
     RECOVERY = "recovery"
     REACTION = "reaction"
     OPPORTUNITY = "opportunity"
+    LEADER_DOWN = "leader-down"
+    FORCED_MARCH = "forced-march"
+
+
+class Closing(StrEnum):
+    """Why a unit that stood in two hexes shrinks to one."""
+
+    LOSSES = "losses"
+    FORMATION = "formation"
+    LEAVING = "leaving"
+    CROWDED = "crowded"
+    CARRE = "carre"
 
 
 class Gait(StrEnum):
@@ -48,6 +60,7 @@ class Gait(StrEnum):
     ESCORT = "escort"
     ESCAPE = "escape"
     RETURN = "return"
+    SHELTER = "shelter"
 
 
 class Share(Struct, frozen=True, forbid_unknown_fields=True):
@@ -73,6 +86,9 @@ class Moved(UnitEvent, frozen=True, kw_only=True, tag="move"):
     facing: int
     charging: Hex | None = None
     cost: Number | None = None
+    wing: Hex | None = None
+    closed: bool = False
+    """Whether it began the stretch in two hexes, and ends it in one."""
 
     def redacted(self, reader: Seat) -> Self:
         return self if reader.knows_secrets_of(self.side) else replace(self, cost=None)
@@ -82,6 +98,15 @@ class Displaced(UnitEvent, frozen=True, kw_only=True, tag="displaced"):
     gait: Gait
     origin: Hex | None
     path: tuple[Hex, ...]
+    wing: Hex | None = None
+
+
+class ClosedUp(UnitEvent, frozen=True, kw_only=True, tag="closed-up"):
+    """A unit that stood in two hexes has shrunk to one, other than by its own move."""
+
+    at: Hex
+    left: Hex
+    why: Closing
 
 
 class MarchEnded(UnitEvent, frozen=True, kw_only=True, tag="march-ended"):
@@ -123,10 +148,16 @@ class Fired(_Combat, frozen=True, kw_only=True, tag="fire"):
     modified: int
     charted: int
     loss: int
+    enfilade: bool = False
+    """Whether a line was fired on through a flank."""
+    shelter: tuple[Modifier, ...] = ()
+    """What hexsides add to the defence."""
 
 
 class Fought(_Combat, frozen=True, kw_only=True, tag="melee"):
     result: str
+    modifiers: tuple[Modifier, ...] = ()
+    modified: int | None = None
 
 
 class Assaulted(Event, frozen=True, kw_only=True, tag="assault"):
@@ -174,6 +205,21 @@ class RecallTried(_Test, frozen=True, kw_only=True, tag="recall"):
     recalled: bool
 
 
+class LimberTried(_Test, frozen=True, kw_only=True, tag="limber"):
+    passed: bool
+
+
+class PulledUp(UnitEvent, frozen=True, kw_only=True, tag="pulled-up"):
+    """Cavalry has stopped short of a carré, as it was told to."""
+
+    at: Hex
+    target: Hex
+
+
+class Cornered(UnitEvent, frozen=True, kw_only=True, tag="cornered"):
+    """A unit that was to retire before melee has no way to."""
+
+
 class Lost(UnitEvent, frozen=True, kw_only=True, tag="loss"):
     side: str
     lost: int
@@ -186,6 +232,8 @@ class Lost(UnitEvent, frozen=True, kw_only=True, tag="loss"):
 class OrderChanged(UnitEvent, frozen=True, kw_only=True, tag="order"):
     order: Cohesion
     was: Cohesion
+    formation: Formation | None = None
+    """The formation that the change has put it in, if it has."""
 
 
 class CarreBroken(Event, frozen=True, kw_only=True, tag="carre-broken"):

@@ -1,8 +1,9 @@
 """What a reader knows of a position (hidden), and a position imagined from that."""
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
+from pbem.board.hexes import Hex
 from pbem.engine.place import Place
 from pbem.engine.seats import Piece, Seat
 from pbem.rules.common.drill.troops import SeenTroops
@@ -30,6 +31,7 @@ class Sighting(SeenTroops, frozen=True, kw_only=True):
     lancers: bool
     horse: bool
     fate: Fate | None
+    wing: Hex | UnsetType = UNSET
 
 
 class Knowledge(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -75,7 +77,7 @@ def pieces_in(known: Knowledge, place: Place) -> list[Piece]:
         absence = f"is out of play ({unit.fate})" if unit.fate else ""
         if isinstance(unit, Unit) and unit.expected and (unit.arrives or 0) > place.turn:
             absence = f"does not arrive until turn {unit.arrives}"
-        return Piece(unit.id, unit.name, unit.side, unit.at, groups, states, absence)
+        return Piece(unit.id, unit.name, unit.side, unit.at, groups, states, absence, unit.wing or "")
 
     own = [piece(unit, chain_of_command(known.formations, unit)) for unit in known.units]
     return own + [piece(seen) for seen in known.sightings]

@@ -27,7 +27,7 @@ ROUGH_GROUND = CAUSES.add(
     "rough-ground",
     "general-order",
     "{unit} cannot form {formation} in the {terrain} at {hex}.",
-    "Troops there are in general order or skirmish.",
+    "Troops there are in general order or skirmish. Road march needs a road, and guns need ground that they can enter.",
 )
 OPEN_GROUND = CAUSES.add("open-ground", "general-order", "There is no general order in the open, as at {hex}.")
 WRONG_FACING = CAUSES.add(
@@ -78,6 +78,67 @@ BAD_ENTRY = CAUSES.add(
 )
 NO_ENTRY = CAUSES.add("no-entry", "arrivals", "{unit} finds no room to come on, and waits.")
 NO_WAY = CAUSES.add("no-way", "march", "{unit} has no way to {hex}.")
+
+BARRIER = CAUSES.add(
+    "barrier", "lb-own-ground", "{unit} cannot cross the {hexside} between {origin} and {hex}.", "{mend}"
+)
+
+# The option premier
+NEEDS_PREMIER = CAUSES.add(
+    "needs-premier", "premier", '"{verb}" is an order of the option premier, which this game lacks.', firm=True
+)
+NOT_IN_LINE = CAUSES.add(
+    "not-in-line",
+    "premier-long-line",
+    "Only a line or skirmishers can stand in two hexes, and {unit} is {what}.",
+    'Write "form line 1 extend right", with the facing that you want.',
+)
+TOO_FEW = CAUSES.add("too-few", "premier-long-line", "{unit} has {increments} inc, and needs {least} for two hexes.")
+TOO_FEW_RIDERS = CAUSES.add("too-few-riders", "premier-cavalry-line", TOO_FEW.reason)
+WING_BLOCKED = CAUSES.add(
+    "wing-blocked",
+    "premier-long-line",
+    "{unit}'s wing cannot {deed}: {obstacle}.",
+    'It can "close" into one hex first, or extend to the other side.',
+)
+ONE_EACH = CAUSES.add(
+    "one-each", "premier-long-line", "{unit} fires once from each hex, and only one of them bears on {hexes}."
+)
+NO_PIVOT = CAUSES.add("no-pivot", "premier-long-line", "{unit} cannot wheel on {hex}, which is not one of its hexes.")
+NOT_SKIRMISHERS = CAUSES.add("not-skirmishers", "premier-skirmishers", "{unit} is not trained to skirmish.", firm=True)
+TOO_THICK = CAUSES.add(
+    "too-thick",
+    "premier-skirmishers",
+    "With {increments} inc, {unit} needs two hexes to skirmish.",
+    'Add "extend right" or "extend left".',
+)
+DISORDERED_LINE = CAUSES.add(
+    "disordered-line", "premier-disorder", "{unit} is disordered, and cannot form {formation} in the open."
+)
+NOT_LIMBERED = CAUSES.add("not-limbered", "premier-limber", "{unit} failed to limber, which ends its move.")
+NOT_DRAGGED = CAUSES.add("not-dragged", "premier-drag", "Only unlimbered guns are dragged, and {unit} is {what}.")
+DRAG_SLOW = CAUSES.add(
+    "drag-slow",
+    "premier-drag",
+    "{unit} is unlimbered. It can be dragged one clear hex, as its whole move, but not to {hex}.",
+    'Write "limber then move ...".',
+)
+GUNS_APART = CAUSES.add(
+    "guns-apart",
+    "premier-batteries",
+    "Guns at {hexes} cannot join their fire on {hex}: {why}.",
+    "Give them different targets.",
+)
+SCREEN = CAUSES.add("screen", "premier-cavalry-screen", "{unit} is skirmishing, and cannot charge.")
+CANNOT_FORCE = CAUSES.add("cannot-force", "premier-forced-march", "{unit} cannot force its march: {why}.")
+PART_OF_DIVISION = CAUSES.add(
+    "part-of-division",
+    "premier-forced-march",
+    "All the infantry of a division forces its march together, and this leaves out {units}.",
+    "Write: {division} force",
+)
+FORCED = CAUSES.add("forced", "premier-forced-march", "{unit} is on a forced march, and may not {deed}.")
+STANDS = CAUSES.add("stands", "premier-forced-march", "{unit} failed its check for a forced march, and stands.")
 
 # Stacking
 OVERSTACKED = CAUSES.add("overstacked", "stacking", "{hex} would hold {increments} inc; the limit is {limit}.")
@@ -163,4 +224,10 @@ NO_CAVALRY_LEADER = CAUSES.add(
     "no-cavalry-leader", "grand-charge", "Regiments in different hexes need a cavalry leader with one of them."
 )
 LEADER_APART = CAUSES.add("leader-apart", "charge-move", "{unit} is not with any of the chargers.")
-TARGET_LEFT = CAUSES.add("target-left", "charge-move", "The target of {unit}'s charge is no longer at {hex}.")
+ALREADY_SQUARE = CAUSES.add(
+    "already-square",
+    "choice-pull-up",
+    "{target} is already in carre, so {unit} does not set off.",
+    'To charge it all the same, leave out "unless square".',
+)
+TARGET_LEFT = CAUSES.add("target-left", "charge-move", "{unit}'s charge finds no target that it can strike at {hex}.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
-from typing import Annotated, Any, Generic, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
@@ -16,6 +16,8 @@ from pbem.rules.la_bataille.model.dice import ROLLS
 Count = Annotated[int, Meta(ge=0, le=999)]
 Positive = Annotated[int, Meta(ge=1, le=999)]
 Hexes = Annotated[int, Meta(ge=1, le=30)]
+TwoOrMore = Annotated[int, Meta(ge=2, le=999)]
+Face = Annotated[int, Meta(ge=1, le=6)]
 Odds = Annotated[
     str, Meta(pattern=r"^[1-9][0-9]?(\.[0-9])?:[1-9][0-9]?(\.[0-9])?$", description='odds in quotes, such as "1.5:1"')
 ]
@@ -32,6 +34,11 @@ Hexside = Literal["slope", "stream"]
 Cover = Literal[
     "column", "line", "carre", "general", "skirmish", "disorder", "rout", "limbered", "unlimbered", "road", "cavalry"
 ]
+BARRED = "-"
+Cost = Positive | Literal["-"]
+Extra = Count | Literal["-"]
+Distances = dict[Annotated[str, Meta(pattern="^[1-9]$", description="a distance from 1 to 9")], Pair]
+"""By distance: the highest roll that forms a carré, and the highest that only disorders."""
 Cell = TypeVar("Cell")
 
 
@@ -45,9 +52,38 @@ class Movement(_Table, frozen=True):
     line_penalty: Count
     enter_carre: Positive
     change: dict[ArmName, Count]
-    terrain: dict[Terrain, dict[ArmName, Positive | Literal["-"]]]
+    terrain: dict[Terrain, dict[ArmName, Cost]]
     """The cost of each terrain, by arm. An arm with no figure, or with "-", is barred."""
     hexsides: dict[Hexside, dict[ArmName, Count]]
+
+
+class OwnTerrain(_Table, frozen=True):
+    """A kind of hex that a scenario adds (lb-own-ground)."""
+
+    cost: Cost | dict[ArmName, Cost] = 1
+    """One figure for all arms, or one for each. An arm with no figure, or with "-", is barred."""
+    general_order: bool = False
+    blocks_sight: bool = False
+    stacking: Positive | None = None
+    """The increments that it holds, in place of the usual limit."""
+    fire_defence: Positive | dict[Cover, Positive] = {}
+    """One figure for all targets, or those that differ from clear ground's or, in general order, from woods'."""
+    melee: Ratio = 1
+    """What an attack on it is multiplied by."""
+    morale: int = 0
+
+
+class OwnHexside(_Table, frozen=True):
+    """A kind of hexside that a scenario adds (lb-own-ground)."""
+
+    cost: Extra | dict[ArmName, Extra] = 0
+    bridge: bool = False
+    """Whether units in road march, leaders and retreats cross it, whatever bars the hexside to others."""
+    protects: Literal["both", "first", "second"] = "both"
+    """Which of its two hexes, as the map names them, has the benefit of the figures below."""
+    fire_defence: Count = 0
+    melee: Ratio = 1
+    morale: int = 0
 
 
 class Arrivals(_Table, frozen=True):
@@ -122,7 +158,7 @@ class CarreRoll(_Table, frozen=True):
     light: int
     lancers: int
     militia: int
-    distances: dict[Annotated[str, Meta(pattern="^[1-9]$", description="a distance from 1 to 9")], Pair]
+    distances: Distances
 
 
 class Stand(_Table, frozen=True):
@@ -154,6 +190,26 @@ class Leaders(_Table, frozen=True):
     defender: list[int]
 
 
+class Premier(_Table, frozen=True):
+    """The figures of the option `premier`."""
+
+    long_line: TwoOrMore
+    cavalry_each_hex: Positive
+    long_skirmish: TwoOrMore
+    extend: Count
+    limber_foot: Face
+    limber_horse: Face
+    limber_leader: int
+    limber_artillery_leader: int
+    guns_in_carre: Ratio
+    lance_in_line: Ratio
+    forced_check: int
+    forced_allowance: Annotated[int, Meta(ge=1, le=4)]
+    forced_charged: Count
+    carre: dict[str, Distances] = {}
+    """By nation, the rows of the carré table that differ from the usual ones."""
+
+
 class Chart(_Table, Generic[Cell], frozen=True):
     columns: Annotated[list[Odds], Meta(min_length=1)]
     rows: dict[str, list[Cell]]
@@ -171,7 +227,7 @@ class Chart(_Table, Generic[Cell], frozen=True):
             yield f"{place}.columns: must rise from left to right"
 
 
-class Tables(_Table, frozen=True):
+class Tables(_Table, frozen=True, omit_defaults=True):
     movement: Movement
     arrivals: Arrivals
     stacking: Stacking
@@ -188,17 +244,35 @@ class Tables(_Table, frozen=True):
     leaders: Leaders
     fire_chart: Chart[Count]
     melee_chart: Chart[MeleeResult]
+    terrain: dict[str, OwnTerrain] = {}
+    hexsides: dict[str, OwnHexside] = {}
+    premier: Premier | None = None
+    """None in a game without that option."""
+
+    def terrains(self) -> tuple[str, ...]:
+        """The kinds of hex that a map may have."""
+        return tuple(dict.fromkeys((*get_args(Terrain), *self.terrain)))
+
+    def kinds_of_hexside(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*get_args(Hexside), *self.hexsides)))
 
     def faults(self) -> Iterator[str]:
         yield from self.fire_chart.faults("tables.fire_chart")
         yield from self.melee_chart.faults("tables.melee_chart")
         if any(near >= far for (near, _), (far, _) in pairwise(self.fire.gun_ranges)):
             yield "tables.fire.gun_ranges: the ranges should rise from left to right"
-        if "-" in self.movement.terrain["clear"].values():
+        if BARRED in self.movement.terrain["clear"].values():
             yield "tables.movement.terrain.clear: no arm can be barred from it"
-        for distance, (forms, disorders) in self.carre_roll.distances.items():
-            if forms > disorders:
-                yield f"tables.carre_roll.distances.{distance}: the first roll should not be above the second"
+        carre_tables = {"carre_roll.distances": self.carre_roll.distances}
+        if self.premier:
+            carre_tables |= {f"premier.carre.{nation}": rows for nation, rows in self.premier.carre.items()}
+        for place, rows in carre_tables.items():
+            for distance, (forms, disorders) in rows.items():
+                if forms > disorders:
+                    yield f"tables.{place}.{distance}: the first roll should not be above the second"
+        for name, own, standard in (("terrain", self.terrain, Terrain), ("hexsides", self.hexsides, Hexside)):
+            for kind in (kind for kind in own if kind in get_args(standard)):
+                yield f"tables.{name}.{kind}: is a standard kind. Change tables.movement.{name}.{kind}, or rename it"
         for key, rolls in asdict(self.leaders).items():
             if not set(rolls) <= set(ROLLS):
                 yield f"tables.leaders.{key}: should be rolls from 11 to 66, each digit from 1 to 6"

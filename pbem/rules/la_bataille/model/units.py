@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated, Self
 
-from msgspec import Meta, Struct, field
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
@@ -11,10 +11,18 @@ from pbem.rules.common.drill.troops import LaterTurn, Troops
 
 SIDES = ("french", "allied")
 Value = Annotated[int, Meta(ge=0, le=999)]
+Rating = Annotated[int, Meta(ge=-35, le=35)]
+PREMIER_FIELDS = ("wing", "limber", "skirmishes", "lance", "gunnery", "dash", "checks_every", "forced")
+"""The fields of a unit that only a game with the option `premier` has. They are not stored while they are unset."""
 
 
 def opponent(side: str) -> str:
     return SIDES[1 - SIDES.index(side)]
+
+
+def split(increments: int, in_wing: bool) -> int:
+    """One hex's part of the increments of a unit that stands in two. The odd one is not in the wing."""
+    return increments // 2 if in_wing else increments - increments // 2
 
 
 class Formation(StrEnum):
@@ -54,6 +62,13 @@ class Fate(StrEnum):
     WOUNDED = "wounded"
 
 
+class Forcing(StrEnum):
+    """How a unit's check for a forced march has gone."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+
+
 class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """What a unit has done and suffered in this player turn. A pause stores it with the game."""
 
@@ -72,13 +87,14 @@ class Marks(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True
     countered: bool = False
     """Whether it has met a charge with one of its own."""
     tried: bool = False
-    """Whether it has rolled for a carré or, if cavalry, for an opportunity charge."""
+    """Whether it has rolled for a carré or, if cavalry, for an opportunity charge; or, if guns, failed to limber."""
     fired_at: list[Hex] = []
     assaulting: Hex | None = None
     hit: bool = False
     """Whether it has had a loss from defensive fire."""
     shaken: bool = False
     """Whether its order has been tested by a failure or a rally, so that it does not recover this turn."""
+    forcing: Forcing | None = None
 
 
 class Unit(Troops, kw_only=True):
@@ -113,10 +129,37 @@ class Unit(Troops, kw_only=True):
     fought: bool = False
     """Whether it has been in combat since its last recovery phase."""
     marks: Marks = field(default_factory=Marks)
+    wing: Hex | UnsetType = UNSET
+    """Its second hex, if it stands in two. Ask `hexes` and `increments_in`, and change it only through the field."""
+    limber: Annotated[int, Meta(ge=1, le=6)] | UnsetType = UNSET
+    """The least roll on which guns limber."""
+    skirmishes: bool | UnsetType = UNSET
+    lance: Value | UnsetType = UNSET
+    gunnery: Rating | UnsetType = UNSET
+    dash: Rating | UnsetType = UNSET
+    checks_every: Annotated[int, Meta(ge=1, le=3)] | UnsetType = UNSET
+    """At every how many increments lost it checks morale under fire."""
+    forced: Annotated[int, Meta(ge=1)] | UnsetType = UNSET
+    """For how many turns running it has forced its march, up to its last movement phase."""
 
     def duplicate(self) -> Self:
         marks = self.marks
         return replace(self, marks=replace(marks, done=[*marks.done], trail=[*marks.trail], fired_at=[*marks.fired_at]))
+
+    @property
+    def hexes(self) -> tuple[Hex, ...]:
+        """The ground that it stands on: `at`, and then any wing. Off the map it has none."""
+        if not self.at:
+            return ()
+        return (self.at, self.wing) if self.wing else (self.at,)
+
+    def increments_in(self, name: Hex) -> int:
+        """How many of its increments are in one of its hexes."""
+        return split(self.increments, name == self.wing) if self.wing else self.increments
+
+    @property
+    def is_artillery_leader(self) -> bool:
+        return self.is_leader and (self.gunnery or 0) > 0
 
     @property
     def origin(self) -> Hex:

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pbem.engine.modifiers import Modifier
 from pbem.rules.la_bataille.formation.formations import reform
-from pbem.rules.la_bataille.model.dice import modified, roll_pair
-from pbem.rules.la_bataille.model.events import CarreBroken, Check, Checked, OrderChanged
+from pbem.rules.la_bataille.model.dice import ROLLS, modified, roll_pair
+from pbem.rules.la_bataille.model.events import CarreBroken, Check, Checked, Closing, OrderChanged
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Cohesion, Formation, Unit
 from pbem.rules.la_bataille.morale.levels import level_of
@@ -24,8 +24,16 @@ def own_modifiers(field: Field, unit: Unit) -> Iterator[Modifier]:
         yield Modifier("road march", figures.road_march, rule)
     if level := level_of(field, unit):
         yield Modifier("morale level", level * figures.level, "morale-levels", secret=True)
-    if bonus := max((leader.bonus for leader in field.leaders(unit.hex, unit.side)), default=0):
+    if cover := field.ground.effects(unit.hex).morale:
+        yield Modifier(field.ground.terrain(unit.hex), cover, "lb-own-ground")
+    if bonus := max((leader.bonus for leader in field.leaders_with(unit)), default=0):
         yield Modifier("leader", bonus, rule, secret=True)
+
+
+def passing_rolls(field: Field, unit: Unit, extra: Iterable[Modifier] = ()) -> int:
+    """How many of the 36 rolls would pass a unit's morale check."""
+    modifiers = (*extra, *own_modifiers(field, unit))
+    return sum(modified(roll, modifiers) > unit.morale for roll in ROLLS)
 
 
 def passes_check(field: Field, unit: Unit, why: Check, rule: str, extra: Iterable[Modifier] = ()) -> bool:
@@ -49,11 +57,23 @@ def passes_check(field: Field, unit: Unit, why: Check, rule: str, extra: Iterabl
     return result > unit.morale
 
 
+def _crowds_into_column(field: Field, unit: Unit) -> bool:
+    """Whether disorder costs a unit its formation (premier-disorder)."""
+    in_the_open = not field.ground.is_rough(unit.hex)
+    return bool(field.premier) and in_the_open and not unit.is_guns and unit.formation is not Formation.COLUMN
+
+
 def set_order(field: Field, unit: Unit, order: Cohesion, rule: str) -> None:
     """Put a unit in good order, disorder or rout. It does not recover again in this player turn."""
     if unit.at and unit.order is not order:
-        field.emit(OrderChanged(rule=rule, unit=unit.id, order=order, was=unit.order))
+        column = Formation.COLUMN if order is Cohesion.DISORDERED and _crowds_into_column(field, unit) else None
+        field.emit(OrderChanged(rule=rule, unit=unit.id, order=order, was=unit.order, formation=column))
         unit.order = order
+        if column or unit.routed:
+            field.close_up(unit, Closing.FORMATION)
+        if column:
+            reform(unit, column)
+            field.touched.add(unit.at)
     unit.marks.shaken = True
 
 

@@ -52,7 +52,7 @@ class Retreater:
 
     def _entering(self, here: Hex, hour: int, there: Hex) -> Footing | None:
         field, unit = self.field, self.unit
-        cost = field.ground.edges(here, unit.arm, unit.formation is Formation.ROAD)[hour].cost
+        cost = field.ground.retreat_cost(here, hour, unit.arm, unit.formation is Formation.ROAD)
         return None if cost is None or field.foes(there, unit.side) else Footing(cost, *self._company(there))
 
     def _company_in(self, name: Hex) -> tuple[bool, bool]:

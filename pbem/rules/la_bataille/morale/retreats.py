@@ -1,9 +1,10 @@
 """What follows a failed check or a lost melee: disorder, falling back and rout (morale-failure, fall-back, rout)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pbem.board.hexes import Hex
 from pbem.board.retreats import Retreat
+from pbem.engine.modifiers import Modifier
 from pbem.rules.la_bataille.corrections import ROUT_PRIORITY
 from pbem.rules.la_bataille.formation.formations import formation_on, reform
 from pbem.rules.la_bataille.leaders.company import take_leaders_along
@@ -18,10 +19,17 @@ Routs = dict[Unit, list[Hex]]
 """The units that routed, and the hexes through which they ran."""
 
 
-def check_morale(field: Field, units: Sequence[Unit], why: Check, rule: str, threat: Hex | None = None) -> Routs:
+def check_morale(
+    field: Field,
+    units: Sequence[Unit],
+    why: Check,
+    rule: str,
+    threat: Hex | None = None,
+    extra: Iterable[Modifier] = (),
+) -> Routs:
     """Check the first unit's morale for all, apply any failure (morale-failure), and return who routed."""
     units = [unit for unit in units if unit.at]
-    if not units or passes_check(field, units[0], why, rule):
+    if not units or passes_check(field, units[0], why, rule, extra):
         return {}
     side, name = units[0].side, units[0].hex
     if units[0].in_carre:
@@ -100,6 +108,6 @@ def retreat(field: Field, unit: Unit, path: Retreat | None, gait: Gait, rule: st
         field.remove(unit, Fate.FLED, "lb-40m")
     if unit.at:
         take_leaders_along(field, unit, origin)
-    for friend in [friend for name in passed for friend in field.troops(name, unit.side)]:
-        if friend is not unit and friend.at in passed and not friend.routed:
+    for friend in dict.fromkeys(friend for name in passed for friend in field.troops(name, unit.side)):
+        if friend is not unit and any(name in passed for name in friend.hexes) and not friend.routed:
             check_morale(field, [friend], Check.PASSED_THROUGH, "passed-through")

@@ -5,11 +5,14 @@ from collections.abc import Callable
 from pbem.engine.modifiers import exact
 from pbem.rules.common.drill.paths import history
 from pbem.rules.la_bataille.fire.phases import opportunity_fire
+from pbem.rules.la_bataille.formation.formations import CORNER_FACING
+from pbem.rules.la_bataille.leaders.company import capture, overrun
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.events import Moved
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import in_points
 from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.movement.limbering import limbers, must_limber
 from pbem.rules.la_bataille.movement.steps import Deed, Stance
 from pbem.rules.la_bataille.movement.zones import watchers
 
@@ -22,7 +25,7 @@ def make_deed(field: Field, unit: Unit, stance: Stance) -> None:
         if unit.at:
             marks.trail.append(unit.at)
         unit.arrives = unit.entry = None
-    field.put(unit, stance.at)
+    field.put(unit, stance.at, stance.wing)
     unit.facing, unit.formation = stance.facing, stance.formation
     marks.spent, marks.halted = stance.spent, stance.halted
 
@@ -49,18 +52,21 @@ class Stride:
             return
         start, end = self._unreported[0].before, self._unreported[-1]
         assert start
+        dragged = any(each.deed is Deed.STEP and each.formation is Formation.UNLIMBERED for each in self._unreported)
         self.field.emit(
             Moved(
-                rule=self.rule,
+                rule="premier-drag" if dragged else self.rule,
                 unit=self.unit.id,
                 side=self.unit.side,
                 origin=start.at or None,
-                path=tuple(stance.at for stance in self._unreported if stance.deed is Deed.STEP),
+                path=tuple(stance.at for stance in self._unreported if stance.before and stance.at != stance.before.at),
                 formation=end.formation,
                 changed=end.formation is not start.formation,
                 facing=end.facing,
                 charging=self.unit.marks.charging,
                 cost=exact(in_points(end.spent - start.spent)),
+                wing=end.wing or None,
+                closed=bool(start.wing and not end.wing),
             )
         )
         self._unreported = []
@@ -80,31 +86,45 @@ class Stride:
         foes = field.foes(stance.at, unit.side) if stance.deed is Deed.STEP else []
         if foes and not foes[0].in_carre:
             raise no.ENEMY_HEX(unit=unit.name, hex=stance.at)
-        self._must_afford(stance, allowance)
+        if stance.wing and field.foes(stance.wing, unit.side):
+            raise no.ENEMY_HEX(unit=unit.name, hex=stance.wing)
+        self._must_be_able(stance, allowance)
         if unit.at and not unit.is_leader:
             # A carré that is entered fires once, on entry, and not also for the hex that was left (lb-11d).
-            drawn = watchers(field, unit.at, unit.side, leaving=stance.deed is Deed.STEP)
-            self._draw_fire([foe for foe in drawn if foe not in foes])
-            self._must_afford(stance, allowance)
+            drawn = (foe for name in unit.hexes for foe in watchers(field, name, unit.side, name not in stance.hexes))
+            self._draw_fire([foe for foe in dict.fromkeys(drawn) if foe not in foes])
+            self._must_be_able(stance, allowance)
+        if field.premier and limbers(stance):
+            self.report()
+            must_limber(field, field.premier, unit, stance)
         make_deed(field, unit, stance)
         for leader in self.riders:
             if leader.at:
                 field.put(leader, stance.at)
         self._unreported.append(stance)
+        if captives := overrun(field, unit, stance.hexes):
+            self.report()
+            capture(field, captives)
         self._draw_fire(foes)
 
-    def _must_afford(self, stance: Stance, allowance: Callable[[], int]) -> None:
-        unit = self.unit
-        if unit.disordered and (stance.spent > allowance() or stance.formation is Formation.CARRE):
+    def _must_be_able(self, stance: Stance, allowance: Callable[[], int]) -> None:
+        """Raise a `Refusal` if what the unit has suffered on the way rules out a deed that was planned."""
+        field, unit = self.field, self.unit
+        in_order = stance.formation is Formation.CARRE
+        if field.premier and stance.deed is Deed.CHANGE and not field.ground.is_rough(stance.at):
+            in_order = in_order or stance.formation in CORNER_FACING
+        if unit.disordered and (stance.spent > allowance() or in_order):
             raise no.SHAKEN(unit=unit.name)
+        if stance.wing and not field.may_stand_in_two(unit, stance.formation):
+            raise no.DRIVEN_OFF(unit=unit.name)
 
     def _draw_fire(self, firers: list[Unit]) -> None:
         """Let these enemies fire at the unit, and raise a `Refusal` if that stops it."""
         unit = self.unit
-        if not any(not foe.is_cavalry for foe in firers):
+        if not any(map(self.field.has_fire, firers)):
             return
         self.report()
-        before = unit.at, unit.formation
+        before = unit.hexes, unit.formation
         opportunity_fire(self.field, firers, unit)
-        if unit.routed or (unit.at, unit.formation) != before:
+        if unit.routed or (unit.hexes, unit.formation) != before:
             raise no.DRIVEN_OFF(unit=unit.name)

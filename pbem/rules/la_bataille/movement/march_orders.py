@@ -7,20 +7,26 @@ from pbem.rules.common.drill.compliance import obeying
 from pbem.rules.common.drill.marches import Remainder, advice_on, attach_leaders, foremost_first
 from pbem.rules.common.drill.orders import March, MarchOrder
 from pbem.rules.common.hex.marches import MarchEnd
+from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.events import MarchEnded
 from pbem.rules.la_bataille.model.field import Field, own_side
 from pbem.rules.la_bataille.model.units import Unit
 from pbem.rules.la_bataille.movement.marches import MarchPlanner, own_marches
-from pbem.rules.la_bataille.movement.moves import carry_out, must_be_free, start_of
+from pbem.rules.la_bataille.movement.moves import carry_out, must_be_free, must_not_be_held_up, start_of
 from pbem.rules.la_bataille.movement.routes import last_legal
 from pbem.rules.la_bataille.movement.steps import Mover, Stance
 from pbem.rules.la_bataille.turn import arrivals
 from pbem.rules.la_bataille.turn.pile_ups import tidy
+from pbem.rules.la_bataille.wording.circumstances import explained
 from pbem.rules.la_bataille.wording.receipts import march_note
+
+_DELAYS = (no.NOT_LIMBERED, no.STANDS)
+"""The causes that cost a march one turn, and do not end it."""
 
 
 def march_on(field: Field, unit: Unit, march: March, enter: Hex | None = None) -> tuple[Stance, Remainder]:
     """Make this turn's part of a unit's march. Return where it was to end, and what remains of the march."""
+    must_not_be_held_up(unit)
     mover = Mover(field, unit)
     start = start_of(mover, enter)
     end, rest = MarchPlanner(mover).leg(start, march)
@@ -49,9 +55,12 @@ def _make_march(field: Field, order: MarchOrder) -> list[str]:
         try:
             must_be_free(field, unit, order)
             end, rest = march_on(field, unit, march, order.enter)
-        except Refusal as refusal:
+        except Refusal as plain:
+            refusal = explained(field, plain, unit)
             if field.play.rehearsing and unit.id not in order.unnamed:
-                raise
+                raise refusal from None
+            if order.lasting and refusal.cause in _DELAYS:
+                unit.march = march
             notes.append(f"{refusal.reason} It stays.")
             field.play.lapse(order.text, [unit.id], refusal)
             continue
@@ -85,13 +94,13 @@ def go_on_marching(field: Field) -> list[str]:
             continue
         try:
             rest: Remainder
-            if unit.at and field.in_contact(unit, unit.at):
+            if any(field.in_contact(unit, name) for name in unit.hexes):
                 end, rest, unit.march = Mover(field, unit).start(), MarchEnd.CONTACT, None
             else:
                 end, rest = march_on(field, unit, march)
         except Refusal as refusal:
-            unit.march = None
-            field.play.lapse(f"{unit.name} march to {march.goals[-1]}", [unit.id], refusal)
+            unit.march = march if refusal.cause in _DELAYS else None
+            field.play.lapse(f"{unit.name} march to {march.goals[-1]}", [unit.id], explained(field, refusal, unit))
             continue
         _tell_if_ended(field, unit, rest)
         if field.play.rehearsing:

@@ -91,9 +91,12 @@ class MarchPlanner(Marcher[Unit, Stance]):
         """The ways to take a formation, or none if the ground or the unit's state forbids it."""
         try:
             to = formation or stance.formation
-            return self.mover.changes(stance, to, squared(to, facing) if facing else None)
+            ways = self.mover.changes(stance, to, squared(to, facing) if facing else None)
         except Refusal:
             return []
+        return [
+            thin for way in ways for thin in (self.mover.extensions(way) if self.mover.is_too_thick(way) else [way])
+        ]
 
     def _setting_out(self, start: Stance, march: March) -> list[Stance]:
         """The ways to take the formation for the march, which must be one that can move."""
@@ -119,7 +122,7 @@ class MarchPlanner(Marcher[Unit, Stance]):
             return not caution.allows(stance.before.at, stance.at)
 
         def goes_on(stance: Stance) -> bool:
-            in_contact = stance.deed is Deed.STEP and field.in_contact(unit, stance.at)
+            in_contact = stance.deed is Deed.STEP and any(field.in_contact(unit, name) for name in stance.hexes)
             return stance.spent < mover.allowance and not (in_contact or is_rash(stance))
 
         for detour in (_DETOUR, 2 * mover.allowance):
@@ -127,7 +130,7 @@ class MarchPlanner(Marcher[Unit, Stance]):
             for stance in explore(mover, starts, starts[0].spent + distance + detour, costs.of, goes_on):
                 if stance.spent > mover.allowance or mover.hazards(stance.at).foes:
                     continue
-                if caution and not caution.is_safe(stance.at):
+                if caution and not all(map(caution.is_safe, stance.hexes)):
                     continue
                 if stance.at == goal and (passing or can_stop(mover, stance)):
                     return stance

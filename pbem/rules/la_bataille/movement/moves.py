@@ -14,7 +14,7 @@ from pbem.rules.la_bataille.charge.opportunity import opportunity_charges
 from pbem.rules.la_bataille.formation.formations import squared
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.model.units import Forcing, Formation, Unit
 from pbem.rules.la_bataille.movement.execution import Stride, pretend
 from pbem.rules.la_bataille.movement.routes import Plan, plan, reach, spelled_out
 from pbem.rules.la_bataille.movement.stacking import overstacking
@@ -22,6 +22,7 @@ from pbem.rules.la_bataille.movement.steps import Mover, Stance, allowance
 from pbem.rules.la_bataille.turn import arrivals
 from pbem.rules.la_bataille.turn.eligibility import must_be_steady, must_not_repeat
 from pbem.rules.la_bataille.turn.pile_ups import tidy
+from pbem.rules.la_bataille.wording.circumstances import explained
 from pbem.rules.la_bataille.wording.receipts import move_note
 
 
@@ -33,7 +34,17 @@ def must_be_free(field: Field, unit: Unit, order: UnitOrder) -> None:
         raise no.MOVE_AND_CHARGE(unit=unit.name)
     if unit.at and not unit.is_leader and field.foes(unit.at, unit.side):
         raise no.ENGAGED(unit=unit.name, hex=unit.at)
+    if isinstance(order, Move):
+        must_not_be_held_up(unit)
     must_not_repeat(unit, deeds(order))
+
+
+def must_not_be_held_up(unit: Unit) -> None:
+    """Refuse a unit whose move has been ended by a failed roll (premier-forced-march, premier-limber)."""
+    if unit.marks.forcing is Forcing.FAILED:
+        raise no.STANDS(unit=unit.name)
+    if unit.is_guns and unit.marks.tried:
+        raise no.NOT_LIMBERED(unit=unit.name)
 
 
 def start_of(mover: Mover, enter: Hex | None) -> Stance:
@@ -95,18 +106,19 @@ def _make_move(field: Field, order: Move) -> tuple[dict[str, Stance], list[Refus
             carry_out(field, unit, planned.end)
             if planned.refusal:
                 raise planned.refusal
-        except Refusal as refusal:
-            excuses.append(refusal)
+        except Refusal as plain:
+            excuses.append(refusal := explained(field, plain, unit))
             if field.play.rehearsing and named:
-                raise
+                raise refusal from None
             if not field.play.rehearsing and (named or unit.id in made):
                 field.play.lapse(order.text, [unit.id], refusal)
     if field.play.rehearsing:
         if not made:
             raise min(excuses, key=lambda excuse: excuse.cause.firm)
         for end in made.values():
-            if end.before and end.at and (crowded := overstacking(field, end.at, field.side)):
-                raise crowded
+            for name in end.hexes if end.before and end.at else ():
+                if crowded := overstacking(field, name, field.side):
+                    raise explained(field, crowded)
     return made, excuses
 
 
@@ -121,7 +133,8 @@ def rehearse_move(field: Field, order: Move) -> Rehearsed:
         made, excuses = _make_move(field, order)
     notes = [move_note(field, field.units[unit], end) for unit, end in made.items()]
     notes += [f"Left out: {excuse.reason}" for excuse in excuses]
-    return Rehearsed(replace(order, routes={unit: spelled_out(end) for unit, end in made.items()}), notes)
+    routes = {unit: spelled_out(field.grid, end) for unit, end in made.items()}
+    return Rehearsed(replace(order, routes=routes), notes)
 
 
 def reach_of(field: Field, unit: Unit, formation: Formation | None = None) -> dict[Hex, Stance]:

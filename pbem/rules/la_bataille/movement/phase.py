@@ -10,6 +10,7 @@ from pbem.rules.common.drill.orders import March
 from pbem.rules.la_bataille.leaders.followers import followers
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Unit
+from pbem.rules.la_bataille.movement.forced_marches import end_forced_marches
 from pbem.rules.la_bataille.movement.march_orders import go_on_marching, march_on
 from pbem.rules.la_bataille.movement.moves import carry_out
 from pbem.rules.la_bataille.movement.steps import Mover
@@ -19,6 +20,7 @@ from pbem.rules.la_bataille.wording.receipts import move_note
 
 def _move_unordered(field: Field) -> list[str]:
     """Move the units that have had no order, and return the notes for a receipt."""
+    end_forced_marches(field)
     notes = go_on_marching(field)
     due = arrivals.waiting(field, field.side)
     notes += _bring_on(field, [unit for unit in due if not unit.follows])

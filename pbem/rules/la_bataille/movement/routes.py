@@ -5,18 +5,20 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from msgspec import Struct
 
 from pbem.board.facing import hours_apart
-from pbem.board.hexes import Hex
+from pbem.board.hexes import Grid, Hex
 from pbem.board.search import Search
 from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
-from pbem.rules.common.drill.orders import Act, Enter, Face, Form, Go
+from pbem.rules.common.drill.orders import Act, Enter, Extend, Face, Form, Go
 from pbem.rules.common.drill.paths import history, last_stop
 from pbem.rules.la_bataille.formation.formations import suits
+from pbem.rules.la_bataille.formation.fronts import side_of
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.ground import MP, points
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.stacking import crowding, fits
 from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance, itemised, moves_in_line
+from pbem.rules.la_bataille.wording.phrases import posture
 
 OVERSHOOT = 8 * MP
 """How far beyond its allowance a route is followed, so that a refusal can show the arithmetic."""
@@ -42,7 +44,7 @@ def explore(
         return remaining is not None and spent + remaining <= limit
 
     def offer(stance: Stance) -> None:
-        key = stance.at, stance.facing, stance.formation, stance.halted, variant(stance)
+        key = stance.at, stance.facing, stance.formation, stance.halted, stance.wing, variant(stance)
         cost = stance.spent, stance.shots
         if search.improves(key, cost) and within(stance.at, stance.spent):
             search.offer(stance, key, cost, rank=(stance.spent + (estimate(stance.at) or 0), stance.shots))
@@ -58,7 +60,9 @@ def explore(
 
 def can_stop(mover: Mover, stance: Stance, absent: Collection[Unit] = ()) -> bool:
     """Whether the unit can afford a stance and has room there, with the `absent` units out of the way."""
-    return stance.spent <= mover.allowance and fits(mover.field, mover.unit, stance.at, stance.formation, absent)
+    if stance.spent > mover.allowance or mover.is_too_thick(stance):
+        return False
+    return fits(mover.field, mover.unit, stance.at, stance.formation, absent, stance.wing)
 
 
 def last_legal(mover: Mover, end: Stance, absent: Collection[Unit] = ()) -> Stance:
@@ -93,6 +97,10 @@ def _ways_to(mover: Mover, starts: Sequence[Stance], goal: Hex) -> list[Stance]:
 def go(mover: Mover, starts: Sequence[Stance], act: Go) -> list[Stance]:
     """The ways to take one hex of a written path: straight to a neighbour, and else by the cheapest routes."""
     grid, unit, first = mover.field.grid, mover.unit, starts[0]
+    if act.dragged and not mover.field.premier:
+        raise no.NEEDS_PREMIER(verb="drag")
+    if act.dragged and first.formation is not Formation.UNLIMBERED:
+        raise no.NOT_DRAGGED(unit=unit.name, what="a leader" if unit.is_leader else posture(first.formation))
     if act.to == first.at:
         return list(starts)
     adjacent = grid.distance(first.at, act.to) == 1
@@ -106,7 +114,7 @@ def go(mover: Mover, starts: Sequence[Stance], act: Go) -> list[Stance]:
         raise mover.refusal(bars[0] or no.BARRED, first, act.to)
     # Name the plain obstacle, at either end, if there is one.
     last_step = mover.ground.way_in(None, 12, act.to, unit.arm, mover.on_road(first.formation))
-    slow = no.CARRE_SLOW if first.formation is Formation.CARRE else None
+    slow = {Formation.CARRE: no.CARRE_SLOW, Formation.UNLIMBERED: no.DRAG_SLOW}.get(first.formation)
     if cause := mover.bar(first, last_step) or slow:
         raise mover.refusal(cause, first, act.to)
     distance = counted(grid.distance(first.at, act.to), "hex", "hexes")
@@ -134,7 +142,10 @@ def _after(mover: Mover, stances: Sequence[Stance], act: Act) -> list[Stance]:
                 case Form():
                     found += mover.changes(stance, Formation(act.formation), act.facing)
                 case Face():
-                    found.append(mover.face(stance, act.facing or facing_toward(mover, stance, act.toward or "")))
+                    facing = act.facing or facing_toward(mover, stance, act.toward or "")
+                    found.append(mover.face(stance, facing, act.pivot))
+                case Extend():
+                    found.append(mover.extend(stance, act.side))
                 case Enter():
                     raise no.NOT_ARRIVING(unit=mover.unit.name)
         except Refusal as refusal:
@@ -158,7 +169,12 @@ def cheapest(mover: Mover, stances: Sequence[Stance]) -> Stance:
 def squared_up(mover: Mover, end: Stance) -> Stance:
     """The stance turned toward the nearest enemy, if the unit has the points and that draws no fire."""
     foe = mover.field.nearest_foe(end.at, mover.unit.side)
-    turned = mover.turn(end, facing_toward(mover, end, foe)) if foe else end
+    try:
+        turned = mover.turn(end, facing_toward(mover, end, foe)) if foe else end
+    except Refusal:  # its wing cannot follow
+        return end
+    if turned.wing and not can_stop(mover, turned):
+        return end
     return turned if turned.spent <= mover.allowance and turned.shots == end.shots else end
 
 
@@ -186,8 +202,10 @@ def plan(mover: Mover, start: Stance, acts: Sequence[Act], absent: Collection[Un
         end = mover.joined(end)
     if end.spent > mover.allowance and not (refusal and refusal.cause.firm):
         refusal = _too_far(mover, end, absent)
+    elif not refusal and mover.is_too_thick(end):
+        refusal = no.TOO_THICK(unit=mover.unit.name, increments=mover.unit.increments)
     elif not refusal and end.before:
-        refusal = crowding(mover.field, mover.unit, end.at, end.formation, absent)
+        refusal = crowding(mover.field, mover.unit, end.at, end.formation, absent, end.wing)
     return Plan(last_legal(mover, end, absent), refusal)
 
 
@@ -195,7 +213,7 @@ def _thinned(stances: Iterable[Stance]) -> list[Stance]:
     """The cheapest of these stances in each facing and formation."""
     best: dict[object, Stance] = {}
     for stance in sorted(stances, key=lambda stance: (stance.spent, stance.shots)):
-        best.setdefault((stance.facing, stance.formation, stance.halted), stance)
+        best.setdefault((stance.facing, stance.formation, stance.halted, stance.wing), stance)
     return list(best.values())
 
 
@@ -205,7 +223,8 @@ def _too_far(mover: Mover, end: Stance, absent: Collection[Unit]) -> Refusal:
     if mover.allowance != unit.move * MP:
         less = f", less {mover.field.tables.movement.line_penalty} in line" if moves_in_line(unit) else ""
         halved = ", halved in disorder" if unit.disordered else ""
-        has += f" ({unit.move}{less}{halved})"
+        forced = ", more for a forced march" if unit.marks.forcing else ""
+        has += f" ({unit.move}{less}{forced}{halved})"
     stop = last_legal(mover, end, absent)
     mend = (
         f"Its way is {' '.join(end.path())}. It can get as far as {stop.at}."
@@ -215,7 +234,7 @@ def _too_far(mover: Mover, end: Stance, absent: Collection[Unit]) -> Refusal:
     return no.TOO_FAR(unit=unit.name, cost=points(end.spent), has=has, items=itemised(end), mend=mend)
 
 
-def spelled_out(end: Stance) -> tuple[Act, ...]:
+def spelled_out(grid: Grid, end: Stance) -> tuple[Act, ...]:
     """The acts that make exactly this move, with no gap left to fill."""
     acts: list[Act] = []
     for stance in history(end):
@@ -223,6 +242,9 @@ def spelled_out(end: Stance) -> tuple[Act, ...]:
             acts.append(Go(to=stance.at) if stance.before and stance.before.at else Enter(at=stance.at))
         elif stance.deed is Deed.CHANGE:
             acts.append(Form(formation=stance.formation, facing=stance.facing))
+        elif stance.deed is Deed.EXTEND:
+            acts.append(Extend(side=side_of(grid, stance.at, stance.facing, stance.wing) if stance.wing else None))
         else:
-            acts.append(Face(facing=stance.facing))
+            on_wing = stance.before and stance.before.at != stance.at
+            acts.append(Face(facing=stance.facing, pivot=stance.at if on_wing else None))
     return tuple(acts)

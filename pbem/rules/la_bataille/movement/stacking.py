@@ -1,16 +1,26 @@
 """How many may share a hex (stacking, lb-11i)."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Cause, Refusal
 from pbem.rules.la_bataille.formation.formations import formation_on, reform
 from pbem.rules.la_bataille.model import refusals as no
-from pbem.rules.la_bataille.model.events import Gait
+from pbem.rules.la_bataille.model.events import Closing, Gait
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.units import SIDES, Fate, Formation, Unit
+from pbem.rules.la_bataille.model.units import SIDES, Fate, Formation, Unit, split
 
-Stack = Sequence[tuple[Unit, Formation]]
+
+class _Member(NamedTuple):
+    """A unit as it would stand in one hex."""
+
+    unit: Unit
+    formation: Formation
+    increments: int
+
+
+Stack = Sequence[_Member]
 Fault = tuple[Cause, int, int]
 """A cause; and for a limit in increments, the number found and the number allowed."""
 
@@ -20,29 +30,33 @@ def _fault(field: Field, name: Hex, stack: Stack) -> Fault | None:
     if len(stack) < 2:
         return None
     limits = field.tables.stacking
-    guns = [formation for unit, formation in stack if unit.is_guns]
-    troops = [(unit, formation) for unit, formation in stack if not unit.is_guns]
-    cavalry = any(unit.is_cavalry for unit, _ in troops)
-    if cavalry and (Formation.UNLIMBERED in guns or any(unit.is_infantry for unit, _ in troops)):
+    own_limit = field.ground.effects(name).stacking
+    one_unit = field.ground.is_rough(name) and not own_limit
+    guns = [each.formation for each in stack if each.unit.is_guns]
+    troops = [each for each in stack if not each.unit.is_guns]
+    cavalry = any(each.unit.is_cavalry for each in troops)
+    if cavalry and (Formation.UNLIMBERED in guns or any(each.unit.is_infantry for each in troops)):
         return no.CAVALRY_APART, 0, 0
-    if len({formation for _, formation in troops}) > 1 or len(set(guns)) > 1:
+    if len({each.formation for each in troops}) > 1 or len(set(guns)) > 1:
         return no.ONE_FORMATION, 0, 0
     if troops and len(guns) > 1:
         return no.ONE_BATTERY, 0, 0
-    if field.ground.is_rough(name) and (len(troops) > 1 or len(guns) > 1):
+    if one_unit and (len(troops) > 1 or len(guns) > 1):
         return no.ONE_UNIT, 0, 0
 
-    counted, cause = sum(unit.increments for unit, _ in stack), no.OVERSTACKED
-    if any(formation is Formation.ROAD for _, formation in stack):
-        limit = limits.road
+    counted, cause = sum(each.increments for each in stack), no.OVERSTACKED
+    if any(each.formation is Formation.ROAD for each in stack):
+        limit = min(limits.road, own_limit or limits.road)
+    elif troops and troops[0].formation is Formation.CARRE:
+        limit, cause = limits.carre, no.CARRE_FULL
+    elif own_limit:
+        limit = own_limit
     elif not troops:
         limit = limits.guns
-    elif troops[0][1] is Formation.CARRE:
-        limit, cause = limits.carre, no.CARRE_FULL
-    elif field.ground.is_rough(name):
+    elif one_unit:
         return None
     else:
-        counted = sum(unit.increments for unit, _ in troops)
+        counted = sum(each.increments for each in troops)
         limit = limits.with_battery if guns and not cavalry else limits.troops
     return (cause, counted, limit) if counted > limit else None
 
@@ -51,29 +65,41 @@ def _refusal(name: Hex, fault: Fault | None) -> Refusal | None:
     return fault[0](hex=name, increments=fault[1], limit=fault[2]) if fault else None
 
 
-def _joined(field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit]) -> Fault | None:
-    others = [] if unit.is_leader else field.troops(name, unit.side)
-    if not others:
-        return None
-    stack = [(other, other.formation) for other in others if other is not unit and other not in absent]
-    return _fault(field, name, [*stack, (unit, formation)])
+def _as_they_stand(units: Iterable[Unit], name: Hex) -> list[_Member]:
+    return [_Member(unit, unit.formation, unit.increments_in(name)) for unit in units]
 
 
-def fits(field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit] = ()) -> bool:
+def _joined(
+    field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit], wing: Hex
+) -> tuple[Hex, Fault] | None:
+    """The first hex that the unit would overfill by standing so, and how; None if there is none."""
+    for there in () if unit.is_leader else (name, wing) if wing else (name,):
+        if others := field.troops(there, unit.side):
+            stack = _as_they_stand((other for other in others if other is not unit and other not in absent), there)
+            increments = split(unit.increments, there == wing) if wing else unit.increments
+            if fault := _fault(field, there, [*stack, _Member(unit, formation, increments)]):
+                return there, fault
+    return None
+
+
+def fits(
+    field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit] = (), wing: Hex = ""
+) -> bool:
     """Whether the unit could stop there in that formation, with the `absent` units out of the way."""
-    return _joined(field, unit, name, formation, absent) is None
+    return _joined(field, unit, name, formation, absent, wing) is None
 
 
 def crowding(
-    field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit] = ()
+    field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit] = (), wing: Hex = ""
 ) -> Refusal | None:
-    """The refusal of a unit that would not fit in a hex in that formation; None if it would."""
-    return _refusal(name, _joined(field, unit, name, formation, absent))
+    """The refusal of a unit that would not fit in a hex, or with its wing, in that formation; None if it would."""
+    overfilled = _joined(field, unit, name, formation, absent, wing)
+    return _refusal(*overfilled) if overfilled else None
 
 
 def overstacking(field: Field, name: Hex, side: str) -> Refusal | None:
     """The refusal of a side's stack as it stands; None if it is legal."""
-    return _refusal(name, _fault(field, name, [(unit, unit.formation) for unit in field.troops(name, side)]))
+    return _refusal(name, _fault(field, name, _as_they_stand(field.troops(name, side), name)))
 
 
 def make_room(field: Field, name: Hex) -> None:
@@ -82,7 +108,10 @@ def make_room(field: Field, name: Hex) -> None:
         while overstacking(field, name, side):
             stack = field.troops(name, side)
             mobile = [unit for unit in stack if unit.formation is not Formation.UNLIMBERED]
-            _move_aside(field, max(mobile or stack, key=lambda unit: unit.pile))
+            if winged := [unit for unit in stack if unit.wing == name]:
+                field.close_up(winged[-1], Closing.CROWDED)
+            else:
+                _move_aside(field, max(mobile or stack, key=lambda unit: unit.pile))
 
 
 def _move_aside(field: Field, unit: Unit) -> None:
@@ -104,7 +133,7 @@ def _move_aside(field: Field, unit: Unit) -> None:
 
 
 def stacking_faults(field: Field) -> Iterator[str]:
-    for name in sorted({unit.hex for side in SIDES for unit in field.on_map(side)}):
+    for name in sorted({name for side in SIDES for unit in field.on_map(side) for name in unit.hexes}):
         stacks = [field.troops(name, side) for side in SIDES]
         if all(stacks) and sum(stack[0].in_carre for stack in stacks) != 1:
             yield f"units.{stacks[1][-1].id}.at: {name} holds both sides, which only a carre's hex can"

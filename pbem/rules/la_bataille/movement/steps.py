@@ -1,13 +1,15 @@
 """What one unit may do next in its move, and at what cost. Nothing here changes the field."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Hex
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Cause, Refusal
+from pbem.rules.common.drill.orders import Side
 from pbem.rules.common.drill.paths import history
 from pbem.rules.common.drill.receipts import in_runs
 from pbem.rules.la_bataille.formation.formations import (
@@ -15,14 +17,19 @@ from pbem.rules.la_bataille.formation.formations import (
     OPEN_GROUND_ONLY,
     formation_on,
     formations_of,
+    least_for_two_hexes,
     suits,
 )
 from pbem.rules.la_bataille.formation.fronts import arcs
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP, Costs, Edge, points
-from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.model.units import Forcing, Formation, Unit
 from pbem.rules.la_bataille.movement.zones import stopper, watchers
+from pbem.rules.la_bataille.wording.phrases import posture
+
+_ONE_HEX_A_TURN = (Formation.CARRE, Formation.UNLIMBERED)
+"""The formations that keep their facing as they move, and stop after one hex (move-carre, premier-drag)."""
 
 
 class Deed(Enum):
@@ -32,6 +39,8 @@ class Deed(Enum):
     TURN = auto()
     CHANGE = auto()
     STEP = auto()
+    EXTEND = auto()
+    """Taking a second hex, or giving it up."""
 
 
 class Stance(NamedTuple):
@@ -47,6 +56,12 @@ class Stance(NamedTuple):
     deed: Deed = Deed.START
     items: Costs = ()
     before: "Stance | None" = None
+    wing: Hex = ""
+    """Its second hex, if it stands in two."""
+
+    @property
+    def hexes(self) -> tuple[Hex, ...]:
+        return (self.at, self.wing) if self.wing else (self.at,)
 
     def path(self) -> list[Hex]:
         """The hexes entered so far."""
@@ -71,6 +86,8 @@ def allowance(field: Field, unit: Unit) -> int:
     """The half points that a unit has for its move (move-allowance)."""
     penalty = field.tables.movement.line_penalty if moves_in_line(unit) else 0
     whole = max(unit.move - penalty, 0) * MP
+    if field.premier and unit.marks.forcing is Forcing.PASSED:
+        whole *= field.premier.forced_allowance
     return whole // 2 if unit.disordered else whole
 
 
@@ -81,6 +98,12 @@ def itemised(end: Stance) -> str:
     if stances and stances[0].before and stances[0].before.spent:
         items.insert(0, ("already spent", stances[0].before.spent))
     return in_runs(f"{what} {points(cost)}" for what, cost in items)
+
+
+def barrier_refusal(field: Field, unit: Unit, origin: Hex, to: Hex, hexside: str) -> Refusal:
+    """The refusal of a step, an assault or a charge across a hexside that bars the unit (lb-own-ground)."""
+    mend = "It is crossed only in road march." if field.ground.is_bridge(hexside) else ""
+    return no.BARRIER(unit=unit.name, hexside=hexside, origin=origin, hex=to, mend=mend)
 
 
 class Mover:
@@ -96,7 +119,7 @@ class Mover:
 
     def start(self) -> Stance:
         unit = self.unit
-        return Stance(unit.hex, unit.facing, unit.formation, unit.marks.spent, unit.marks.halted)
+        return Stance(unit.hex, unit.facing, unit.formation, unit.marks.spent, unit.marks.halted, wing=unit.wing or "")
 
     def hazards(self, name: Hex) -> _Hazards:
         found = self._hazards.get(name)
@@ -107,8 +130,7 @@ class Mover:
                 found = _Hazards(foes, False, False, False)
             else:
                 turning, leaving = (
-                    any(not foe.is_cavalry for foe in watchers(field, name, unit.side, leaving))
-                    for leaving in (False, True)
+                    any(map(field.has_fire, watchers(field, name, unit.side, leaving))) for leaving in (False, True)
                 )
                 found = _Hazards(foes, stopper(field, unit, name) is not None, turning, leaving)
             self._hazards[name] = found
@@ -137,18 +159,68 @@ class Mover:
             return no.ENGAGED
         if formation is Formation.CARRE and (stance.halted or edge.rough):
             return no.CARRE_SLOW
+        if stance.halted and any(self.hazards(name).stops for name in stance.hexes):
+            return no.MUST_STOP
         if stance.halted:
-            return no.MUST_STOP if self.hazards(stance.at).stops else no.CARRE_SLOW
-        if formation is Formation.UNLIMBERED:
+            return no.DRAG_SLOW if unit.is_guns and self.field.premier else no.CARRE_SLOW
+        if formation is Formation.UNLIMBERED and not self.field.premier:
             return no.UNLIMBERED
         if edge.cost is None:
-            return no.BARRED
+            return no.BARRIER if edge.barrier else no.BARRED
+        if formation is Formation.UNLIMBERED and (edge.rough or not self._is_in_battery(stance)):
+            return no.DRAG_SLOW
+        if unit.marks.forcing and (self.hazards(edge.to).foes or self._on_entering(stance, edge) is not formation):
+            return no.ENEMY_HEX if self.hazards(edge.to).foes else no.FORCED
         if foes := self.hazards(edge.to).foes:
             if foes[0].in_carre and formation is Formation.CARRE:
                 return no.FORM_FIRST
             if not foes[0].in_carre or unit.is_guns or unit.is_leader:
                 return no.ENEMY_HEX
-            return self.bar_carre(edge.to)
+            if cause := self.bar_carre(edge.to):
+                return cause
+        return no.WING_BLOCKED if stance.wing and self._wing_refusal(stance, edge) else None
+
+    def _is_in_battery(self, stance: Stance) -> bool:
+        """Whether guns have so far done nothing but turn, and so may be dragged (premier-drag)."""
+        unchanged = self.unit.marks.began in (None, Formation.UNLIMBERED) and not self.unit.marks.trail
+        return unchanged and all(each.deed is Deed.TURN for each in history(stance))
+
+    def _on_entering(self, stance: Stance, edge: Edge) -> Formation:
+        return formation_on(self.unit, stance.formation, edge.rough, edge.on_road)
+
+    def _keeps_wing(self, stance: Stance, edge: Edge) -> bool:
+        """Whether a step leaves a unit in two hexes. General order, or entering a carré, closes it up."""
+        unchanged = bool(stance.wing) and self._on_entering(stance, edge) is stance.formation
+        return unchanged and not self.hazards(edge.to).foes
+
+    def wing_obstacle(self, formation: Formation, edge: Edge | None, beside: Hex) -> str:
+        """What keeps a wing from a step that should bring it beside a hex, in words; empty if nothing does."""
+        if edge is None:
+            return "the map ends there"
+        if hexside := edge.barrier or self.ground.barrier(beside, edge.to, self.unit.arm, marching=False):
+            return f"a {hexside} cuts off {edge.to}"
+        if self.hazards(edge.to).foes:
+            return f"the enemy holds {edge.to}"
+        if edge.cost is None or (edge.rough and formation is Formation.LINE):
+            return f"{edge.to} is {self.ground.terrain(edge.to)}"
+        return ""
+
+    def _wing_step(self, stance: Stance, hour: int, beside: Hex, deed: str) -> Edge:
+        """The step of a wing from where it stands through a hexside, or its refusal."""
+        edge = self.ground.edges(stance.wing or stance.at, self.unit.arm).get(hour)
+        if obstacle := self.wing_obstacle(stance.formation, edge, beside):
+            raise no.WING_BLOCKED(unit=self.unit.name, deed=deed, obstacle=obstacle)
+        assert edge
+        return edge
+
+    def _wing_refusal(self, stance: Stance, edge: Edge) -> Refusal | None:
+        """Why the wing could not wheel for a step of `at`, or keep abreast in it; None if it could."""
+        if self.field.grid.distance(stance.at, edge.to) != 1:
+            return None
+        try:
+            self.advance(stance, edge)
+        except Refusal as refusal:
+            return refusal
         return None
 
     def bar_carre(self, name: Hex) -> Cause | None:
@@ -160,7 +232,17 @@ class Mover:
 
     def refusal(self, cause: Cause, stance: Stance, to: Hex) -> Refusal:
         """The refusal for a cause that `bar` has given."""
+        if cause in (no.WING_BLOCKED, no.BARRIER):
+            edge = self.edges(stance)[self.field.grid.hexsides_toward(stance.at, to)[0]]
+            if cause is no.BARRIER:
+                return barrier_refusal(self.field, self.unit, stance.at, to, edge.barrier)
+            if refusal := self._wing_refusal(stance, edge):
+                return refusal
+        if cause is no.FORCED:
+            return no.FORCED(unit=self.unit.name, deed=f"take general order, as it would at {to}")
         name = stance.at if cause in (no.ENGAGED, no.MUST_STOP, no.CHARGE_STOPS) else to
+        if cause is no.MUST_STOP and not self.hazards(name).stops:
+            name = stance.wing
         enemy = stopper(self.field, self.unit, name)
         terrain = self.ground.terrain(name)
         return cause(unit=self.unit.name, hex=name, terrain=terrain, enemy=enemy.name if enemy else "")
@@ -172,7 +254,7 @@ class Mover:
     def fronting(self, stance: Stance, hour: int) -> Stance:
         """The stance after the least turn that brings a hexside in front (facing-turn)."""
         front = arcs(self.unit, stance.formation)[0]
-        if hours_apart(stance.facing, hour) <= front:
+        if hours_apart(stance.facing, hour) <= front or stance.formation is Formation.UNLIMBERED:
             return stance
         facings = (turned(stance.facing, by) for by in (2, -2, 4, -4, 6))
         return self.turn(stance, next(facing for facing in facings if hours_apart(facing, hour) <= front))
@@ -181,43 +263,119 @@ class Mover:
         """The stance after a step through a hexside that is already in front."""
         unit, hazards = self.unit, self.hazards(edge.to)
         formation = formation_on(unit, stance.formation, edge.rough, edge.on_road)
-        items = edge.items
+        items, stops, wing = edge.items, hazards.stops, ""
+        if stance.wing and self._keeps_wing(stance, edge):
+            abreast = self._wing_step(stance, edge.hour, edge.to, f"keep abreast of {edge.to}")
+            items = max(edge, abreast, key=lambda each: each.cost or 0).items
+            stops, wing = stops or self.hazards(abreast.to).stops, abreast.to
         if hazards.foes:  # lb-11d-infantry, lb-11d-cavalry
             items = (("enter carre", self.field.tables.movement.enter_carre * MP), *items[1:])
         if stance.formation is Formation.GENERAL and formation is Formation.COLUMN:
             extra += (("column", self.ground.change_cost(unit.arm)),)
-        keeps_facing = formation in CORNER_FACING or formation is Formation.CARRE or unit.is_leader
+        keeps_facing = formation in CORNER_FACING or formation in _ONE_HEX_A_TURN or unit.is_leader
         items = extra + items if extra else items
         draws_fire = hazards.foes or (stance.at and self.hazards(stance.at).fire_on_leaving)
+        draws_fire = draws_fire or (stance.wing and self.hazards(stance.wing).fire_on_leaving)
         return Stance(
             edge.to,
             stance.facing if keeps_facing else edge.hour,
             formation,
             stance.spent + sum(cost for _, cost in items),
-            hazards.stops or bool(hazards.foes) or formation is Formation.CARRE,
+            stops or bool(hazards.foes) or formation in _ONE_HEX_A_TURN,
             stance.shots + 1 if draws_fire else stance.shots,
             Deed.STEP,
             items,
             stance,
+            wing,
         )
 
     def _in_place(self, stance: Stance, deed: Deed, item: tuple[str, int], facing: int, to: Formation) -> Stance:
-        shots = stance.shots + 1 if self.hazards(stance.at).fire_on_turning else stance.shots
+        """The stance after a deed that leaves the unit in `at` alone."""
+        watched = self.hazards(stance.at).fire_on_turning or (stance.wing and self.hazards(stance.wing).fire_on_turning)
+        shots = stance.shots + 1 if watched else stance.shots
         return Stance(stance.at, facing, to, stance.spent + item[1], stance.halted, shots, deed, (item,), stance)
 
+    def _with_wing(self, stance: Stance, wing: Hex) -> Stance:
+        return stance._replace(wing=wing, halted=stance.halted or self.hazards(wing).stops)
+
     def turn(self, stance: Stance, facing: int) -> Stance:
-        """The stance after a turn to a facing that is known to be legal."""
+        """The stance after a turn to a facing that suits it. A wing that cannot follow raises its `Refusal`."""
         if facing == stance.facing or stance.formation is Formation.CARRE or self.unit.is_leader:
             return stance
+        if stance.wing:
+            return self._wheel(stance, facing, stance.at)
         cost = hours_apart(stance.facing, facing) // 2 * self.turn_cost
         return self._in_place(stance, Deed.TURN, ("turn", cost), facing, stance.formation)
 
-    def face(self, stance: Stance, facing: int) -> Stance:
-        """The stance after an ordered turn, or its refusal."""
+    def _wheel(self, stance: Stance, facing: int, pivot: Hex) -> Stance:
+        """The stance after a unit in two hexes has turned on one of them, which becomes `at` (premier-long-line).
+
+        Each 60 degrees swings the other end one hex, at that hex's cost if it is dearer than a turn. To face about,
+        both ends stay where they are.
+        """
+        grid, swings = self.field.grid, hours_apart(stance.facing, facing) // 2
+        end, cost = next(name for name in stance.hexes if name != pivot), swings * self.turn_cost
+        by = 2 if turned(stance.facing, 2 * swings) == facing else -2
+        for _ in range(swings if swings < 3 else 0):
+            hour = turned(grid.hexsides_toward(pivot, end)[0], 2 * by)
+            swung = self._wing_step(stance._replace(wing=end), hour, pivot, f"wheel on {pivot} to face {facing}")
+            end, cost = swung.to, cost + max((swung.cost or 0) - self.turn_cost, 0)
+        wheeled = self._in_place(stance, Deed.TURN, ("wheel", cost), facing, stance.formation)._replace(at=pivot)
+        return wheeled._replace(wing=end) if end in stance.hexes else self._with_wing(wheeled, end)
+
+    def face(self, stance: Stance, facing: int, pivot: Hex | None = None) -> Stance:
+        """The stance after an ordered turn, on `at` unless another `pivot` is given; or its refusal."""
         if not self.unit.is_leader:
             self._must_be_free(stance)
             self._must_suit(stance.formation, facing)
+        if pivot and pivot not in stance.hexes:
+            raise no.NO_PIVOT(unit=self.unit.name, hex=pivot)
+        if pivot == stance.wing and facing != stance.facing:
+            return self._wheel(stance, facing, stance.wing)
         return self.turn(stance, facing)
+
+    def extend(self, stance: Stance, side: Side | None) -> Stance:
+        """The stance after taking a second hex on one side or, with no side, closing into one; or its refusal."""
+        field = self.field
+        if not field.premier:
+            raise no.NEEDS_PREMIER(verb="extend" if side else "close")
+        self._must_be_free(stance)
+        cost = field.premier.extend * MP
+        if side is None:
+            closed = self._in_place(stance, Deed.EXTEND, ("close", cost), stance.facing, stance.formation)
+            return closed if stance.wing else stance
+        self._must_be_able_to_extend(stance.formation)
+        hour = turned(stance.facing, 3 if side == "right" else -3)
+        wing = self._wing_step(stance._replace(wing=""), hour, stance.at, f"extend {side} of {stance.at}").to
+        if wing == stance.wing:
+            return stance
+        extended = self._in_place(stance, Deed.EXTEND, ("extend", cost), stance.facing, stance.formation)
+        return self._with_wing(extended, wing)
+
+    def extensions(self, stance: Stance) -> list[Stance]:
+        """The stances that extending can lead to, on whichever sides the unit can."""
+        found = []
+        for side in get_args(Side):
+            with suppress(Refusal):
+                found.append(self.extend(stance, side))
+        return found
+
+    def _must_be_able_to_extend(self, formation: Formation) -> None:
+        unit = self.unit
+        least = least_for_two_hexes(self.field.premier, unit, formation)
+        if least is None:
+            raise no.NOT_IN_LINE(unit=unit.name, what="a leader" if unit.is_leader else posture(formation))
+        if unit.increments < least:
+            cause = no.TOO_FEW_RIDERS if unit.is_cavalry and formation is Formation.LINE else no.TOO_FEW
+            raise cause(unit=unit.name, increments=unit.increments, least=least)
+
+    def is_too_thick(self, stance: Stance) -> bool:
+        """Whether skirmishers would stand in one hex, though they need two (premier-skirmishers)."""
+        unit = self.unit
+        if stance.formation is not Formation.SKIRMISH or stance.wing or self.hazards(stance.at).foes:
+            return False
+        began_so = unit.formation is Formation.SKIRMISH and not unit.wing
+        return not began_so and self.field.may_stand_in_two(unit, Formation.SKIRMISH)
 
     def changes(self, stance: Stance, formation: Formation, facing: int | None = None) -> list[Stance]:
         """The stances that a change of formation can lead to (lb-10i).
@@ -248,12 +406,23 @@ class Mover:
             raise no.NOT_ITS_FORMATION(unit=unit.name, formation=formation, own=own)
         if formation is Formation.CARRE and unit.disordered:
             raise no.DISORDERED_CARRE(unit=unit.name)
+        if self.field.premier:
+            self._must_allow_in_premier(name, formation)
         needs_road = formation is Formation.ROAD and not ground.has_road(name)
         gunless = unit.is_guns and ground.hex_cost(name, unit.arm) is None
         if ground.is_rough(name) and (formation in OPEN_GROUND_ONLY or needs_road or gunless):
             raise no.ROUGH_GROUND(unit=unit.name, formation=formation, terrain=ground.terrain(name), hex=name)
         if formation is Formation.GENERAL and not ground.is_rough(name):
             raise no.OPEN_GROUND(hex=name)
+
+    def _must_allow_in_premier(self, name: Hex, formation: Formation) -> None:
+        unit = self.unit
+        if formation is Formation.SKIRMISH and not unit.skirmishes:
+            raise no.NOT_SKIRMISHERS(unit=unit.name)
+        if unit.disordered and formation in CORNER_FACING and not self.ground.is_rough(name):
+            raise no.DISORDERED_LINE(unit=unit.name, formation=formation)
+        if unit.marks.forcing:
+            raise no.FORCED(unit=unit.name, deed="change formation")
 
     def _must_be_free(self, stance: Stance) -> None:
         if self.hazards(stance.at).foes:
@@ -273,7 +442,7 @@ class Mover:
     def joined(self, stance: Stance) -> Stance:
         """The stance in which a move ends: infantry in a friendly carré's hex forms up with it (lb-11i)."""
         unit = self.unit
-        if not unit.is_infantry or unit.disordered or stance.deed is not Deed.STEP:
+        if not unit.is_infantry or unit.disordered or unit.marks.forcing or stance.deed is not Deed.STEP:
             return stance
         carre = any(f.in_carre and f is not unit for f in self.field.troops(stance.at, unit.side))
         return self.changes(stance, Formation.CARRE)[0] if carre and not self.hazards(stance.at).foes else stance

@@ -6,6 +6,7 @@ from functools import cache
 from random import Random
 
 from pbem.board.hexes import Hex
+from pbem.rules.la_bataille.charge.carre import hindrance
 from pbem.rules.la_bataille.charge.routes import is_straight
 from pbem.rules.la_bataille.fire.volleys import aim, bears, range_of
 from pbem.rules.la_bataille.formation.fronts import Aspect, aspect
@@ -15,6 +16,7 @@ from pbem.rules.la_bataille.model.dice import ROLLS
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP
 from pbem.rules.la_bataille.model.units import Cohesion, Formation, Unit, opponent
+from pbem.rules.la_bataille.movement.limbering import first_limbering
 from pbem.rules.la_bataille.movement.steps import Stance
 
 _AN_INCREMENT = 0.2
@@ -31,7 +33,7 @@ class Judgement:
         self.units = units
         self.random = stream
         self.foes = field.on_map(opponent(field.side))
-        self.steady_foes = sorted({foe.hex for foe in self.foes if not foe.routed})
+        self.steady_foes = sorted({name for foe in self.foes if not foe.routed for name in foe.hexes})
         self.objectives = {each.at: each for each in field.setting.victory.objectives.values()}
         self.gap = cache(self._gap)
         self._foes_from = cache(self._rank_foes)
@@ -45,11 +47,12 @@ class Judgement:
         return [name for distance, _, name in self._foes_from(at or unit.origin)[:most] if distance <= within]
 
     def _rank_foes(self, here: Hex) -> list[tuple[int, bool, Hex]]:
-        return sorted({(self.grid.distance(here, foe.hex), foe.routed, foe.hex) for foe in self.foes})
+        return sorted({(self.grid.distance(here, name), foe.routed, name) for foe in self.foes for name in foe.hexes})
 
-    def menaced(self, name: Hex) -> bool:
-        """Whether enemy cavalry is within two hexes."""
-        return any(foe.is_cavalry and not foe.routed and self.grid.distance(name, foe.hex) <= 2 for foe in self.foes)
+    def menaced(self, name: Hex, within: int = 2) -> bool:
+        """Whether enemy cavalry is within so many hexes."""
+        riders = (foe for foe in self.foes if foe.is_cavalry and not foe.routed)
+        return any(self.grid.distance(name, foe.hex) <= within for foe in riders)
 
     def stake(self, name: Hex) -> float:
         """The worth of holding a hex, if it is an objective."""
@@ -131,7 +134,7 @@ class Judgement:
     def _supposing(self, unit: Unit, end: Stance) -> Iterator[None]:
         """Put a unit as a planned move would leave it, for the length of the block."""
         with self.field.always_undone([unit]):
-            self.field.put(unit, end.at)
+            self.field.put(unit, end.at, end.wing)
             unit.facing, unit.formation = end.facing, end.formation
             yield
 
@@ -170,7 +173,8 @@ class Judgement:
         with self._supposing(unit, end):
             unit.marks.straight = is_straight(self.field, end.path()) and not top.is_cavalry
             worth = self._melee([unit], name)
-        if top.is_infantry and top.order is Cohesion.GOOD and not self.field.ground.is_rough(name):
+            taken_unawares = self.field.premier and hindrance(self.field, name, unit)
+        if top.is_infantry and top.order is Cohesion.GOOD and not (self.field.ground.is_rough(name) or taken_unawares):
             forms = (0.4, 0.5, 0.7, 0.8)[min(self.grid.distance(unit.hex, name), 4) - 1]
             if unit.lancers:
                 forms -= 0.25
@@ -188,7 +192,7 @@ class Judgement:
     def _losses(self, firer: Unit, name: Hex) -> float:
         """Roughly the increments that a unit's fire would cost the enemy in a hex."""
         field = self.field
-        shot = aim(field, [firer], field.foes(name, firer.side)[0]) if bears(field, firer, name) else None
+        shot = aim(field, [firer], field.foes(name, firer.side)[0], name) if bears(field, firer, name) else None
         return min(float(shot.attack) / shot.defence / 3, 2) if shot else 0
 
     def stance(self, unit: Unit, end: Stance) -> float:
@@ -197,8 +201,8 @@ class Judgement:
         with self._supposing(unit, end):
             near = self.nearest_foes(unit, 4, within=range_of(field, unit))
             given = max((self._losses(unit, name) for name in near), default=0)
-            beside = field.foes_beside(end.at, unit.side) + field.foes(end.at, unit.side)
-            taken = sum(self._losses(foe, end.at) for foe in beside)
+            beside = field.foes_touching(unit) + field.foes(end.at, unit.side)
+            taken = sum(max(self._losses(foe, name) for name in end.hexes) for foe in beside)
             exposed = sum(
                 aspect(self.grid, unit, name) is not Aspect.FRONT for name in self.nearest_foes(unit, 2, within=3)
             )
@@ -215,6 +219,10 @@ class Judgement:
         elif end.formation not in (Formation.CARRE, Formation.GENERAL) and self.menaced(end.at) and not beside:
             worth -= 0.2
         worth += {Formation.LINE: 0.04, Formation.ROAD: -0.15}.get(end.formation, 0)
+        if end.wing and end.formation is Formation.LINE:
+            worth += 0.04  # it covers more ground
+        if field.premier and first_limbering(end):
+            worth -= 0.1  # the roll may fail
         pull = _A_HEX_NEARER / (3 if unit.is_guns or unit.disordered else 1)
         return worth - pull * self.still_to_go(unit, end.at) + self.random.uniform(0, 0.03)
 

@@ -7,22 +7,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 
-from pbem.board.hexes import Hex
+from pbem.board.hexes import Grid, Hex
 from pbem.engine.events import Event
-from pbem.engine.refusals import Refusal
+from pbem.engine.refusals import Refusal, passes
 from pbem.engine.views import View
 from pbem.rules.common.drill.orders import CHARGE, MELEE, MOVEMENT, OFFENSIVE_FIRE, Charge, March, Move, Target
 from pbem.rules.common.drill.paths import history
-from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.hex.counters import Arm, ids
 from pbem.rules.la_bataille.charge.charges import rehearse_charge
 from pbem.rules.la_bataille.charge.routes import Charger, must_be_fit
 from pbem.rules.la_bataille.fire.phases import best_targets
 from pbem.rules.la_bataille.fire.volleys import range_of
+from pbem.rules.la_bataille.formation.fronts import side_of
 from pbem.rules.la_bataille.melee.assaults import reaches
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.knowledge import Knowledge
 from pbem.rules.la_bataille.model.units import Formation, Readiness, Unit
 from pbem.rules.la_bataille.movement.execution import pretend
+from pbem.rules.la_bataille.movement.forced_marches import Force, division_of, must_be_able, rehearse_force
 from pbem.rules.la_bataille.movement.marches import MarchPlanner
 from pbem.rules.la_bataille.movement.moves import must_be_free
 from pbem.rules.la_bataille.movement.routes import can_stop, facing_toward, last_legal, reach, squared_up
@@ -40,7 +42,7 @@ _CANDIDATES = 14
 _MOVE_ORDER = (Arm.INFANTRY, Arm.ARTILLERY, Arm.CAVALRY, Arm.LEADER)
 
 
-def spelled(end: Stance) -> str:
+def spelled(grid: Grid, end: Stance) -> str:
     """A planned move as order text."""
     clauses: list[str] = []
     stances = history(end)
@@ -48,13 +50,19 @@ def spelled(end: Stance) -> str:
         if stance.deed is Deed.STEP:
             if not (stance.before and stance.before.at):
                 clauses.append(f"enter {stance.at}")
+            elif stance.formation is Formation.UNLIMBERED:
+                clauses.append(f"drag {stance.at}")
             else:
                 clauses.append(f"{clauses.pop() if clauses and clauses[-1].startswith('move') else 'move'} {stance.at}")
         elif stance.deed is Deed.CHANGE:
             verb = {Formation.LIMBERED: "limber", Formation.UNLIMBERED: "unlimber"}.get(stance.formation)
             facing = "" if stance.formation is Formation.CARRE else f" {stance.facing}"
             clauses.append((verb or f"form {stance.formation}") + facing)
-        elif not (following and following.deed is Deed.STEP):  # the judge makes the turn that a step needs
+        elif stance.deed is Deed.EXTEND:
+            clauses.append(f"extend {side_of(grid, stance.at, stance.facing, stance.wing)}" if stance.wing else "close")
+        elif not (
+            following and following.formation is not Formation.UNLIMBERED and following.deed is Deed.STEP
+        ):  # the judge makes the turn that a step needs
             clauses.append(f"face {stance.facing}")
     return " then ".join(clauses)
 
@@ -75,6 +83,7 @@ class _General:
         if CHARGE in self.phases:
             yield from self.charges()
         if MOVEMENT in self.phases:
+            yield from self.forced_marches()
             for unit in sorted(self.units, key=lambda u: (_MOVE_ORDER.index(u.arm), self.judgement.urgency(u))):
                 with suppress(Refusal):
                     yield from self.move(unit)
@@ -97,9 +106,23 @@ class _General:
                         best = max(best, (self.judgement.charge(unit, end, name), name))
             if target := best[1]:
                 rehearse_charge(field, Charge(units=(unit.id,), target=Target(at=target)))
-                field.moving.update(leader.id for leader in field.leaders(unit.hex, unit.side))
+                field.moving.update(leader.id for leader in field.leaders_with(unit))
                 charged.add(target)
-                yield f"{unit.name} charge {target}"
+                wary = field.premier and field.foes(target, unit.side)[0].is_infantry
+                yield f"{unit.name} charge {target} unless square" if wary else f"{unit.name} charge {target}"
+
+    def forced_marches(self) -> Iterator[str]:
+        """Force the march of each division that is rested, far from the enemy, and far from where it is wanted."""
+        field, judgement = self.field, self.judgement
+        divisions: dict[str, list[Unit]] = {}
+        for unit in self.units:
+            if passes(must_be_able, field, unit):
+                divisions.setdefault(division_of(field, unit), []).append(unit)
+        for units in divisions.values():
+            far = (min(judgement.gap(unit.hex), judgement.urgency(unit)) > unit.move + 1 for unit in units)
+            if all(far) and not any(unit.forced for unit in units):
+                rehearse_force(field, Force(units=ids(units)))
+                yield f"{', '.join(unit.name for unit in units)} force"
 
     def move(self, unit: Unit) -> Iterator[str]:
         if unit.id in self.field.moving:  # a leader who has ridden with a charge
@@ -111,7 +134,7 @@ class _General:
         if unit.expected and not end.at:
             end = arrivals.nearest_room(mover, start)
         if history(end):
-            yield f"{unit.name} {spelled(end)}"
+            yield f"{unit.name} {spelled(self.grid, end)}"
         elif unit.march or unit.follows:
             yield f"{unit.name} halt"
         pretend(self.field, unit, end)
@@ -146,7 +169,7 @@ class _General:
         formations = [column, Formation.ROAD] if safe else [column]
         ways = [self.toward(mover, start, goal, formation) for formation in formations]
         end = min(ways, key=lambda end: judgement.still_to_go(unit, end.at))
-        shy = 9 if end.formation is Formation.ROAD else 4 if unit.is_guns else 2
+        shy = 9 if end.formation is Formation.ROAD else 4 if unit.is_guns or unit.forced else 2
         while end.before and end.before.at and end.deed is Deed.STEP and judgement.gap(end.at) < shy:
             end = last_legal(mover, end.before)
         return end
@@ -161,6 +184,8 @@ class _General:
                 starts += mover.changes(start, mobile)
         ends = sorted(reach(mover, starts).values(), key=lambda end: judgement.promise(unit, end))
         fighting = [Formation.UNLIMBERED] if unit.is_guns else [Formation.LINE, Formation.COLUMN, Formation.GENERAL]
+        if unit.skirmishes and unit.is_infantry and not judgement.menaced(start.at, within=_CHARGE_RANGE):
+            fighting.append(Formation.SKIRMISH)
         yield start
         for end in [start, *(end for end in ends if end.at != start.at)][:_CANDIDATES]:
             if mover.hazards(end.at).foes:
@@ -172,16 +197,15 @@ class _General:
                 with suppress(Refusal):
                     for formed in mover.changes(end, formation):
                         aimed = mover.turn(formed, facing_toward(mover, formed, foes[0])) if foes else formed
-                        yield from (
-                            stance
-                            for stance in ([formed] if aimed is formed else [formed, aimed])
-                            if can_stop(mover, stance)
-                        )
+                        ways = [formed] if aimed is formed else [formed, aimed]
+                        if self.field.may_stand_in_two(unit, formation) and not aimed.wing:
+                            ways += mover.extensions(aimed)
+                        yield from (stance for stance in ways if can_stop(mover, stance))
 
     def assaults(self) -> dict[Hex, list[Unit]]:
         field, assaults = self.field, {}
         idle = [unit for unit in self.units if unit.is_infantry and unit.at and not unit.disordered]
-        hexes = {foe.hex for unit in idle for foe in field.foes_beside(unit.hex, unit.side)}
+        hexes = {name for unit in idle for foe in field.foes_touching(unit) for name in foe.hexes}
         for name in sorted(hexes, key=lambda name: (-self.judgement.stake(name), name)):
             able = [unit for unit in idle if unit.at != name and reaches(field, unit, name)]
             if able and self.judgement.assault(able, name) >= _WORTH_AN_ASSAULT:
@@ -192,11 +216,14 @@ class _General:
     def fire(self, assaults: dict[Hex, list[Unit]]) -> Iterator[str]:
         field = self.field
         committed = {unit: name for name, units in assaults.items() for unit in units}
-        volleys: dict[Hex, list[str]] = {}
+        volleys: dict[Hex, list[Unit]] = {}
         for unit in self.units:
-            for name in best_targets(field, unit, range_of(field, unit))[:1] if unit.at else ():
-                volleys.setdefault(committed.get(unit, name), []).append(unit.name)
-        yield from (f"{', '.join(names)} fire {name}" for name, names in volleys.items())
+            targets = best_targets(field, unit, range_of(field, unit), volleys) if unit.at else []
+            if unit.wing and len(targets) > 1 and unit not in committed:
+                yield f"{unit.name} fire {' '.join(targets)}"
+            elif targets:
+                volleys.setdefault(committed.get(unit, targets[0]), []).append(unit)
+        yield from (f"{', '.join(unit.name for unit in units)} fire {name}" for name, units in volleys.items())
 
 
 def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:

@@ -7,10 +7,12 @@ from pbem.board.hexes import Hex
 from pbem.engine.events import Event
 from pbem.engine.views import View
 from pbem.rules.la_bataille.formation.formations import formations_of, squared
+from pbem.rules.la_bataille.formation.fronts import front_hexes
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.knowledge import Knowledge
 from pbem.rules.la_bataille.model.position import chain_of_command
 from pbem.rules.la_bataille.model.units import Formation, Unit, opponent
+from pbem.rules.la_bataille.movement.forced_marches import division_of
 from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
 
 _TESTS = ("empty", "enemy", "friendly", "line", "column", "square", "disordered", "routed")
@@ -47,6 +49,8 @@ class _Whims:
         mine = [
             u for u in self.field.named(self.view.reader.units) if u.at or (u.expected and (u.arrives or 0) <= turn)
         ]
+        divisions = sorted({division_of(self.field, unit) or unit.name for unit in mine if unit.is_infantry})
+        yield from (f"{division} force" for division in divisions if self.field.premier and self.sometimes(12))
         for unit in self.random.sample(mine, len(mine)):
             if self.sometimes(15 if unit.march else 75):
                 yield self.perhaps(self.condition(unit), 10) + self.order(unit)
@@ -80,17 +84,31 @@ class _Whims:
             return f"{unit.name} follow {self.random.choice(friends).name}"
         if foe is None or self.sometimes(3):
             return f"{unit.name} halt"
-        target = self.random.choice([foe.name, foe.hex])
+        target = self.random.choice([foe.name, *foe.hexes])
         distance = self.grid.distance(here, foe.hex)
         mates = [u for at in self.grid.within(here, 1) for u in self.field.troops(at, unit.side) if u is not unit]
         who = unit.name + (f", {self.random.choice(mates).name}" if mates and self.sometimes(15) else "")
         if unit.is_cavalry and distance <= 12 and self.sometimes(60):
-            return f"{who} charge {target}" + self.perhaps(f" via {self.near(here, 2)}", 40)
+            via = self.perhaps(f" via {self.near(here, 2)}", 40)
+            return f"{who} charge {target}{via}{self.perhaps(' unless square', 40)}"
+        if self.field.premier and not unit.is_leader and self.sometimes(30):
+            return f"{unit.name} {self.premier_move(unit, foe)}{self.perhaps(' then fire', 40)}"
         if unit.formation is Formation.UNLIMBERED and distance <= 10 and self.sometimes(80):
             return f"{who} {self.perhaps(f'face {foe.hex} then ', 50)}fire {target}"
         if distance > 6 and self.sometimes(70):
             return f"{unit.name} march to {self.near(foe.hex, 2)}"
         return f"{who} {' then '.join(self.clauses(unit, foe, target))}"
+
+    def premier_move(self, unit: Unit, foe: Unit) -> str:
+        """A move that only the option premier allows: a drag, or taking, wheeling or closing a long line."""
+        if unit.is_guns:
+            return f"drag {self.near(unit.hex, 1)}"
+        facing = squared(Formation.LINE, self.grid.bearing(unit.hex, self.near(foe.hex, 2)))
+        if unit.wing:
+            ahead = self.random.choice(front_hexes(self.grid, unit) or [unit.hex])
+            return self.random.choice(["close", f"face {facing} on {self.random.choice(unit.hexes)}", f"move {ahead}"])
+        formation = Formation.SKIRMISH if unit.skirmishes and self.sometimes(50) else Formation.LINE
+        return f"form {formation} {facing} extend {self.random.choice(['right', 'left'])}"
 
     def clauses(self, unit: Unit, foe: Unit, target: str) -> Iterator[str]:
         formation = self.random.choice(formations_of(unit))

@@ -6,7 +6,7 @@ from itertools import groupby
 from pbem.board.hexes import Hex
 from pbem.engine.orders import UnitOrder
 from pbem.engine.refusals import Refusal
-from pbem.rules.common.drill.orders import MOVEMENT, Assault, Charge, Fire, Go, Move, deeds
+from pbem.rules.common.drill.orders import MOVEMENT, Assault, Charge, Fire, Go, Move, Target, deeds
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
 
@@ -65,15 +65,21 @@ def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
     attacks: list[tuple[str, Hex | None]] = []
     match order:
         case Fire():
-            attacks = [("fire at", field.hex_of(target)) for target in order.targets]
+            attacks = [("fire at", _only_hex(field, target)) for target in order.targets]
         case Assault(target=target) if target:
-            attacks = [("assault on", field.hex_of(target))]
+            attacks = [("assault on", _only_hex(field, target))]
         case Charge():
-            attacks = [("charge on", field.hex_of(order.target))]
+            attacks = [("charge on", _only_hex(field, order.target))]
         case Move() if any(unit.is_infantry for unit in units):
             goals = [act.to for act in order.acts if isinstance(act, Go)]
             attacks = [("entry into", name) for name in goals[-1:] if field.foes(name, field.side)]
     yield from dict.fromkeys((attack, name) for attack, name in attacks if name and units)
+
+
+def _only_hex(field: Field, target: Target) -> Hex | None:
+    """The hex of a target; None if it has two, between which only its attacker's position decides."""
+    hexes = field.hexes_of(target)
+    return hexes[0] if len(hexes) == 1 else None
 
 
 def _must_be_open(field: Field, claim: Claim, own: set[Claim], held: set[Claim]) -> None:
@@ -88,7 +94,7 @@ def _must_be_open(field: Field, claim: Claim, own: set[Claim], held: set[Claim])
             raise no.MIXED_ASSAULT(hex=whose)
         return
     unit = field.units[whose]
-    moves = ("move", "form", "face")
+    moves = ("move", "form", "face", "extend")
     if (what == "charge" and taken(*moves)) or (what in moves and taken("charge")):
         raise no.MOVE_AND_CHARGE(unit=unit.name)
     if claim in held:

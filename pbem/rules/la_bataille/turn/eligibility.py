@@ -1,6 +1,7 @@
 """Whom an order is aimed at, and what any unit needs in order to obey."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from pbem.board.hexes import Hex
 from pbem.rules.common.drill.orders import Target
@@ -9,9 +10,10 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Unit
 
 
-def target_hex(field: Field, target: Target) -> Hex:
-    """The hex of enemy troops that an order is aimed at."""
-    name = field.hex_of(target)
+def target_hex(field: Field, target: Target, merit: Callable[[Hex], Any] = lambda _: 0) -> Hex:
+    """The hex of enemy troops that an order is aimed at. Of a unit's two hexes it is the one of more `merit`."""
+    hexes = field.hexes_of(target)
+    name = max(hexes, key=merit) if len(hexes) > 1 else field.hex_of(target)
     if name and field.foes(name, field.side):
         return name
     if not target.unit:
@@ -25,6 +27,12 @@ def must_be_steady(unit: Unit) -> None:
         raise no.GONE(unit=unit.name)
     if unit.routed:
         raise no.ROUTED(unit=unit.name)
+
+
+def must_not_be_forced(unit: Unit, deed: str) -> None:
+    """Refuse a deed to a unit that is on a forced march (premier-forced-march)."""
+    if unit.forced:
+        raise no.FORCED(unit=unit.name, deed=deed)
 
 
 def must_not_repeat(unit: Unit, deeds: Iterable[str]) -> None:

@@ -25,6 +25,7 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import SIDES, Marks
 from pbem.rules.la_bataille.morale.levels import reckon_levels
 from pbem.rules.la_bataille.morale.recovery import recovery_phase
+from pbem.rules.la_bataille.movement.forced_marches import Force
 from pbem.rules.la_bataille.movement.phase import movement_phase, rehearse_unordered
 from pbem.rules.la_bataille.turn import arrivals, victory
 from pbem.rules.la_bataille.turn.pile_ups import tidy
@@ -48,7 +49,7 @@ def preview_orders(field: Field, orders: Sequence[UnitOrder]) -> None:
         if isinstance(order, Assault) and order.target:
             field.assaulting |= dict.fromkeys(order.units, order.target)
         for unit in field.named(order.units):
-            if ends_march(field, unit, order, bears, reaches):
+            if not isinstance(order, Force) and ends_march(field, unit, order, bears, reaches):
                 unit.march = unit.follows = None
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pbem.engine.prose import Table, figures, grid
-from pbem.rules.la_bataille.model.tables import standard_tables
+from msgspec.structs import asdict
+
+from pbem.engine.prose import Passage, Table, figures, grid
+from pbem.rules.la_bataille.model.tables import BARRED, OwnHexside, OwnTerrain, Tables, standard_tables
 
 
 def _laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:
@@ -23,3 +25,25 @@ def _laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:
 
 def printed_tables() -> dict[str, list[Table]]:
     return {name: list(_laid_out(name, table)) for name, table in standard_tables().items()}
+
+
+def _figure(value: object) -> str:
+    """A figure of a scenario's own ground, which may differ by arm or by target."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_figure(each)}" for key, each in value.items())
+    return "barred" if value == BARRED else str(value)
+
+
+def _effects(kind: OwnTerrain | OwnHexside) -> Iterator[str]:
+    """What a kind of ground does, beyond what open ground does."""
+    usual = asdict(type(kind)())
+    for key, value in asdict(kind).items():
+        if key == "cost" or value != usual[key]:
+            yield key.replace("_", " ") if value is True else f"{key.replace('_', ' ')}: {_figure(value)}"
+
+
+def own_ground(tables: Tables) -> list[Passage]:
+    """What the first report says of the kinds of ground that a scenario adds (lb-own-ground)."""
+    kinds: list[tuple[str, OwnTerrain | OwnHexside]] = [*tables.terrain.items()]
+    kinds += [(f"{name} (hexside)", kind) for name, kind in tables.hexsides.items()]
+    return [Passage(f"{name}. {'; '.join(_effects(kind))} [lb-own-ground].") for name, kind in kinds]

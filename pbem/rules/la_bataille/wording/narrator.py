@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from pbem.engine.events import Event
 from pbem.engine.prose import Section
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
@@ -11,6 +12,7 @@ from pbem.rules.la_bataille.model.knowledge import Knowledge
 from pbem.rules.la_bataille.model.refusals import CAUSES
 from pbem.rules.la_bataille.model.units import SIDES, Unit
 from pbem.rules.la_bataille.wording import situation
+from pbem.rules.la_bataille.wording.chains import Chains
 from pbem.rules.la_bataille.wording.passages import PASSAGES
 from pbem.rules.la_bataille.wording.phrases import posture
 from pbem.rules.la_bataille.wording.unit_options import unit_options
@@ -27,6 +29,13 @@ class BattleNarrator(DrillNarrator):
     @cached_property
     def _mine(self) -> list[Unit]:
         return self.field.named(self.view.reader.units)
+
+    @cached_property
+    def _chains(self) -> Chains:
+        return Chains(self.view.events, self._cast)
+
+    def cause_of(self, event: Event) -> Event | None:
+        return self._chains.cause_of(event)
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.known.setting)
@@ -62,7 +71,7 @@ class BattleNarrator(DrillNarrator):
         facts = list(situation.conditions(self.field, unit))
         if not (facts or unit.is_leader or unit.in_carre):
             facts = [f"front {' '.join(front_hexes(self.field.grid, unit))}"]
-        return ", ".join([f"{unit.at} {situation.stance_of(unit)}".strip(), *facts])
+        return ", ".join([f"{situation.hexes_of(unit)} {situation.stance_of(unit)}".strip(), *facts])
 
     def unit_options(self, unit: str) -> list[Section]:
         return unit_options(self.field, self.field.units[unit])

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pbem.engine.events import UnitEvent
+from pbem.engine.events import Event, UnitEvent
 from pbem.engine.modifiers import mixed, working
 from pbem.engine.narrator import Passages
 from pbem.engine.prose import Passage, agreeing, counted
@@ -11,7 +11,7 @@ from pbem.rules.common.drill.encirclement import encirclement
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.la_bataille.model import events as e
 from pbem.rules.la_bataille.model.units import Cohesion, Fate, Formation
-from pbem.rules.la_bataille.wording.phrases import fire_column, posture, signed
+from pbem.rules.la_bataille.wording.phrases import fire_column, fire_defence, posture, signed
 from pbem.rules.la_bataille.wording.receipts import MARCH_ENDS
 
 PASSAGES = Passages(drill.PASSAGES)
@@ -23,10 +23,11 @@ _GAITS = {
     e.Gait.REPULSED: "has not broken the carre, and retreats to",
     e.Gait.ADVANCE: "advances to",
     e.Gait.PURSUE: "pursues",
-    e.Gait.MAKE_ROOM: "has no room there, and moves on:",
+    e.Gait.MAKE_ROOM: "has no room at {origin}, and moves on:",
     e.Gait.ESCORT: "goes with the troops to",
-    e.Gait.ESCAPE: "escapes to",
+    e.Gait.ESCAPE: "is alone with the enemy at {origin}, and escapes to",
     e.Gait.RETURN: "returns to duty at",
+    e.Gait.SHELTER: "runs from the charge into cover:",
 }
 _CHECKS = {
     e.Check.FIRE: "morale check under fire",
@@ -37,8 +38,40 @@ _CHECKS = {
     e.Check.RECOVERY: "recovery check",
     e.Check.REACTION: "check to counter-charge",
     e.Check.OPPORTUNITY: "check for an opportunity charge",
+    e.Check.LEADER_DOWN: "morale check, as its leader falls",
+    e.Check.FORCED_MARCH: "check for a forced march",
 }
-_FATES = {Fate.DESTROYED: "is destroyed", Fate.SURRENDERED: "surrenders", Fate.FLED: "leaves the map, and is lost"}
+_CLOSINGS = {
+    e.Closing.LOSSES: "being too weak for two hexes",
+    e.Closing.FORMATION: "as it loses its formation",
+    e.Closing.LEAVING: "as it cannot go on in two hexes",
+    e.Closing.CROWDED: "having no room for its wing",
+    e.Closing.CARRE: "to ride at the carre",
+}
+_LOSSES = {
+    "fall-back": " in the retreat",
+    "recall": " to the pursuit",
+    "premier-guns-losses": ", the guns' half of the loss",
+}
+_ENDS = {
+    ("rout", Fate.DESTROYED): "is lost, since unlimbered guns cannot run",
+    ("rout", Fate.CAPTURED): "is captured, since unlimbered guns cannot retreat",
+    ("stacking", Fate.SURRENDERED): "surrenders, having no room in its hex or in any that it can reach",
+    ("melee-result", Fate.SURRENDERED): "surrenders, as the melee's result demands",
+    ("leader-alone", Fate.CAPTURED): "is captured, being alone with the enemy and having no troops to ride to",
+    ("premier-leaders", Fate.CAPTURED): "is captured, being alone in a hex that cavalry enters",
+}
+"""By rule and fate, how a unit leaves play where the fate alone would not say why."""
+_TIRING: dict[type[Event], str] = {
+    e.Fought: "after the melee",
+    e.PulledUp: "after its charge",
+    e.RecallTried: "after the pursuit",
+}
+_FATES = {
+    Fate.DESTROYED: "is destroyed, having no inc left",
+    Fate.SURRENDERED: "surrenders",
+    Fate.FLED: "leaves the map, and is lost",
+}
 _RETREATS = ("rout", "fall-back", "lb-30d", "lb-11d-infantry")
 """The rules by which a unit must retreat, or else surrender."""
 _RESULTS = {
@@ -61,7 +94,7 @@ def _shares(narrator: DrillNarrator, shares: Iterable[e.Share]) -> list[str]:
     return [f"{narrator.unit_label(share.unit)}: {working(share.factors)}" for share in shares]
 
 
-def _roll(event: e.Checked | e.CarreTried | e.RecallTried, needs: str) -> str:
+def _roll(event: e.Checked | e.CarreTried | e.RecallTried | e.LimberTried, needs: str) -> str:
     """The roll of a test, with its modifiers and what it needed, as far as the reader may know them."""
     text = f"roll {event.roll}"
     if event.modifiers:
@@ -85,15 +118,23 @@ def _moved(narrator: DrillNarrator, event: e.Moved) -> Passage:
     path = " ".join(event.path)
     if not event.origin:
         deed = f"comes on by {path}"
+    elif event.rule == "premier-drag":
+        deed = f"is dragged from {event.origin} to {path}"
     elif path:
         deed = f"{'rides' if event.charging else 'moves'} from {event.origin} by {path}"
+    elif event.changed:
+        deed = f"changes formation at {event.origin}"
     else:
-        deed = f"{'changes formation' if event.changed else 'turns'} at {event.origin}"
+        deed = f"{'closes up' if event.closed else 'dresses its line' if event.wing else 'turns'} at {event.origin}"
     if not narrator.is_leader(event.unit):
         if event.changed:
             deed += f", now {posture(event.formation)}"
         if event.formation is not Formation.CARRE:
             deed += f", facing {event.facing}"
+    if event.wing:
+        deed += f", with its wing at {event.wing}"
+    elif event.closed and (path or event.changed):
+        deed += ", in one hex"
     cost = "" if event.cost is None else f" ({mixed(event.cost)} MP)"
     return Passage(f"{narrator.unit_label(event.unit)} {deed}{cost}.", consequence=bool(event.charging))
 
@@ -101,10 +142,24 @@ def _moved(narrator: DrillNarrator, event: e.Moved) -> Passage:
 @PASSAGES.of(e.Displaced)
 def _displaced(narrator: DrillNarrator, event: e.Displaced) -> Passage:
     if event.path:
-        deed = f"{_GAITS[event.gait]} {' '.join(event.path)}"
+        deed = f"{_GAITS[event.gait].format(origin=event.origin)} {' '.join(event.path)}"
     else:
         deed = "rides down the stragglers" if event.gait is e.Gait.PURSUE else "stays by its depot"
+    if event.wing:
+        deed += f", with its wing at {event.wing}"
     return _consequence(narrator, event, f"{deed} [{event.rule}]")
+
+
+@PASSAGES.of(e.ClosedUp)
+def _closed_up(narrator: DrillNarrator, event: e.ClosedUp) -> Passage:
+    deed = f"closes up from {event.left} into {event.at}, {_CLOSINGS[event.why]}"
+    return _consequence(narrator, event, f"{deed} [{event.rule}]")
+
+
+@PASSAGES.of(e.LimberTried)
+def _limber_tried(narrator: DrillNarrator, event: e.LimberTried) -> Passage:
+    text = f"{narrator.unit_label(event.unit)} {'limbers' if event.passed else 'fails to limber'}."
+    return Passage(text, [_roll(event, f"{event.needs} or more")])
 
 
 @PASSAGES.of(e.MarchEnded)
@@ -119,7 +174,8 @@ def _march_ended(narrator: DrillNarrator, event: e.MarchEnded) -> Passage:
 def _fired(narrator: DrillNarrator, event: e.Fired) -> Passage:
     firers, targets = narrator.unit_labels(event.units), narrator.unit_labels(event.defenders)
     when = " as it moves" if event.occasion is e.Occasion.OPPORTUNITY else ""
-    strengths = f"{mixed(event.attack)} against {event.defence} ({event.cover}, {event.terrain})"
+    defence = fire_defence(event.defence, event.cover, event.terrain, event.enfilade, event.shelter)
+    strengths = f"{mixed(event.attack)} against {defence}"
     modifiers = f", {signed(event.modifiers)} = {event.modified}" if event.modifiers else ""
     effect = f"{event.loss} inc" if event.loss else "no loss"
     if event.charted != event.loss:
@@ -142,21 +198,29 @@ def _assaulted(narrator: DrillNarrator, event: e.Assaulted) -> Passage:
 def _fought(narrator: DrillNarrator, event: e.Fought) -> Passage:
     outcome = _RESULTS.get(event.result, "neither side gives way")
     odds = f"{mixed(event.attack)} against {mixed(event.defence)}: {event.odds}"
-    roll = f"roll {event.roll}: {'blank' if event.result == '-' else event.result} [{event.rule}]"
+    modifiers = f", {signed(event.modifiers)} = {event.modified}" if event.modifiers else ""
+    roll = f"roll {event.roll}{modifiers}: {'blank' if event.result == '-' else event.result} [{event.rule}]"
     details = [*_shares(narrator, event.shares), odds, roll]
     return Passage(f"Melee at {event.target}: {outcome}.", details, consequence=True)
 
 
+@PASSAGES.of(e.Cornered)
+def _cornered(narrator: DrillNarrator, event: e.Cornered) -> Passage:
+    return _consequence(narrator, event, f"has no way to retire on the map, and must fight [{event.rule}]")
+
+
 @PASSAGES.of(e.Lost)
 def _lost(narrator: DrillNarrator, event: e.Lost) -> Passage:
-    why = {"fall-back": " in the retreat", "recall": " to the pursuit"}.get(event.rule, "")
+    why = _LOSSES.get(event.rule, "")
+    if event.rule == "fall-back" and event.lost > 1:
+        why += f", {event.lost - 1} of them for leaving enemy zones"
     left = f"; {event.left} left" if event.left else ""
     return _consequence(narrator, event, f"loses {event.lost} inc{why}{left}")
 
 
 @PASSAGES.of(e.Removed)
 def _removed(narrator: DrillNarrator, event: e.Removed) -> Passage:
-    fate = _FATES.get(event.fate, f"is {event.fate}")
+    fate = _ENDS.get((event.rule, event.fate)) or _FATES.get(event.fate, f"is {event.fate}")
     if event.shut_in:
         fate += f", being {encirclement(event.shut_in, narrator.unit_labels)}"
     elif event.fate is Fate.SURRENDERED and event.rule in _RETREATS:
@@ -188,6 +252,12 @@ def _carre_tried(narrator: DrillNarrator, event: e.CarreTried) -> Passage:
     return Passage(f"{narrator.unit_label(event.unit)} {text}.", [roll], consequence=True)
 
 
+@PASSAGES.of(e.PulledUp)
+def _pulled_up(narrator: DrillNarrator, event: e.PulledUp) -> Passage:
+    deed = f"pulls up at {event.at}, as ordered, before the carre at {event.target}"
+    return _consequence(narrator, event, f"{deed} [{event.rule}]")
+
+
 @PASSAGES.of(e.CarreBroken)
 def _carre_broken(narrator: DrillNarrator, event: e.CarreBroken) -> Passage:
     return Passage(f"The carre at {event.at} is broken.", consequence=True)
@@ -207,7 +277,9 @@ def _recall_tried(narrator: DrillNarrator, event: e.RecallTried) -> Passage:
 
 @PASSAGES.of(e.ReadinessChanged)
 def _readiness_changed(narrator: DrillNarrator, event: e.ReadinessChanged) -> Passage:
-    return Passage(f"{narrator.unit_label(event.unit)} is now {event.readiness}.")
+    cause = narrator.cause_of(event)
+    why = _TIRING[type(cause)] if cause else "having rested"
+    return Passage(f"{narrator.unit_label(event.unit)} is now {event.readiness}, {why}.", consequence=bool(cause))
 
 
 # Morale
@@ -215,15 +287,41 @@ def _readiness_changed(narrator: DrillNarrator, event: e.ReadinessChanged) -> Pa
 
 @PASSAGES.of(e.Checked)
 def _checked(narrator: DrillNarrator, event: e.Checked) -> Passage:
-    text = f"{narrator.unit_label(event.unit)} {'passes' if event.passed else 'fails'} its {_CHECKS[event.why]}."
-    return Passage(text, [_roll(event, f"above {event.needs}")], consequence=event.why is not e.Check.RECOVERY)
+    check = _CHECKS[event.why]
+    if event.why is e.Check.PASSED_THROUGH and isinstance(retreat := narrator.cause_of(event), e.Displaced):
+        check = f"morale check, as {narrator.unit_label(retreat.unit)} retreats through it"
+    text = f"{narrator.unit_label(event.unit)} {'passes' if event.passed else 'fails'} its {check}."
+    follows = event.why not in (e.Check.RECOVERY, e.Check.FORCED_MARCH)
+    return Passage(text, [_roll(event, f"above {event.needs}")], consequence=follows)
+
+
+def _why_shaken(narrator: DrillNarrator, event: e.OrderChanged) -> str:
+    """Why a unit's order has changed, unless it is plainly by the roll of its own that is told just before."""
+    cause = narrator.cause_of(event)
+    if event.rule == "lb-11d-infantry":
+        return f", not having broken the carre [{event.rule}]"
+    if event.rule == "premier-skirmishers":
+        return f", being charged with no cover beside it [{event.rule}]"
+    if isinstance(cause, e.Checked | e.CarreTried) and cause.unit != event.unit:
+        return f", since {narrator.unit_label(cause.unit)} rolled for their whole stack [{event.rule}]"
+    if event.order is Cohesion.ROUTED and event.was is Cohesion.DISORDERED:
+        worse = event.rule != "charge-stand" and (isinstance(cause, e.Checked) or _is_thrown_back(cause))
+        return ", being already disordered" if worse else ""
+    by_its_arm = event.order is Cohesion.ROUTED and (_is_thrown_back(cause) or event.rule == "morale-failure")
+    return ", as cavalry does that gives way" if by_its_arm else ""
+
+
+def _is_thrown_back(cause: Event | None) -> bool:
+    return isinstance(cause, e.Fought) and cause.result in ("AD", "DD")
 
 
 @PASSAGES.of(e.OrderChanged)
 def _order_changed(narrator: DrillNarrator, event: e.OrderChanged) -> Passage:
     disordered = "rallies, in disorder" if event.was is Cohesion.ROUTED else "is disordered"
     change = {Cohesion.GOOD: "regains order", Cohesion.ROUTED: "routs"}.get(event.order, disordered)
-    return _consequence(narrator, event, change)
+    if event.formation:
+        change += f" and becomes a {event.formation}"
+    return _consequence(narrator, event, change + _why_shaken(narrator, event))
 
 
 @PASSAGES.of(e.LevelChanged)

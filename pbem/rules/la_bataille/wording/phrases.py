@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pbem.engine.modifiers import Modifier
+from pbem.engine.modifiers import Modifier, Number
 from pbem.rules.la_bataille.model.dice import ROLLS
 from pbem.rules.la_bataille.model.units import Formation
 
@@ -33,3 +33,9 @@ def posture(formation: Formation) -> str:
 def fire_column(odds: str, shifted: bool) -> str:
     """A column of the fire chart, and that it was shifted if it was."""
     return f"{odds}, with a column for guns adjacent" if shifted else odds
+
+
+def fire_defence(defence: Number, cover: str, terrain: str, enfilade: bool, shelter: Iterable[Modifier]) -> str:
+    """A fire defence with its reasons, as in "9 (line, clear)"."""
+    reasons = ["a line fired on through its flank" if enfilade else cover, terrain, signed(shelter)]
+    return f"{defence} ({', '.join(filter(None, reasons))})"

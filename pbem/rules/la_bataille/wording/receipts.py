@@ -4,20 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pbem.board.hexes import Hex
-from pbem.engine.modifiers import mixed, working
+from pbem.engine.modifiers import mixed, total, working
 from pbem.engine.prose import listing
 from pbem.rules.common.drill.marches import Remainder
 from pbem.rules.common.drill.orders import March
 from pbem.rules.common.hex.marches import MarchEnd, unfinished_note
 from pbem.rules.la_bataille.charge.routes import charge_allowance
-from pbem.rules.la_bataille.fire.volleys import aim, cover_of, increments_firing
-from pbem.rules.la_bataille.melee.odds import attack_shares, melee_column, strength
-from pbem.rules.la_bataille.model.dice import ROLLS
+from pbem.rules.la_bataille.fire.volleys import aim, increments_firing
+from pbem.rules.la_bataille.melee.odds import attack_shares, dash_modifiers, melee_column, strength
+from pbem.rules.la_bataille.model.dice import ROLLS, modified
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import points
 from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.movement.limbering import first_limbering, limber_modifiers, roll_needed
 from pbem.rules.la_bataille.movement.steps import Stance, allowance, itemised
-from pbem.rules.la_bataille.wording.phrases import chance, fire_column, posture
+from pbem.rules.la_bataille.wording.phrases import chance, fire_column, fire_defence, posture, signed
 
 MARCH_ENDS = {
     MarchEnd.ARRIVED: "it has arrived",
@@ -35,6 +36,8 @@ def _course(unit: Unit, end: Stance, has: int, itemise: bool = True) -> str:
     if not unit.is_leader:
         facing = "" if end.formation is Formation.CARRE else f" facing {end.facing}"
         text += f", {posture(end.formation)}{facing}"
+    if end.wing:
+        text += f", in {end.at} and {end.wing}"
     items = f" ({itemised(end)})" if itemise else ""
     text += f"; {points(end.spent)} of {points(has)} MP{items}."
     if end.shots:
@@ -43,12 +46,22 @@ def _course(unit: Unit, end: Stance, has: int, itemise: bool = True) -> str:
     return text
 
 
+def _limbering(field: Field, unit: Unit, end: Stance) -> str:
+    """The chance that guns limber, if their move needs that roll (premier-limber)."""
+    if not (field.premier and (stance := first_limbering(end))):
+        return ""
+    needs, modifiers = roll_needed(field.premier, unit), limber_modifiers(field, field.premier, unit, stance)
+    faces = sum(face + total(modifiers) >= needs for face in range(1, 7))
+    helped = f", at {signed(modifiers)}" if modifiers else ""
+    return f" It limbers on {needs} or more{helped}: {chance(6 * faces)}. Failing, it stays."
+
+
 def move_note(field: Field, unit: Unit, end: Stance) -> str:
-    return _course(unit, end, allowance(field, unit))
+    return _course(unit, end, allowance(field, unit)) + _limbering(field, unit, end)
 
 
 def march_note(field: Field, unit: Unit, end: Stance, rest: Remainder, lasting: bool) -> str:
-    course = _course(unit, end, allowance(field, unit), itemise=False)
+    course = _course(unit, end, allowance(field, unit), itemise=False) + _limbering(field, unit, end)
     if isinstance(rest, March):
         return f"{course} {unfinished_note(rest.goals, lasting)}"
     return f"{course} {MARCH_ENDS[rest].capitalize()}."
@@ -62,17 +75,18 @@ def charge_note(field: Field, unit: Unit, end: Stance, riders: Sequence[Unit]) -
 def fire_note(field: Field, firers: Sequence[Unit], name: Hex) -> str:
     """The working of these units' fire on a hex, and its chances."""
     top = field.foes(name, firers[0].side)[0]
-    shot = aim(field, firers, top)
+    shot = aim(field, firers, top, name, field.volleys)
     idle = [unit.name for unit in firers if not increments_firing(field, unit)]
     if shot is None:
         return f"{listing(unit.name for unit in firers)}: no fire to give."
     shares = "; ".join(f"{field.units[share.unit].name}: {working(share.factors)}" for share in shot.shares)
-    losses = Counter(shot.loss(field, roll) for roll in ROLLS)
+    losses = Counter(shot.loss(field, modified(roll, shot.gunnery)) for roll in ROLLS)
     chances = ", ".join(f"{loss} inc {chance(rolls)}" for loss, rolls in sorted(losses.items()) if loss)
-    defence = f"{shot.defence} ({cover_of(field, top)}, {field.ground.terrain(name)})"
+    defence = fire_defence(shot.defence, shot.cover, field.ground.terrain(name), shot.enfilade, shot.shelter)
+    gunnery = f", at {signed(shot.gunnery)}" if shot.gunnery else ""
     sentences = [
         f"Fire on {top.name} at {name}. {shares}.",
-        f"{mixed(shot.attack)} against {defence} is {fire_column(shot.odds, shot.shifted)}.",
+        f"{mixed(shot.attack)} against {defence} is {fire_column(shot.odds, shot.shifted)}{gunnery}.",
         f"Chance of a loss: {chances}." if chances else "No roll on that column causes a loss.",
     ]
     if idle:
@@ -80,20 +94,23 @@ def fire_note(field: Field, firers: Sequence[Unit], name: Hex) -> str:
     return " ".join(sentences)
 
 
-def melee_note(field: Field, attackers: Sequence[Unit], name: Hex) -> str:
+def melee_odds(field: Field, attackers: Sequence[Unit], name: Hex) -> str:
     """The working of a melee for a hex, and its chances. The enemy's values are hidden, so typical ones stand in."""
     defenders = field.foes(name, attackers[0].side)
-    shares = attack_shares(field, attackers, defenders)
+    shares, dash = attack_shares(field, attackers, defenders), dash_modifiers(field, attackers, defenders)
     odds = melee_column(field, attackers, defenders)
-    results = [field.tables.melee_chart.cell(odds, roll) for roll in ROLLS]
+    results = [field.tables.melee_chart.cell(odds, modified(roll, dash)) for roll in ROLLS]
     won, lost = (sum(result.startswith(side) for result in results) for side in "DA")
-    text = f"Melee with {listing(unit.name for unit in defenders)} at {name}. "
-    text += "; ".join(f"{field.units[share.unit].name}: {working(share.factors)}" for share in shares)
+    text = "; ".join(f"{field.units[share.unit].name}: {working(share.factors)}" for share in shares)
     if len(shares) > 1:
         text += f"; in all {mixed(strength(shares))}"
-    text += f". His strength is hidden. If it is typical, the odds are {odds}: "
-    text += f"he gives way {chance(won)}, you {chance(lost)}."
-    if defenders[0].is_infantry and not defenders[0].routed:
-        formed = defenders[0].in_carre or attackers[0].is_infantry or field.ground.is_rough(name)
-        text += " Fire and morale checks come first." if formed else " He may form carre first."
-    return text
+    text += f". His strength is hidden. If it is typical, the odds are {odds}{f', at {signed(dash)}' if dash else ''}: "
+    return f"{text}he gives way {chance(won)}, you {chance(lost)}."
+
+
+def melee_note(field: Field, attackers: Sequence[Unit], name: Hex) -> str:
+    """What a receipt says of a melee for a hex in which no carré can form first."""
+    defenders = field.foes(name, attackers[0].side)
+    text = f"Melee with {listing(unit.name for unit in defenders)} at {name}. {melee_odds(field, attackers, name)}"
+    checks = defenders[0].is_infantry and not defenders[0].routed
+    return f"{text} Fire and morale checks come first." if checks else text

@@ -15,15 +15,17 @@ from pbem.rules.la_bataille.model.knowledge import Knowledge, Sighting
 from pbem.rules.la_bataille.model.position import Setting, chain_of_command
 from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Formation, Readiness, Unit
 from pbem.rules.la_bataille.morale.levels import level_of
+from pbem.rules.la_bataille.movement.limbering import roll_needed
 from pbem.rules.la_bataille.movement.steps import allowance
 from pbem.rules.la_bataille.turn.victory import score
+from pbem.rules.la_bataille.wording.charts import own_ground
 
 
 def briefing(setting: Setting) -> list[Section]:
     spec, terms = setting.map, setting.victory
     facing = "Facing 12 is N, 2 NE, 4 SE, 6 S, 8 SW and 10 NW. Odd hours are the corners between."
     clear = "All is clear and level but this (two dots stand for a run of hexes):"
-    ground: list[Part] = [f"{bearings(spec)} {facing}", clear, features(spec)]
+    ground: list[Part] = [f"{bearings(spec)} {facing}", clear, features(spec), *own_ground(setting.tables)]
     terms_text = (
         f"The game lasts {counted(setting.turns, 'turn')}, {setting.clock(1)} to {setting.clock(setting.turns + 1)}. "
         f"A side scores the objectives that it holds at the end, and {counted(terms.unit, 'point')} for each enemy "
@@ -37,6 +39,11 @@ def kind_of(unit: Unit | Sighting) -> str:
     if unit.arm is Arm.CAVALRY:
         return "lancers" if unit.lancers else f"{unit.weight} cavalry"
     return "horse guns" if unit.horse and unit.arm is Arm.ARTILLERY else unit.arm
+
+
+def hexes_of(unit: Unit | Sighting) -> str:
+    """A unit's hex, and any wing, as in "0505+0605"."""
+    return "+".join(name for name in (unit.at, unit.wing) if name)
 
 
 def stance_of(unit: Unit | Sighting) -> str:
@@ -56,26 +63,46 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
         yield "on top"
     if unit.marks.charging:
         yield f"charging {unit.marks.charging}"
+    if unit.forced:
+        yield "forced march"
     if unit.follows and not field.units[unit.follows].fate:
         yield f"with {field.units[unit.follows].name}"
     if unit.march:
         yield f"marching to {unit.march.goals[-1]}{' safely' if unit.march.safely else ''}"
 
 
+def _ratings(field: Field, unit: Unit) -> Iterator[str]:
+    """The values that the option premier gives a unit."""
+    if field.premier and unit.is_guns:
+        yield f"limber {roll_needed(field.premier, unit)}"
+    if unit.skirmishes:
+        yield "skirmishes"
+    if unit.lance:
+        yield f"lance {unit.lance}"
+    if unit.gunnery:
+        yield f"gunnery {unit.gunnery:+}"
+    if unit.dash:
+        yield f"dash {unit.dash:+}"
+    if unit.checks_every:
+        yield f"checks every {unit.checks_every}"
+
+
 def _row(field: Field, unit: Unit) -> Sequence[str]:
-    notes = list(conditions(field, unit))
+    notes = [*_ratings(field, unit), *conditions(field, unit)]
     mp = points(allowance(field, unit))
     if unit.is_leader:
         return unit.name, unit.hex, "leader", "", "", "", f"+{unit.bonus}", mp, ", ".join(notes)
     left = Fraction(unit.increments, unit.full)
-    fire = "" if unit.is_cavalry else mixed(unit.fire * left) if unit.is_guns else f"{unit.fire} x{unit.multiple}"
+    fire = mixed(unit.fire * left) if unit.is_guns else f"{unit.fire} x{unit.multiple}"
+    if unit.is_cavalry:
+        fire = str(unit.fire) if unit.skirmishes else ""
     if unit.militia:
         notes.insert(0, "militia")
     if unit.is_cavalry or unit.horse:
         notes.insert(0, kind_of(unit).removesuffix(" cavalry"))
     strength = f"{unit.increments}/{unit.full}" if left < 1 else str(unit.full)
     melee = str(unit.melee * left) if (unit.melee * left).denominator == 1 else f"{float(unit.melee * left):.1f}"
-    return unit.name, unit.hex, stance_of(unit), strength, fire, melee, str(unit.morale), mp, ", ".join(notes)
+    return unit.name, hexes_of(unit), stance_of(unit), strength, fire, melee, str(unit.morale), mp, ", ".join(notes)
 
 
 def roster(field: Field, title: str, units: Sequence[Unit]) -> Section:
@@ -116,7 +143,7 @@ def enemy(field: Field, title: str, sightings: Sequence[Sighting]) -> Section:
     """The enemy in sight, hex by hex and each stack from the top down."""
     on_map = [seen for seen in sightings if seen.at]
     on_map.sort(key=lambda seen: (seen.at, seen.arm in (Arm.ARTILLERY, Arm.LEADER), seen.pile))
-    rows = [(s.name, s.at or "", kind_of(s), stance_of(s), ", ".join(_remarks_on(field, s))) for s in on_map]
+    rows = [(s.name, hexes_of(s), kind_of(s), stance_of(s), ", ".join(_remarks_on(field, s))) for s in on_map]
     table = Table(("Unit", "Hex", "Arm", "Stands", ""), rows) if rows else "None is on the map."
     return Section(title, [table, *_absent(field.setting, sightings)])
 

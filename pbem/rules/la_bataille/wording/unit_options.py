@@ -14,7 +14,7 @@ from pbem.rules.la_bataille.model.units import Formation, Unit, opponent
 from pbem.rules.la_bataille.movement.moves import must_be_free, reach_of
 from pbem.rules.la_bataille.movement.steps import Stance, allowance
 from pbem.rules.la_bataille.wording.receipts import fire_note
-from pbem.rules.la_bataille.wording.situation import stance_of
+from pbem.rules.la_bataille.wording.situation import hexes_of, stance_of
 
 _MARKS = {"*": "must stop there", "!": "may draw opportunity fire", "+": "joins friends", "#": "assaults a carre"}
 
@@ -28,12 +28,12 @@ def _marks(field: Field, unit: Unit, end: Stance) -> Iterator[str]:
         yield "*"
     if end.shots:
         yield "!"
-    if field.occupied(end.at) and not assaults:
+    if field.occupied(end.at) and not assaults and end.at not in unit.hexes:
         yield "+"
 
 
 def unit_options(field: Field, unit: Unit) -> list[Section]:
-    where = f"at {unit.at} {stance_of(unit)}".strip() if unit.at else f"arriving at {unit.entry}"
+    where = f"at {hexes_of(unit)} {stance_of(unit)}".strip() if unit.at else f"arriving at {unit.entry}"
     title = f"{unit.name}, {where}, with {points(allowance(field, unit))} MP"
     try:
         must_be_free(field, unit, Move())
@@ -51,12 +51,14 @@ def unit_options(field: Field, unit: Unit) -> list[Section]:
     parts.append(Table(("MP", heading), rows) if rows else "It can reach no other hex.")
     if key := [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if any(mark in hexes for _, hexes in rows)]:
         parts.append("; ".join(key))
+    if limbering and (dragged := sorted(reach_of(field, unit))):
+        parts.append(f"It can be dragged to {' '.join(dragged)}.")
     attacks = list(_attacks(field, unit)) if unit.at else []
     return [Section(title, parts), *([Section("From where it stands", attacks)] if attacks else [])]
 
 
 def _attacks(field: Field, unit: Unit) -> Iterator[Passage]:
-    for name in sorted({foe.hex for foe in field.on_map(opponent(unit.side))}):
+    for name in sorted({name for foe in field.on_map(opponent(unit.side)) for name in foe.hexes}):
         if bears(field, unit, name):
             yield Passage(fire_note(field, [unit], name))
         try:
