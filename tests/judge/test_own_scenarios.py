@@ -210,7 +210,8 @@ def test_every_whole_number_in_the_tables_can_be_overridden(name):
             changed = merged(changed, nested(path, value + 1))
     if name == "borodino":
         changed["movement"]["stack_with_leader"] = 2
-    frozen = plain_data(ScenarioFile(bare(name) | {"tables": changed}).opening().position.setting.tables)
+    options = {"options": ["premier"]} if name == "la-bataille" else {}  # whose table a game lacks without it
+    frozen = plain_data(ScenarioFile(bare(name) | options | {"tables": changed}).opening().position.setting.tables)
     assert changed and merged(frozen, changed) == frozen
 
 
