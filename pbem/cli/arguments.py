@@ -11,7 +11,6 @@ from pbem.notation.durations import seconds
 PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 game_argument = click.argument("folder", metavar="GAME", type=PATH)
 games_argument = click.argument("folders", metavar="GAME...", nargs=-1, required=True, type=PATH)
-commander_option = click.option("--as", "commander", required=True, metavar="COMMANDER", help="Whose eyes to use.")
 output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="Write it to a file, in UTF-8.")
 rules_version_option = click.option(
     "--rules-version", type=int, metavar="N", help="Use this version of the rules, rather than the newest."

@@ -6,11 +6,14 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import PATH, commander_option, game_argument, output_option
+from pbem.cli.arguments import PATH, output_option
 from pbem.cli.output import say, say_or_write
 from pbem.cli.peeking import look_as, peek_options
 from pbem.cli.shared import order_file, show, style_option
-from pbem.judge.autoplay import drafted
+from pbem.cli.sources import chronicle_at, reader_option, source_argument, view_of_a_commander
+from pbem.engine.views import AnyView
+from pbem.errors import PbemError
+from pbem.judge.autoplay import drafted_block
 from pbem.judge.files import is_mail
 from pbem.judge.game import Game
 from pbem.judge.orders.submission import check_on_view, submit
@@ -20,42 +23,48 @@ from pbem.reports.layout import as_text
 from pbem.reports.moves import moves_of
 
 
+def _running(view: AnyView) -> AnyView:
+    if view.outcome:
+        raise PbemError(f'{view.seal.game} is over. "pbem rewind" can take it back to an earlier step.')
+    return view
+
+
 @click.command()
-@game_argument
-@commander_option
+@source_argument
+@reader_option
 @output_option
 @peek_options
-def form(folder: Path, commander: str, output: Path | None) -> None:
+def form(source: Path, reader: str | None, output: Path | None) -> None:
     """Print a commander's order form, with his key."""
-    game = look_as(Game(folder), commander)
-    game.must_be_running()
-    view = game.view(game.seat(commander).name)
-    say_or_write("\n".join(order_form(view, game.rules.narrator(view))) + "\n", output)
+    with chronicle_at([source], reader) as chronicle:
+        view = _running(view_of_a_commander(chronicle, reader))
+        say_or_write("\n".join(order_form(view, chronicle.rules.narrator(view))) + "\n", output)
 
 
 @click.command()
-@game_argument
-@commander_option
+@source_argument
+@reader_option
 @style_option
 @output_option
 @peek_options
-def draft(folder: Path, commander: str, style: str, output: Path | None) -> None:
+def draft(source: Path, reader: str | None, style: str, output: Path | None) -> None:
     """Print the computer player's orders for a commander.
 
     They are a whole, legal block, made from his view alone. Nothing is stored: edit them, then submit them.
     """
-    say_or_write(drafted(look_as(Game(folder), commander), commander, style), output)
+    with chronicle_at([source], reader) as chronicle:
+        say_or_write(drafted_block(chronicle.rules, _running(view_of_a_commander(chronicle, reader)), style), output)
 
 
 @click.command()
-@game_argument
-@commander_option
+@source_argument
+@reader_option
 @click.argument("unit")
 @peek_options
-def moves(folder: Path, commander: str, unit: str) -> None:
+def moves(source: Path, reader: str | None, unit: str) -> None:
     """Show where a unit can go, at what cost, and what it can attack."""
-    game = look_as(Game(folder), commander)
-    say(as_text(moves_of(game.rules, game.view(game.seat(commander).name), unit)))
+    with chronicle_at([source], reader) as chronicle:
+        say(as_text(moves_of(chronicle.rules, view_of_a_commander(chronicle, reader), unit)))
 
 
 @click.command()

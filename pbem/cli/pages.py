@@ -5,9 +5,10 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import PATH, commander_option, game_argument
+from pbem.cli.arguments import PATH, game_argument
 from pbem.cli.output import say, say_styled, write_file
 from pbem.cli.peeking import look_as, peek_options
+from pbem.cli.sources import chronicle_at, reader_option, source_argument, sources_argument, view_of_a_reader
 from pbem.engine.scene import Scene
 from pbem.judge.game import Game
 from pbem.reports.frames import Frame, Wish, frame
@@ -36,8 +37,8 @@ def show_map(scene: Scene, shown: Frame, output: Path | None) -> None:
 
 
 @click.command("map")
-@game_argument
-@commander_option
+@source_argument
+@reader_option
 @click.option("--step", type=int, metavar="N", help="By default, the last.")
 @click.option("-o", "--output", type=PATH, metavar="FILE", help="A .png or .svg file; by default, the terminal.")
 @click.option("--around", metavar="NAME", help="Crop to a hex, place, unit or formation.")
@@ -46,8 +47,8 @@ def show_map(scene: Scene, shown: Frame, output: Path | None) -> None:
 @click.option("--reach", metavar="UNIT", help="Shade the empty places that a unit can move to.")
 @peek_options
 def map(
-    folder: Path,
-    commander: str,
+    source: Path,
+    reader: str | None,
     step: int | None,
     output: Path | None,
     around: str | None,
@@ -62,34 +63,28 @@ def map(
         raise click.UsageError("--radius goes with --around or --action.")
     if output:
         ending_of(output, ".png", ".svg")
-    game = look_as(Game(folder), commander)
-    view = game.view(commander, step)
-    scene = game.rules.scene(view)
-    show_map(scene, frame(game.rules, view, scene, Wish(around, action, radius, reach)), output)
+    with chronicle_at([source], reader) as chronicle:
+        rules, view = chronicle.rules, view_of_a_reader(chronicle, reader, step)
+        scene = rules.scene(view)
+        show_map(scene, frame(rules, view, scene, Wish(around, action, radius, reach)), output)
 
 
 @click.command()
-@click.argument("source", metavar="GAME-OR-ARCHIVE", type=PATH)
+@sources_argument
 @click.option("-o", "--output", type=PATH, required=True, metavar="FILE.html", help="The page to write.")
 @click.option("--as", "reader", metavar="COMMANDER", help="Whose eyes to use; umpire shows everything.")
 @peek_options
-def replay(source: Path, output: Path, reader: str | None) -> None:
+def replay(sources: tuple[Path, ...], output: Path, reader: str | None) -> None:
     """Write the game as one page that steps through map and log.
 
     While the game runs, the page holds only what the commander knows, or without --as, what all know. Once it
     is over, the page shows it as each commander saw it and as it really stood. It needs no network.
     """
-    from pbem.judge.proof.archives import open_archive
-    from pbem.judge.replays import archive_replay_html, replay_html
-    from pbem.ledger.archive import is_archive
+    from pbem.judge.replays import replay_html
 
     ending_of(output, ".html", ".htm")
-    if is_archive(source):
-        with open_archive(source) as zipped:
-            page = archive_replay_html(zipped, reader)
-    else:
-        page = replay_html(look_as(Game(source), reader), reader)
-    write_file(output, page.encode())
+    with chronicle_at(sources, reader) as chronicle:
+        write_file(output, replay_html(chronicle, reader).encode())
     say(f"Wrote {output}. Open it in a browser.")
 
 

@@ -6,12 +6,13 @@ from pbem import clock
 from pbem.desk.clocks.holds import set_hold
 from pbem.desk.correspondence import Kind, memory_of, remember
 from pbem.desk.hosted.responses import act_on_response, awaited_answers
-from pbem.desk.incoming.questions import answer, within_limits
+from pbem.desk.incoming.questions import answer, reported_step, within_limits
 from pbem.desk.incoming.tray import Unread
 from pbem.desk.office import Office
 from pbem.desk.outgoing.post import post
 from pbem.desk.outgoing.receipts import passed_over, receipt_message
 from pbem.desk.outgoing.reports import report_message
+from pbem.desk.outgoing.wording import has_form
 from pbem.engine.reader import Reader
 from pbem.judge.hosted.pledges import is_closed
 from pbem.judge.hosted.secrecy import is_hidden
@@ -22,7 +23,7 @@ from pbem.mail.read.orders import NO_ORDERS, Author, Found, find_orders
 from pbem.mail.read.quotations import squeezed
 from pbem.mail.read.requests import CHECK, GO, WAIT, Request
 from pbem.mail.read.responses import Response, response_in
-from pbem.mail.subjects import Tag, code_in
+from pbem.mail.subjects import Tag, code_in, subject
 from pbem.notation.blocks import Header, Tail, same_key
 from pbem.notation.durations import DAY
 from pbem.notation.text import fold
@@ -216,13 +217,17 @@ class Answer:
     def _write(self, reply: _Reply, name: str, asked: list[Request], unrun: list[str]) -> None:
         office, view = self._office, self._game.view(reply.seat)
         questions, why_no_more = within_limits(asked, reply.seat in self._proved)
-        pictures: dict[str, bytes] = {}
-        answers = [section for each in questions for section in answer(office, view, each, pictures)]
+        files: dict[str, bytes] = {}
+        answers = [section for each in questions for section in answer(office, view, each, files)]
         remarks = [*reply.remarks, why_no_more] if why_no_more else reply.remarks
         outgoing = receipt_message(office, reply.seat, reply.outcome, remarks, [*answers, *passed_over(unrun)])
-        outgoing.attachments, outgoing.answers = pictures, self._letter.message_id
+        outgoing.attachments, outgoing.answers = files, self._letter.message_id
         post(office, name, outgoing)
-        if Request("report") in questions:
-            again = report_message(office, reply.seat, self._game.number, asked_for=True)
+        steps = dict.fromkeys(reported_step(office, each) for each in questions if each.word == "report")
+        for number in (each for each in steps if each <= self._game.number):
+            again = report_message(office, reply.seat, number, asked_for=True)
             again.answers = self._letter.message_id
-            post(office, name.replace(".eml", "-report.eml"), again)
+            if number < self._game.number:  # so that a reply to it has the key that is in force
+                again.subject = subject(view, f"the earlier report, of step {number}")
+                again.key = view.seal.key if has_form(view) else ""
+            post(office, name.replace(".eml", f"-report-{number}.eml"), again)

@@ -8,14 +8,19 @@ from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Passage, Section, listing
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
+from pbem.judge.chronicles import FolderChronicle
 from pbem.judge.hosted.pledges import is_closed
+from pbem.judge.replays import replay_html
 from pbem.mail.read.requests import Request
 from pbem.reports import rulebook
+from pbem.reports.layout import as_text
+from pbem.reports.log import log
 from pbem.reports.maps import map_png
 from pbem.reports.moves import moves_of
 from pbem.reports.report import state_of_play
 
 _CHEAP = ("status", "form")
+_OF_THE_WHOLE_GAME = ("log", "replay")
 
 
 def within_limits(asked: list[Request], has_key: bool) -> tuple[list[Request], str]:
@@ -23,16 +28,16 @@ def within_limits(asked: list[Request], has_key: bool) -> tuple[list[Request], s
     if has_key:
         why = f"Only the first {limits.QUESTIONS} of your {len(asked)} questions are answered."
         return asked[: limits.QUESTIONS], why if len(asked) > limits.QUESTIONS else ""
-    costly = [each for each in asked if each.word not in _CHEAP]
-    unanswered = set(costly[limits.KEYLESS_QUESTIONS :])
+    costly = [each for each in asked if each.word not in (*_CHEAP, *_OF_THE_WHOLE_GAME)]
+    unanswered = {*costly[limits.KEYLESS_QUESTIONS :], *(each for each in asked if each.word in _OF_THE_WHOLE_GAME)}
     why = (
         "Your message has no key that is in force, so not all its questions are answered. Reply to your latest report."
     )
     return [each for each in asked if each not in unanswered], why if unanswered else ""
 
 
-def answer(office: Office, view: AnyView, request: Request, pictures: dict[str, bytes]) -> list[Section]:
-    """A map is added to `pictures`."""
+def answer(office: Office, view: AnyView, request: Request, files: dict[str, bytes]) -> list[Section]:
+    """What is to be attached is added to `files`."""
     rules, title = office.game.rules, f"{request.word} {request.about}".strip().capitalize()
     try:
         match request.word:
@@ -48,13 +53,31 @@ def answer(office: Office, view: AnyView, request: Request, pictures: dict[str, 
                 found = rulebook.one(rules, request.about) if request.about else rulebook.whole(rules)
                 return [Section(section.title or title, section.parts) for section in found]
             case "map":
-                name = f"map-{len(pictures) + 1}.png"
-                pictures[name] = map_png(rules, view, request.about or None)
-                return [Section(title, [f"It is attached, as {name}."])]
+                return _attach(files, title, f"map-{len(files) + 1}.png", map_png(rules, view, request.about or None))
+            case "scenario":
+                first = rules.narrator(office.game.view(view.reader.name, 0))
+                return [Section(title, ["This is the game as it began."]), *first.briefing(), *first.situation()]
+            case "log":
+                views = (office.game.view(view.reader.name, number) for number in range(view.seal.step + 1))
+                return _attach(files, title, "log.txt", as_text(log(rules, views, (), ())).encode())
+            case "replay":
+                page = replay_html(FolderChronicle(office.game), view.reader.name)
+                return _attach(files, title, "replay.html", page.encode())
             case _:
+                office.game.step(reported_step(office, request))
                 return [Section(title, ["It comes in a message of its own."])]
     except PbemError as error:
         return [Section(title, [error.message])]
+
+
+def reported_step(office: Office, request: Request) -> int:
+    """The step whose report he asks for."""
+    return int(request.about) if request.about else office.game.number
+
+
+def _attach(files: dict[str, bytes], title: str, name: str, data: bytes) -> list[Section]:
+    files[name] = data
+    return [Section(title, [f"It is attached, as {name}."])]
 
 
 def _status(office: Office, view: AnyView) -> list[Part]:

@@ -7,6 +7,7 @@ from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Section, Verbatim
 from pbem.engine.views import AnyView
+from pbem.judge.chronicles import FolderChronicle
 from pbem.ledger.records import SIGNATURE, VIEW
 from pbem.ledger.store import SIGNERS, step_folder
 from pbem.mail.subjects import subject
@@ -55,7 +56,7 @@ def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
     if view.outcome and number == game.number:
         from pbem.judge.replays import replay_html
 
-        files["replay.html"] = replay_html(game).encode()
+        files["replay.html"] = replay_html(FolderChronicle(game)).encode()
         if name in office.guests:
             from pbem.judge.proof.archives import archive_bytes
 

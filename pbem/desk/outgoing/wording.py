@@ -93,6 +93,8 @@ def lesson(rules: AnyRules, view: AnyView, settings: Settings) -> Section:
         ("dispatch NAME: TEXT", "among your orders: a message that goes with the next report"),
         ("protest TEXT", "among your orders: hold the game for the umpire"),
         ("report, status, help", "each alone: your report again, who is awaited, or this page"),
+        ("report N, log, replay", "an earlier report, or the game so far as text or as a page"),
+        ("scenario", "the briefing"),
         ("moves UNIT", "where it can go"),
         ("map around HEX", "a close view"),
         ("rules ID", "a rule that is cited in [brackets]"),

@@ -14,7 +14,7 @@ GO, WAIT = TIMING
 CHECK, ADD = "check", "add"
 _SIGNATURE_MARK = "--"
 _REQUEST = re.compile(
-    r"(go|wait|add|report|status|help|form)|(check)(?: only| orders)?"
+    r"(go|wait|add|status|help|form|log|replay|scenario)|(check)(?: only| orders)?|(report)(?: (?:step )?([0-9]{1,6}))?"
     r"|(moves) (\S+)|(map)(?: around (\S+))?|(rules)(?: (\S+))?"
 )
 
