@@ -34,8 +34,8 @@ TRUE_CAUSES = Correction(
     "fix-true-causes",
     2,
     before="Fire or an assault that earlier combat has overtaken, and a march that combat has ended, go unreported.",
-    now="Their commander is told, with the cause. A lapse names what stood in the way, and a morale check shows the "
-    "leader's bonus. No outcome changes.",
+    now="Their commander is told, with the cause. A lapse or a march's end names what stood in the way, and a "
+    "morale check shows the leader's bonus. No outcome changes.",
 )
 
 CORRECTIONS = (ROUT_PRIORITY, MARCH_TARGET, ENTRY_HEXES, SWAP, RETAKEN_GUNS, AT_WILL_SPELLING, TRUE_CAUSES)

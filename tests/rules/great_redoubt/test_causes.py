@@ -81,3 +81,17 @@ def test_the_enemy_cannot_tell_whether_a_loser_also_failed_his_check():
     passed, failed = (Table().step({"morale": roll}, Davout="Friant assault Vorontsov") for roll in ([1, 1], [4, 5]))
     assert "having lost the melee for 1406" in passed.report("Davout")
     assert passed.report("Davout") == failed.report("Davout")
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("Foot march to 0511", "It is in contact with X."),
+        ("Horse march to 2526", "since no ford or bridge leads to 2526."),
+    ],
+)
+def test_the_end_of_a_march_names_what_stopped_it(line, words):
+    state = opening_state(RULES, tomllib.loads(GROUND))
+    view = view_of(RULES, state, (), {}, state.seats[0], Seal(rules_version=RULES.version))
+    (entry,) = check(RULES, view, list(statements(line))).entries
+    assert entry.notes[0].endswith(words)

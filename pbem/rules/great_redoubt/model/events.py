@@ -46,6 +46,8 @@ class Displaced(UnitEvent, frozen=True, kw_only=True, tag="displaced"):
 
 class MarchEnded(UnitEvent, frozen=True, kw_only=True, tag="march-ended"):
     why: str
+    particulars: str = ""
+    """Who or what stopped it, as words to follow `why`."""
 
 
 class Destroyed(UnitEvent, frozen=True, kw_only=True, tag="destroy"):

@@ -7,6 +7,7 @@ from functools import partial
 from pbem.board.facing import is_hexside, turned
 from pbem.board.hexes import Hex
 from pbem.engine.events import only
+from pbem.engine.prose import listing
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.marches import (
     Marcher,
@@ -138,14 +139,30 @@ def _march_on(field: Field, unit: Unit, march: March, lasting: bool) -> str:
     note = carry_out(field, unit, way)
     if isinstance(rest, March):
         return f"{note} {unfinished_note(rest.goals, lasting)}"
-    return f"{note} {_end_march(field, unit, rest)}" if lasting else note
+    return f"{note} {_end_march(field, unit, march, rest)}" if lasting else note
 
 
-def _end_march(field: Field, unit: Unit, why: MarchEnd) -> str:
+def _particulars(field: Field, unit: Unit, march: March, why: MarchEnd) -> str:
+    """Who or what has ended a march, as words to follow its reason; empty if that says it all."""
+    if why is MarchEnd.CONTACT:
+        return f" with {listing(foe.name for foe in field.foes_beside(unit.hex, unit.side) if not foe.routed)}"
+    if why is not MarchEnd.BLOCKED:
+        return ""
+    goal = next((name for name in march.goals if name != unit.at), unit.hex)
+    if field.ground.costs_to(goal).of(unit.hex) is None:
+        return f", since no ford or bridge leads to {goal}"
+    if holder := next(iter(field.foes(goal, unit.side)), None) or field.rival(unit, goal):
+        return f", since {holder.name} is at {goal}"
+    return f", since each hex nearer to {goal} is closed to it, or costs more than it has"
+
+
+def _end_march(field: Field, unit: Unit, march: March, why: MarchEnd) -> str:
     """End a unit's march, and return what a receipt says of that."""
     unit.march = None
-    field.emit(MarchEnded(rule="march", audience=only(field.play.commanders[unit.id]), unit=unit.id, why=_ENDS[why]))
-    return f"{_ENDS[why].capitalize()}."
+    particulars = _particulars(field, unit, march, why) if field.explains_in_full else ""
+    audience = only(field.play.commanders[unit.id])
+    field.emit(MarchEnded(rule="march", audience=audience, unit=unit.id, why=_ENDS[why], particulars=particulars))
+    return f"{_ENDS[why].capitalize()}{particulars}."
 
 
 def obey_march(field: Field, order: MarchOrder) -> list[str]:
@@ -169,7 +186,8 @@ def obey_follow(field: Field, order: Follow) -> list[str]:
             raise no.CANNOT_FOLLOW()
 
     leaders, notes = units_that_obey(field, order, must_suit)
-    return notes + [follow(field, leader, [escort]) for leader in leaders]
+    notes += [follow(field, leader, [escort]) for leader in leaders]
+    return [f"{escort.name} is out of play, so there is nobody to follow."] if escort.fate else notes
 
 
 def go_on_marching(field: Field, units: Sequence[Unit]) -> list[str]:
@@ -178,7 +196,7 @@ def go_on_marching(field: Field, units: Sequence[Unit]) -> list[str]:
     marching = {unit: unit.march for unit in units if unit.march and _is_idle(unit)}
     for unit, march in foremost_first(field.grid, marching):
         if field.in_contact(unit, unit.hex):
-            notes.append(f"{unit.name} stays. {_end_march(field, unit, MarchEnd.CONTACT)}")
+            notes.append(f"{unit.name} stays. {_end_march(field, unit, march, MarchEnd.CONTACT)}")
         else:
             notes.append(_march_on(field, unit, march, lasting=True))
     return notes

@@ -121,7 +121,7 @@ def _displaced(narrator: DrillNarrator, event: e.Displaced) -> Passage:
 
 @PASSAGES.of(e.MarchEnded)
 def _march_ended(narrator: DrillNarrator, event: e.MarchEnded) -> Passage:
-    return _sequel(narrator, event, f"ends its march: {event.why}")
+    return _sequel(narrator, event, f"ends its march: {event.why}{event.particulars}")
 
 
 @PASSAGES.of(e.Destroyed)
