@@ -59,7 +59,7 @@ def _tracks(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Tracks:
     tracks = Tracks({unit.id: (unit.side, unit.at) for unit in units.values()})
     for event in view.events:
         match event:
-            case e.Moved():
+            case e.Moved() if not event.wheeled:
                 tracks.went(event.unit, Deed.MOVE, (*filter(None, [event.origin]), *event.path))
             case e.Displaced() if event.gait is not e.Gait.ESCORT:
                 deed = Deed.MOVE if event.gait in _FORWARD else Deed.RETREAT

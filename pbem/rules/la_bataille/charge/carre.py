@@ -57,7 +57,7 @@ def _roll_modifiers(field: Field, top: Unit, charger: Unit) -> Iterator[Modifier
         yield Modifier("light cavalry", figures.light, rule)
     if top.militia:
         yield Modifier("militia", figures.militia, rule)
-    if field.premier and top.forced:
+    if field.premier and field.is_forced(top):
         yield Modifier("forced march", field.premier.forced_charged, "premier-forced-march")
 
 
@@ -123,7 +123,7 @@ def _stand_modifiers(field: Field, top: Unit, chargers: Sequence[Unit]) -> Itera
         yield Modifier("lancers", figures.lancers, rule)
     if any(charger.weight is Weight.HEAVY for charger in chargers):
         yield Modifier("heavy cavalry", figures.heavy, rule)
-    if field.premier and top.forced:
+    if field.premier and field.is_forced(top):
         yield Modifier("forced march", -field.premier.forced_charged, "premier-forced-march")
     yield from shelter_modifiers(field, chargers, top)
 

@@ -14,7 +14,7 @@ from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Unit
 from pbem.rules.la_bataille.movement.execution import pretend
-from pbem.rules.la_bataille.movement.steps import Stance
+from pbem.rules.la_bataille.movement.stances import Stance
 from pbem.rules.la_bataille.turn.eligibility import must_not_repeat, target_hex
 from pbem.rules.la_bataille.turn.pile_ups import tidy
 from pbem.rules.la_bataille.wording.charge_odds import first_alarm, outcome_notes

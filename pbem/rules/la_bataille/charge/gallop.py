@@ -20,7 +20,7 @@ from pbem.rules.la_bataille.model.units import Readiness, Unit
 from pbem.rules.la_bataille.morale.checks import passes_check
 from pbem.rules.la_bataille.movement.execution import Stride
 from pbem.rules.la_bataille.movement.stacking import crowding
-from pbem.rules.la_bataille.movement.steps import Stance
+from pbem.rules.la_bataille.movement.stances import Stance
 
 
 def set_off(field: Field, unit: Unit, target: Hex, end: Stance) -> list[Unit]:

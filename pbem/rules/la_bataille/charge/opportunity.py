@@ -15,7 +15,7 @@ from pbem.rules.la_bataille.model.units import Unit
 from pbem.rules.la_bataille.morale.checks import passes_check
 from pbem.rules.la_bataille.movement.execution import Stride
 from pbem.rules.la_bataille.movement.stacking import fits
-from pbem.rules.la_bataille.movement.steps import Stance
+from pbem.rules.la_bataille.movement.stances import Stance
 from pbem.rules.la_bataille.turn.pile_ups import tidy
 
 

@@ -3,7 +3,7 @@
 from pbem.rules.la_bataille.model.events import ReadinessChanged
 from pbem.rules.la_bataille.model.field import Field, own_side
 from pbem.rules.la_bataille.model.units import Readiness, Unit
-from pbem.rules.la_bataille.movement.steps import allowance
+from pbem.rules.la_bataille.movement.stances import allowance
 
 _LEVELS = list(Readiness)
 

@@ -17,7 +17,8 @@ from pbem.rules.la_bataille.model.ground import MP, Costs, Edge, points
 from pbem.rules.la_bataille.model.units import Formation, Readiness, Unit
 from pbem.rules.la_bataille.movement.routes import OVERSHOOT, explore, go
 from pbem.rules.la_bataille.movement.stacking import crowding, fits
-from pbem.rules.la_bataille.movement.steps import Mover, Stance, allowance, itemised
+from pbem.rules.la_bataille.movement.stances import Stance, allowance, itemised
+from pbem.rules.la_bataille.movement.steps import Mover
 
 
 def must_be_fit(field: Field, unit: Unit) -> None:

@@ -48,7 +48,7 @@ def must_be_armed(field: Field, unit: Unit) -> None:
     if not field.has_fire(unit):
         raise no.CANNOT_FIRE(unit=unit.name, what="cavalry" if unit.is_cavalry else "a leader")
     must_be_steady(unit)
-    must_not_be_forced(unit, "fire")
+    must_not_be_forced(field, unit, "fire")
     if unit.formation in (Formation.LIMBERED, Formation.ROAD):
         what = "limbered" if unit.formation is Formation.LIMBERED else "in road march"
         mend = "Unlimber it first." if unit.is_guns else "Change its formation first."

@@ -23,11 +23,11 @@ from pbem.rules.la_bataille.wording.receipts import melee_note
 Melees = dict[Hex, list[Unit]]
 
 
-def _must_be_infantry(unit: Unit) -> None:
+def _must_be_infantry(field: Field, unit: Unit) -> None:
     if unit.is_cavalry:
         raise no.CAVALRY_ASSAULT(unit=unit.name)
     must_be_steady(unit)
-    must_not_be_forced(unit, "assault")
+    must_not_be_forced(field, unit, "assault")
     if not unit.is_infantry or unit.in_carre:
         what = "in carre" if unit.in_carre else "a leader" if unit.is_leader else "artillery"
         raise no.CANNOT_ASSAULT(unit=unit.name, what=what)
@@ -35,7 +35,7 @@ def _must_be_infantry(unit: Unit) -> None:
 
 def must_reach(field: Field, unit: Unit, name: Hex) -> None:
     """Refuse unless the unit can assault the hex."""
-    _must_be_infantry(unit)
+    _must_be_infantry(field, unit)
     if name == unit.at:
         return
     if field.inside_carre(unit):
@@ -75,7 +75,7 @@ def _assign(field: Field, order: Assault) -> Melees:
     melees: Melees = {}
     for unit in field.named(order.units):
         if field.play.rehearsing and unit.id not in order.unnamed:
-            _must_be_infantry(unit)
+            _must_be_infantry(field, unit)
     if order.target:
         target = order.target
         target_hex(field, target)

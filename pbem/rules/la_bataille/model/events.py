@@ -89,6 +89,8 @@ class Moved(UnitEvent, frozen=True, kw_only=True, tag="move"):
     wing: Hex | None = None
     closed: bool = False
     """Whether it began the stretch in two hexes, and ends it in one."""
+    wheeled: bool = False
+    """Whether it stands in two hexes, and has only turned."""
 
     def redacted(self, reader: Seat) -> Self:
         return self if reader.knows_secrets_of(self.side) else replace(self, cost=None)

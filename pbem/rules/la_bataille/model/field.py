@@ -13,7 +13,7 @@ from pbem.rules.la_bataille.formation.formations import least_for_two_hexes
 from pbem.rules.la_bataille.model.events import ClosedUp, Closing, Displaced, Gait, Lost, Removed
 from pbem.rules.la_bataille.model.ground import ground_of
 from pbem.rules.la_bataille.model.position import Position
-from pbem.rules.la_bataille.model.units import SIDES, Fate, Formation, Unit
+from pbem.rules.la_bataille.model.units import SIDES, Fate, Forcing, Formation, Unit
 
 
 def own_side(unit: Unit) -> Audience:
@@ -81,6 +81,10 @@ class Field(DrillField[Unit]):
     def is_screen(self, unit: Unit) -> bool:
         """Whether a unit is skirmishing cavalry that fires and cannot charge (premier-cavalry-screen)."""
         return bool(self.premier) and unit.is_cavalry and unit.formation is Formation.SKIRMISH
+
+    def is_forced(self, unit: Unit) -> bool:
+        """Whether a unit bears the penalties of a forced march, which last until its side's next turn."""
+        return bool(unit.forced) and (unit.side != self.side or unit.marks.forcing is Forcing.PASSED)
 
     def has_fire(self, unit: Unit) -> bool:
         """Whether a unit is of a kind that fires."""

@@ -13,7 +13,7 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import in_points
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.limbering import limbers, must_limber
-from pbem.rules.la_bataille.movement.steps import Deed, Stance
+from pbem.rules.la_bataille.movement.stances import Deed, Stance
 from pbem.rules.la_bataille.movement.zones import watchers
 
 
@@ -52,7 +52,7 @@ class Stride:
             return
         start, end = self._unreported[0].before, self._unreported[-1]
         assert start
-        dragged = any(each.deed is Deed.STEP and each.formation is Formation.UNLIMBERED for each in self._unreported)
+        dragged = any(each.is_drag for each in self._unreported)
         self.field.emit(
             Moved(
                 rule="premier-drag" if dragged else self.rule,
@@ -67,6 +67,7 @@ class Stride:
                 cost=exact(in_points(end.spent - start.spent)),
                 wing=end.wing or None,
                 closed=bool(start.wing and not end.wing),
+                wheeled=bool(end.wing) and all(each.deed is Deed.TURN for each in self._unreported),
             )
         )
         self._unreported = []

@@ -16,7 +16,7 @@ from pbem.rules.la_bataille.model.ground import points
 from pbem.rules.la_bataille.model.units import Cohesion, Forcing, Formation, Unit
 from pbem.rules.la_bataille.morale.checks import passes_check, passing_rolls
 from pbem.rules.la_bataille.morale.levels import level_of
-from pbem.rules.la_bataille.movement.steps import allowance
+from pbem.rules.la_bataille.movement.stances import allowance
 from pbem.rules.la_bataille.wording.phrases import chance, posture
 
 

@@ -7,7 +7,7 @@ from pbem.rules.la_bataille.model.events import LimberTried
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.tables import Premier
 from pbem.rules.la_bataille.model.units import Formation, Unit
-from pbem.rules.la_bataille.movement.steps import Stance
+from pbem.rules.la_bataille.movement.stances import Stance
 
 
 def limbers(stance: Stance) -> bool:

@@ -14,7 +14,8 @@ from pbem.rules.la_bataille.model.units import Unit
 from pbem.rules.la_bataille.movement.marches import MarchPlanner, own_marches
 from pbem.rules.la_bataille.movement.moves import carry_out, must_be_free, must_not_be_held_up, start_of
 from pbem.rules.la_bataille.movement.routes import last_legal
-from pbem.rules.la_bataille.movement.steps import Mover, Stance
+from pbem.rules.la_bataille.movement.stances import Stance
+from pbem.rules.la_bataille.movement.steps import Mover
 from pbem.rules.la_bataille.turn import arrivals
 from pbem.rules.la_bataille.turn.pile_ups import tidy
 from pbem.rules.la_bataille.wording.circumstances import explained
@@ -41,6 +42,14 @@ def march_on(field: Field, unit: Unit, march: March, enter: Hex | None = None) -
     return end, rest
 
 
+def _delayed(unit: Unit, march: March, refusal: Refusal) -> Refusal:
+    """Keep for the next turn a march that has lost this one, and return its refusal with a word of that."""
+    unit.march = march
+    if "move" not in unit.marks.done:
+        unit.marks.done.append("move")
+    return refusal.because("Its march goes on in the next turn.")
+
+
 def _tell_if_ended(field: Field, unit: Unit, rest: Remainder) -> None:
     if isinstance(rest, MarchEnd):
         field.emit(MarchEnded(rule="march", audience=own_side(unit), unit=unit.id, why=rest))
@@ -60,7 +69,7 @@ def _make_march(field: Field, order: MarchOrder) -> list[str]:
             if field.play.rehearsing and unit.id not in order.unnamed:
                 raise refusal from None
             if order.lasting and refusal.cause in _DELAYS:
-                unit.march = march
+                refusal = _delayed(unit, march, refusal)
             notes.append(f"{refusal.reason} It stays.")
             field.play.lapse(order.text, [unit.id], refusal)
             continue
@@ -99,8 +108,9 @@ def go_on_marching(field: Field) -> list[str]:
             else:
                 end, rest = march_on(field, unit, march)
         except Refusal as refusal:
-            unit.march = march if refusal.cause in _DELAYS else None
-            field.play.lapse(f"{unit.name} march to {march.goals[-1]}", [unit.id], explained(field, refusal, unit))
+            unit.march = None
+            why = _delayed(unit, march, refusal) if refusal.cause in _DELAYS else explained(field, refusal, unit)
+            field.play.lapse(f"{unit.name} march to {march.goals[-1]}", [unit.id], why)
             continue
         _tell_if_ended(field, unit, rest)
         if field.play.rehearsing:

@@ -15,7 +15,8 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.routes import can_stop, cheapest, explore, squared_up
-from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance
+from pbem.rules.la_bataille.movement.stances import Deed, Stance
+from pbem.rules.la_bataille.movement.steps import Mover
 from pbem.rules.la_bataille.movement.zones import zone_holders
 
 _DETOUR = 3 * MP

@@ -18,7 +18,8 @@ from pbem.rules.la_bataille.model.units import Forcing, Formation, Unit
 from pbem.rules.la_bataille.movement.execution import Stride, pretend
 from pbem.rules.la_bataille.movement.routes import Plan, plan, reach, spelled_out
 from pbem.rules.la_bataille.movement.stacking import overstacking
-from pbem.rules.la_bataille.movement.steps import Mover, Stance, allowance
+from pbem.rules.la_bataille.movement.stances import Stance, allowance
+from pbem.rules.la_bataille.movement.steps import Mover
 from pbem.rules.la_bataille.turn import arrivals
 from pbem.rules.la_bataille.turn.eligibility import must_be_steady, must_not_repeat
 from pbem.rules.la_bataille.turn.pile_ups import tidy

@@ -17,7 +17,8 @@ from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.ground import MP, points
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.stacking import crowding, fits
-from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance, itemised, moves_in_line
+from pbem.rules.la_bataille.movement.stances import Deed, Stance, itemised, moves_in_line
+from pbem.rules.la_bataille.movement.steps import Mover
 from pbem.rules.la_bataille.wording.phrases import posture
 
 OVERSHOOT = 8 * MP

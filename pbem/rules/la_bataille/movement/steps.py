@@ -1,103 +1,30 @@
 """What one unit may do next in its move, and at what cost. Nothing here changes the field."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from enum import Enum, auto
-from typing import NamedTuple, get_args
 
 from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Hex
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Cause, Refusal
-from pbem.rules.common.drill.orders import Side
 from pbem.rules.common.drill.paths import history
-from pbem.rules.common.drill.receipts import in_runs
 from pbem.rules.la_bataille.formation.formations import (
     CORNER_FACING,
     OPEN_GROUND_ONLY,
     formation_on,
     formations_of,
-    least_for_two_hexes,
     suits,
 )
 from pbem.rules.la_bataille.formation.fronts import arcs
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.ground import MP, Costs, Edge, points
-from pbem.rules.la_bataille.model.units import Forcing, Formation, Unit
-from pbem.rules.la_bataille.movement.zones import stopper, watchers
-from pbem.rules.la_bataille.wording.phrases import posture
+from pbem.rules.la_bataille.model.ground import MP, Costs, Edge
+from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.movement.stances import Deed, Stance
+from pbem.rules.la_bataille.movement.wings import WingMover
+from pbem.rules.la_bataille.movement.zones import stopper
 
 _ONE_HEX_A_TURN = (Formation.CARRE, Formation.UNLIMBERED)
 """The formations that keep their facing as they move, and stop after one hex (move-carre, premier-drag)."""
-
-
-class Deed(Enum):
-    """One thing that a unit does in a move."""
-
-    START = auto()
-    TURN = auto()
-    CHANGE = auto()
-    STEP = auto()
-    EXTEND = auto()
-    """Taking a second hex, or giving it up."""
-
-
-class Stance(NamedTuple):
-    """How a unit stands after one deed of its move. `before` leads back to the start."""
-
-    at: Hex
-    facing: int
-    formation: Formation
-    spent: int
-    halted: bool
-    shots: int = 0
-    """How often the move has drawn opportunity fire."""
-    deed: Deed = Deed.START
-    items: Costs = ()
-    before: "Stance | None" = None
-    wing: Hex = ""
-    """Its second hex, if it stands in two."""
-
-    @property
-    def hexes(self) -> tuple[Hex, ...]:
-        return (self.at, self.wing) if self.wing else (self.at,)
-
-    def path(self) -> list[Hex]:
-        """The hexes entered so far."""
-        return [stance.at for stance in history(self) if stance.deed is Deed.STEP]
-
-
-class _Hazards(NamedTuple):
-    """What the enemy does to a moving unit in one hex."""
-
-    foes: list[Unit]
-    stops: bool
-    fire_on_turning: bool
-    fire_on_leaving: bool
-
-
-def moves_in_line(unit: Unit) -> bool:
-    """Whether a unit is infantry that began its move in line, and so is slower (move-allowance)."""
-    return unit.is_infantry and (unit.marks.began or unit.formation) is Formation.LINE
-
-
-def allowance(field: Field, unit: Unit) -> int:
-    """The half points that a unit has for its move (move-allowance)."""
-    penalty = field.tables.movement.line_penalty if moves_in_line(unit) else 0
-    whole = max(unit.move - penalty, 0) * MP
-    if field.premier and unit.marks.forcing is Forcing.PASSED:
-        whole *= field.premier.forced_allowance
-    return whole // 2 if unit.disordered else whole
-
-
-def itemised(end: Stance) -> str:
-    """What a move has paid for, as in "line 1, 3 x clear 1, woods 3"."""
-    stances = history(end)
-    items = [item for stance in stances for item in stance.items]
-    if stances and stances[0].before and stances[0].before.spent:
-        items.insert(0, ("already spent", stances[0].before.spent))
-    return in_runs(f"{what} {points(cost)}" for what, cost in items)
 
 
 def barrier_refusal(field: Field, unit: Unit, origin: Hex, to: Hex, hexside: str) -> Refusal:
@@ -106,35 +33,12 @@ def barrier_refusal(field: Field, unit: Unit, origin: Hex, to: Hex, hexside: str
     return no.BARRIER(unit=unit.name, hexside=hexside, origin=origin, hex=to, mend=mend)
 
 
-class Mover:
+class Mover(WingMover):
     """Works out the deeds that one unit can do from any stance, and their costs."""
-
-    def __init__(self, field: Field, unit: Unit) -> None:
-        self.field = field
-        self.ground = field.ground
-        self.unit = unit
-        self.allowance = allowance(field, unit)
-        self.turn_cost = 0 if unit.is_leader else field.tables.movement.turn * MP
-        self._hazards: dict[Hex, _Hazards] = {}
 
     def start(self) -> Stance:
         unit = self.unit
         return Stance(unit.hex, unit.facing, unit.formation, unit.marks.spent, unit.marks.halted, wing=unit.wing or "")
-
-    def hazards(self, name: Hex) -> _Hazards:
-        found = self._hazards.get(name)
-        if found is None:
-            field, unit = self.field, self.unit
-            foes = field.foes(name, unit.side)
-            if unit.is_leader or not field.foes_beside(name, unit.side):
-                found = _Hazards(foes, False, False, False)
-            else:
-                turning, leaving = (
-                    any(map(field.has_fire, watchers(field, name, unit.side, leaving))) for leaving in (False, True)
-                )
-                found = _Hazards(foes, stopper(field, unit, name) is not None, turning, leaving)
-            self._hazards[name] = found
-        return found
 
     def on_road(self, formation: Formation) -> bool:
         return formation is Formation.ROAD or self.unit.is_leader
@@ -192,26 +96,6 @@ class Mover:
         """Whether a step leaves a unit in two hexes. General order, or entering a carré, closes it up."""
         unchanged = bool(stance.wing) and self._on_entering(stance, edge) is stance.formation
         return unchanged and not self.hazards(edge.to).foes
-
-    def wing_obstacle(self, formation: Formation, edge: Edge | None, beside: Hex) -> str:
-        """What keeps a wing from a step that should bring it beside a hex, in words; empty if nothing does."""
-        if edge is None:
-            return "the map ends there"
-        if hexside := edge.barrier or self.ground.barrier(beside, edge.to, self.unit.arm, marching=False):
-            return f"a {hexside} cuts off {edge.to}"
-        if self.hazards(edge.to).foes:
-            return f"the enemy holds {edge.to}"
-        if edge.cost is None or (edge.rough and formation is Formation.LINE):
-            return f"{edge.to} is {self.ground.terrain(edge.to)}"
-        return ""
-
-    def _wing_step(self, stance: Stance, hour: int, beside: Hex, deed: str) -> Edge:
-        """The step of a wing from where it stands through a hexside, or its refusal."""
-        edge = self.ground.edges(stance.wing or stance.at, self.unit.arm).get(hour)
-        if obstacle := self.wing_obstacle(stance.formation, edge, beside):
-            raise no.WING_BLOCKED(unit=self.unit.name, deed=deed, obstacle=obstacle)
-        assert edge
-        return edge
 
     def _wing_refusal(self, stance: Stance, edge: Edge) -> Refusal | None:
         """Why the wing could not wheel for a step of `at`, or keep abreast in it; None if it could."""
@@ -289,15 +173,6 @@ class Mover:
             wing,
         )
 
-    def _in_place(self, stance: Stance, deed: Deed, item: tuple[str, int], facing: int, to: Formation) -> Stance:
-        """The stance after a deed that leaves the unit in `at` alone."""
-        watched = self.hazards(stance.at).fire_on_turning or (stance.wing and self.hazards(stance.wing).fire_on_turning)
-        shots = stance.shots + 1 if watched else stance.shots
-        return Stance(stance.at, facing, to, stance.spent + item[1], stance.halted, shots, deed, (item,), stance)
-
-    def _with_wing(self, stance: Stance, wing: Hex) -> Stance:
-        return stance._replace(wing=wing, halted=stance.halted or self.hazards(wing).stops)
-
     def turn(self, stance: Stance, facing: int) -> Stance:
         """The stance after a turn to a facing that suits it. A wing that cannot follow raises its `Refusal`."""
         if facing == stance.facing or stance.formation is Formation.CARRE or self.unit.is_leader:
@@ -306,22 +181,6 @@ class Mover:
             return self._wheel(stance, facing, stance.at)
         cost = hours_apart(stance.facing, facing) // 2 * self.turn_cost
         return self._in_place(stance, Deed.TURN, ("turn", cost), facing, stance.formation)
-
-    def _wheel(self, stance: Stance, facing: int, pivot: Hex) -> Stance:
-        """The stance after a unit in two hexes has turned on one of them, which becomes `at` (premier-long-line).
-
-        Each 60 degrees swings the other end one hex, at that hex's cost if it is dearer than a turn. To face about,
-        both ends stay where they are.
-        """
-        grid, swings = self.field.grid, hours_apart(stance.facing, facing) // 2
-        end, cost = next(name for name in stance.hexes if name != pivot), swings * self.turn_cost
-        by = 2 if turned(stance.facing, 2 * swings) == facing else -2
-        for _ in range(swings if swings < 3 else 0):
-            hour = turned(grid.hexsides_toward(pivot, end)[0], 2 * by)
-            swung = self._wing_step(stance._replace(wing=end), hour, pivot, f"wheel on {pivot} to face {facing}")
-            end, cost = swung.to, cost + max((swung.cost or 0) - self.turn_cost, 0)
-        wheeled = self._in_place(stance, Deed.TURN, ("wheel", cost), facing, stance.formation)._replace(at=pivot)
-        return wheeled._replace(wing=end) if end in stance.hexes else self._with_wing(wheeled, end)
 
     def face(self, stance: Stance, facing: int, pivot: Hex | None = None) -> Stance:
         """The stance after an ordered turn, on `at` unless another `pivot` is given; or its refusal."""
@@ -333,49 +192,6 @@ class Mover:
         if pivot == stance.wing and facing != stance.facing:
             return self._wheel(stance, facing, stance.wing)
         return self.turn(stance, facing)
-
-    def extend(self, stance: Stance, side: Side | None) -> Stance:
-        """The stance after taking a second hex on one side or, with no side, closing into one; or its refusal."""
-        field = self.field
-        if not field.premier:
-            raise no.NEEDS_PREMIER(verb="extend" if side else "close")
-        self._must_be_free(stance)
-        cost = field.premier.extend * MP
-        if side is None:
-            closed = self._in_place(stance, Deed.EXTEND, ("close", cost), stance.facing, stance.formation)
-            return closed if stance.wing else stance
-        self._must_be_able_to_extend(stance.formation)
-        hour = turned(stance.facing, 3 if side == "right" else -3)
-        wing = self._wing_step(stance._replace(wing=""), hour, stance.at, f"extend {side} of {stance.at}").to
-        if wing == stance.wing:
-            return stance
-        extended = self._in_place(stance, Deed.EXTEND, ("extend", cost), stance.facing, stance.formation)
-        return self._with_wing(extended, wing)
-
-    def extensions(self, stance: Stance) -> list[Stance]:
-        """The stances that extending can lead to, on whichever sides the unit can."""
-        found = []
-        for side in get_args(Side):
-            with suppress(Refusal):
-                found.append(self.extend(stance, side))
-        return found
-
-    def _must_be_able_to_extend(self, formation: Formation) -> None:
-        unit = self.unit
-        least = least_for_two_hexes(self.field.premier, unit, formation)
-        if least is None:
-            raise no.NOT_IN_LINE(unit=unit.name, what="a leader" if unit.is_leader else posture(formation))
-        if unit.increments < least:
-            cause = no.TOO_FEW_RIDERS if unit.is_cavalry and formation is Formation.LINE else no.TOO_FEW
-            raise cause(unit=unit.name, increments=unit.increments, least=least)
-
-    def is_too_thick(self, stance: Stance) -> bool:
-        """Whether skirmishers would stand in one hex, though they need two (premier-skirmishers)."""
-        unit = self.unit
-        if stance.formation is not Formation.SKIRMISH or stance.wing or self.hazards(stance.at).foes:
-            return False
-        began_so = unit.formation is Formation.SKIRMISH and not unit.wing
-        return not began_so and self.field.may_stand_in_two(unit, Formation.SKIRMISH)
 
     def changes(self, stance: Stance, formation: Formation, facing: int | None = None) -> list[Stance]:
         """The stances that a change of formation can lead to (lb-10i).
@@ -423,10 +239,6 @@ class Mover:
             raise no.DISORDERED_LINE(unit=unit.name, formation=formation)
         if unit.marks.forcing:
             raise no.FORCED(unit=unit.name, deed="change formation")
-
-    def _must_be_free(self, stance: Stance) -> None:
-        if self.hazards(stance.at).foes:
-            raise no.ENGAGED(unit=self.unit.name, hex=stance.at)
 
     def _must_suit(self, formation: Formation, facing: int) -> None:
         if not suits(formation, facing):

@@ -17,7 +17,7 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP
 from pbem.rules.la_bataille.model.units import Cohesion, Formation, Unit, opponent
 from pbem.rules.la_bataille.movement.limbering import first_limbering
-from pbem.rules.la_bataille.movement.steps import Stance
+from pbem.rules.la_bataille.movement.stances import Stance
 
 _AN_INCREMENT = 0.2
 _A_HEX_NEARER = 0.05

@@ -28,7 +28,8 @@ from pbem.rules.la_bataille.movement.forced_marches import Force, division_of, m
 from pbem.rules.la_bataille.movement.marches import MarchPlanner
 from pbem.rules.la_bataille.movement.moves import must_be_free
 from pbem.rules.la_bataille.movement.routes import can_stop, facing_toward, last_legal, reach, squared_up
-from pbem.rules.la_bataille.movement.steps import Deed, Mover, Stance
+from pbem.rules.la_bataille.movement.stances import Deed, Stance
+from pbem.rules.la_bataille.movement.steps import Mover
 from pbem.rules.la_bataille.players.judgement import Judgement
 from pbem.rules.la_bataille.turn import arrivals
 from pbem.rules.la_bataille.turn.sequence import PHASE_NAMES
@@ -50,7 +51,7 @@ def spelled(grid: Grid, end: Stance) -> str:
         if stance.deed is Deed.STEP:
             if not (stance.before and stance.before.at):
                 clauses.append(f"enter {stance.at}")
-            elif stance.formation is Formation.UNLIMBERED:
+            elif stance.is_drag:
                 clauses.append(f"drag {stance.at}")
             else:
                 clauses.append(f"{clauses.pop() if clauses and clauses[-1].startswith('move') else 'move'} {stance.at}")
@@ -61,7 +62,7 @@ def spelled(grid: Grid, end: Stance) -> str:
         elif stance.deed is Deed.EXTEND:
             clauses.append(f"extend {side_of(grid, stance.at, stance.facing, stance.wing)}" if stance.wing else "close")
         elif not (
-            following and following.formation is not Formation.UNLIMBERED and following.deed is Deed.STEP
+            following and not following.is_drag and following.deed is Deed.STEP
         ):  # the judge makes the turn that a step needs
             clauses.append(f"face {stance.facing}")
     return " then ".join(clauses)
@@ -169,7 +170,7 @@ class _General:
         formations = [column, Formation.ROAD] if safe else [column]
         ways = [self.toward(mover, start, goal, formation) for formation in formations]
         end = min(ways, key=lambda end: judgement.still_to_go(unit, end.at))
-        shy = 9 if end.formation is Formation.ROAD else 4 if unit.is_guns or unit.forced else 2
+        shy = 9 if end.formation is Formation.ROAD else 4 if unit.is_guns or unit.marks.forcing else 2
         while end.before and end.before.at and end.deed is Deed.STEP and judgement.gap(end.at) < shy:
             end = last_legal(mover, end.before)
         return end

@@ -8,7 +8,8 @@ from pbem.rules.la_bataille.model.events import Due
 from pbem.rules.la_bataille.model.field import Field, own_side
 from pbem.rules.la_bataille.model.units import SIDES, Formation, Unit
 from pbem.rules.la_bataille.movement.routes import can_stop, explore
-from pbem.rules.la_bataille.movement.steps import Mover, Stance
+from pbem.rules.la_bataille.movement.stances import Stance
+from pbem.rules.la_bataille.movement.steps import Mover
 from pbem.rules.la_bataille.movement.zones import zone_holders
 
 OFF_MAP = ""

@@ -72,7 +72,8 @@ def _claims(field: Field, order: UnitOrder) -> Iterator[Claim]:
             attacks = [("charge on", _only_hex(field, order.target))]
         case Move() if any(unit.is_infantry for unit in units):
             goals = [act.to for act in order.acts if isinstance(act, Go)]
-            attacks = [("entry into", name) for name in goals[-1:] if field.foes(name, field.side)]
+            held = (name for name in goals[-1:] if any(foe.is_infantry for foe in field.foes(name, field.side)))
+            attacks = [("entry into", name) for name in held]  # it is a carré, or a charge may make it one
     yield from dict.fromkeys((attack, name) for attack, name in attacks if name and units)
 
 
@@ -91,7 +92,8 @@ def _must_be_open(field: Field, claim: Claim, own: set[Claim], held: set[Claim])
 
     if what in (*_ATTACKED_TWICE, *_ON_FOOT):
         if (what == "charge on" and taken(*_ON_FOOT)) or (what in _ON_FOOT and taken("charge on")):
-            raise no.MIXED_ASSAULT(hex=whose)
+            first = "infantry" if what == "charge on" else "cavalry"
+            raise no.MIXED_ASSAULT(hex=whose).because(f"Your orders already send {first} at it.")
         return
     unit = field.units[whose]
     moves = ("move", "form", "face", "extend")

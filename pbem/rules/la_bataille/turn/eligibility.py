@@ -29,9 +29,9 @@ def must_be_steady(unit: Unit) -> None:
         raise no.ROUTED(unit=unit.name)
 
 
-def must_not_be_forced(unit: Unit, deed: str) -> None:
+def must_not_be_forced(field: Field, unit: Unit, deed: str) -> None:
     """Refuse a deed to a unit that is on a forced march (premier-forced-march)."""
-    if unit.forced:
+    if field.is_forced(unit):
         raise no.FORCED(unit=unit.name, deed=deed)
 
 

@@ -12,7 +12,7 @@ from pbem.rules.la_bataille.charge.routes import is_straight
 from pbem.rules.la_bataille.model.dice import ROLLS
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.units import Formation, Unit
-from pbem.rules.la_bataille.movement.steps import Deed, Stance
+from pbem.rules.la_bataille.movement.stances import Deed, Stance
 from pbem.rules.la_bataille.wording.phrases import chance, signed
 from pbem.rules.la_bataille.wording.receipts import melee_note, melee_odds
 

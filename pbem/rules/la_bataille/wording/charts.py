@@ -3,10 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from msgspec.structs import asdict
-
-from pbem.engine.prose import Passage, Table, figures, grid
-from pbem.rules.la_bataille.model.tables import BARRED, OwnHexside, OwnTerrain, Tables, standard_tables
+from pbem.engine.prose import Part, Passage, Table, figures, grid
+from pbem.rules.la_bataille.model.tables import BARRED, OwnHexside, OwnTerrain, Premier, Tables, standard_tables
 
 
 def _laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:
@@ -36,14 +34,44 @@ def _figure(value: object) -> str:
 
 def _effects(kind: OwnTerrain | OwnHexside) -> Iterator[str]:
     """What a kind of ground does, beyond what open ground does."""
-    usual = asdict(type(kind)())
-    for key, value in asdict(kind).items():
-        if key == "cost" or value != usual[key]:
-            yield key.replace("_", " ") if value is True else f"{key.replace('_', ' ')}: {_figure(value)}"
+    if isinstance(kind, OwnTerrain):
+        yield "barred" if kind.cost == BARRED else f"MP {_figure(kind.cost)}"
+        if kind.general_order:
+            yield "general order"
+        if kind.blocks_sight:
+            yield "blocks sight"
+        if kind.stacking:
+            yield f"holds {kind.stacking} inc"
+        if kind.fire_defence:
+            yield f"fire defence {_figure(kind.fire_defence)}"
+    else:
+        yield "barred" if kind.cost == BARRED else f"extra MP {_figure(kind.cost)}"
+        if kind.bridge:
+            yield "open to road march, leaders and retreats"
+        if kind.protects != "both":
+            yield f"protects only the hex named {kind.protects}"
+        if kind.fire_defence:
+            yield f"fire defence {kind.fire_defence:+}"
+    if kind.melee != 1:
+        yield f"attacks x {kind.melee}"
+    if kind.morale:
+        yield f"morale checks {kind.morale:+}"
 
 
 def own_ground(tables: Tables) -> list[Passage]:
     """What the first report says of the kinds of ground that a scenario adds (lb-own-ground)."""
-    kinds: list[tuple[str, OwnTerrain | OwnHexside]] = [*tables.terrain.items()]
-    kinds += [(f"{name} (hexside)", kind) for name, kind in tables.hexsides.items()]
-    return [Passage(f"{name}. {'; '.join(_effects(kind))} [lb-own-ground].") for name, kind in kinds]
+    kinds: list[tuple[str, OwnTerrain | OwnHexside]] = [*tables.terrain.items(), *tables.hexsides.items()]
+    return [Passage(f"{name}: {'; '.join(_effects(kind))} [lb-own-ground].") for name, kind in kinds]
+
+
+def premier_terms(premier: Premier) -> list[Part]:
+    """What the first report says of the option premier, and of any national carré tables."""
+    parts: list[Part] = [
+        'The option premier is on. Its orders are "form line 1 extend right" (or left), "close", "face 3 on HEX", '
+        '"drag HEX" and "DIVISION force". Its rules are the last chapter of "pbem rules la-bataille".'
+    ]
+    if premier.carre:
+        parts.append("These nations have their own top rolls for a carre and for disorder, by distance:")
+        rows = {nation: {key: list(pair) for key, pair in own.items()} for nation, own in premier.carre.items()}
+        parts.append(grid("nation", rows))
+    return parts

@@ -118,6 +118,8 @@ def _moved(narrator: DrillNarrator, event: e.Moved) -> Passage:
     path = " ".join(event.path)
     if not event.origin:
         deed = f"comes on by {path}"
+    elif event.wheeled:
+        deed = f"wheels on {(event.origin, *event.path)[-1]}"
     elif event.rule == "premier-drag":
         deed = f"is dragged from {event.origin} to {path}"
     elif path:
@@ -125,7 +127,7 @@ def _moved(narrator: DrillNarrator, event: e.Moved) -> Passage:
     elif event.changed:
         deed = f"changes formation at {event.origin}"
     else:
-        deed = f"{'closes up' if event.closed else 'dresses its line' if event.wing else 'turns'} at {event.origin}"
+        deed = f"{'closes up' if event.closed else 'extends' if event.wing else 'turns'} at {event.origin}"
     if not narrator.is_leader(event.unit):
         if event.changed:
             deed += f", now {posture(event.formation)}"

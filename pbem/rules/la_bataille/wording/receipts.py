@@ -8,6 +8,7 @@ from pbem.engine.modifiers import mixed, total, working
 from pbem.engine.prose import listing
 from pbem.rules.common.drill.marches import Remainder
 from pbem.rules.common.drill.orders import March
+from pbem.rules.common.drill.paths import history
 from pbem.rules.common.hex.marches import MarchEnd, unfinished_note
 from pbem.rules.la_bataille.charge.routes import charge_allowance
 from pbem.rules.la_bataille.fire.volleys import aim, increments_firing
@@ -17,7 +18,7 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import points
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.limbering import first_limbering, limber_modifiers, roll_needed
-from pbem.rules.la_bataille.movement.steps import Stance, allowance, itemised
+from pbem.rules.la_bataille.movement.stances import Stance, allowance, itemised
 from pbem.rules.la_bataille.wording.phrases import chance, fire_column, fire_defence, posture, signed
 
 MARCH_ENDS = {
@@ -32,7 +33,8 @@ def _course(unit: Unit, end: Stance, has: int, itemise: bool = True) -> str:
     """A planned move in words: its path, how it ends, what it costs of the half points that the unit `has`."""
     if not end.before:
         return f"{unit.name} stays at {unit.at}." if unit.at else f"{unit.name} finds no room to come on yet."
-    text = f"{unit.name}: {' '.join(end.path()) or f'at {end.at}'}"
+    dragged = "dragged to " if any(each.is_drag for each in history(end)) else ""
+    text = f"{unit.name}: {dragged}{' '.join(end.path()) or f'at {end.at}'}"
     if not unit.is_leader:
         facing = "" if end.formation is Formation.CARRE else f" facing {end.facing}"
         text += f", {posture(end.formation)}{facing}"

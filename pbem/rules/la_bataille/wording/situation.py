@@ -16,9 +16,9 @@ from pbem.rules.la_bataille.model.position import Setting, chain_of_command
 from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Formation, Readiness, Unit
 from pbem.rules.la_bataille.morale.levels import level_of
 from pbem.rules.la_bataille.movement.limbering import roll_needed
-from pbem.rules.la_bataille.movement.steps import allowance
+from pbem.rules.la_bataille.movement.stances import allowance
 from pbem.rules.la_bataille.turn.victory import score
-from pbem.rules.la_bataille.wording.charts import own_ground
+from pbem.rules.la_bataille.wording.charts import own_ground, premier_terms
 
 
 def briefing(setting: Setting) -> list[Section]:
@@ -32,7 +32,9 @@ def briefing(setting: Setting) -> list[Section]:
         f"unit destroyed. It wins with a lead of {terms.margin}."
     )
 
-    return [Section("The scenario", [*paragraphs(setting.description), terms_text]), Section("The ground", ground)]
+    option = premier_terms(setting.tables.premier) if setting.tables.premier else []
+    scenario = [*paragraphs(setting.description), terms_text, *option]
+    return [Section("The scenario", scenario), Section("The ground", ground)]
 
 
 def kind_of(unit: Unit | Sighting) -> str:
@@ -64,7 +66,7 @@ def conditions(field: Field, unit: Unit) -> Iterator[str]:
     if unit.marks.charging:
         yield f"charging {unit.marks.charging}"
     if unit.forced:
-        yield "forced march"
+        yield "on a forced march" if field.is_forced(unit) else f"forced {counted(unit.forced, 'turn')}"
     if unit.follows and not field.units[unit.follows].fate:
         yield f"with {field.units[unit.follows].name}"
     if unit.march:

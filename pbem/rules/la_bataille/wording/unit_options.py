@@ -12,7 +12,7 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import points
 from pbem.rules.la_bataille.model.units import Formation, Unit, opponent
 from pbem.rules.la_bataille.movement.moves import must_be_free, reach_of
-from pbem.rules.la_bataille.movement.steps import Stance, allowance
+from pbem.rules.la_bataille.movement.stances import Stance, allowance
 from pbem.rules.la_bataille.wording.receipts import fire_note
 from pbem.rules.la_bataille.wording.situation import hexes_of, stance_of
 

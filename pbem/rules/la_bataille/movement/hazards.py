@@ -1,0 +1,57 @@
+"""What the enemy does to a moving unit in each hex: where it must stop, and where it draws fire."""
+
+from typing import NamedTuple
+
+from pbem.board.hexes import Hex
+from pbem.rules.la_bataille.model import refusals as no
+from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.ground import MP
+from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.movement.stances import Deed, Stance, allowance
+from pbem.rules.la_bataille.movement.zones import stopper, watchers
+
+
+class _Hazards(NamedTuple):
+    """What the enemy does to a moving unit in one hex."""
+
+    foes: list[Unit]
+    stops: bool
+    fire_on_turning: bool
+    fire_on_leaving: bool
+
+
+class BaseMover:
+    """One unit about to move, among its enemies."""
+
+    def __init__(self, field: Field, unit: Unit) -> None:
+        self.field = field
+        self.ground = field.ground
+        self.unit = unit
+        self.allowance = allowance(field, unit)
+        self.turn_cost = 0 if unit.is_leader else field.tables.movement.turn * MP
+        self._hazards: dict[Hex, _Hazards] = {}
+
+    def hazards(self, name: Hex) -> _Hazards:
+        found = self._hazards.get(name)
+        if found is None:
+            field, unit = self.field, self.unit
+            foes = field.foes(name, unit.side)
+            if unit.is_leader or not field.foes_beside(name, unit.side):
+                found = _Hazards(foes, False, False, False)
+            else:
+                turning, leaving = (
+                    any(map(field.has_fire, watchers(field, name, unit.side, leaving))) for leaving in (False, True)
+                )
+                found = _Hazards(foes, stopper(field, unit, name) is not None, turning, leaving)
+            self._hazards[name] = found
+        return found
+
+    def _in_place(self, stance: Stance, deed: Deed, item: tuple[str, int], facing: int, to: Formation) -> Stance:
+        """The stance after a deed that leaves the unit in `at` alone."""
+        watched = self.hazards(stance.at).fire_on_turning or (stance.wing and self.hazards(stance.wing).fire_on_turning)
+        shots = stance.shots + 1 if watched else stance.shots
+        return Stance(stance.at, facing, to, stance.spent + item[1], stance.halted, shots, deed, (item,), stance)
+
+    def _must_be_free(self, stance: Stance) -> None:
+        if self.hazards(stance.at).foes:
+            raise no.ENGAGED(unit=self.unit.name, hex=stance.at)
