@@ -30,6 +30,10 @@ def happenings(event):
     for field in ("result", "gait", "occasion", "why", "fate", "cause"):
         if isinstance(getattr(event, field, None), str) and "/" not in getattr(event, field):
             yield f"{event.kind()}: {getattr(event, field)}"
+    if event.kind() == "move" and getattr(event, "wing", None):
+        yield "move: long line"
+    if event.rule.startswith("premier-"):
+        yield f"{event.kind()}: {event.rule}"
     if hasattr(event, "was") and hasattr(event, "order"):
         yield f"order: {event.was} to {event.order}"
 

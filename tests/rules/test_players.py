@@ -47,7 +47,7 @@ def test_the_random_player_tries_every_kind_of_order(tmp_path):
         game = new_game(tmp_path / str(seed), "gemioncourt", seed=str(seed))
         for _ in autoplay(game, style="random"):
             words |= {word for sheet in game.last.sheets.values() for line in sheet.lines for word in line.split()}
-    kinds = "move march face form limber unlimber enter halt fire assault charge via if standing dispatch pause"
+    kinds = "move march face form limber unlimber enter halt fire assault charge via unless if standing dispatch pause"
     assert set(kinds.split()) <= words
 
 

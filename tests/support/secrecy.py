@@ -53,6 +53,10 @@ def scramble_la_bataille(state, side, spared, random):
         if unit.fate:
             continue
         unit.bonus, unit.rank = random.randint(0, 6), random.randint(0, 5)
+        if position.setting.tables.premier:
+            unit.gunnery, unit.dash, unit.lance = random.randint(-3, 3), random.randint(-3, 3), random.randint(0, 9)
+            unit.limber, unit.checks_every, unit.forced = (random.randint(1, 3) for _ in range(3))
+            unit.skirmishes = random.random() < 0.5
         if unit.is_leader:
             continue
         unit.increments = random.randint(1, unit.increments)  # never more, which could overstack its hex
