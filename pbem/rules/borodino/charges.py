@@ -15,6 +15,7 @@ from pbem.rules.borodino.position import CHARGES, Charge, Field, Position
 from pbem.rules.borodino.strengths import charge_attack, square_needs
 from pbem.rules.common.hex.counters import Arm, ids
 from pbem.rules.common.odds_table.combat.advance import Advance
+from pbem.rules.common.odds_table.combat.declarations import caveats, check_wishes
 from pbem.rules.common.odds_table.combat.retreat import Retreat
 from pbem.rules.common.odds_table.language import OddsTableLanguage
 from pbem.rules.common.odds_table.model import diagnoses
@@ -106,8 +107,8 @@ class BorodinoMovement(Movement):
         self.obey_each(order, lambda unit: self._ride(unit, order))
         if field.play.rehearsing and (charge := field.charge_on(order.target)):
             attacks, attack = BorodinoAttacks(field), charge_attack(field, charge)
-            attacks.check_wishes(attack)
-            self.notes += [*attacks.forecast(attack), *attacks.caveats(attack)]
+            check_wishes(attacks, attack)
+            self.notes += [*attacks.forecast(attack), *caveats(attacks, attack)]
 
     def _ride(self, unit: Unit, order: ChargeOrder) -> None:
         field = self.field

@@ -12,6 +12,7 @@ from pbem.engine.phases import OrderKind, Rehearsed
 from pbem.engine.refusals import MALFORMED
 from pbem.notation.words import Words
 from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.rules.common.odds_table.combat.declarations import rehearse_attack
 from pbem.rules.common.odds_table.language import OddsTableLanguage, out_of_sequence
 from pbem.rules.common.odds_table.model.field import Field
 from pbem.rules.common.odds_table.model.orders import COMBAT, MOVEMENT, AttackOrder, Go, March, Move
@@ -123,5 +124,5 @@ def shared_orders(
     return (
         movement_order(Move, moving, movement, Movement.move),
         movement_order(March, [Verb("march", "marches", read=_read_march)], movement, Movement.march),
-        OrderKind(AttackOrder, COMBAT, attacking, rehearse=lambda field, order: attacks(field).rehearse(order)),
+        OrderKind(AttackOrder, COMBAT, attacking, rehearse=lambda field, order: rehearse_attack(attacks(field), order)),
     )

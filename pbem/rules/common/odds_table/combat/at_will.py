@@ -1,29 +1,26 @@
 """Guns that choose their own target when no order gives them one (choice-at-will)."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from pbem.board.hexes import Hex
 from pbem.engine.prose import agreeing, listing
 from pbem.rules.common.hex.silent_guns import silence_warning
+from pbem.rules.common.odds_table.combat.attacks import Attacks
 from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.units import Unit, strength_of
-
-if TYPE_CHECKING:
-    from pbem.rules.common.odds_table.combat.attacks import Attacks
 
 FIRE = "fire"
 AT_WILL = "at-will"
 
 
-def _idle_guns(rules: "Attacks", attacks: Sequence[Attack]) -> list[Unit]:
+def _idle_guns(rules: Attacks, attacks: Sequence[Attack]) -> list[Unit]:
     field, busy = rules.field, {unit for attack in attacks for unit in attack.units}
     if field.is_night:
         return []
     return [unit for unit in field.on_map(field.side) if unit.is_guns and unit not in busy and field.is_readers(unit)]
 
 
-def _targets(rules: "Attacks", guns: Unit, attacks: Sequence[Attack]) -> list[Hex]:
+def _targets(rules: Attacks, guns: Unit, attacks: Sequence[Attack]) -> list[Hex]:
     """The hexes that guns could bombard, the best first. Only what their owner can see counts."""
     field = rules.field
     around = field.grid.within(guns.hex, field.gun_range)
@@ -40,7 +37,7 @@ def _targets(rules: "Attacks", guns: Unit, attacks: Sequence[Attack]) -> list[He
     return sorted(hexes, key=merit)
 
 
-def take_targets(rules: "Attacks", attacks: list[Attack]) -> list[Unit]:
+def take_targets(rules: Attacks, attacks: list[Attack]) -> list[Unit]:
     """Add the idle guns that fire at will to these attacks, and return those that have found a target."""
     firing = []
     for guns in _idle_guns(rules, attacks):
@@ -52,7 +49,7 @@ def take_targets(rules: "Attacks", attacks: list[Attack]) -> list[Unit]:
     return firing
 
 
-def rehearse(rules: "Attacks", planned: Sequence[Attack]) -> tuple[list[str], list[str]]:
+def rehearse(rules: Attacks, planned: Sequence[Attack]) -> tuple[list[str], list[str]]:
     """What a receipt says of the guns that will fire at will, and its warning of those that will stay silent."""
     attacks, firing = list(planned), []
     at_will = take_targets(rules, attacks)

@@ -1,4 +1,4 @@
-"""Declaring attacks: who may join one, and what the receipt says (attack, attack-once, bombardment)."""
+"""Attacks: who may join one, which are compulsory, and what one may bring (attack, attack-once, bombardment)."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -6,21 +6,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
-from pbem.engine.phases import Rehearsed, Unordered
-from pbem.engine.prose import counted, listing
+from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.hex.counters import ids
-from pbem.rules.common.odds_table.combat import at_will
-from pbem.rules.common.odds_table.combat.advance import advance_fault
 from pbem.rules.common.odds_table.combat.duties import Duties
 from pbem.rules.common.odds_table.combat.odds import Odds, Reckoning
 from pbem.rules.common.odds_table.corrections import ONE_BOMBARDED
 from pbem.rules.common.odds_table.model import diagnoses
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.field import Field
-from pbem.rules.common.odds_table.model.orders import AttackOrder
 from pbem.rules.common.odds_table.model.plan import Attack
-from pbem.rules.common.odds_table.model.tables import ratio
 from pbem.rules.common.odds_table.model.units import Unit, called
 from pbem.rules.common.odds_table.wording import receipts
 
@@ -154,50 +149,7 @@ class Attacks:
         """Whether guns that fire at will spare this hex, because their fire could spoil what is done there."""
         return False
 
-    # The check
-
-    def rehearse(self, order: AttackOrder) -> Rehearsed:
-        """Add an attack order to the plan, and forecast it; or refuse it."""
-        field = self.field
-        if not order.targets:
-            field.unplanned.update(order.units)
-            return Rehearsed(order, ["Whatever they must still attack is grouped by the default."])
-        if field.is_night:
-            raise no.NIGHT()
-        for name in order.targets:
-            if not self.is_open(name):
-                raise diagnoses.no_target(field, name)
-        attack = Attack(self._attackers(order), order.targets, order.wishes, order.text)
-        for name in order.targets:
-            if field.planned.involving([name]):
-                raise no.ATTACKED_TWICE(hex=name)
-        if fault := self.group_fault(attack):
-            raise fault
-        self.check_wishes(attack)
-        field.planned.add(attack)
-        self.commit(attack)
-        halted = [f"This ends {unit.name}'s march." for unit in attack.units if unit.id in field.halted]
-        return Rehearsed(order, [*self.forecast(attack), *self.caveats(attack), *halted])
-
-    def _attackers(self, order: AttackOrder) -> tuple[Unit, ...]:
-        field, able, faults = self.field, [], {}
-        for unit in field.named(order.units):
-            fault = self.fault(unit, order.targets)
-            if field.planned.involving([unit]):
-                fault = no.ATTACKS_TWICE(unit=unit.name)
-            elif order.at_range and unit.at and not unit.is_guns:
-                fault = no.NOT_GUNS(unit=unit.name)
-            elif order.at_range and unit.at and order.targets[0] in field.ground.touching(unit.at):
-                fault = no.NOT_AT_RANGE(unit=unit.name, at=unit.at, hex=order.targets[0])
-            if not fault:
-                able.append(unit)
-            elif unit.id not in order.unnamed and not unit.is_leader:
-                raise fault
-            else:
-                faults[unit] = fault
-        if not able:
-            raise diagnoses.nobody(field, order.targets, faults)
-        return tuple(able)
+    # What the attacker can know beforehand
 
     def is_exact(self, attack: Attack) -> bool:
         """Whether the attacker can know the odds beforehand."""
@@ -206,33 +158,6 @@ class Attacks:
     def may_advance(self, unit: Unit, attack: Attack) -> bool:
         """Whether an attack order may name this unit to advance."""
         return unit in self.adjacent(attack)
-
-    def check_wishes(self, attack: Attack) -> None:
-        """Refuse lowered odds, an advance or a push that an attack cannot have."""
-        field, wishes, table = self.field, attack.wishes, self.field.tables.combat
-        if wishes.odds and wishes.odds not in table.columns:
-            raise no.NO_COLUMN(odds=wishes.odds, columns=listing(table.columns))
-        if wishes.odds and self.is_exact(attack) and ratio(best := self.odds.reckon(attack).best) < ratio(wishes.odds):
-            raise no.ODDS_RAISED(actual=best, odds=wishes.odds)
-        for unit in field.named(wishes.advance or ()):
-            if not self.may_advance(unit, attack):
-                raise no.NOT_A_WINNER(unit=unit.name) if unit in attack.units else no.NOT_AN_ATTACKER(unit=unit.name)
-        for _, name in wishes.into:
-            if name not in attack.targets:
-                raise no.NOT_EMPTIED(hex=name)
-        if wishes.push and table.retreats != "winner":
-            raise no.NO_PUSH()
-
-    def caveats(self, attack: Attack) -> Iterator[str]:
-        """What a receipt says of wishes that are allowed, but will not do what they seem to."""
-        field, wishes = self.field, attack.wishes
-        for unit in self.adjacent(attack) if wishes.advance == () else field.named(wishes.advance or ()):
-            hexes = [name for who, name in wishes.into if who in (unit.id, "")] or attack.targets
-            faults = [fault for name in hexes if (fault := advance_fault(field, unit, name))]
-            if len(faults) == len(hexes):
-                yield faults[0].reason
-        if far := [name for name in wishes.push if all(field.grid.distance(name, at) != 1 for at in attack.targets)]:
-            yield f"The push to {listing(far)} can only be for a displaced unit, as a retreat is one hex."
 
     def forecast(self, attack: Attack) -> list[str]:
         """What a receipt says of an attack: its strengths, and its odds and chances."""
@@ -253,37 +178,6 @@ class Attacks:
     def foe_at(self, name: Hex) -> str:
         """What a receipt calls the enemy in a hex."""
         return f"{called(self.field.troops(name))} at {name}"
-
-    def rehearse_defaults(self) -> Unordered:
-        """What the default grouping will add to the plan, and the duties that the commander has yet to accept."""
-        field, planned, duties = self.field, list(self.field.planned), self.duties()
-        idle, spared = duties.idle(planned), duties.spared(planned)
-        ordered = set(planned)
-        completed = self.completed(planned)
-        changed = [attack for attack in completed if attack not in ordered]
-        said = [f"By default: {receipts.as_order(each)}. {' '.join(self.forecast(each))}" for each in changed]
-        dropped = [guns for _, guns in self.dropped_guns(planned, completed)]
-        said += [f"By default {guns.name} drops out, as guns bombard only one hex." for guns in dropped]
-        firing, silent = at_will.rehearse(self, completed)
-        said += firing
-        concerned = idle + [unit for unit, near in duties.touching.items() if any(name in near for name in spared)]
-        accepted = field.unplanned and all(unit.id in field.unplanned for unit in idle)
-        if not concerned or accepted:
-            return Unordered(said, warnings=silent)
-        owed, lines = [], []
-        if idle:
-            owed.append(f"{called(idle)} must still attack")
-        if spared:
-            owed.append(f"{listing(map(self.foe_at, spared))} must still be attacked")
-        if busy := [unit for unit in concerned if unit not in idle]:
-            owed[-1] += f", being touched by {called(busy)}"
-        kept = {attack.text for attack in completed}
-        given_up = {attack.units[-1]: attack.text for attack in planned if attack.text not in kept}
-        for attack in changed:
-            replaced = [attack.text, *(given_up.get(unit) for unit in attack.units)]
-            lines += [f"# in place of: {text}"[:72] for text in replaced if text]
-            lines.append(receipts.as_order(attack))
-        return Unordered(said, [no.COMPULSORY(duties="; ".join(owed))], lines, warnings=silent)
 
     # As the phase runs
 

@@ -7,6 +7,7 @@ from pbem.engine.orders import UnitOrder
 from pbem.engine.phases import Phase
 from pbem.engine.place import Place
 from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.rules.common.odds_table.combat.declarations import rehearse_defaults
 from pbem.rules.common.odds_table.combat.resolution import Combat
 from pbem.rules.common.odds_table.corrections import MARCH_TARGET
 from pbem.rules.common.odds_table.model.field import Field
@@ -30,7 +31,7 @@ def combat_phase(combat: Callable[[Any], Combat]) -> Phase[Any]:
     return Phase(
         COMBAT,
         run=lambda field, orders: combat(field).run(orders),
-        rehearse=lambda field, _: combat(field).attacks.rehearse_defaults(),
+        rehearse=lambda field, _: rehearse_defaults(combat(field).attacks),
     )
 
 
