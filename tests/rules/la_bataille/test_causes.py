@@ -137,6 +137,12 @@ def test_a_lost_melee_says_why_it_is_worse_for_some(defender, words):
     assert words in told("bn assault x", units, melee=[6, 2], fire=[1, 1])
 
 
+def test_a_leaders_log_shows_the_fire_that_hit_him():
+    units = {"bn": {"at": "0511"}, "x": foe("0510", facing=12), "chief": foe("0510", arm="leader")}
+    text = told("bn fire x", units, of={"chief"}, fire=[6, 5], leader=[1])
+    assert "bn fires on Allied x" in text and "chief is hit by the unmodified roll of 65: killed" in text
+
+
 def test_cavalry_says_what_has_tired_or_rested_it():
     units = {"h": HORSE | {"at": "0516"}, "k": HORSE | {"at": "0126", "readiness": "tired"}, "x": foe("0510")}
     text = told("h charge x unless square", units, carre=[1, 1])

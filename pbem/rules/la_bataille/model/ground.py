@@ -117,9 +117,9 @@ class Ground(HexMap):
 
     def barrier(self, a: Hex, b: Hex, arm: Arm, marching: bool) -> str:
         """The kind of hexside that bars an arm from going between two neighbours; empty if none does."""
-        kinds = sorted(self.kinds_between(a, b), key=lambda kind: (not self._sides[kind].bridge, kind))
-        if marching and any(self._sides[kind].bridge for kind in kinds):
+        if marching and self.has_bridge(a, b):
             return ""
+        kinds = sorted(self.kinds_between(a, b))
         return next((kind for kind in kinds if _price(self._sides[kind].cost, arm) is None), "")
 
     def joins(self, a: Hex, b: Hex, arm: Arm) -> bool:
@@ -130,8 +130,8 @@ class Ground(HexMap):
         """Whether a hex is of a scenario's own kind that bars an arm, even from advancing or pursuing."""
         return self.terrain(name) not in self.costs.terrain and self.hex_cost(name, arm) is None
 
-    def is_bridge(self, kind: str) -> bool:
-        return self._sides[kind].bridge
+    def has_bridge(self, a: Hex, b: Hex) -> bool:
+        return any(self._sides[kind].bridge for kind in self.kinds_between(a, b))
 
     def uphill(self, a: Hex, b: Hex) -> bool:
         if self.height(a) != self.height(b):
@@ -168,7 +168,7 @@ class Ground(HexMap):
     def retreat_cost(self, origin: Hex, hour: int, arm: Arm, marching: bool) -> int | None:
         """The cost of a step in a retreat, which may take a bridge in any formation; None if it is barred."""
         edge = self.edges(origin, arm, marching)[hour]
-        return self.hex_cost(edge.to, arm) if edge.barrier and self.is_bridge(edge.barrier) else edge.cost
+        return self.hex_cost(edge.to, arm) if edge.barrier and self.has_bridge(origin, edge.to) else edge.cost
 
     def edges(self, origin: Hex, arm: Arm, marching: bool = False) -> dict[int, Edge]:
         """The steps out of a hex, by the hour of their hexsides."""

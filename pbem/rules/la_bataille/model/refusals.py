@@ -85,7 +85,7 @@ BARRIER = CAUSES.add(
 
 # The option premier
 NEEDS_PREMIER = CAUSES.add(
-    "needs-premier", "premier", '"{verb}" is an order of the option premier, which this game lacks.', firm=True
+    "needs-premier", "premier-option", '"{verb}" is an order of the option premier, which this game lacks.', firm=True
 )
 NOT_IN_LINE = CAUSES.add(
     "not-in-line",
@@ -211,7 +211,7 @@ NO_CHARGE_ROUTE = CAUSES.add(
     "no-charge-route",
     "charge-move",
     "{unit} has no way to charge {hex}: it is {distance} away, and the unit has {has} MP.",
-    "Rough ground, friendly infantry, full hexes and the zones of enemy cavalry bar the way.",
+    "Rough or barred ground, friendly infantry, full hexes and the zones of enemy cavalry bar the way.",
 )
 CHARGED_TWICE = CAUSES.add(
     "charged-twice", "grand-charge", "An earlier line already charges {hex}.", "Write: {units} charge {hex}"

@@ -29,7 +29,7 @@ _ONE_HEX_A_TURN = (Formation.CARRE, Formation.UNLIMBERED)
 
 def barrier_refusal(field: Field, unit: Unit, origin: Hex, to: Hex, hexside: str) -> Refusal:
     """The refusal of a step, an assault or a charge across a hexside that bars the unit (lb-own-ground)."""
-    mend = "It is crossed only in road march." if field.ground.is_bridge(hexside) else ""
+    mend = "It is crossed only in road march." if field.ground.has_bridge(origin, to) else ""
     return no.BARRIER(unit=unit.name, hexside=hexside, origin=origin, hex=to, mend=mend)
 
 

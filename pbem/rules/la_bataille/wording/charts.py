@@ -68,7 +68,7 @@ def premier_terms(premier: Premier) -> list[Part]:
     """What the first report says of the option premier, and of any national carré tables."""
     parts: list[Part] = [
         'The option premier is on. Its orders are "form line 1 extend right" (or left), "close", "face 3 on HEX", '
-        '"drag HEX" and "DIVISION force". Its rules are the last chapter of "pbem rules la-bataille".'
+        '"drag HEX" and "DIVISION force". Its rules are listed by "pbem rules la-bataille premier".'
     ]
     if premier.carre:
         parts.append("These nations have their own top rolls for a carre and for disorder, by distance:")

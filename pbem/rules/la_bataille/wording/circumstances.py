@@ -23,7 +23,7 @@ def _way_here(field: Field, unit: Unit) -> str:
         return ""
     if "charge" in unit.marks.done and unit.marks.trail:
         return "charge"
-    return "move" if unit.marks.trail or "extend" in unit.marks.done else ""
+    return "move" if unit.marks.spent and "charge" not in unit.marks.done else ""
 
 
 def _occupant(field: Field, unit: Unit, with_formation: bool = False) -> str:

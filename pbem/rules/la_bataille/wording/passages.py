@@ -234,7 +234,10 @@ def _removed(narrator: DrillNarrator, event: e.Removed) -> Passage:
 def _leader_hit(narrator: DrillNarrator, event: e.LeaderHit) -> Passage:
     fate = f"out for {counted(event.hours, 'hour')}" if event.hours else event.result
     dice = f"rolls {' '.join(map(str, event.rolls))} [{event.rule}]"
-    return Passage(f"{narrator.unit_label(event.unit)} is hit: {fate}.", [dice], consequence=True)
+    combat = narrator.cause_of(event)
+    by = f" by the unmodified roll of {combat.roll}" if isinstance(combat, e.Fired | e.Fought) else ""
+    senior = ", being the senior there" if event.rule == "lb-39i" else ""
+    return Passage(f"{narrator.unit_label(event.unit)} is hit{by}{senior}: {fate}.", [dice], consequence=True)
 
 
 # Charges
