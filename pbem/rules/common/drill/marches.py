@@ -137,14 +137,16 @@ def spread(
     """Each unit's own march, to a free hex near the goal that suits it. A single unit goes to the goal itself.
 
     Units that go `abreast` form a rank across their facing: the one ordered, else toward the nearest enemy, else
-    `heading`.
+    `heading`. Lines that are to extend get every second hex.
     """
     grid, goal = field.grid, march.goals[-1]
     if len(units) < 2 or units[0].is_leader:
         return dict.fromkeys(units, march)
     foe = field.nearest_foe(goal, units[0].side)
     facing = march.facing or (grid.bearing(goal, foe) if foe else heading)
-    free = list(filter(is_free, slots(grid, goal, len(units), facing if abreast else None)))
+    pitch = 2 if march.extend else 1
+    around = slots(grid, goal, pitch * len(units), facing if abreast else None)
+    free = [name for name in around if grid.distance(name, goal) % pitch == 0 and is_free(name)]
     given = share_out(grid, [unit.origin for unit in units], free, lambda index, name: suits(units[index], name))
     return {unit: replace(march, goals=(*march.goals[:-1], given.get(index, goal))) for index, unit in enumerate(units)}
 

@@ -6,7 +6,19 @@ from msgspec.structs import replace
 
 from pbem.board.hexes import Grid
 from pbem.engine.refusals import MALFORMED, Refusal
-from pbem.rules.common.drill.orders import Act, Enter, Face, Follow, Form, Go, Manoeuvre, March, MarchOrder, Move
+from pbem.rules.common.drill.orders import (
+    Act,
+    Enter,
+    Extend,
+    Face,
+    Follow,
+    Form,
+    Go,
+    Manoeuvre,
+    March,
+    MarchOrder,
+    Move,
+)
 
 
 def follows_badly() -> Refusal:
@@ -54,7 +66,7 @@ class MovementClauses:
             return Follow(text=text, escort=self._escort)
         if not self._march and not (of_group and steps):
             return Move(text=text, acts=tuple(acts))
-        if not all(isinstance(act, Go | Form | Face | Enter) for act in acts):
+        if not all(isinstance(act, Go | Form | Face | Enter) or _is_extension(act) for act in acts):
             raise MALFORMED(what="A march can end only with a formation and a facing.", hint="")
         goals = tuple(act.to for act in acts if isinstance(act, Go))
         march = self._march or March(goals=goals, formation=_last_formation(acts[: steps[0]]))
@@ -63,8 +75,14 @@ class MovementClauses:
                 march = replace(march, deploy=act.formation, facing=act.facing)
             elif isinstance(act, Face):
                 march = replace(march, facing=act.facing or grid.bearing(march.goals[-1], act.toward or ""))
+            elif isinstance(act, Extend):
+                march = replace(march, extend=act.side)
         enter = next((act.at for act in acts if isinstance(act, Enter)), None)
         return MarchOrder(text=text, march=march, enter=enter, lasting=self._march is not None)
+
+
+def _is_extension(act: Act) -> bool:
+    return isinstance(act, Extend) and act.side is not None
 
 
 def _last_formation(acts: Sequence[Act]) -> str | None:

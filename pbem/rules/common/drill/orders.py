@@ -85,8 +85,9 @@ class March(_Part, frozen=True, kw_only=True):
     goals: Annotated[tuple[Hex, ...], Meta(min_length=1)]
     formation: str | None = None
     deploy: str | None = None
-    """The formation to take on arrival; `facing` is the facing to take then."""
+    """The formation to take on arrival; `facing` is the facing to take then, and `extend` the side for a wing."""
     facing: Hour | None = None
+    extend: Side | None = None
     safely: bool = False
     """Whether it keeps out of enemy zones and the fire of known guns."""
 

@@ -57,6 +57,8 @@ def _tell_if_ended(field: Field, unit: Unit, rest: Remainder) -> None:
 
 def _make_march(field: Field, order: MarchOrder) -> list[str]:
     """Set an order's units on their march, and return the notes for a receipt."""
+    if order.march.extend and not field.premier:
+        raise no.NEEDS_PREMIER(verb="extend")
     able = obeying(field.play, order, field.named(order.units), lambda unit: must_be_free(field, unit, order))
     units, notes = attach_leaders(field, able)
     advice = advice_on(field, units, order)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.drill.marches import Marcher, caution_of, spread
-from pbem.rules.common.drill.orders import March
+from pbem.rules.common.drill.orders import March, Side
 from pbem.rules.common.hex.caution import Caution
 from pbem.rules.common.hex.marches import Goals, along_goals
 from pbem.rules.la_bataille.fire.volleys import bears
@@ -15,6 +15,7 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.routes import can_stop, cheapest, explore, squared_up
+from pbem.rules.la_bataille.movement.stacking import fits
 from pbem.rules.la_bataille.movement.stances import Deed, Stance
 from pbem.rules.la_bataille.movement.steps import Mover
 from pbem.rules.la_bataille.movement.zones import zone_holders
@@ -41,7 +42,7 @@ def own_marches(field: Field, units: Sequence[Unit], march: March) -> dict[Unit,
         units,
         march,
         heading=grid.bearing(march.goals[-2] if len(march.goals) > 1 else nearest, goal),
-        abreast=(march.deploy or march.formation) in CORNER_FACING,
+        abreast=(march.deploy or march.formation) in CORNER_FACING or bool(march.extend),
         suits=suits,
         is_free=lambda name: not field.foes(name, side) and all(unit in units for unit in field.troops(name, side)),
     )
@@ -80,24 +81,38 @@ class MarchPlanner(Marcher[Unit, Stance]):
     def deployed(self, end: Stance, march: March) -> Stance | None:
         mover = self.mover
         formation = _adapted(mover.unit, march.deploy, moving=False)
-        ways = self._changed(end, formation, march.facing) or self._changed(end, None, march.facing)
+        change = self._ways_to_change if march.extend else self._changed
+        ways = change(end, formation, march.facing) or change(end, None, march.facing)
         ready = cheapest(mover, ways) if ways else end
         if not march.facing:
             ready = squared_up(mover, ready)
+        if march.extend:
+            ready = self._extended(ready, march.extend)
         if can_stop(mover, ready):
             return ready
         return None if ready.spent > mover.allowance and end.path() else end
 
-    def _changed(self, stance: Stance, formation: Formation | None, facing: int | None = None) -> list[Stance]:
+    def _extended(self, stance: Stance, side: Side) -> Stance:
+        """The stance with a wing on that side, unless the unit is too weak for one or has no room for it."""
+        mover = self.mover
+        try:
+            long = mover.extend(stance, side)
+        except Refusal:
+            return stance
+        return long if fits(mover.field, mover.unit, long.at, long.formation, wing=long.wing) else stance
+
+    def _ways_to_change(self, stance: Stance, formation: Formation | None, facing: int | None) -> list[Stance]:
         """The ways to take a formation, or none if the ground or the unit's state forbids it."""
         try:
             to = formation or stance.formation
-            ways = self.mover.changes(stance, to, squared(to, facing) if facing else None)
+            return self.mover.changes(stance, to, squared(to, facing) if facing else None)
         except Refusal:
             return []
-        return [
-            thin for way in ways for thin in (self.mover.extensions(way) if self.mover.is_too_thick(way) else [way])
-        ]
+
+    def _changed(self, stance: Stance, formation: Formation | None, facing: int | None = None) -> list[Stance]:
+        """The ways to take a formation, in which skirmishers that need two hexes extend to either side."""
+        mover, ways = self.mover, self._ways_to_change(stance, formation, facing)
+        return [thin for way in ways for thin in (mover.extensions(way) if mover.is_too_thick(way) else [way])]
 
     def _setting_out(self, start: Stance, march: March) -> list[Stance]:
         """The ways to take the formation for the march, which must be one that can move."""

@@ -62,6 +62,8 @@ class _Whims:
             if self.foes and self.sometimes(20):
                 verb, goal = (self.random.choice(["march", "move"]), self.near(self.random.choice(self.foes).hex, 3))
                 how = self.random.choice(["", " in column", " in line", " in road", " then form line", " then face 6"])
+                if self.field.premier and how.endswith("line"):
+                    how += self.perhaps(" extend left", 50)
                 yield f"{group} {verb} to {goal}{how}"
         yield from (order for order in ("all fire", "all assault") if self.sometimes(60))
         if self.sometimes(8):
