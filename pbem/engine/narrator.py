@@ -121,7 +121,3 @@ class Narrator(ABC):
     def marching_units(self) -> list[str]:
         """The ids of the reader's units that go on with an earlier turn's order until told to `halt`."""
         return []
-
-    @abstractmethod
-    def unit_options(self, unit: str) -> list[Section]:
-        """Where the reader's unit with this id can go, and what it can attack."""

@@ -37,6 +37,7 @@ from pbem.engine.views import View
 
 if TYPE_CHECKING:
     from pbem.engine.scene import Scene
+    from pbem.engine.unit_options import Choice, UnitOptions
 
 P = TypeVar("P")
 K = TypeVar("K")
@@ -251,6 +252,19 @@ class RuleSet(ABC, Generic[P, K, F]):
         """What a map of the view shows, from the rule set's `picture.py`."""
         scene: Scene = self._module("picture").scene(view)
         return scene
+
+    def unit_options(self, field: F, unit: str) -> "UnitOptions":
+        """What the reader's unit with this id may be told, by the rule set's `unit_options.py`."""
+        options: UnitOptions = self._module("unit_options").unit_options(field, unit)
+        return options
+
+    def formation_choices(self, field: F) -> "list[Choice]":
+        """What any of the reader's formations may be told as a whole."""
+        return list(self._module("unit_options").formation_choices(field))
+
+    def army_choices(self, field: F) -> "list[Choice]":
+        """What `all` may be told."""
+        return list(self._module("unit_options").army_choices(field))
 
     def draft(self, view: View[K, Event], style: str, stream: Random) -> list[str]:
         """A computer player's lines, from the rule set's `players/purposeful.py` or `players/random.py`."""

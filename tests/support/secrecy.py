@@ -12,6 +12,7 @@ from pbem.engine.visibility import view_of
 from pbem.notation.blocks import statements
 from pbem.reports.layout import as_text
 from pbem.reports.log import log
+from pbem.reports.moves import worded
 from pbem.reports.receipt import Receipt, receipt
 from pbem.reports.report import report_text
 
@@ -23,7 +24,7 @@ def all_he_gets(rules, state, events, sheets, seat, probes=()):
     """The view, report and form, log, `moves`, both computer players, and receipts for good and bad lines."""
     view = view_of(rules, state, events, sheets, seat, SEAL)
     public = view_of(rules, state, events, sheets, PUBLIC, SEAL)
-    narrator = rules.narrator(view)
+    field = rules.imagined_field(view)
     ready = [
         piece.id for piece in rules.pieces_in(view.known, view.place) if piece.id in seat.units and not piece.absence
     ]
@@ -31,7 +32,7 @@ def all_he_gets(rules, state, events, sheets, seat, probes=()):
         "view": encode(view),
         "report": report_text(rules, view),
         "log": as_text(log(rules, [view, public], (), ())),
-        "moves": [as_text(narrator.unit_options(unit)) for unit in ready[:3]],
+        "moves": [as_text(worded(rules.unit_options(field, unit))) for unit in ready[:3]],
     }
     drafts = [rules.draft(view, style, Random(1)) for style in STYLES] if seat.name in view.awaited else []
     for number, lines in enumerate([*drafts, probes]):

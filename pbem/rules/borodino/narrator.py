@@ -5,10 +5,7 @@ from typing import ClassVar
 
 from pbem.engine.narrator import Passages
 from pbem.engine.prose import Passage
-from pbem.engine.refusals import Refusal
 from pbem.rules.borodino import events as e
-from pbem.rules.borodino.charges import ChargeOrder, charge_route
-from pbem.rules.borodino.combat import BorodinoAttacks
 from pbem.rules.borodino.position import CHARGES, LONG_RANGE, Field
 from pbem.rules.borodino.refusals import CAUSES
 from pbem.rules.common.odds_table.model.tables import Result
@@ -61,7 +58,6 @@ def _combined(narrator: OddsTableNarrator, event: e.Combined) -> Passage:
 
 class BorodinoNarrator(OddsTableNarrator):
     field: Field
-    attacks_type = BorodinoAttacks
     passages = PASSAGES
     causes = CAUSES
     reasons: ClassVar[Mapping[str, str]] = {**OddsTableNarrator.reasons, "gibson-1.6": "to the canister"}
@@ -83,12 +79,3 @@ class BorodinoNarrator(OddsTableNarrator):
                 yield f"charging {charge.target}"
             elif unit.at == charge.target and charge.square:
                 yield "in square"
-
-    def attacks_open(self, unit: Unit) -> Iterator[Passage]:
-        yield from super().attacks_open(unit)
-        for foe in self.field.on_map(self.setting.opponent(unit.side)):
-            try:
-                route = charge_route(self.field, unit, ChargeOrder(target=foe.hex))
-            except Refusal:
-                continue
-            yield Passage(f"Charge {foe.name} at {foe.at} via {' '.join(route.path)}")

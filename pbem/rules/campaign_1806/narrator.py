@@ -7,7 +7,6 @@ from pbem.engine.narrator import Passages
 from pbem.engine.prose import Part, Passage, agreeing, listing
 from pbem.engine.views import AnyView
 from pbem.rules.campaign_1806 import events as e
-from pbem.rules.campaign_1806.combat import CampaignAttacks
 from pbem.rules.campaign_1806.command import COMMAND, initiative_of, mark_command
 from pbem.rules.campaign_1806.position import ARTILLERY_TABLE, Field, Hit, Knowledge, net_score
 from pbem.rules.campaign_1806.refusals import CAUSES
@@ -64,7 +63,6 @@ def _reorganised(narrator: OddsTableNarrator, event: e.Reorganised) -> Passage:
 class CampaignNarrator(OddsTableNarrator):
     field: Field
     known: Knowledge
-    attacks_type = CampaignAttacks
     passages = PASSAGES
     causes = CAUSES
     reasons: ClassVar[Mapping[str, str]] = {

@@ -15,6 +15,8 @@ _KEY = (
     "The figure over a town counts an army's blocks. A block shows its name, arm and strength. On a battle board, "
     "blocks that have engaged stand in their enemy's column. Flags mark the Allies' supply towns."
 )
+FAR_RESERVE, FAR_LINE, NEAR_LINE, NEAR_RESERVE = range(4)
+"""The ranks of a battle board, from the top."""
 Posted = tuple[Counter, str, bool]
 """A counter, its post in a battle, and whether it has gone forward."""
 

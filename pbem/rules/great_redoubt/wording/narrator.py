@@ -2,22 +2,17 @@
 
 from functools import cached_property
 
-from pbem.engine.prose import Part, Passage, Section, Table
+from pbem.engine.prose import Section
 from pbem.rules.common.drill.narrator import DrillNarrator
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
-from pbem.rules.great_redoubt.combat.fire import bears
-from pbem.rules.great_redoubt.combat.hits import fire_share, prospects
 from pbem.rules.great_redoubt.command.obedience import mark_command
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.knowledge import Knowledge
 from pbem.rules.great_redoubt.model.orders import ENTRY, REACTION, SET_UP
 from pbem.rules.great_redoubt.model.refusals import CAUSES
-from pbem.rules.great_redoubt.model.units import SIDES, Formation, State, Unit, opponent
-from pbem.rules.great_redoubt.movement.moves import reach_of
+from pbem.rules.great_redoubt.model.units import SIDES, Unit
 from pbem.rules.great_redoubt.wording import situation
 from pbem.rules.great_redoubt.wording.passages import PASSAGES
-
-_TO_MOVE = {Formation.UNLIMBERED: Formation.LIMBERED, Formation.SQUARE: Formation.COLUMN}
 
 
 class UmpireNarrator(DrillNarrator):
@@ -67,25 +62,3 @@ class UmpireNarrator(DrillNarrator):
             elif unit.expected and unit.flanking and self.known.flank and self.known.flank.ready:
                 notes.append((unit.name, f"{unit.arm}, may enter"))
         return notes
-
-    def unit_options(self, unit: str) -> list[Section]:
-        field = self.field
-        own = field.units[unit]
-        if not own.at or own.order is not State.GOOD:
-            return [Section(own.name, [f"It is {own.order if own.at else 'not on the map'}."])]
-        first = _TO_MOVE.get(own.formation)
-        by_cost: dict[int, list[str]] = {}
-        for name, way in sorted(reach_of(field, own, first).items()):
-            by_cost.setdefault(way.spent, []).append(f"{name}*" if way.halted else name)
-        rows = [(str(cost), " ".join(names)) for cost, names in sorted(by_cost.items())]
-        heading = "Hexes (* must stop there)"
-        if first:
-            heading += f", once {first}"
-        parts: list[Part] = [Table(("MF", heading), rows) if rows else "It can reach no other hex."]
-        for name in sorted({foe.hex for foe in field.on_map(opponent(own.side))}):
-            if bears(field, own, name):
-                top = field.foes(name, own.side)[0]
-                parts.append(
-                    Passage(f"Fire on {top.name} at {name}. {prospects(field, [fire_share(field, own, top)])}")
-                )
-        return [Section(f"{own.name}, at {own.at} {situation.stance_of(own)}, with {own.move} MF", parts)]

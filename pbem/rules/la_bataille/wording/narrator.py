@@ -15,7 +15,6 @@ from pbem.rules.la_bataille.wording import situation
 from pbem.rules.la_bataille.wording.chains import Chains
 from pbem.rules.la_bataille.wording.passages import PASSAGES
 from pbem.rules.la_bataille.wording.phrases import posture
-from pbem.rules.la_bataille.wording.unit_options import unit_options
 
 
 class BattleNarrator(DrillNarrator):
@@ -72,6 +71,3 @@ class BattleNarrator(DrillNarrator):
         if not (facts or unit.is_leader or unit.in_carre):
             facts = [f"front {' '.join(front_hexes(self.field.grid, unit))}"]
         return ", ".join([f"{situation.hexes_of(unit)} {situation.stance_of(unit)}".strip(), *facts])
-
-    def unit_options(self, unit: str) -> list[Section]:
-        return unit_options(self.field, self.field.units[unit])

@@ -85,6 +85,13 @@ def rehearse_retreat(field: Field, order: Retreat) -> Rehearsed:
     return _rehearsed(field, order, deed)
 
 
+def fire_note(field: Field, block: Block) -> str:
+    """What a block needs to hit, and its chance."""
+    needs = die_needed(way_of_firing(field, block)[1], targets_of(field, block)[0])
+    chance = round(100 * (1 - ((needs - 1) / 6) ** block.strength))
+    return f"{block.name}: {counted(block.strength, 'die', 'dice')} needing {needs}; {chance}% for a hit or more."
+
+
 def rehearse_fight(field: Field, order: Fight) -> Rehearsed:
     def deed(block: Block) -> str:
         must_be_able(field, block, order.deeds)
@@ -93,10 +100,7 @@ def rehearse_fight(field: Field, order: Fight) -> Rehearsed:
         if Deed.FIRE not in order.deeds:
             where = f"in the enemy's {block.post}" if block.forward else f"in your {block.post}"
             return f"{block.name}: {where}, in square." if block.square else f"{block.name}: {where}."
-        target = targets_of(field, block)[0]
-        needs = die_needed(way_of_firing(field, block)[1], target)
-        chance = round(100 * (1 - ((needs - 1) / 6) ** block.strength))
-        return f"{block.name}: {counted(block.strength, 'die', 'dice')} needing {needs}; {chance}% for a hit or more."
+        return fire_note(field, block)
 
     return _rehearsed(field, order, deed)
 

@@ -1,14 +1,13 @@
 """What a commander may do now: the advice in his report, the notes on his form, and `moves`."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
-from pbem.engine.prose import Part, Passage, Section, Table, counted, listing
+from pbem.engine.prose import Passage, Section, counted, listing
 from pbem.rules.napoleon.battle.manoeuvres import deeds_open
 from pbem.rules.napoleon.battle.reinforcements import may_join
 from pbem.rules.napoleon.campaign.set_up import town_limit, zone_of
 from pbem.rules.napoleon.corrections import VICTOR_REINFORCES
-from pbem.rules.napoleon.model.blocks import Block, Post, Town, strongest_first
+from pbem.rules.napoleon.model.blocks import Block, Post, strongest_first
 from pbem.rules.napoleon.model.field import Field
 from pbem.rules.napoleon.model.orders import (
     COMBAT,
@@ -21,8 +20,6 @@ from pbem.rules.napoleon.model.orders import (
     spelled,
 )
 from pbem.rules.napoleon.model.position import Battle, is_night
-from pbem.rules.napoleon.movement import routes
-from pbem.rules.napoleon.wording.battle_board import board
 from pbem.rules.napoleon.wording.passages import in_brief
 from pbem.rules.napoleon.wording.situation import ROAD_KEY, lots, roads_from
 
@@ -94,39 +91,17 @@ def _battle_notes(field: Field, battle: Battle, mine: Sequence[Block]) -> Iterat
     there = strongest_first(block for block in mine if block.at == battle.town)
     yield f"At {battle.town}", "-" * 20
     for block in sorted(there, key=lambda block: list(Post).index(block.post or Post.RESERVE)):
-        yield block.name, _in_battle(field, block)
-    for town, _, lot in lots(block for block in mine if _may_reinforce(field, block, battle)):
+        yield block.name, in_battle(field, block)
+    for town, _, lot in lots(block for block in mine if may_reinforce(field, block, battle)):
         yield f"From {town}", f"one may reinforce: {', '.join(block.name for block in lot)}"
 
 
-def _in_battle(field: Field, block: Block) -> str:
+def in_battle(field: Field, block: Block) -> str:
     text = ", ".join(filter(None, (in_brief(block), block.post, "engaged" if field.engaged_with(block) else "")))
     fighting = field.play.place.phase in (RETREAT, COMBAT) and block.side == field.side
     deeds = ", ".join(spelled([deed]) for deed in deeds_open(field, block)) if fighting else ""
     return f"{text}: {deeds.replace(', deploy ', '|')}" if deeds else text
 
 
-def _may_reinforce(field: Field, block: Block, battle: Battle) -> bool:
+def may_reinforce(field: Field, block: Block, battle: Battle) -> bool:
     return field.play.place.phase in (RETREAT, COMBAT, REINFORCEMENT) and may_join(field, block, battle)
-
-
-def unit_options(field: Field, block: Block) -> list[Section]:
-    title = f"{block.name}, {in_brief(block)}" + (f", at {block.at}" if block.at else "")
-    if block.unplaced:
-        return [Section(title, [f"It may be placed in {', '.join(zone_of(field.setting, block.army))}."])]
-    if battle := field.battle_at(block.at):
-        return [Section(title, [f"In battle: {_in_battle(field, block)}."]), board(field, battle, block.side)]
-    if field.position.battles:
-        near = listing((b.town for b in field.position.battles if _may_reinforce(field, block, b)), "or")
-        return [Section(title, [f"It may reinforce {near}." if near else "It can join no battle now."])]
-    paths = sorted(routes.reach(field, block, forced=True).values(), key=lambda path: (len(path), path[-1]))
-    table: Part = Table(("By", "To", "Road takes", ""), [_way(field, block, path) for path in paths])
-    return [Section(title, [table if paths else "It can go nowhere."])]
-
-
-def _way(field: Field, block: Block, path: Sequence[Town]) -> tuple[str, ...]:
-    notes = [f"via {' '.join(path[1:-1])}"] if len(path) > 2 else []
-    if foes := field.foes(path[-1], block.side):
-        notes.append(f"attacks {counted(len(foes), 'block')}")
-    room = min(routes.road_limit(field, a, b, block.side) for a, b in pairwise(path))
-    return "force" if len(path) - 1 > routes.range_of(field, block) else "move", path[-1], str(room), ", ".join(notes)

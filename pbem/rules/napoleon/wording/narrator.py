@@ -70,6 +70,3 @@ class CampaignNarrator(Narrator):
 
     def form_notes(self) -> list[tuple[str, str]]:
         return list(advice.form_notes(self.field, self._mine))
-
-    def unit_options(self, unit: str) -> list[Section]:
-        return advice.unit_options(self.field, self.field.blocks[unit])

@@ -1,34 +1,29 @@
 """An odds-table game's side of a report, for one view."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msgspec.structs import replace
 
 from pbem.board.hexmap import CLEAR
 from pbem.engine.events import Outcome, PhaseBegan
 from pbem.engine.narrator import Narrator
-from pbem.engine.prose import Part, Passage, Section, Table, listing
-from pbem.engine.refusals import Refusal
-from pbem.rules.common.odds_table.combat.attacks import Attacks
+from pbem.engine.prose import Part, Section, Table, listing
 from pbem.rules.common.odds_table.model.events import Lost
 from pbem.rules.common.odds_table.model.field import Field
-from pbem.rules.common.odds_table.model.plan import Attack
 from pbem.rules.common.odds_table.model.position import Knowledge, Position, Setting, Tally
 from pbem.rules.common.odds_table.model.units import Unit
-from pbem.rules.common.odds_table.movement.routes import Mover, points
 from pbem.rules.common.odds_table.turn.victory import DESTRUCTION, NO_LEAD, is_met, terms_of
 from pbem.rules.common.odds_table.wording import situation
 from pbem.rules.common.odds_table.wording.receipts import march_manner
 
 
 class OddsTableNarrator(Narrator):
-    """The names, rosters and options of an odds-table game. A rule set's subclass adds its own remarks."""
+    """The names and rosters of an odds-table game. A rule set's subclass adds its own remarks."""
 
     known: Knowledge
     field: Field
-    attacks_type: Callable[[Any], Attacks]
     reasons: ClassVar[Mapping[str, str]] = {"exchange": "in the exchange"}
     """By the rule that an event cites, the words that say why a unit is lost, falls back or must advance."""
 
@@ -169,32 +164,3 @@ class OddsTableNarrator(Narrator):
 
     def marching_units(self) -> list[str]:
         return [unit.id for unit in self._mine if unit.march]
-
-    def unit_options(self, unit: str) -> list[Section]:
-        own = self.field.units[unit]
-        sections = [Section(f"{own.name}, at {own.at or own.entry}, with {own.move} MP", self._reach(own))]
-        if own.at and not self.field.is_night and (attacks := list(self.attacks_open(own))):
-            sections.append(Section("From where it stands", attacks))
-        return sections
-
-    def _reach(self, unit: Unit) -> list[Part]:
-        mover = Mover(self.field, unit)
-        try:
-            mover.must_be_free()
-        except Refusal as refusal:
-            return [refusal.reason]
-        by_cost: dict[int, list[str]] = {}
-        for name, trail in mover.reach().items():
-            zone = "*" if name in mover.zones else ""
-            friends = "+" if self.field.stack(name) else ""
-            by_cost.setdefault(trail.spent, []).append(f"{name}{zone}{friends}")
-        rows = [(points(cost), " ".join(sorted(names))) for cost, names in by_cost.items()]
-        key = "* in an enemy zone: it stops there, and must attack; + joins friends"
-        return [Table(("MP", "Hexes"), rows), key] if rows else ["It can reach no other hex."]
-
-    def attacks_open(self, unit: Unit) -> Iterator[Passage]:
-        """Each attack that a unit could make alone from where it stands, with its forecast."""
-        attacks, foes = self.attacks_type(self.field), self.field.on_map(self.setting.opponent(unit.side))
-        for name in sorted({foe.hex for foe in foes if foe.strength}):
-            if not attacks.fault(unit, [name]):
-                yield Passage(f"Attack {attacks.foe_at(name)}", attacks.forecast(Attack((unit,), (name,))))
