@@ -108,6 +108,10 @@ class Narrator(ABC):
     def briefing(self) -> list[Section]:
         """What the first report says of the scenario."""
 
+    def main_tables(self) -> list[Section]:
+        """This game's costs of terrain and its main tables, unless the briefing has them."""
+        return []
+
     @abstractmethod
     def situation(self) -> list[Section]:
         """What every report says of the position: the roster, the enemy in sight, the score."""

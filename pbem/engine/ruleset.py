@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from msgspec import UNSET, Struct, convert
 from msgspec.structs import asdict
 
+from pbem.engine.bulletin import Bulletin
 from pbem.engine.corrections import FIRST_VERSION, Correction
 from pbem.engine.documents.faults import Faults
 from pbem.engine.documents.tables import plain_data
@@ -247,6 +248,11 @@ class RuleSet(ABC, Generic[P, K, F]):
     def narrator(self, view: View[K, Event]) -> Narrator:
         """The wording of a view."""
         return self.narrator_type(view, partial(self.imagined_field, view))
+
+    def bulletin(self, view: View[K, Event]) -> Bulletin:
+        """What the view's step came to, from the rule set's `bulletin.py`."""
+        bulletin: Bulletin = self._module("bulletin").bulletin(view)
+        return bulletin
 
     def scene(self, view: View[K, Event]) -> "Scene":
         """What a map of the view shows, from the rule set's `picture.py`."""

@@ -1,6 +1,8 @@
 """Events as a narrative, under the phases in which they happened."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+
+from msgspec import Struct
 
 from pbem import rules as rule_sets
 from pbem.engine import events as e
@@ -16,18 +18,47 @@ def result(outcome: e.Outcome, narrator: Narrator) -> str:
     return f"The {outcome.winner.capitalize()} side wins {how}." if outcome.winner else f"The game is drawn {how}."
 
 
-def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bool] = lambda _: True) -> Iterator[Part]:
-    heading, shown, last = "", "", None
+class Told(Struct, frozen=True):
+    """One event in words, with the heading of its phase."""
+
+    event: e.Event
+    heading: str
+    passage: Passage
+
+
+def story_of(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bool] = lambda _: True) -> Iterator[Told]:
+    heading, last = "", None
     for event in view.events:
         if isinstance(event, e.PhaseBegan):
             heading = f"{narrator.phase_name(event)} ({narrator.turn_name(event.turn)})"
         elif wanted(event):
-            if heading != shown:
-                yield (shown := heading)
             passage = _passage(event, view, narrator)
             if not (isinstance(event, e.Lapsed) and passage == last):  # one line may lapse for several units
-                yield passage
+                yield Told(event, heading, passage)
             last = passage
+
+
+def episodes(story: Iterable[Told]) -> list[list[Told]]:
+    """A story in runs, each of one event and those of its phase that follow from it."""
+    found: list[list[Told]] = []
+    for told in story:
+        if found and told.passage.consequence and told.heading == found[-1][0].heading:
+            found[-1].append(told)
+        else:
+            found.append([told])
+    return found
+
+
+def under_headings(story: Iterable[Told]) -> Iterator[Part]:
+    shown = ""
+    for told in story:
+        if told.heading != shown:
+            yield (shown := told.heading)
+        yield told.passage
+
+
+def happenings(view: AnyView, narrator: Narrator, wanted: Callable[[e.Event], bool] = lambda _: True) -> Iterator[Part]:
+    return under_headings(story_of(view, narrator, wanted))
 
 
 def _passage(event: e.Event, view: AnyView, narrator: Narrator) -> Passage:

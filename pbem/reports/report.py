@@ -2,16 +2,20 @@
 
 from collections.abc import Iterator
 
-from pbem.engine.events import PhaseBegan
+from pbem.engine.events import PhaseBegan, Replaced
 from pbem.engine.narrator import Narrator
 from pbem.engine.place import SET_UP
 from pbem.engine.prose import Part, Passage, Section, Table, Verbatim, listing
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
+from pbem.reports.account import account
+from pbem.reports.brief import brief
 from pbem.reports.form import form
-from pbem.reports.happenings import happenings, result
+from pbem.reports.happenings import result, story_of
 from pbem.reports.hosting import conduct_notes, dice_notes
 from pbem.reports.layout import as_text, wrapped
+
+IN_BRIEF = "In brief"
 
 
 def state_of_play(rules: AnyRules, view: AnyView, narrator: Narrator) -> str:
@@ -53,7 +57,7 @@ def _standing_orders(rules: AnyRules, view: AnyView) -> Iterator[Section]:
         Passage(entry.text if entry.commander == view.reader.name else f"{entry.text} ({entry.commander})")
         for entry in view.standing
     ]
-    if view.seal.step == 0:
+    if has_briefing(view):
         parts.append('These answer for you in the enemy\'s turn. Write "standing UNIT ..." or "standing all ...".')
         parts.append(Table(("Standing order", "Default"), [(topic.usage, topic.default) for topic in rules.topics]))
     if parts:
@@ -63,7 +67,7 @@ def _standing_orders(rules: AnyRules, view: AnyView) -> Iterator[Section]:
 def _proof(view: AnyView) -> Section:
     seal, dice = view.seal, view.seal.dice
     entries = {
-        "The judge's signing key:": seal.signer if seal.step == 0 else "",
+        "The judge's signing key:": seal.signer if has_briefing(view) else "",
         "SHA-256 of this step's snapshot:": seal.snapshot,
         "SHA-256 of your previous view:": seal.previous_view,
         "This step's dice key:": dice.key,
@@ -73,13 +77,26 @@ def _proof(view: AnyView) -> Section:
     return Section("Proof", [*dice_notes(seal), Verbatim(lines)])
 
 
+def has_briefing(view: AnyView) -> bool:
+    """Whether a report may be the first that its reader gets."""
+    seated = (event.commander for event in view.events if isinstance(event, Replaced))
+    return view.seal.step == 0 or view.reader.name in seated
+
+
+def briefing(narrator: Narrator) -> list[Section]:
+    """What a newcomer must know of the scenario, its ground and its tables."""
+    return [*narrator.briefing(), *narrator.main_tables()]
+
+
 def report(rules: AnyRules, view: AnyView) -> list[Section]:
-    narrator = rules.narrator(view)
+    narrator, bulletin = rules.narrator(view), rules.bulletin(view)
+    story = list(story_of(view, narrator))
     sections = [_opening(rules, view, narrator)]
-    if view.seal.step == 0:
-        sections += narrator.briefing()
-    if story := list(happenings(view, narrator)):
-        sections.append(Section("What happened", story))
+    if story:
+        sections.append(Section(IN_BRIEF, brief(view, bulletin, story)))
+    if has_briefing(view):
+        sections += briefing(narrator)
+    sections += account(bulletin, story)
     sections += narrator.situation()
     sections += _standing_orders(rules, view)
     if view.seal.snapshot:

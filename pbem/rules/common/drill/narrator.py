@@ -32,6 +32,11 @@ class _Knowledge(Protocol):
     def sightings(self) -> Sequence[SeenTroops]: ...
 
 
+def front_note(hexes: Sequence[str] | None) -> str:
+    """What the order form says of the hexes in front of a unit; None stands for a unit that faces every way."""
+    return "front all round" if hexes is None else f"front {' '.join(hexes) or 'off the map'}"
+
+
 class DrillNarrator(Narrator):
     """The names of turns, phases and units in a game with drill."""
 

@@ -83,6 +83,10 @@ class Field(DrillField[Unit]):
         hours = self.grid.hexsides_toward(unit.hex, name)
         return unit.formation in ALL_ROUND or any(hours_apart(unit.facing, hour) <= 2 for hour in hours)
 
+    def front_of(self, unit: Unit) -> list[Hex]:
+        """The hexes next to a unit that lie to its front."""
+        return [near for near in self.grid.neighbours(unit.hex).values() if self.faces(unit, near)]
+
     def zone_holders(self, name: Hex, side: str) -> list[Unit]:
         """The enemies of `side` whose zone of control covers a hex (zone)."""
         return [

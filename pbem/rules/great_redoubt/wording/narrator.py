@@ -3,15 +3,16 @@
 from functools import cached_property
 
 from pbem.engine.prose import Section
-from pbem.rules.common.drill.narrator import DrillNarrator
+from pbem.rules.common.drill.narrator import DrillNarrator, front_note
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
 from pbem.rules.great_redoubt.command.obedience import mark_command
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.knowledge import Knowledge
 from pbem.rules.great_redoubt.model.orders import ENTRY, REACTION, SET_UP
 from pbem.rules.great_redoubt.model.refusals import CAUSES
-from pbem.rules.great_redoubt.model.units import SIDES, Unit
+from pbem.rules.great_redoubt.model.units import ALL_ROUND, SIDES, Unit
 from pbem.rules.great_redoubt.wording import situation
+from pbem.rules.great_redoubt.wording.main_tables import main_tables
 from pbem.rules.great_redoubt.wording.passages import PASSAGES
 
 
@@ -36,6 +37,9 @@ class UmpireNarrator(DrillNarrator):
     def briefing(self) -> list[Section]:
         return situation.briefing(self.field)
 
+    def main_tables(self) -> list[Section]:
+        return main_tables(self.known.setting.tables)
+
     def situation(self) -> list[Section]:
         field, reader = self.field, self.view.reader
         setting_up = self.view.place.phase == SET_UP and reader.name in self.view.awaited
@@ -58,6 +62,8 @@ class UmpireNarrator(DrillNarrator):
         for unit in self._mine:
             if unit.at:
                 facts = [f"{unit.at} {situation.stance_of(unit)}", *situation.conditions(field, unit)]
+                if not unit.is_leader:
+                    facts.insert(1, front_note(None if unit.formation in ALL_ROUND else field.front_of(unit)))
                 notes.append((unit.name, ", ".join(facts)))
             elif unit.expected and unit.flanking and self.known.flank and self.known.flank.ready:
                 notes.append((unit.name, f"{unit.arm}, may enter"))

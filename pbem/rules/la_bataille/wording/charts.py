@@ -7,7 +7,7 @@ from pbem.engine.prose import Part, Passage, Table, figures, grid
 from pbem.rules.la_bataille.model.tables import BARRED, OwnHexside, OwnTerrain, Premier, Tables, standard_tables
 
 
-def _laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:
+def laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:
     if "rows" in table:
         half = 8 if len(table["columns"]) > 10 else 10  # so that a chart fits a narrow page
         for first in range(0, len(table["columns"]), half):
@@ -22,7 +22,7 @@ def _laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:
 
 
 def printed_tables() -> dict[str, list[Table]]:
-    return {name: list(_laid_out(name, table)) for name, table in standard_tables().items()}
+    return {name: list(laid_out(name, table)) for name, table in standard_tables().items()}
 
 
 def _figure(value: object) -> str:

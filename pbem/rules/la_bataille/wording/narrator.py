@@ -4,7 +4,7 @@ from functools import cached_property
 
 from pbem.engine.events import Event
 from pbem.engine.prose import Section
-from pbem.rules.common.drill.narrator import DrillNarrator
+from pbem.rules.common.drill.narrator import DrillNarrator, front_note
 from pbem.rules.common.drill.orders import DEFENSIVE_FIRE
 from pbem.rules.la_bataille.formation.fronts import front_hexes
 from pbem.rules.la_bataille.model.field import Field
@@ -13,6 +13,7 @@ from pbem.rules.la_bataille.model.refusals import CAUSES
 from pbem.rules.la_bataille.model.units import SIDES, Unit
 from pbem.rules.la_bataille.wording import situation
 from pbem.rules.la_bataille.wording.chains import Chains
+from pbem.rules.la_bataille.wording.main_tables import main_tables
 from pbem.rules.la_bataille.wording.passages import PASSAGES
 from pbem.rules.la_bataille.wording.phrases import posture
 
@@ -38,6 +39,9 @@ class BattleNarrator(DrillNarrator):
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.known.setting)
+
+    def main_tables(self) -> list[Section]:
+        return main_tables(self.known.setting.tables)
 
     def situation(self) -> list[Section]:
         field, reader = self.field, self.view.reader
@@ -66,8 +70,8 @@ class BattleNarrator(DrillNarrator):
         return notes
 
     def _on_the_map(self, unit: Unit) -> str:
-        """A unit's hex and stance, with its conditions or, if it has none, its front."""
+        """A unit's hex and stance, with its front and its conditions."""
         facts = list(situation.conditions(self.field, unit))
-        if not (facts or unit.is_leader or unit.in_carre):
-            facts = [f"front {' '.join(front_hexes(self.field.grid, unit))}"]
+        if not unit.is_leader:
+            facts.insert(0, front_note(None if unit.in_carre else front_hexes(self.field.grid, unit)))
         return ", ".join([f"{situation.hexes_of(unit)} {situation.stance_of(unit)}".strip(), *facts])

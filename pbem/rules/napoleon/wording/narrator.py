@@ -13,6 +13,7 @@ from pbem.rules.napoleon.model.position import date_of
 from pbem.rules.napoleon.model.refusals import CAUSES
 from pbem.rules.napoleon.wording import advice, situation
 from pbem.rules.napoleon.wording.battle_board import board
+from pbem.rules.napoleon.wording.main_tables import main_tables
 from pbem.rules.napoleon.wording.passages import PASSAGES
 
 
@@ -51,6 +52,9 @@ class CampaignNarrator(Narrator):
 
     def briefing(self) -> list[Section]:
         return situation.briefing(self.field)
+
+    def main_tables(self) -> list[Section]:
+        return main_tables(self.known.setting.tables)
 
     def situation(self) -> list[Section]:
         field, reader = self.field, self.view.reader
