@@ -29,7 +29,7 @@ _CHAPTERS = {
         "autoplay": "turns",
         "mail": "mail",
     },
-    "Reading a game": {"report": "reports", "map": "pages", "log": "reports", "replay": "pages"},
+    "Reading a game": {"report": "reports", "map": "pages", "log": "reports", "replay": "pages", "summary": "summary"},
     "Stepping in": {
         "extend": "mail",
         "amend": "interventions",

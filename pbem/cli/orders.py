@@ -11,6 +11,7 @@ from pbem.cli.output import say, say_or_write
 from pbem.cli.peeking import look_as, peek_options
 from pbem.cli.shared import order_file, show, style_option
 from pbem.cli.sources import chronicle_at, reader_option, source_argument, view_of_a_commander
+from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.autoplay import drafted_block
@@ -21,6 +22,7 @@ from pbem.judge.view_files import open_view
 from pbem.reports.form import form as order_form
 from pbem.reports.layout import as_text
 from pbem.reports.moves import moves_of
+from pbem.reports.receipt import Receipt
 
 
 def _running(view: AnyView) -> AnyView:
@@ -67,16 +69,32 @@ def moves(source: Path, reader: str | None, unit: str) -> None:
         say(as_text(moves_of(chronicle.rules, view_of_a_commander(chronicle, reader), unit)))
 
 
+def _draw_move(rules: AnyRules, receipt: Receipt, picture: Path) -> None:
+    from pbem.cli.pages import show_map
+    from pbem.reports.figures import move_frame
+    from pbem.reports.sketch import sketch
+
+    if scene := sketch(rules, receipt.view, receipt.checked):
+        show_map(scene, move_frame(rules, receipt.view, scene), picture)
+    else:
+        say(f"These orders show nothing on the map, so {picture} is not written.")
+
+
 @click.command()
 @click.argument("source", metavar="GAME-OR-VIEW", type=PATH)
 @click.argument("file", type=PATH)
+@click.option("--map", "picture", type=PATH, metavar="FILE", help="Also draw the move, as a .png or .svg file.")
 @peek_options
-def check(source: Path, file: Path) -> None:
+def check(source: Path, file: Path, picture: Path | None) -> None:
     """Print the receipt for an order file, but store nothing.
 
     It shows each line as read, with its cost, odds and chances, and every error. No die is rolled. A player
     without the game folder can name his own view.json instead. FILE may be - for standard input.
     """
+    if picture:
+        from pbem.cli.pages import ending_of
+
+        ending_of(picture, ".png", ".svg")
     with open_view(source) if source.is_file() else nullcontext(Game(source)) as judge:
         given = order_file(file)
         if is_mail(given.name, given.data):
@@ -91,4 +109,6 @@ def check(source: Path, file: Path) -> None:
             for each in submission.receipts:
                 look_as(judge, each.view.reader.name)
         show(submission)
+        if picture and submission.receipts:
+            _draw_move(judge.rules if isinstance(judge, Game) else judge[0], submission.receipts[-1], picture)
     sys.exit(0 if submission.sound else 1)

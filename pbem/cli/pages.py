@@ -17,7 +17,7 @@ from pbem.reports.frames import Frame, Wish, frame
 def ending_of(output: Path, *allowed: str) -> str:
     """Insisting on it also keeps a slip of the hand from overwriting a game's own files."""
     if output.suffix.lower() not in allowed:
-        raise click.UsageError(f"The name after -o must end in {' or '.join(allowed)}.")
+        raise click.UsageError(f"The name {output.name} must end in {' or '.join(allowed)}.")
     return output.suffix.lower()
 
 
@@ -75,7 +75,7 @@ def map(
 @click.option("--as", "reader", metavar="COMMANDER", help="Whose eyes to use; umpire shows everything.")
 @peek_options
 def replay(sources: tuple[Path, ...], output: Path, reader: str | None) -> None:
-    """Write the game as one page that steps through map and log.
+    """Write the game as one page that steps through map and log, move by move.
 
     While the game runs, the page holds only what the commander knows, or without --as, what all know. Once it
     is over, the page shows it as each commander saw it and as it really stood. It needs no network.

@@ -6,25 +6,21 @@ import click
 import msgspec
 
 from pbem.cli.arguments import output_option
-from pbem.cli.output import progress, say, say_or_write
+from pbem.cli.output import say, say_or_write
 from pbem.cli.peeking import peek_options
-from pbem.cli.sources import chronicle_at, reader_option, source_argument, sources_argument, view_of_a_reader
+from pbem.cli.sources import (
+    chronicle_at,
+    reader_option,
+    source_argument,
+    sources_argument,
+    view_of_a_reader,
+    views_to_tell,
+)
 from pbem.engine.canonical import encode
 from pbem.engine.seats import UMPIRE
-from pbem.engine.views import AnyView
-from pbem.judge.chronicles import Chronicle
 from pbem.reports.layout import as_text
 from pbem.reports.log import log as turn_log
 from pbem.reports.log import units_called
-
-
-def _views(chronicle: Chronicle, reader: str | None, steps: tuple[int, ...]) -> list[AnyView]:
-    numbers, views = sorted(set(steps)) or chronicle.steps, []
-    with progress("Reading", len(numbers)) as advance:
-        for number in numbers:
-            views.append(chronicle.view(reader, number))
-            advance()
-    return views
 
 
 @click.command()
@@ -76,12 +72,12 @@ def log(
 ) -> None:
     """Print what has happened, step by step.
 
-    Without --as it shows only what every commander knows. Each filter may be repeated. A view covers its own
-    step, so a player names all that he has.
+    Without --as it shows only what every commander knows; or, once the game is over, all but what was said to the
+    umpire alone. Each filter may be repeated. A view covers its own step, so a player names all that he has.
     """
     with chronicle_at(sources, commander) as chronicle:
-        ids = units_called(chronicle.rules, chronicle.view(commander), units)
-        say_or_write(as_text(turn_log(chronicle.rules, _views(chronicle, commander, steps), ids, kinds)), output)
+        ids = units_called(chronicle.rules, views_to_tell(chronicle, commander, chronicle.steps[-1:])[0], units)
+        say_or_write(as_text(turn_log(chronicle.rules, views_to_tell(chronicle, commander, steps), ids, kinds)), output)
 
 
 @click.command()
@@ -98,4 +94,4 @@ def dice(sources: tuple[Path, ...], commander: str | None, steps: tuple[int, ...
 
     with chronicle_at(sources, commander) as chronicle:
         reader = UMPIRE.name if chronicle.view(commander).outcome and not chronicle.owner else commander
-        say(as_text(dice_report(chronicle.rules, _views(chronicle, reader, steps))))
+        say(as_text(dice_report(chronicle.rules, views_to_tell(chronicle, reader, steps))))

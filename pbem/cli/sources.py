@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from pbem.cli.arguments import PATH
+from pbem.cli.output import progress
 from pbem.cli.peeking import look_as
-from pbem.engine.seats import seat_named
+from pbem.engine.seats import UMPIRE, seat_named
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.chronicles import ArchiveChronicle, Chronicle, FolderChronicle, ViewsChronicle
@@ -17,6 +18,7 @@ from pbem.judge.game import Game
 from pbem.judge.view_files import blaming, view_bytes
 from pbem.ledger.archive import is_archive
 from pbem.ledger.records import VIEW
+from pbem.reports.confidences import without_confidences
 
 source_argument = click.argument("source", metavar="GAME-ARCHIVE-OR-VIEW", type=PATH)
 sources_argument = click.argument("sources", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH)
@@ -53,6 +55,18 @@ def chronicle_at(paths: Sequence[Path], reader: str | None) -> Iterator[Chronicl
             yield ArchiveChronicle(archive)
     else:
         yield FolderChronicle(look_as(Game(whole[0]), reader))
+
+
+def views_to_tell(chronicle: Chronicle, reader: str | None, steps: Sequence[int] = ()) -> list[AnyView]:
+    """A reader's views of these steps, or of all. Once a game is over, a spectator is told all but confidences."""
+    is_opened = reader is None and not chronicle.owner and chronicle.view(None).outcome is not None
+    numbers, views = sorted(set(steps)) or chronicle.steps, []
+    with progress("Reading", len(numbers)) as advance:
+        for number in numbers:
+            view = chronicle.view(UMPIRE.name if is_opened else reader, number)
+            views.append(without_confidences(view) if is_opened else view)
+            advance()
+    return views
 
 
 def view_of_a_reader(chronicle: Chronicle, reader: str | None, step: int | None = None) -> AnyView:

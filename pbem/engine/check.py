@@ -75,7 +75,7 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
     wanted = [order for reading in readings for order in reading.orders if isinstance(order, UnitOrder)]
     pauses = (o for i, r in enumerate(readings) for o in r.orders if isinstance(o, Pause) and i not in refused)
     paused = min((rules.phase_index(pause.phase) for pause in pauses), default=len(rules.phases))
-    view = _with_standing_orders(view, [reading for index, reading in enumerate(readings) if index not in refused])
+    view = _with_standing_orders(view, [o for i, r in enumerate(readings) if i not in refused for o in r.orders])
     # A refused line is dropped whole, which may free or strand later ones: go again until none fails.
     while True:
         rehearsal = _Rehearsal(rules, view, [order for order in wanted if order.entry not in refused], paused)
@@ -99,6 +99,15 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
     return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion, rehearsal.warnings)
 
 
+def rehearsed(rules: AnyRules, view: AnyView, checked: Checked) -> tuple[Any, AnyView]:
+    """The imagined field after an awaited commander's accepted lines, and the view that he would have of it."""
+    orders = checked.sheet().orders
+    accepted = [order for order in orders if isinstance(order, UnitOrder)]
+    rehearsal = _Rehearsal(rules, _with_standing_orders(view, orders), accepted, len(rules.phases))
+    rehearsal.run()
+    return rehearsal.outcome()
+
+
 class Checker:
     """Checks orders on one view. It keeps its last verdict, which a receipt and then a step both need."""
 
@@ -108,10 +117,10 @@ class Checker:
         self.check = lru_cache(maxsize=1)(partial(check, rules, view))
 
 
-def _with_standing_orders(view: AnyView, readings: Sequence[Reading]) -> AnyView:
-    """The view with the standing orders of these statements in force, as they will be when the step runs."""
+def _with_standing_orders(view: AnyView, orders: Sequence[Order]) -> AnyView:
+    """The view with the standing orders among these in force, as they will be when the step runs."""
     book = view.standing
-    for order in (order for reading in readings for order in reading.orders if isinstance(order, SetStanding)):
+    for order in (order for order in orders if isinstance(order, SetStanding)):
         book = with_order(book, view.reader.name, order)
     return replace(view, standing=book)
 
@@ -221,6 +230,12 @@ class _Rehearsal(Struct, dict=True):
             if self.refused:
                 return
 
+    def outcome(self) -> tuple[Any, AnyView]:
+        """The field as the pass has left it, and the reader's view of that."""
+        reader = self.view.reader
+        events = [shown for event in self._play.events if (shown := event.shown_to(reader))]
+        return self._field, replace(self.view, known=self.rules.known_to(self._position, reader), events=events)
+
     def _judge(self, orders: Sequence[UnitOrder]) -> None:
         """Judge the conditions of a phase's orders, and note on each line whether it would apply."""
         rules, lines = self.rules, self._lines
@@ -237,7 +252,7 @@ class _Rehearsal(Struct, dict=True):
                     raise PbemError(
                         f"The orders are over the limit of {limits.CONDITIONS} conditions and alternatives."
                     )
-                self._copies[order.entry] = rules.field_of(rules.imagine(known()), self._play)
+                self._copies[order.entry] = rules.field_of(rules.imagine(known()), self._play.muted())
 
     def _try(self, order: UnitOrder) -> None:
         """Rehearse one order. It is refused only if it is sure to fail; otherwise its receipt warns of a lapse."""

@@ -37,7 +37,7 @@ from pbem.engine.standing import Topic
 from pbem.engine.views import View
 
 if TYPE_CHECKING:
-    from pbem.engine.scene import Scene
+    from pbem.engine.scene import Intentions, Scene, Threats
     from pbem.engine.unit_options import Choice, UnitOptions
 
 P = TypeVar("P")
@@ -271,6 +271,16 @@ class RuleSet(ABC, Generic[P, K, F]):
     def army_choices(self, field: F) -> "list[Choice]":
         """What `all` may be told."""
         return list(self._module("unit_options").army_choices(field))
+
+    def threats(self, view: View[K, Event]) -> "Threats":
+        """The fronts and zones of a commander's enemy, from the rule set's `overlays.py`."""
+        threats: Threats = self._module("overlays").threats(self.imagined_field(view), view.reader.side)
+        return threats
+
+    def intentions(self, field: F) -> "Intentions":
+        """What the orders that were rehearsed on a field aim at, from the rule set's `overlays.py`."""
+        intentions: Intentions = self._module("overlays").intentions(field)
+        return intentions
 
     def draft(self, view: View[K, Event], style: str, stream: Random) -> list[str]:
         """A computer player's lines, from the rule set's `players/purposeful.py` or `players/random.py`."""

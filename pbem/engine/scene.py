@@ -38,6 +38,8 @@ class Counter(Struct, frozen=True, kw_only=True):
     """The nation whose emblem it bears: for leaders, and for blocks that belong to one of several armies."""
     count: int = 1
     """How many hidden pieces it stands for."""
+    id: str = ""
+    """The id of its unit, if the reader knows it."""
     wing: str = ""
     """The second hex of a piece that stands in two."""
     is_wing: bool = False
@@ -49,12 +51,52 @@ class Deed(StrEnum):
     RETREAT = "retreat or rout"
     FIRE = "fire"
     ATTACK = "attack"
+    REFUSED = "refused line"
 
 
 class Arrow(Struct, frozen=True):
     deed: Deed
     side: str
     path: tuple[str, ...]
+
+
+class Trace(Struct, frozen=True, kw_only=True):
+    """What one event did on the board, by which a replay steps move by move."""
+
+    event: int
+    """Its index among the view's events."""
+    arrow: Arrow
+    """A unit that only turns, or changes formation, has a path of one place."""
+    units: tuple[str, ...] = ()
+    """The ids of the pieces that went along the arrow, or struck along it."""
+    formation: str = ""
+    facing: int | None = None
+    """This and `formation` are as the move leaves them, if the event tells."""
+    nation: str = ""
+    count: int = 0
+    """For pieces that have no ids, how many of that `nation` went."""
+
+
+class Aim(Struct, frozen=True):
+    """A tag on a place in a receipt's picture: the odds against a target, or a line that fails there."""
+
+    at: str
+    text: str
+    refused: bool = False
+
+
+class Intentions(Struct, frozen=True):
+    """What a commander's orders would do, beyond the events that their rehearsal makes."""
+
+    arrows: Sequence[Arrow]
+    aims: Sequence[Aim]
+
+
+class Threats(Struct, frozen=True):
+    """The hexes that a reader's enemy covers, as far as he can see."""
+
+    zones: frozenset[str] = frozenset()
+    fronts: frozenset[str] = frozenset()
 
 
 class Objective(Struct, frozen=True):
@@ -103,3 +145,5 @@ class Scene(Struct, frozen=True, kw_only=True):
     objectives: Sequence[Objective] = ()
     battles: Sequence[BattleBoard] = ()
     throws: Sequence[Throw] = ()
+    traces: Sequence[Trace] = ()
+    aims: Sequence[Aim] = ()

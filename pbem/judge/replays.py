@@ -1,7 +1,5 @@
 """A game as a replay page, through the eyes that its reader may use."""
 
-from collections.abc import Iterator
-
 from pbem.engine.seats import UMPIRE
 from pbem.engine.views import AnyView
 from pbem.judge.chronicles import Chronicle
@@ -16,8 +14,9 @@ def replay_html(chronicle: Chronicle, reader: str | None = None) -> str:
     if not chronicle.owner and (last.outcome or last.reader.name == UMPIRE.name):
         readers = list(dict.fromkeys(filter(None, [*readers, UMPIRE.name, *(seat.name for seat in last.seats)])))
 
-    def story(name: str) -> Iterator[AnyView]:
-        views = (chronicle.view(name or None, number) for number in chronicle.steps)
-        return views if last.reader.name in (name, UMPIRE.name) else map(without_confidences, views)
+    def seen_by(name: str, number: int) -> AnyView:
+        view = chronicle.view(name or None, number)
+        return view if last.reader.name in (name, UMPIRE.name) else without_confidences(view)
 
-    return replay_page(chronicle.rules, last.seal.game, {name: story(name) for name in readers})
+    steps = ([seen_by(name, number) for name in readers] for number in chronicle.steps)
+    return replay_page(chronicle.rules, last.seal.game, steps)

@@ -1,4 +1,4 @@
-"""What a map shows: its caption, the part of the board, and whose reach is shaded."""
+"""What a map shows: its caption, the part of the board, and what is shaded."""
 
 from collections.abc import Collection, Iterable
 
@@ -11,7 +11,7 @@ from pbem.board.towns import TownMap
 from pbem.engine.names import Names
 from pbem.engine.refusals import Refusal
 from pbem.engine.ruleset import AnyRules
-from pbem.engine.scene import Counter, Deed, Scene, TownBoard
+from pbem.engine.scene import Counter, Deed, Scene, Threats, TownBoard
 from pbem.engine.seats import UMPIRE, Piece
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
@@ -20,6 +20,7 @@ from pbem.reports.report import state_of_play
 
 _HEXES_AROUND, _ROADS_AROUND = 6, 2
 _HEXES_BEYOND_ACTION, _ROADS_BEYOND_ACTION = 3, 1
+_NO_THREATS = Threats()
 
 
 class Wish(Struct, frozen=True):
@@ -40,6 +41,7 @@ class Frame(Struct, frozen=True):
     places: tuple[str, ...]
     mover: str
     reach: frozenset[str]
+    threats: Threats = _NO_THREATS
 
 
 def half_rows(grid: Grid, name: str) -> tuple[int, int]:
@@ -48,7 +50,8 @@ def half_rows(grid: Grid, name: str) -> tuple[int, int]:
     return q, 2 * r + q
 
 
-def _parts(counter: Counter) -> list[Counter]:
+def parts_of(counter: Counter) -> list[Counter]:
+    """A piece as it is drawn in each of its hexes."""
     if not counter.wing:
         return [counter]
     return [counter, replace(counter, at=counter.wing, wing=counter.at, is_wing=True, values="wing", states=())]
@@ -57,13 +60,13 @@ def _parts(counter: Counter) -> list[Counter]:
 def stacks(scene: Scene) -> dict[str, list[Counter]]:
     """By place, the pieces from the top down. One that stands in two hexes is in the stacks of both."""
     found: dict[str, list[Counter]] = {}
-    parts = (part for counter in scene.counters for part in _parts(counter))
+    parts = (part for counter in scene.counters for part in parts_of(counter))
     for counter in sorted(parts, key=lambda counter: counter.at):
         found.setdefault(counter.at, []).append(counter)
     return found
 
 
-def _all_places(scene: Scene) -> list[str]:
+def all_places(scene: Scene) -> list[str]:
     return sorted(scene.board.towns if isinstance(scene.board, TownBoard) else HexMap(scene.board).grid)
 
 
@@ -83,7 +86,7 @@ def _located(scene: Scene, pieces: Iterable[Piece], side: str, word: str) -> lis
     """The hexes or towns that a word names. The reader's own unit comes before an enemy's of the same name."""
     landmarks = {objective.name: objective.at for objective in scene.objectives if objective.name}
     landmarks |= {} if isinstance(scene.board, TownBoard) else scene.board.places
-    for name, at in (*((place, place) for place in _all_places(scene)), *landmarks.items()):
+    for name, at in (*((place, place) for place in all_places(scene)), *landmarks.items()):
         if fold(name) == fold(word):
             return [at]
     named = [piece for piece in pieces if piece.name]
@@ -117,7 +120,8 @@ def _mover(pieces: list[Piece], view: AnyView, word: str) -> Piece:
         raise PbemError(f"{refusal.reason} {refusal.mend}".strip()) from None
 
 
-def frame(rules: AnyRules, view: AnyView, scene: Scene, wish: Wish) -> Frame:
+def frame(rules: AnyRules, view: AnyView, scene: Scene, wish: Wish, action: Collection[str] = ()) -> Frame:
+    """`action` are places to crop to, unless the wish names a crop of its own."""
     pieces, narrator = rules.pieces_in(view.known, view.place), rules.narrator(view)
     mover, reach = "", frozenset[str]()
     if wish.reach is not None:
@@ -128,13 +132,13 @@ def frame(rules: AnyRules, view: AnyView, scene: Scene, wish: Wish) -> Frame:
         focus = set(_located(scene, pieces, view.reader.side, wish.around))
         usual = _ROADS_AROUND if has_towns else _HEXES_AROUND
     else:
-        focus = _action(scene) if wish.action else set()
+        focus = _action(scene) if wish.action else set(action)
         usual = _ROADS_BEYOND_ACTION if has_towns else _HEXES_BEYOND_ACTION
-    places = _near(scene, focus, usual if wish.radius is None else wish.radius) if focus else _all_places(scene)
+    places = _near(scene, focus, usual if wish.radius is None else wish.radius) if focus else all_places(scene)
     if focus and not reach <= set(places):
         places = _near(scene, reach | set(places), 0)
     eyes = {"": "as all know it", UMPIRE.name: "as it really stands"}.get(view.reader.name)
     where = f"{view.seal.game} after step {view.seal.step}, {eyes or f'as {view.reader.name} sees it'}"
-    return Frame(
-        narrator.scenario_title(), f"{where}. {state_of_play(rules, view, narrator)}", tuple(places), mover, reach
-    )
+    subtitle = f"{where}. {state_of_play(rules, view, narrator)}"
+    threats = rules.threats(view) if view.reader.side and not view.outcome else _NO_THREATS
+    return Frame(narrator.scenario_title(), subtitle, tuple(places), mover, reach, threats)

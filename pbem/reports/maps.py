@@ -13,8 +13,8 @@ def map_drawing(rules: AnyRules, view: AnyView, wish: Wish) -> Drawing:
     return draw(scene, frame(rules, view, scene, wish))
 
 
-def map_png(rules: AnyRules, view: AnyView, around: str | None = None) -> bytes:
-    """The whole map, or the part around a hex, town or unit."""
-    from pbem.reports.drawing.png import as_png
+def map_png(rules: AnyRules, view: AnyView, around: str | None = None, lean: bool = False) -> bytes:
+    """The whole map, or the part around a hex, town or unit. A `lean` one is small enough for every report's mail."""
+    from pbem.reports.drawing.png import as_png, for_mail
 
-    return as_png(map_drawing(rules, view, Wish(around)))
+    return (for_mail if lean else as_png)(map_drawing(rules, view, Wish(around)))

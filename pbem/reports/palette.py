@@ -13,6 +13,8 @@ WATER = "#3d86c6"
 EARTH = "#7a4a21"
 GOLD = "#f2c230"
 ALARM = "#e8590c"
+REFUSED = "#d0021b"
+THREAT = "#e03131"
 REACH = "#ffe14a"
 
 _HEIGHT = "#b98a4e"

@@ -11,6 +11,8 @@ from pbem.engine.refusals import Fault, Refusal
 from pbem.engine.views import AnyView
 
 _LONGEST_ECHO = 300
+AS_READ = ("As read", "The other lines, as read")
+"""The title of the sound lines: in a receipt without errors, and in one with."""
 
 
 class Receipt(Struct, frozen=True):
@@ -66,7 +68,7 @@ def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
     if checked.completion:
         sections.append(Section("Lines that would complete your orders", [Verbatim(checked.completion)]))
     if sound and not errors_only:
-        sections.append(Section("The other lines, as read" if errors else "As read", sound))
+        sections.append(Section(AS_READ[1] if errors else AS_READ[0], sound))
     if checked.notes and not errors_only:
         sections.append(Section("Without being ordered", [Passage(note) for note in checked.notes]))
     if given.earlier_lines and not errors_only:

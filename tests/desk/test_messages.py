@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from pbem.reports.figures import receipt_figures, report_figures
 from pbem.reports.maps import map_png
 
 from support.commands import pbem
@@ -44,6 +45,7 @@ def files(message):
 
 def test_the_first_report_is_ready_to_send(tmp_path, field, monkeypatch):
     monkeypatch.setattr("pbem.desk.outgoing.reports.map_png", map_png)
+    monkeypatch.setattr("pbem.desk.outgoing.reports.report_figures", report_figures)
     game = tmp_path / "qb1"
     pbem("new", game, "--scenario", field, "--address", JUDGE, *SEATS)
     first, second = collect(game)
@@ -60,6 +62,7 @@ def test_the_first_report_is_ready_to_send(tmp_path, field, monkeypatch):
     picture = next(part for part in message.walk() if part.get_content_type() == "image/png")
     assert f'src="cid:{picture["Content-ID"][1:-1]}"' in page
     assert picture.get_content().startswith(b"\x89PNG")
+    assert "map.png" in [part.get_filename() for part in message.iter_attachments()]
     for link in (
         re.search(r'href="(mailto:[^"]+)', page)[1].replace("&amp;", "&"),
         re.search(r"mailto:\S+", text(message))[0],
@@ -308,3 +311,17 @@ def test_solitaire_by_mail(game):
     pbem("mail", game)
     assert (step(game), status(game)["waiting"]) == (2, ["french"])
     assert [message["Subject"].split(": ")[1] for message in collect(game)] == ["receipt", "report", "your move"]
+
+
+def test_a_receipt_has_pictures_of_the_move_after_its_errors(game, report, monkeypatch):
+    monkeypatch.setattr("pbem.desk.outgoing.receipts.receipt_figures", receipt_figures)
+    hand_in(game, reply(report, f"8Cuir fire 1107\n{MOVE}"), status=1)
+    (receipt,) = collect(game)
+    page = receipt.get_body(("html",)).get_content()
+    assert page.index("1 error") < page.index('src="cid:move-1.png') < page.index("as read")
+    assert files(receipt)["move-1.png"][:4] == files(receipt)["move.png"][:4] == b"\x89PNG"
+
+
+def test_a_player_who_is_first_written_to_in_mid_game_is_briefed(game):
+    move(game, "1/92 move 0511")
+    assert "Terrain costs" in text(begin(game)["allied"])

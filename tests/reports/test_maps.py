@@ -10,6 +10,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
+from msgspec.structs import replace
 from PIL import Image
 
 from pbem import rules as rule_sets
@@ -17,6 +18,8 @@ from pbem.board.hexmap import MapSpec
 from pbem.board.numbering import Numbering
 from pbem.cli import output
 from pbem.engine.canonical import encode
+from pbem.engine.check import check
+from pbem.engine.drafts import draft
 from pbem.engine.scene import Arrow, Counter, Deed, Scene, Symbol
 from pbem.engine.seats import UMPIRE
 from pbem.engine.setup import opening_state
@@ -24,13 +27,19 @@ from pbem.engine.step import copy_of
 from pbem.engine.visibility import view_of
 from pbem.judge.game import Game
 from pbem.judge.scenarios.catalogue import find, rules_of
+from pbem.notation.blocks import statements
 from pbem.reports.drawing.emblems import emblem
 from pbem.reports.drawing.page import draw
 from pbem.reports.drawing.png import as_png
 from pbem.reports.drawing.shapes import Disc, Drawing, Polygon, Text, box
 from pbem.reports.drawing.svg import as_svg
+from pbem.reports.figures import report_figures
 from pbem.reports.frames import Frame, Wish, frame
 from pbem.reports.maps import map_drawing, map_png
+from pbem.reports.replay import replay_page
+from pbem.reports.sketch import sketch
+from pbem.reports.summary import summary
+from pbem.reports.summary_pages import summary_html
 from pbem.reports.terminal import terminal_map
 from pbem.rules.common.hex.tracks import Tracks
 
@@ -135,7 +144,7 @@ def test_a_stack_leaves_its_hex_number_readable_and_names_every_unit(height):
 def test_the_facing_mark_points_to_its_clock_hour(facing, east, south):
     unit = Counter(at="0202", side="french", name="A", symbol=Symbol.INFANTRY, facing=facing)
     drawing = drawn(MapSpec(size=(3, 3)), unit)
-    mark = next(group for group in drawing.groups if any(getattr(s, "text", "") == "A" for s in group))[0]
+    mark = next(s for group in drawing.groups for s in group if isinstance(s, Polygon) and len(s.points) == 3)
     x, (_, y) = spot(drawing, "A")[0], spot(drawing, "0302")  # the hex to the north-east has its number 64 higher
     offset = round(mark.points[1][0] - x), round(mark.points[1][1] - y - 64)
     assert tuple((part > 0) - (part < 0) for part in offset) == (east, south)
@@ -308,7 +317,7 @@ def _scramble_blocks(blocks, random):
         ("waterloo-1815", "blocks", _scramble_blocks),
     ],
 )
-def test_hidden_facts_change_no_map(tmp_path, name, pieces, scramble):
+def test_hidden_facts_change_no_map_page_or_summary(tmp_path, name, pieces, scramble):
     pbem("new", tmp_path / "g", "--scenario", name, "--seed", "maps")
     pbem("autoplay", tmp_path / "g", "--steps", 2 if pieces == "blocks" else 1)
     last = Game(tmp_path / "g").last
@@ -316,12 +325,20 @@ def test_hidden_facts_change_no_map(tmp_path, name, pieces, scramble):
     enemy = [unit for unit in getattr(changed.position, pieces) if unit.side != reader.side]
     scramble([unit for unit in enemy if not getattr(unit, "revealed", False)], Random(1))
     assert encode(changed) != encode(last.state)
+    began = replace(last.state.place, side=reader.side)
 
     def maps(state, seat):
         view = view_of(rules, state, last.events, last.sheets, seat, SEAL)
         scene = rules.scene(view)
         letters = list(terminal_map(scene, frame(rules, view, scene, Wish()), 80))
-        return as_svg(map_drawing(rules, view, Wish())), letters, seat is reader and map_png(rules, view)
+        return as_svg(map_drawing(rules, view, Wish())), letters, seat is reader and pages(view)
+
+    def pages(view):
+        """The receipt's picture is of his next move, as if it were due."""
+        story, due = summary(rules, [view]), replace(view, awaited=[reader.name], place=began)
+        checked = check(rules, due, list(statements("\n".join(draft(rules, due)))))
+        pictures = map_png(rules, view), report_figures(rules, view), sketch(rules, due, checked)
+        return pictures, replay_page(rules, "g", [[view]]), encode(story), summary_html(story)
 
     assert maps(changed, reader) == maps(last.state, reader)
     assert maps(changed, UMPIRE)[0] != maps(last.state, UMPIRE)[0]

@@ -5,8 +5,12 @@ import re
 import pytest
 
 from pbem.engine.prose import Passage, Section, Table, Verbatim
+from pbem.engine.scene import Arrow, Counter, Deed, Symbol, Trace
 from pbem.judge.game import Game
+from pbem.reports.figures import Figure
+from pbem.reports.frames import stacks
 from pbem.reports.html import report_html, sections_html
+from pbem.reports.tabletop import Tabletop
 
 from support.browser import ask
 from support.commands import pbem
@@ -16,7 +20,7 @@ from support.turns import key, move, send
 TAGS = "</script><img src=x onerror=window.hacked=1><b>bold</b> &amp; <!--"
 LOOK = """
 const look = () => ({count: $("#count").textContent, log: $("#log").innerText,
-  map: [...document.querySelectorAll("#map text")].map((text) => text.textContent)});
+  map: [...document.querySelectorAll("#counters text")].map((text) => text.textContent)});
 const readers = [...$("#reader").options].map((option) => option.text);
 """
 
@@ -41,20 +45,23 @@ def test_the_report_fits_a_phone_and_shows_its_map_its_form_and_a_dispatch_as_te
       form: [...document.querySelectorAll("pre")].pop().textContent};"""
     seen = ask(page, script, width=375)
     assert seen["overflow"] <= 0
-    assert seen["images"] == [[True, True, "data:image/png;"]]
+    assert len(seen["images"]) > 1, "close-ups, and the whole map"
+    assert all(image == [True, True, "data:image/png;"] for image in seen["images"])
     assert (seen["foreign"], seen["hacked"]) == (0, False)
     assert TAGS in seen["text"]
     assert seen["form"] == pbem("form", game, "--as", "allied").strip()
 
 
-def test_a_report_for_mail_points_to_its_attached_map_and_links_to_the_judge(game):
+def test_a_report_for_mail_points_to_its_pictures_and_links_to_the_judge(game):
     opened = Game(game)
-    page = report_html(opened.rules, opened.view("french"), "cid:map", 'mailto:judge@example.org?subject=a&body="')
-    assert 'src="cid:map"' in page
+    page = report_html(
+        opened.rules, opened.view("french"), [Figure("a.png", "A", b"", 9)], 'mailto:judge@example.org?subject=a&body="'
+    )
+    assert 'src="cid:a.png@pbem.invalid"' in page
     assert "base64" not in page
     assert page.index('href="mailto:judge@example.org?subject=a&amp;body=&#34;"') < page.index("<img")
     assert 'href="mailto:judge@example.org"' in report_html(
-        opened.rules, opened.view("french"), "", "judge@example.org"
+        opened.rules, opened.view("french"), [], "judge@example.org"
     )
 
 
@@ -89,11 +96,62 @@ def test_the_replay_of_a_finished_game_steps_through_it_with_each_pair_of_eyes(g
     assert (seen["stopped"], seen["hacked"], seen["fetched"]) == (True, False, 0)
 
 
+def test_the_replay_steps_move_by_move_and_each_line_leads_to_its_place_on_the_map(game, tmp_path):
+    move(game, "1/92 move 0511 0510", "8Cuir move 1315 1316 1317 1318 1319 1320")
+    script = """
+      const counter = (name) => [...document.querySelectorAll("#counters text")].find((t) => t.textContent === name);
+      const hexOf = (name) => {
+        counter(name).dispatchEvent(new MouseEvent("click", {bubbles: true}));
+        return $("#stack").textContent.slice(0, 4);
+      };
+      const isSeen = (name) => {
+        const [piece, board] = [counter(name), $("#board")].map((each) => each.getBoundingClientRect());
+        return piece.left > board.left && piece.right < board.right
+          && piece.top > board.top && piece.bottom < board.bottom;
+      };
+      const moment = () => [hexOf("8Cuir"), isSeen("8Cuir"),
+        $("[aria-current]").innerText.slice(0, 12), window.location.hash];
+      window.matchMedia = () => ({matches: true});  // no gliding
+      $("#later").click(); const first = moment();
+      $("#later").click(); const second = moment();
+      $("#log .move").click(); const linked = moment();
+      return {first, second, linked, arrows: $("#paths").children.length};"""
+    seen = ask(replay(game, tmp_path), script, width=390)
+    assert seen["first"] == seen["linked"] == ["1314", False, "French 1/92 ", "#1.1"]
+    assert seen["second"] == ["1320", True, "French 8Cuir", "#1.2"]
+    assert seen["arrows"] == 2, "the shaft and the head of one"
+
+
+@pytest.mark.parametrize("scenario", ["gemioncourt", "raevsky", "shevardino", "jena-auerstedt", "waterloo-1815"])
+def test_the_moves_of_a_replay_bring_every_unit_to_where_the_step_leaves_it(scenario, tmp_path):
+    pbem("new", tmp_path / "g", "--scenario", scenario, "--seed", "replay")
+    pbem("autoplay", tmp_path / "g", "--steps", 2 if scenario == "jena-auerstedt" else 4)
+    opened, table, moved = Game(tmp_path / "g"), Tabletop(), 0
+    for number in range(opened.number + 1):
+        scene = opened.rules.scene(opened.view("umpire", number))
+        table.aim_at(scene)
+        moved += len([table.play(trace) for trace in scene.traces])
+        for counter in scene.counters if number else ():
+            assert table.place_of(counter.id) == counter.at, (number, counter.name)
+        table.lay_out(stacks(scene), scene.counters)
+    assert moved > 10
+
+
+def test_hidden_blocks_move_by_their_number():
+    def lot(at, count):
+        return Counter(at=at, side="allied", name="", symbol=Symbol.UNKNOWN, nation="prussian", count=count)
+
+    table = Tabletop()
+    table.lay_out({"Ligny": [lot("Ligny", 4)]}, [])
+    table.play(Trace(event=0, arrow=Arrow(Deed.MOVE, "allied", ("Ligny", "Namur")), nation="prussian", count=3))
+    assert {at: [each.count for each in stack] for at, stack in table.changes().items()} == {"Ligny": [1], "Namur": [3]}
+
+
 def test_the_replay_opens_at_the_step_linked_to_and_fits_a_phone(game, tmp_path):
     move(game, "1/92 move 0511")
     script = """return {readers, count: look().count,
       overflow: document.documentElement.scrollWidth - window.innerWidth,
-      heights: ["#board", "#log"].map((part) => $(part).clientHeight)};"""
+      heights: ["#board", "#story"].map((part) => $(part).clientHeight)};"""
     seen = ask(replay(game, tmp_path, "--as", "french"), LOOK + script, width=375, fragment="#1")
     assert (seen["readers"], seen["count"]) == (["As french saw it"], "Step 1 of 1")
     assert seen["overflow"] <= 0

@@ -15,6 +15,8 @@ from pbem.reports.log import log
 from pbem.reports.moves import worded
 from pbem.reports.receipt import Receipt, receipt
 from pbem.reports.report import report_text
+from pbem.reports.summary import summary
+from pbem.reports.summary_pages import summary_text
 
 SEAL = Seal(step=1, key="AAAA-AAAA")
 """Digests and signatures are exempt from the test, so the seal is held fixed."""
@@ -31,6 +33,7 @@ def all_he_gets(rules, state, events, sheets, seat, probes=()):
     got = {
         "view": encode(view),
         "report": report_text(rules, view),
+        "summary": summary_text(summary(rules, [view])),
         "log": as_text(log(rules, [view, public], (), ())),
         "moves": [as_text(worded(rules.unit_options(field, unit))) for unit in ready[:3]],
     }

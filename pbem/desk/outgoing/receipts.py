@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from pbem import limits
 from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
@@ -9,10 +11,16 @@ from pbem.engine.prose import Part, Passage, Section
 from pbem.judge.orders.submission import Submission
 from pbem.mail.subjects import NOT_TAKEN, subject
 from pbem.mail.write.message import Outgoing
-from pbem.reports.receipt import receipt
+from pbem.reports.figures import receipt_figures, signs
+from pbem.reports.html import Gallery, sections_html
+from pbem.reports.receipt import AS_READ, Receipt, receipt
 
 _MOST_REJECTIONS = 20
 _LONGEST_ECHO = 300
+_TAGS = (
+    "This is your move if no die or hidden fact interferes. A yellow tag gives the odds, with a question mark if they "
+    "rest on a guess. A red one marks where a refused line fails."
+)
 
 
 def passed_over(lines: Sequence[str]) -> list[Section]:
@@ -27,6 +35,19 @@ def _topic(outcome: Submission) -> str:
     if outcome.sound:
         return "receipt" if outcome.receipts else "answer"
     return "errors in your orders" if outcome.receipts else NOT_TAKEN
+
+
+def _with_his_move(office: Office, outgoing: Outgoing, sections: Sequence[Section], last: Receipt) -> Outgoing:
+    """The message with pictures of the orders, after the verdict and any errors."""
+    figures, whole = receipt_figures(office.game.rules, last.view, last.checked)
+    if not whole:
+        return outgoing
+    after = next((n for n, section in enumerate(sections) if n and section.title in AS_READ), len(sections))
+    gallery = Gallery(
+        figures, f"{_TAGS} {signs(office.game.rules, last.view)} All of it is attached as move.png.", after
+    )
+    pictures = {figure.name: figure.png for figure in figures} | {"move.png": whole}
+    return replace(outgoing, html=sections_html(sections[0].title, sections, gallery), pictures=pictures)
 
 
 def receipt_message(
@@ -49,4 +70,6 @@ def receipt_message(
     if outcome.rejections:
         sections += wording.form_section(office.game.rules, view)
     sections = sections or [Section("Noted", ["Your message changes nothing."])]
-    return Outgoing.of(seat, subject(view, _topic(outcome)), sections, view.seal.key if wording.has_form(view) else "")
+    key = view.seal.key if wording.has_form(view) else ""
+    outgoing = Outgoing.of(seat, subject(view, _topic(outcome)), sections, key)
+    return _with_his_move(office, outgoing, sections, outcome.receipts[-1]) if outcome.receipts else outgoing

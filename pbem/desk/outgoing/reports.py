@@ -1,5 +1,6 @@
 """A turn report as a message."""
 
+from functools import lru_cache
 from html import escape
 
 from pbem import clock, limits
@@ -8,14 +9,17 @@ from pbem.desk.outgoing import wording
 from pbem.engine.prose import Part, Section, Verbatim
 from pbem.engine.views import AnyView
 from pbem.judge.chronicles import FolderChronicle
+from pbem.judge.game import Game
 from pbem.ledger.records import SIGNATURE, VIEW
 from pbem.ledger.store import SIGNERS, step_folder
 from pbem.mail.subjects import subject
-from pbem.mail.write.message import MAP_SOURCE, Outgoing, body_of, framed
+from pbem.mail.write.message import Outgoing, body_of, framed
+from pbem.reports.figures import report_figures
 from pbem.reports.form import form
 from pbem.reports.html import report_html, sections_html
 from pbem.reports.layout import as_text
 from pbem.reports.maps import map_png
+from pbem.reports.report import briefing, has_briefing
 
 _ARCHIVE = (
     "Only the archive proves that the orders of the host were those that he pledged. It is attached as archive.zip, or "
@@ -42,7 +46,17 @@ def _preface(office: Office, view: AnyView, asked_for: bool) -> list[Section]:
     if view.outcome and name in office.guests:
         parts.append(_ARCHIVE)
     sections = [wording.welcome(view), wording.lesson(office.game.rules, view, office.settings)] if is_first else []
+    if is_first and not has_briefing(view):
+        sections += briefing(office.game.rules.narrator(view))
     return sections + ([Section("", parts)] if parts else [])
+
+
+@lru_cache(maxsize=1)
+def _replay(game: Game, last_step: int) -> bytes:
+    """The replay of a game that is over. It is the same for every commander, and so is made once."""
+    from pbem.judge.replays import replay_html
+
+    return replay_html(FolderChronicle(game)).encode()
 
 
 def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
@@ -54,9 +68,7 @@ def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
     if office.journal.threads[name].welcomed == number:
         files[SIGNERS] = game.store.read(SIGNERS)
     if view.outcome and number == game.number:
-        from pbem.judge.replays import replay_html
-
-        files["replay.html"] = replay_html(FolderChronicle(game)).encode()
+        files["replay.html"] = _replay(game, number)
         if name in office.guests:
             from pbem.judge.proof.archives import archive_bytes
 
@@ -74,12 +86,12 @@ def report_message(office: Office, commander: str, number: int, asked_for: bool 
         link = wording.mailto(address, view, form(view, rules.narrator(view)))
         top = [Section("", ["This link opens your order form:", Verbatim([wording.mailto(address, view, [])])])]
     text = "\n".join([*([as_text(top + preface)] if top + preface else []), game.report(view)])
-    page = report_html(rules, view, MAP_SOURCE, link)
+    figures = report_figures(rules, view)
+    page = report_html(rules, view, figures, link)
     if preface:
         # A lesson is long, and the report's own link would come far down.
         shortcut = f'<p style="margin:8px"><a href="{escape(link)}">Open your order form</a></p>' if preface[1:] else ""
         page = framed(page, shortcut + body_of(sections_html(preface[0].title, preface)))
     key = view.seal.key if wording.has_form(view) else ""
-    return Outgoing(
-        commander, subject(view, _topic(view)), text, page, key, map_png(rules, view), _attachments(office, view)
-    )
+    pictures = {figure.name: figure.png for figure in figures} | {"map.png": map_png(rules, view, lean=True)}
+    return Outgoing(commander, subject(view, _topic(view)), text, page, key, pictures, _attachments(office, view))

@@ -1,12 +1,11 @@
 """A message that the host must open in order to send it. Its body is a cover note, and the rest is attached."""
 
-from base64 import b64encode
-
 from msgspec.structs import replace
 
 from pbem.engine.prose import Part, Section
-from pbem.mail.write.message import MAP_SOURCE, Outgoing
+from pbem.mail.write.message import Outgoing
 from pbem.notation.text import unaccented
+from pbem.reports.html import as_data, in_mail
 
 
 def covered(outgoing: Outgoing) -> Outgoing:
@@ -23,8 +22,10 @@ def covered(outgoing: Outgoing) -> Outgoing:
             "begins with the first line of your form."
         )
     note = Outgoing.of(outgoing.seat, outgoing.subject, [Section(f"For {outgoing.seat} alone", parts)], outgoing.key)
-    page = outgoing.html.replace(
-        f'src="{MAP_SOURCE}"', f'src="data:image/png;base64,{b64encode(outgoing.picture).decode()}"'
-    )
-    files = {f"{name}.html": page.encode(), f"{name}.txt": outgoing.text.encode(), **outgoing.attachments}
+    page, unshown = outgoing.html, {}
+    for picture, png in outgoing.pictures.items():
+        page = page.replace(f'<img src="{in_mail(picture)}"', f'<img src="{as_data(png)}"')
+        if not outgoing.shows(picture):  # as a mere file, since the host's mail program would display a picture
+            unshown[picture] = png
+    files = {f"{name}.html": page.encode(), f"{name}.txt": outgoing.text.encode(), **unshown, **outgoing.attachments}
     return replace(note, attachments=files, answers=outgoing.answers)

@@ -15,10 +15,9 @@ from pbem.engine.prose import Part, Section
 from pbem.mail.subjects import OPENING_LINE, SEAT_HEADER, closing_line
 from pbem.mail.transport.outbox import UNSENT_HEADER
 from pbem.notation.text import printable
-from pbem.reports.html import sections_html
+from pbem.reports.html import in_mail, sections_html
 from pbem.reports.layout import as_text
 
-MAP_SOURCE = "cid:map@pbem.invalid"
 _BODY = re.compile(r"(.*?<body[^>]*>)(.*)(</body>.*)", re.S)
 _POLICY = policy.SMTP.clone(cte_type="7bit")
 _LONGEST_LINE = 998
@@ -30,8 +29,8 @@ class Outgoing(Struct):
     text: str
     html: str
     key: str = ""
-    picture: bytes = b""
-    """Shown inline, where the HTML names `MAP_SOURCE`."""
+    pictures: dict[str, bytes] = {}
+    """PNG files by name. One that the HTML names by `in_mail` is shown there, and any other is attached."""
     attachments: dict[str, bytes] = {}
     answers: str | None = None
     """The Message-ID of the message that it answers; empty if that has none."""
@@ -42,6 +41,9 @@ class Outgoing(Struct):
     @classmethod
     def of(cls, seat: str, subject: str, sections: Sequence[Section], key: str = "") -> "Outgoing":
         return cls(seat, subject, as_text(sections), sections_html(sections[0].title, sections), key)
+
+    def shows(self, picture: str) -> bool:
+        return f'<img src="{in_mail(picture)}"' in self.html
 
 
 class Envelope(Struct, frozen=True):
@@ -75,11 +77,14 @@ def _with_contents(outgoing: Outgoing) -> EmailMessage:
     is_plain = text.isascii() and max(map(len, text.splitlines())) < _LONGEST_LINE
     message.set_content(text, cte="7bit" if is_plain else "quoted-printable")
     message.add_alternative(page, subtype="html", cte="quoted-printable")
-    if outgoing.picture:
-        *_, part = message.iter_parts()
-        assert isinstance(part, EmailMessage)
-        name = f"<{MAP_SOURCE.removeprefix('cid:')}>"
-        part.add_related(outgoing.picture, "image", "png", cid=name, filename="map.png", disposition="inline")
+    *_, part = message.iter_parts()
+    assert isinstance(part, EmailMessage)
+    for name, png in outgoing.pictures.items():
+        if outgoing.shows(name):
+            content_id = f"<{in_mail(name).removeprefix('cid:')}>"
+            part.add_related(png, "image", "png", cid=content_id, filename=name, disposition="inline")
+        else:
+            message.add_attachment(png, "image", "png", filename=name)
     for name, data in outgoing.attachments.items():  # as text they would gain CRLF, and lose their signatures
         message.add_attachment(data, "application", "octet-stream", filename=name)
     return message

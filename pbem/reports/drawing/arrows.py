@@ -5,11 +5,12 @@ from math import dist
 
 from pbem.engine.scene import Deed
 from pbem.reports.drawing.shapes import Colour, Disc, Line, Polygon, Shape, Spot, dashed, towards
-from pbem.reports.palette import ALARM, INK, PAPER, WHITE, Livery, mix
+from pbem.reports.palette import ALARM, INK, PAPER, REFUSED, WHITE, Livery, mix
 
 
-def _head(tail: Spot, tip: Spot, size: float, fill: Colour, stroke: Colour) -> Polygon:
-    return Polygon((tip, towards(tip, tail, size, size / 2), towards(tip, tail, size, -size / 2)), fill, stroke, 1.3)
+def _barbs(tail: Spot, tip: Spot, colour: Colour) -> Line:
+    """An open head, which cannot be taken for the solid wedge that shows a facing."""
+    return Line((towards(tip, tail, 9, 6), tip, towards(tip, tail, 9, -6)), colour, 2.5)
 
 
 def _blow(tail: Spot, tip: Spot) -> Polygon:
@@ -28,12 +29,12 @@ def arrow(deed: Deed, path: Sequence[Spot], colours: Livery, clearance: float) -
         yield _blow(towards(before, goal, max(near - 22, 0), 15), towards(before, goal, near, 15))
         return
     tip = towards(goal, before, clearance)
-    shaft = (*path[:-1], towards(tip, before, 8))
-    if deed is Deed.FIRE:
-        yield from dashed(shaft, ALARM, 2, 3, 4)
-        yield _head(before, tip, 10, ALARM, ALARM)
-        return
-    colour = mix(colours.colour, PAPER, 0.3)
-    yield from dashed(shaft, colour, 3, 6, 8) if deed is Deed.RETREAT else [Line(shaft, colour, 2.5)]
-    yield Disc(path[0], 3.5, WHITE if colours.pale else colour, colour, 1.3)
-    yield _head(before, tip, 12, WHITE if colours.pale else colour, colour)
+    shaft = (*path[:-1], tip)
+    if deed in (Deed.FIRE, Deed.REFUSED):
+        colour = ALARM if deed is Deed.FIRE else REFUSED
+        yield from dashed(shaft, colour, 2, 3, 4) if deed is Deed.FIRE else dashed(shaft, colour, 3.5, 9, 7)
+    else:
+        colour = mix(colours.colour, PAPER, 0.3)
+        yield from dashed(shaft, colour, 3, 6, 8) if deed is Deed.RETREAT else [Line(shaft, colour, 2.5)]
+        yield Disc(path[0], 3.5, WHITE if colours.pale else colour, colour, 1.3)
+    yield _barbs(before, tip, colour)

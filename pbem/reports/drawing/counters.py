@@ -14,7 +14,7 @@ FULL = 3
 """The lines of a counter that shows all."""
 _STACK_LINES = 4
 _BAND_END = ((-20, 31), (-35, 18), (-35, -18), (-20, -31))
-_WEDGE = ((-8, -33), (0, -41), (8, -33))
+_WEDGE = ((-9, -32), (0, -42), (9, -32))
 
 
 def symbol(kind: Symbol, at: Spot, ink: Colour, scale: float = 1) -> Iterator[Shape]:
@@ -96,6 +96,14 @@ def is_crowded(stack: Sequence[Counter]) -> bool:
     return len(stack) > _STACK_LINES or len(facings) > 1 or (_lines_each(stack) == 1 and has_more)
 
 
+def wedges(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -> Iterator[Shape]:
+    """The marks of a stack's facings. They are drawn last, so that no arrow or neighbour hides one."""
+    for side, facing in dict.fromkeys((counter.side, counter.facing) for counter in reversed(stack)):
+        if facing:
+            reach = 1.06 if facing % 6 else 1  # clear of the counter's corners
+            yield Polygon(placed(_WEDGE, centre, reach, facing), livery(side, sides).colour, WHITE, 1.5)
+
+
 def stack_in_hex(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -> Iterator[Shape]:
     """The top unit comes first. The head of the hex is left for its number."""
     shown = stack if len(stack) <= _STACK_LINES else stack[: _STACK_LINES - 1]
@@ -103,11 +111,6 @@ def stack_in_hex(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -
     lines = sum(heights) + (len(shown) < len(stack))
     line = LINE + 1.5 if lines < _STACK_LINES else LINE
     left, top = centre[0] - WIDTH / 2, centre[1] + 5 - lines * line / 2
-    for counter in reversed(shown):
-        if counter.facing:
-            colours = livery(counter.side, sides)
-            reach = 1.06 if counter.facing % 6 else 1  # clear of the counter's corners
-            yield Polygon(placed(_WEDGE, centre, reach, counter.facing), colours.colour, WHITE, 1)
     faces = []
     for counter, height in zip(shown, heights, strict=True):
         faces.append(

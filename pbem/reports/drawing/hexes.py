@@ -7,21 +7,24 @@ from itertools import groupby, pairwise
 import msgspec
 
 from pbem.board.hexmap import CLEAR, HexMap, MapSpec
-from pbem.engine.scene import Counter, Deed, Scene
+from pbem.engine.scene import Counter, Deed, Scene, Threats
 from pbem.reports.drawing import ground
 from pbem.reports.drawing.arrows import arrow
-from pbem.reports.drawing.counters import band, is_crowded, stack_in_hex
+from pbem.reports.drawing.counters import band, is_crowded, stack_in_hex, wedges
 from pbem.reports.drawing.lettering import fitted
 from pbem.reports.drawing.margin import MARGIN, Board, Sample, flag
 from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, box, midway, placed, towards
+from pbem.reports.drawing.tags import tags
 from pbem.reports.frames import Frame, half_rows, stacks
-from pbem.reports.palette import EARTH, FAINT, INK, PAPER, REACH, hex_colour, livery, mix
+from pbem.reports.palette import EARTH, FAINT, INK, PAPER, REACH, THREAT, hex_colour, livery, mix
 
 _ACROSS, _HALF_DOWN = 66, 38
 """Whole pixels, so that the pattern repeats exactly and the PNG stays small."""
 _RADIUS = 44
 _GRID = "#b9b29a"
 _NUMBER = -26
+_TAGS = (22, 53, 71)
+"""The depths of a hex's tags, which leave room for a facing to the south."""
 _BRIDGED_BY_ROADS = {"stream"}
 
 
@@ -31,6 +34,19 @@ def _centres(hexmap: HexMap, hexes: Sequence[str], top: int) -> dict[str, Spot]:
     west, north = (min(cells[name][axis] for name in hexes) for axis in (0, 1))
     left, head = MARGIN + _RADIUS, top + _HALF_DOWN
     return {name: (left + (x - west) * _ACROSS, head + (y - north) * _HALF_DOWN) for name, (x, y) in cells.items()}
+
+
+def hex_centres(spec: MapSpec, top: int) -> dict[str, Spot]:
+    """Where each hex lies in a picture of the whole board."""
+    hexmap = HexMap(spec)
+    return _centres(hexmap, list(hexmap.grid), top)
+
+
+def _threat(at: Spot, colour: str, is_zone: bool, scale: float = 1) -> Iterator[Shape]:
+    """A hex in an enemy's front is ringed. One in his zone is tinted as well."""
+    if is_zone:
+        yield Polygon(placed(ground.CORNERS, at, scale), mix(colour, THREAT, 0.24), _GRID)
+    yield Polygon(placed(ground.CORNERS, at, 0.9 * scale), "", mix(colour, THREAT, 0.6), 2)
 
 
 def _edge(a: Spot, b: Spot) -> tuple[Spot, Spot]:
@@ -65,7 +81,7 @@ def _features(hexmap: HexMap, centres: dict[str, Spot], shown: set[str]) -> Iter
 
 @lru_cache(maxsize=2)
 def _ground(
-    spec: bytes, hexes: tuple[str, ...], reach: frozenset[str], top: int
+    spec: bytes, hexes: tuple[str, ...], reach: frozenset[str], threats: Threats, top: int
 ) -> tuple[Group, Group, dict[str, Spot]]:
     """The ground, the hex numbers and the centres: the same for every step of a replay."""
     hexmap = HexMap(msgspec.json.decode(spec, type=MapSpec))
@@ -76,7 +92,10 @@ def _ground(
     for name in hexes:
         kind, at = hexmap.terrain(name), centres[name]
         colour = mix(hex_colour(kind, hexmap.height(name)), REACH, 0.6 if name in reach else 0)
-        shapes += [Polygon(placed(ground.CORNERS, at), colour, _GRID), *ground.pattern(kind, at)]
+        shapes.append(Polygon(placed(ground.CORNERS, at), colour, _GRID))
+        if name in threats.zones or name in threats.fronts:
+            shapes += _threat(at, colour, name in threats.zones)
+        shapes += ground.pattern(kind, at)
         needs_halo = hexmap.has_road(name) or name in edged or kind == "redoubt"
         numbers.append(_number(name, at, FAINT, colour if needs_halo else ""))
     shapes += _features(hexmap, centres, set(hexes))
@@ -124,7 +143,7 @@ def _link(scene: Scene, counter: Counter, centres: dict[str, Spot], shown: set[s
     return band(ends[0], ends[1], livery(counter.side, scene.sides))
 
 
-def _samples(hexmap: HexMap, shown: set[str]) -> Iterator[Sample]:
+def _samples(hexmap: HexMap, shown: set[str], threats: Threats) -> Iterator[Sample]:
     def tile(kind: str, height: int, at: Spot) -> Iterator[Shape]:
         yield Polygon(placed(ground.CORNERS, at, 0.4), hex_colour(kind, height), EARTH if height else _GRID)
         yield from (shape for shape in ground.pattern(kind, at, 0.4) if not isinstance(shape, Text))
@@ -132,7 +151,14 @@ def _samples(hexmap: HexMap, shown: set[str]) -> Iterator[Sample]:
     def edge(kind: str, at: Spot) -> Iterator[Shape]:
         return ground.hexside(kind, (at[0] - 16, at[1]), (at[0] + 16, at[1]))
 
+    def threat(is_zone: bool, at: Spot) -> Iterator[Shape]:
+        return _threat(at, hex_colour(CLEAR, 0), is_zone, 0.4)
+
     spec = hexmap.spec
+    if shown & threats.zones:
+        yield "enemy zone", partial(threat, True)
+    if shown & (threats.fronts - threats.zones):
+        yield "enemy front, outside his zone", partial(threat, False)
     yield from ((kind, partial(tile, kind, 0)) for kind in sorted({*map(hexmap.terrain, shown)} - {CLEAR}))
     yield from (
         (f"height {level}", partial(tile, CLEAR, level)) for level in sorted({*map(hexmap.height, shown)} - {0})
@@ -143,27 +169,27 @@ def _samples(hexmap: HexMap, shown: set[str]) -> Iterator[Sample]:
 
 
 def hex_board(scene: Scene, spec: MapSpec, frame: Frame, top: int) -> Board:
-    shapes, numbers, centres = _ground(msgspec.json.encode(spec), frame.places, frame.reach, top)
+    shapes, numbers, centres = _ground(msgspec.json.encode(spec), frame.places, frame.reach, frame.threats, top)
     shown = set(frame.places)
     piles = {at: stack for at, stack in stacks(scene).items() if at in shown}
     right, bottom = (max(centres[name][axis] for name in shown) for axis in (0, 1))
 
     def arrows(*deeds: Deed) -> Iterator[Group]:
         for each in dict.fromkeys(scene.arrows):
-            for inside, names in groupby(each.path, shown.__contains__) if each.deed in deeds else ():
-                if inside and len(path := list(names)) > 1:
-                    clearance = 33 if path[-1] in piles or each.deed is Deed.ATTACK else 6
-                    spots = [centres[name] for name in path]
-                    yield tuple(arrow(each.deed, spots, livery(each.side, scene.sides), clearance))
+            if each.deed in deeds and not shown.isdisjoint(each.path):
+                clearance = 33 if each.path[-1] in piles or each.deed is Deed.ATTACK else 6
+                spots = [centres[name] for name in each.path]
+                yield tuple(arrow(each.deed, spots, livery(each.side, scene.sides), clearance))
 
-    groups = [shapes, *arrows(Deed.MOVE, Deed.RETREAT, Deed.FIRE), numbers]
+    groups = [shapes, *arrows(Deed.MOVE, Deed.RETREAT, Deed.FIRE, Deed.REFUSED), numbers]
     crossed = {name for each in scene.arrows for name in each.path if name in shown and name not in piles}
     groups += [(_number(name, centres[name], FAINT, PAPER),) for name in sorted(crossed)]
     groups += [tuple(_link(scene, each, centres, shown)) for each in scene.counters if each.wing]
     groups += [tuple(stack_in_hex(stack, centres[at], scene.sides)) for at, stack in piles.items()]
     groups += [tuple(_landmarks(scene, spec, centres, shown, right + _RADIUS + MARGIN)), *arrows(Deed.ATTACK)]
     groups += [_plain_number(at, centres[at]) for at in piles]
+    edge = int(right + _RADIUS + MARGIN)
+    groups += tags(scene.aims, {aim.at: centres[aim.at] for aim in scene.aims if aim.at in shown}, _TAGS, edge)
+    groups += [tuple(wedges(stack, centres[at], scene.sides)) for at, stack in piles.items()]
     trays = {at: stack for at, stack in piles.items() if is_crowded(stack)}
-    return Board(
-        groups, int(right + _RADIUS + MARGIN), int(bottom + _HALF_DOWN), trays, list(_samples(HexMap(spec), shown))
-    )
+    return Board(groups, edge, int(bottom + _HALF_DOWN), trays, list(_samples(HexMap(spec), shown, frame.threats)))

@@ -16,6 +16,8 @@ from pbem.reports.palette import FAINT, GOLD, INK, PAPER, WHITE, livery, mix
 MARGIN = 14
 _PITCH, _ROW = counters.WIDTH + 12, 48
 _LABEL = 110
+_ROOM_FOR_LABELS = 600
+"""On a narrower page, the label of a battle board's rank stands above it."""
 Sample = tuple[str, Callable[[Spot], Iterable[Shape]]]
 """An entry of the legend: its meaning, and how to draw it about a spot."""
 
@@ -87,19 +89,22 @@ class Margin:
 
     def battle(self, board: BattleBoard) -> None:
         self._heading(board.title)
-        left, width = MARGIN + _LABEL, min(self.room - _LABEL, len(board.columns) * (5 * _PITCH + 8))
+        label = _LABEL if self.room > _ROOM_FOR_LABELS else 0
+        left, width = MARGIN + label, min(self.room - label, len(board.columns) * (5 * _PITCH + 8))
         share = width / len(board.columns)
         self._add(Text((left + share * (n + 0.5), self.y + 6), name, 15, INK) for n, name in enumerate(board.columns))
         self.y += 18
         for rank in board.ranks:
             share = width / len(rank.cells)
-            abreast = max(int((share - 6) // _PITCH), 1)
+            abreast = max(int((share + 2) // _PITCH), 1)
             height = 8 + _ROW * max(1, *(-(-len(cell) // abreast) for cell in rank.cells))
-            self._add([fitted((MARGIN, self.y + height / 2), rank.label, 14, INK, _LABEL - 6, "start")])
+            beside = height / 2 if label else 11
+            self._add([fitted((MARGIN, self.y + beside), rank.label, 14, INK, _LABEL - 6, "start")])
+            self.y += 0 if label else 20
             for index, cell in enumerate(rank.cells):
                 fill = mix(PAPER, GOLD, 0.2) if len(rank.cells) > 1 else WHITE
                 self._add([Polygon(box(left + index * share, self.y, share, height), fill, FAINT)])
-                self._spread(cell, left + index * share + 2, self.y + 4, abreast)
+                self._spread(cell, left + index * share - 1, self.y + 4, abreast)
             self.y += height
 
     def trays(self, title: str, trays: Mapping[str, Sequence[Counter]]) -> None:

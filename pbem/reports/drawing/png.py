@@ -11,34 +11,38 @@ from PIL import Image, ImageDraw
 from pbem.notation.text import printable
 from pbem.reports.drawing.lettering import CAPITALS, advance, font, width_of
 from pbem.reports.drawing.shapes import Disc, Drawing, Line, Polygon, Shape, Spot, Text
+from pbem.reports.palette import PAPER, mix
 
 _OVERSAMPLING = 2
 _MOST_PIXELS = 16_000_000
+_MOST_PIXELS_IN_MAIL = 3_000_000
 _BAND = 400
+_THREE_SHADES = [0] * 64 + [128] * 107 + [255] * 85
 _HALO = 1.5
 
 
 @cache
-def _glyph(letter: str, size: float, halo: int) -> tuple[Image.Image, int, int]:
+def _glyph(letter: str, size: float, halo: int, lean: bool) -> tuple[Image.Image, int, int]:
     """A letter's mask and its offset from the pen. Setting each hex number afresh would take most of a second."""
     left, top, right, bottom = map(int, font(size).getbbox(letter, anchor="ls", stroke_width=halo))
     mask = Image.new("L", (max(right - left, 1), max(bottom - top, 1)))
     ImageDraw.Draw(mask).text((-left, -top), letter, 255, font(size), "ls", stroke_width=halo)
-    return mask, left, top
+    return mask.point(_THREE_SHADES) if lean else mask, left, top
 
 
 class _Canvas:
-    def __init__(self, width: int, shrink: float) -> None:
-        self.scale = _OVERSAMPLING * shrink
-        self.image = Image.new("RGB", (_OVERSAMPLING * width, _OVERSAMPLING * _BAND))
+    def __init__(self, width: int, shrink: float, lean: bool) -> None:
+        self.lean, self.oversampling = lean, 1 if lean else _OVERSAMPLING
+        self.scale = self.oversampling * shrink
+        self.image = Image.new("RGB", (self.oversampling * width, self.oversampling * _BAND))
         self.pen = ImageDraw.Draw(self.image)
         self.top = 0
 
     def band(self, top: int, shapes: Iterable[Shape]) -> Image.Image:
-        self.top = _OVERSAMPLING * top
+        self.top = self.oversampling * top
         for shape in shapes:
             self.draw(shape)
-        return self.image.reduce(_OVERSAMPLING)
+        return self.image.reduce(self.oversampling)
 
     def pixel(self, spot: Spot) -> tuple[int, int]:
         return round(spot[0] * self.scale), round(spot[1] * self.scale) - self.top
@@ -71,7 +75,7 @@ class _Canvas:
         text, (x, y) = printable(shape.text), shape.at
         x -= width_of(text, shape.size) / 2 if shape.anchor == "middle" else 0
         for letter in text:
-            mask, left, top = _glyph(letter, max(shape.size * self.scale, 1), halo)
+            mask, left, top = _glyph(letter, max(shape.size * self.scale, 1), halo, self.lean)
             pen_x, pen_y = self.pixel((x, y + shape.size * CAPITALS / 2))
             self.pen.bitmap((pen_x + left, pen_y + top), mask, colour)
             x += advance(letter) * shape.size
@@ -89,18 +93,41 @@ def _extent(shape: Shape) -> tuple[float, float]:
             return shape.at[1] - shape.size, shape.at[1] + shape.size
 
 
-def as_png(drawing: Drawing) -> bytes:
-    """Band by band: a whole large map at twice its size would take a hundred megabytes, and twice the time."""
-    shrink = min(1, sqrt(_MOST_PIXELS / (drawing.width * drawing.height)))
+def _own_colours(drawing: Drawing) -> Image.Image:
+    """A palette of the colours that are drawn with, and one between each kind of lettering and the paper."""
+    shapes = list(chain.from_iterable(drawing.groups))
+    colours = {getattr(shape, part, "") for shape in shapes for part in ("fill", "stroke")}
+    inks = {shape.fill for shape in shapes if isinstance(shape, Text)}
+    colours |= {mix(ink, PAPER, 0.5) for ink in inks}
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(b"".join(bytes.fromhex(colour[1:]) for colour in sorted(colours - {""})[:256]))
+    return palette
+
+
+def for_mail(drawing: Drawing) -> bytes:
+    """A large map at two thirds of its size, which keeps its pattern in whole pixels and its counters legible."""
+    is_large = drawing.width * drawing.height > _MOST_PIXELS_IN_MAIL
+    return as_png(drawing, 2 / 3 if is_large else 1, lean=True)
+
+
+def as_png(drawing: Drawing, scale: float = 1, lean: bool = False) -> bytes:
+    """Band by band: a whole large map at twice its size would take a hundred megabytes, and twice the time.
+
+    A `lean` picture has hard edges, and half the bytes.
+    """
+    shrink = min(scale, sqrt(_MOST_PIXELS / (drawing.width * drawing.height)))
     picture = Image.new("RGB", (round(drawing.width * shrink), round(drawing.height * shrink)), None)
     bands: list[list[Shape]] = [[] for _ in range(0, picture.height, _BAND)]
     for shape in chain.from_iterable(drawing.groups):
         first, last = (int(y * shrink // _BAND) for y in _extent(shape))
         for band in bands[max(first, 0) : max(last + 1, 0)]:
             band.append(shape)
-    canvas = _Canvas(picture.width, shrink)
+    canvas = _Canvas(picture.width, shrink, lean)
     for index, band in enumerate(bands):
         picture.paste(canvas.band(index * _BAND, band), (0, index * _BAND))
     file = BytesIO()
-    picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    if lean:
+        picture.quantize(palette=_own_colours(drawing), dither=Image.Dither.NONE).save(file, "PNG", compress_level=9)
+    else:
+        picture.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG")
     return file.getvalue()

@@ -13,6 +13,7 @@ from pbem.reports.drawing.emblems import emblem
 from pbem.reports.drawing.lettering import fitted
 from pbem.reports.drawing.margin import Board, Sample, flag
 from pbem.reports.drawing.shapes import Disc, Group, Line, Polygon, Shape, Spot, Text, midway, placed, towards
+from pbem.reports.drawing.tags import tags
 from pbem.reports.frames import Frame, stacks
 from pbem.reports.palette import ALARM, INK, PAPER, REACH, WATER, WHITE, livery
 
@@ -50,12 +51,19 @@ def _spaced(spots: dict[str, Spot]) -> dict[str, Spot]:
     return spots
 
 
+def town_centres(board: TownBoard, shown: Sequence[str] = (), top: int = 0) -> dict[str, Spot]:
+    """Of all towns, with those to be shown, by default all, at the top left of the picture."""
+    spots = _spaced(_surveyed(board))
+    west, north = (min(spots[town][axis] for town in shown or spots) for axis in (0, 1))
+    return {town: (round(x - west) + _BORDER, round(y - north) + top + 50) for town, (x, y) in spots.items()}
+
+
 def _river(a: Spot, b: Spot) -> Line:
     middle = midway(a, b)
     return Line(tuple(towards(middle, b, 2.5 * (-1) ** n, 6 * n) for n in range(-2, 3)), WATER, 4)
 
 
-def _blocks(stack: Sequence[Counter], at: Spot, sides: Sequence[str]) -> Iterator[Shape]:
+def blocks_in_town(stack: Sequence[Counter], at: Spot, sides: Sequence[str]) -> Iterator[Shape]:
     armies: dict[tuple[str, str], int] = {}
     for counter in stack:
         armies[counter.side, counter.nation] = armies.get((counter.side, counter.nation), 0) + counter.count
@@ -87,10 +95,7 @@ def _samples(scene: Scene, board: TownBoard, zones: Mapping[str, str]) -> Iterat
 
 
 def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
-    spots = _spaced(_surveyed(board))
-    west, north = (min(spots[town][axis] for town in frame.places) for axis in (0, 1))
-    spots = {town: (round(x - west) + _BORDER, round(y - north) + top + 50) for town, (x, y) in spots.items()}
-    shown = set(frame.places)
+    spots, shown = town_centres(board, frame.places, top), set(frame.places)
     piles = {at: stack for at, stack in stacks(scene).items() if at}
     zones = {z: _ZONES[n % len(_ZONES)] for n, z in enumerate(sorted({s.zone for s in board.towns.values()} - {""}))}
     roads: list[Shape] = []
@@ -102,7 +107,7 @@ def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
                 roads.append(_river(a, b))
     groups: list[Group] = [tuple(roads)]
     for each in dict.fromkeys(scene.arrows):
-        for a, b in ((spots[a], spots[b]) for a, b in pairwise(each.path) if a in shown and b in shown):
+        for a, b in ((spots[a], spots[b]) for a, b in pairwise(each.path) if a in shown or b in shown):
             path = (a, b) if each.deed is Deed.ATTACK else (towards(a, b, 16, 8), towards(b, a, 0, -8))
             groups.append(tuple(arrow(each.deed, path, livery(each.side, scene.sides), 46)))
     groups.append(tuple(Polygon(placed(_STAR, spots[b.at]), ALARM) for b in scene.battles))
@@ -114,8 +119,9 @@ def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
         towns += [Disc((x, y), 9, zones.get(zone, WHITE), INK, 1.5), name]
     for objective in (objective for objective in scene.objectives if objective.at in shown):
         towns += flag(objective.holder, scene.sides, (spots[objective.at][0] + 20, spots[objective.at][1]))
-    groups += [tuple(towns), *(tuple(_blocks(stack, spots[at], scene.sides)) for at, stack in piles.items())]
+    groups += [tuple(towns), *(tuple(blocks_in_town(stack, spots[at], scene.sides)) for at, stack in piles.items())]
     right, bottom = (max(spots[town][axis] for town in shown) for axis in (0, 1))
+    groups += tags(scene.aims, {town: spots[town] for town in frame.places}, (41, 59, 77), right + _BORDER)
     fought = {battle.at for battle in scene.battles}
     trays = {at: known for at, stack in piles.items() if at not in fought and (known := [c for c in stack if c.values])}
-    return Board(groups, int(right + _BORDER), int(bottom + 45), trays, list(_samples(scene, board, zones)))
+    return Board(groups, int(right + _BORDER), int(bottom + 52), trays, list(_samples(scene, board, zones)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pbem.engine.events import Event
-from pbem.engine.scene import Arrow, Deed, Scene, Throw
+from pbem.engine.scene import Arrow, Deed, Scene, Throw, Trace
 from pbem.engine.views import View
 from pbem.rules.borodino.events import Canister, Charged, Square
 from pbem.rules.common.odds_table.model.events import Fought
@@ -24,8 +24,8 @@ def _throws(view: View[Knowledge, Event]) -> Iterator[Throw]:
 def scene(view: View[Knowledge, Event]) -> Scene:
     counters = [counter(unit) for unit in in_play(view)]
     charges = [
-        Arrow(Deed.ATTACK, mover, (event.origin, event.target))
-        for event, mover in with_movers(view.events)
+        Trace(event=index, arrow=Arrow(Deed.ATTACK, mover, (event.origin, event.target)))
+        for index, (event, mover) in enumerate(with_movers(view.events))
         if isinstance(event, Charged)
     ]
-    return scene_of(view.known, view.events, counters, _throws(view), arrows=charges)
+    return scene_of(view.known, view.events, counters, _throws(view), traces=charges)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from pbem.engine.events import Event
-from pbem.engine.scene import Arrow, Counter, Deed, Scene, Symbol, Throw
+from pbem.engine.scene import Arrow, Counter, Deed, Scene, Symbol, Throw, Trace
 from pbem.engine.views import View
 from pbem.rules.campaign_1806.events import Bombarded, Impetus, Initiative, Revealed
 from pbem.rules.campaign_1806.position import Knowledge, Stack, Unit
@@ -44,8 +44,8 @@ def _throws(view: View[Knowledge, Event]) -> Iterator[Throw]:
 def scene(view: View[Knowledge, Event]) -> Scene:
     counters = [_counter(unit) for unit in in_play(view)]
     shots = [
-        Arrow(Deed.FIRE, mover, (origin, event.target))
-        for event, mover in with_movers(view.events)
+        Trace(event=index, arrow=Arrow(Deed.FIRE, mover, (origin, event.target)))
+        for index, (event, mover) in enumerate(with_movers(view.events))
         if isinstance(event, Bombarded)
         for origin in event.origins
     ]

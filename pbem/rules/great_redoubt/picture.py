@@ -31,6 +31,10 @@ _UMPIRES_ROLLS = {"falls": ("leader", 2), "returns": ("leader", 1), "entry": ("e
 Seen = Unit | Sighting
 
 
+def _label(formation: Formation) -> str:
+    return _LABELS.get(formation, formation.value)
+
+
 def _values(unit: Seen) -> str:
     if isinstance(unit, Sighting):
         return f"lost {unit.losses}" if unit.losses else ""
@@ -39,7 +43,8 @@ def _values(unit: Seen) -> str:
 
 
 def _counter(unit: Seen) -> Counter:
-    plain = Counter(at=unit.at or "", side=unit.side, name=unit.name, symbol=Symbol(unit.arm), values=_values(unit))
+    symbol = Symbol(unit.arm)
+    plain = Counter(at=unit.at or "", side=unit.side, id=unit.id, name=unit.name, symbol=symbol, values=_values(unit))
     if unit.arm is Arm.LEADER:
         return replace(plain, nation=unit.nation or unit.side)
     states = [] if unit.order is State.GOOD else [unit.order.value]
@@ -47,7 +52,7 @@ def _counter(unit: Seen) -> Counter:
         states.append("set for reaction")
     return replace(
         plain,
-        formation=_LABELS.get(unit.formation, unit.formation.value),
+        formation=_label(unit.formation),
         facing=unit.facing if unit.at and unit.formation not in ALL_ROUND else None,
         states=tuple(states),
     )
@@ -55,11 +60,13 @@ def _counter(unit: Seen) -> Counter:
 
 def _tracks(events: list[Event], units: Mapping[str, Seen]) -> Tracks:
     tracks = Tracks({unit.id: (unit.side, unit.at) for unit in units.values()})
-    for event in events:
+    for event in tracks.following(events):
         match event:
             case e.Moved():
-                tracks.went(event.unit, Deed.MOVE, (event.origin, *event.path))
-            case e.Displaced() if event.gait not in (e.Gait.PLACED, e.Gait.ESCORT):
+                tracks.went(event.unit, Deed.MOVE, (event.origin, *event.path), _label(event.formation), event.facing)
+            case e.Displaced(gait=e.Gait.PLACED | e.Gait.ESCORT):  # these have no arrow
+                tracks.went(event.unit, Deed.MOVE, event.path[-1:])
+            case e.Displaced():
                 deed = Deed.RETREAT if event.gait in (e.Gait.RETIRE, e.Gait.ROUT) else Deed.MOVE
                 tracks.went(event.unit, deed, (*filter(None, [event.origin]), *event.path))
             case e.Fired():
@@ -103,12 +110,14 @@ def scene(view: View[Knowledge, Event]) -> Scene:
     due = [unit for unit in known.units if unit.expected and (unit.arrives or 0) <= turn]
     shown = [*sorted((unit for unit in seen if unit.at), key=lambda unit: (unit.arm is Arm.LEADER, unit.name)), *due]
     objectives = known.setting.victory.objectives
+    tracks = _tracks(view.events, units)
     return Scene(
         board=known.setting.map,
         sides=SIDES,
         counters=[*map(_counter, shown)],
         key=_KEY,
-        arrows=_tracks(view.events, units).arrows(),
+        arrows=tracks.arrows(),
+        traces=tracks.traces(),
         objectives=[Objective(name, objective.at, objective.holder) for name, objective in objectives.items()],
         throws=list(_throws(view, units)),
     )

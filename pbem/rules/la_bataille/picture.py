@@ -27,6 +27,10 @@ _FORWARD = (e.Gait.ADVANCE, e.Gait.PURSUE, e.Gait.MAKE_ROOM, e.Gait.RETURN)
 Seen = Unit | Sighting
 
 
+def _label(formation: Formation) -> str:
+    return _SHORT.get(formation, formation.value)
+
+
 def _values(unit: Seen) -> str:
     if isinstance(unit, Sighting):
         return f"lost {unit.losses}" if unit.losses else ""
@@ -44,10 +48,11 @@ def _counter(unit: Seen) -> Counter:
     return Counter(
         at=unit.at or "",
         side=unit.side,
+        id=unit.id,
         name=unit.name,
         symbol=Symbol.HORSE_ARTILLERY if unit.horse and unit.arm is Arm.ARTILLERY else Symbol(unit.arm),
         values=_values(unit),
-        formation=_SHORT.get(unit.formation, unit.formation.value) if troops else "",
+        formation=_label(unit.formation) if troops else "",
         facing=unit.facing if troops and unit.at and unit.formation is not Formation.CARRE else None,
         states=tuple(states),
         nation="" if troops else unit.nation,
@@ -57,11 +62,14 @@ def _counter(unit: Seen) -> Counter:
 
 def _tracks(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Tracks:
     tracks = Tracks({unit.id: (unit.side, unit.at) for unit in units.values()})
-    for event in view.events:
+    for event in tracks.following(view.events):
         match event:
             case e.Moved() if not event.wheeled:
-                tracks.went(event.unit, Deed.MOVE, (*filter(None, [event.origin]), *event.path))
-            case e.Displaced() if event.gait is not e.Gait.ESCORT:
+                path = (*filter(None, [event.origin]), *event.path)
+                tracks.went(event.unit, Deed.MOVE, path, _label(event.formation), event.facing)
+            case e.Displaced(gait=e.Gait.ESCORT):  # the arrow is that of his troops
+                tracks.went(event.unit, Deed.MOVE, event.path[-1:])
+            case e.Displaced():
                 deed = Deed.MOVE if event.gait in _FORWARD else Deed.RETREAT
                 tracks.went(event.unit, deed, (*filter(None, [event.origin]), *event.path))
             case e.Fired() | e.Fought() | e.Assaulted():
@@ -90,12 +98,14 @@ def scene(view: View[Knowledge, Event]) -> Scene:
     units = {unit.id: unit for unit in seen}
     stacked = sorted(seen, key=lambda unit: (unit.arm is Arm.LEADER, unit.arm is Arm.ARTILLERY, unit.pile, unit.name))
     due = {unit.id for unit in known.units if unit.expected and (unit.arrives or 0) <= view.place.turn}
+    tracks = _tracks(view, units)
     return Scene(
         board=known.setting.map,
         sides=SIDES,
         counters=[_counter(unit) for unit in stacked if unit.at or unit.id in due],
         key=_KEY,
-        arrows=_tracks(view, units).arrows(),
+        arrows=tracks.arrows(),
+        traces=tracks.traces(),
         objectives=[Objective(name, each.at, each.holder) for name, each in known.setting.victory.objectives.items()],
         throws=list(_throws(view, units)),
     )

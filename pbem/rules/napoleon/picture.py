@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pbem.engine.events import Event
 from pbem.engine.prose import counted
-from pbem.engine.scene import Arrow, BattleBoard, Counter, Deed, Objective, Rank, Scene, Symbol, Throw, TownBoard
+from pbem.engine.scene import Arrow, BattleBoard, Counter, Deed, Objective, Rank, Scene, Symbol, Throw, TownBoard, Trace
 from pbem.engine.views import View
 from pbem.rules.napoleon.model import events as e
 from pbem.rules.napoleon.model.blocks import ALLIED, COLUMNS, FRENCH, SIDES, Army, Face, Post, Town, opponent
@@ -17,14 +17,16 @@ _KEY = (
 )
 FAR_RESERVE, FAR_LINE, NEAR_LINE, NEAR_RESERVE = range(4)
 """The ranks of a battle board, from the top."""
+Lot = e.Moved | e.Reinforced | e.Retreated | e.Placed
 Posted = tuple[Counter, str, bool]
 """A counter, its post in a battle, and whether it has gone forward."""
 
 
-def _face_up(town: Town, name: str, face: Face) -> Posted:
+def _face_up(town: Town, name: str, face: Face, unit: str = "") -> Posted:
     counter = Counter(
         at=town,
         side=face.army.side,
+        id=unit,
         name=name,
         symbol=Symbol[face.arm.name],
         values=str(face.strength),
@@ -42,7 +44,7 @@ def _face_down(force: Force) -> Posted:
 
 def _blocks(known: Knowledge) -> list[Posted]:
     return [
-        *(_face_up(block.at or "", block.name, block.face) for block in known.blocks if not block.fate),
+        *(_face_up(block.at or "", block.name, block.face, block.id) for block in known.blocks if not block.fate),
         *(_face_up(shown.town, shown.face.army.title(), shown.face) for shown in known.shown),
         *(_face_down(force) for force in known.forces if force.town),
     ]
@@ -69,15 +71,24 @@ def _board(battle: Battle, blocks: list[Posted], near: str) -> BattleBoard:
     return BattleBoard(battle.town, f"{title}, round {battle.round}" if joined else title, COLUMNS, ranks)
 
 
-def _arrows(events: list[Event]) -> Iterator[Arrow]:
-    for event in events:
+def _traces(events: list[Event]) -> Iterator[Trace]:
+    def went(index: int, lot: Lot, deed: Deed, *path: Town) -> Trace:
+        arrow = Arrow(deed, lot.side, path)
+        return Trace(event=index, arrow=arrow, units=lot.units, nation=lot.army.value, count=lot.count)
+
+    for index, event in enumerate(events):
         match event:
             case e.Moved() | e.Reinforced() if event.origin != event.town:
-                yield Arrow(Deed.MOVE, event.side, (event.origin, event.town))
+                yield went(index, event, Deed.MOVE, event.origin, event.town)
             case e.Retreated():
-                yield Arrow(Deed.RETREAT, event.side, (event.town, event.to))
+                yield went(index, event, Deed.RETREAT, event.town, event.to)
+            case e.Placed():
+                yield went(index, event, Deed.MOVE, event.town)
             case e.Attacked():
-                yield from (Arrow(Deed.ATTACK, event.side, (origin, event.town)) for origin in event.approaches)
+                for origin in event.approaches:
+                    yield Trace(event=index, arrow=Arrow(Deed.ATTACK, event.side, (origin, event.town)))
+            case e.Fired() | e.Manoeuvred() | e.Deployed() | e.Routed() | e.Won() | e.Eliminated():
+                yield Trace(event=index, arrow=Arrow(Deed.ATTACK, event.side, (event.town,)))
 
 
 def _throws(events: list[Event]) -> Iterator[Throw]:
@@ -93,12 +104,14 @@ def _throws(events: list[Event]) -> Iterator[Throw]:
 def scene(view: View[Knowledge, Event]) -> Scene:
     known, blocks = view.known, _blocks(view.known)
     french = {counter.at for counter, _, _ in blocks if counter.side == Army.FRENCH.side}
+    traces = list(_traces(view.events))
     return Scene(
         board=TownBoard(known.setting.towns, known.setting.roads),
         sides=SIDES,
         counters=[counter for counter, _, _ in blocks],
         key=_KEY,
-        arrows=list(_arrows(view.events)),
+        arrows=[trace.arrow for trace in traces if trace.arrow.path[1:]],
+        traces=traces,
         objectives=[Objective("", town, FRENCH if town in french else ALLIED) for town in known.setting.supply],
         battles=[_board(battle, blocks, view.reader.side or SIDES[0]) for battle in known.battles],
         throws=list(_throws(view.events)),

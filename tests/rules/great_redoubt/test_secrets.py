@@ -43,7 +43,7 @@ def everything(state, events, sheets, seat):
     his = view_of(RULES, state, events, sheets, seat, SEAL)
     scene = RULES.scene(his)
     return all_he_gets(RULES, state, events, sheets, seat, PROBES) | {
-        "html": report_html(RULES, his, "cid:map"),
+        "html": report_html(RULES, his, []),
         "map": (scene, frame(RULES, his, scene, Wish())),
         "dice": as_text(dice(RULES, [his])),
     }

@@ -1,8 +1,11 @@
 """A step's events as arrows on a hex map, for the rule sets' pictures."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from pbem.engine.scene import Arrow, Deed
+from msgspec.structs import replace
+
+from pbem.engine.events import Event
+from pbem.engine.scene import Arrow, Deed, Trace
 
 _MOVES = (Deed.MOVE, Deed.RETREAT)
 
@@ -13,33 +16,56 @@ class Tracks:
     def __init__(self, units: Mapping[str, tuple[str, str | None]]) -> None:
         """`units` has, by id, the side of each unit that the reader knows, and its hex at the end of the step."""
         self._units = units
-        self._deeds: list[tuple[str, Deed, tuple[str, ...]]] = []
+        self._deeds: list[Trace] = []
+        self._moves: dict[str, list[int]] = {}
+        """By unit, which of the deeds are its moves."""
+        self._event = 0
 
-    def went(self, unit: str, deed: Deed, path: Sequence[str]) -> None:
+    def following(self, events: Iterable[Event]) -> Iterator[Event]:
+        """The events one by one. What is noted meanwhile is put down to the latest."""
+        for index, event in enumerate(events):
+            self._event = index
+            yield event
+
+    def went(self, unit: str, deed: Deed, path: Sequence[str], formation: str = "", facing: int | None = None) -> None:
         """Note a move or a retreat, whose path begins with the hex that the unit left."""
         if unit in self._units and path:
-            self._deeds.append((unit, deed, tuple(path)))
+            arrow = Arrow(deed, self._units[unit][0], tuple(path))
+            self._moves.setdefault(unit, []).append(len(self._deeds))
+            self._deeds.append(Trace(event=self._event, arrow=arrow, units=(unit,), formation=formation, facing=facing))
 
     def struck(self, units: Iterable[str], deed: Deed, target: str) -> None:
         """Note that these units fired at a hex, or attacked it."""
-        self._deeds += [(unit, deed, (target,)) for unit in units if unit in self._units]
+        for unit in filter(self._units.__contains__, units):
+            self._deeds.append(
+                Trace(event=self._event, arrow=Arrow(deed, self._units[unit][0], (target,)), units=(unit,))
+            )
 
     def _stood(self, unit: str, when: int) -> str | None:
-        moves = [(n, path) for n, (who, deed, path) in enumerate(self._deeds) if who == unit and deed in _MOVES]
+        moves = [(n, self._deeds[n].arrow.path) for n in self._moves.get(unit, ())]
         before, after = [path[-1] for n, path in moves if n < when], [path[0] for n, path in moves if n > when]
         return before[-1] if before else after[0] if after else self._units[unit][1]
+
+    def traces(self) -> list[Trace]:
+        """A trace for each deed. A blow's begins where its unit then stood, if the step tells that."""
+        traces = list(self._deeds)
+        for when, each in enumerate(traces):
+            if each.arrow.deed not in _MOVES:
+                path = (*filter(None, [self._stood(each.units[0], when)]), *each.arrow.path)
+                traces[when] = replace(each, arrow=replace(each.arrow, path=path))
+        return traces
 
     def arrows(self) -> list[Arrow]:
         """An arrow for each deed. A move that was interrupted, and went on, is one arrow."""
         arrows: list[Arrow] = []
-        latest: dict[str, int] = {}
-        for when, (unit, deed, path) in enumerate(self._deeds):
-            side, earlier = self._units[unit][0], arrows[latest[unit]] if unit in latest else None
-            if deed not in _MOVES:
-                arrows.append(Arrow(deed, side, (*filter(None, [self._stood(unit, when)]), *path)))
-            elif earlier and (earlier.deed, earlier.path[-1]) == (deed, path[0]):
-                arrows[latest[unit]] = Arrow(deed, side, earlier.path + path[1:])
+        latest: dict[tuple[str, ...], int] = {}
+        for trace in self.traces():
+            arrow, earlier = trace.arrow, arrows[latest[trace.units]] if trace.units in latest else None
+            if arrow.deed not in _MOVES:
+                arrows.append(arrow)
+            elif earlier and (earlier.deed, earlier.path[-1]) == (arrow.deed, arrow.path[0]):
+                arrows[latest[trace.units]] = replace(earlier, path=earlier.path + arrow.path[1:])
             else:
-                latest[unit] = len(arrows)
-                arrows.append(Arrow(deed, side, path))
+                latest[trace.units] = len(arrows)
+                arrows.append(arrow)
         return [arrow for arrow in arrows if len(set(arrow.path)) > 1]

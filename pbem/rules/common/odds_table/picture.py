@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from pbem.board.hexes import Hex
+from pbem.board.hexes import Grid, Hex
 from pbem.engine.events import Event, PhaseBegan
-from pbem.engine.scene import Arrow, Counter, Deed, Objective, Scene, Symbol, Throw
+from pbem.engine.scene import Arrow, Counter, Deed, Objective, Scene, Symbol, Throw, Trace
 from pbem.engine.views import AnyView
 from pbem.rules.common.odds_table.model import events as e
 from pbem.rules.common.odds_table.model.ground import ground_of
@@ -30,6 +30,7 @@ def counter(unit: Unit, states: tuple[str, ...] = (), rating: str = "") -> Count
     return Counter(
         at=unit.at or "",
         side=unit.side,
+        id=unit.id,
         name=unit.name,
         symbol=symbol,
         values=values,
@@ -46,9 +47,8 @@ def with_movers(events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
         yield event, side
 
 
-def _blows(known: Knowledge, side: str, origins: Iterable[Hex], targets: tuple[Hex, ...]) -> Iterator[Arrow]:
+def blows(grid: Grid, side: str, origins: Iterable[Hex], targets: tuple[Hex, ...]) -> Iterator[Arrow]:
     """The arrows of an attack. A hex that touches no target holds guns, which fire at the nearest."""
-    grid = ground_of(known.position.setting).grid
     for origin in origins:
         touched = [target for target in targets if grid.distance(origin, target) == 1]
         yield from (Arrow(Deed.ATTACK, side, (origin, target)) for target in touched)
@@ -56,16 +56,20 @@ def _blows(known: Knowledge, side: str, origins: Iterable[Hex], targets: tuple[H
             yield Arrow(Deed.FIRE, side, (origin, min(targets, key=lambda target: grid.distance(origin, target))))
 
 
-def _arrows(known: Knowledge, events: Iterable[Event], sides: Mapping[str, str]) -> Iterator[Arrow]:
-    for event, mover in with_movers(events):
+def _traces(known: Knowledge, events: Iterable[Event], sides: Mapping[str, str]) -> Iterator[Trace]:
+    grid = ground_of(known.position.setting).grid
+    for index, (event, mover) in enumerate(with_movers(events)):
         match event:
-            case e.Moved() if len(path := (*filter(None, [event.origin]), *event.path)) > 1:
-                yield Arrow(Deed.MOVE, mover, path)
+            case e.Moved() if path := (*filter(None, [event.origin]), *event.path):
+                arrow = Arrow(Deed.MOVE, sides.get(event.unit, mover), path)
+                yield Trace(event=index, arrow=arrow, units=(event.unit,))
             case e.Advanced() | e.Retreated() if event.unit in sides:
                 deed = Deed.MOVE if isinstance(event, e.Advanced) else Deed.RETREAT
-                yield Arrow(deed, sides[event.unit], (event.origin, event.to))
+                yield Trace(
+                    event=index, arrow=Arrow(deed, sides[event.unit], (event.origin, event.to)), units=(event.unit,)
+                )
             case e.Fought():
-                yield from _blows(known, mover, event.origins, event.targets)
+                yield from (Trace(event=index, arrow=each) for each in blows(grid, mover, event.origins, event.targets))
 
 
 def combat_throw(event: e.Fought, mover: str) -> Throw:
@@ -78,23 +82,24 @@ def scene_of(
     counters: Iterable[Counter],
     throws: Iterable[Throw],
     key: str = KEY,
-    arrows: Iterable[Arrow] = (),
+    traces: Iterable[Trace] = (),
     glimpsed: Mapping[str, str] | None = None,
 ) -> Scene:
     """The scene of a step, with the arrows of its moves, retreats and attacks.
 
-    `arrows` are the rule set's own. `glimpsed` has, by id, the sides of units that are no longer in the reader's
+    `traces` are the rule set's own. `glimpsed` has, by id, the sides of units that are no longer in the reader's
     position.
     """
     position = known.position
     sides = {unit.id: unit.side for unit in position.units} | dict(glimpsed or {})
-
+    traced = [*_traces(known, events, sides), *traces]
     return Scene(
         board=position.setting.map,
         sides=position.setting.sides,
         counters=sorted(counters, key=lambda piece: piece.symbol is Symbol.LEADER),
         key=key,
-        arrows=[*_arrows(known, events, sides), *arrows],
+        arrows=[trace.arrow for trace in traced if trace.arrow.path[1:]],
+        traces=traced,
         objectives=[Objective(name, each.at, each.holder) for name, each in position.objectives.items()],
         throws=list(throws),
     )
