@@ -58,6 +58,10 @@ def warm(*arguments: object) -> float:
     return time.process_time() - began
 
 
+def against(target: str, met: bool) -> str:
+    return f"target {target}: {'met' if met else 'MISSED'}"
+
+
 def write_orders(path: Path, game: str, commander: str, step: int, lines: Sequence[str]) -> Path:
     path.write_text("\n".join([f"orders {game} {commander} step {step}", *lines, "end\n"]), encoding="utf-8")
     return path

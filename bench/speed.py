@@ -1,4 +1,4 @@
-"""The figures of docs/developer/speed.md. Usage: python bench/speed.py [adjudicate] [verify] [length] [size] [mail]"""
+"""The figures of docs/developer/speed.md. Usage: python bench/speed.py [BENCHMARK]..."""
 
 import platform
 import shutil
@@ -12,7 +12,8 @@ from statistics import median
 
 import tomli_w
 from armies import DRILLS, battle
-from measuring import PBEM, cold, take_back, warm, write_orders
+from letters import ending, letters
+from measuring import PBEM, against, cold, take_back, warm, write_orders
 
 from pbem.judge.autoplay import autoplay, drafted
 from pbem.judge.game import Game
@@ -20,10 +21,6 @@ from pbem.judge.new_game import new_game
 
 RUNS = 7
 Figures = Iterator[str]
-
-
-def against(target: str, met: bool) -> str:
-    return f"target {target}: {'met' if met else 'MISSED'}"
 
 
 def adjudicate(folder: Path) -> Figures:
@@ -127,7 +124,7 @@ def mail(folder: Path) -> Figures:
 
 
 BENCHMARKS: dict[str, Callable[[Path], Figures]] = {
-    each.__name__: each for each in (adjudicate, verify, length, size, mail)
+    each.__name__: each for each in (adjudicate, verify, length, size, mail, letters, ending)
 }
 
 if __name__ == "__main__":

@@ -139,9 +139,9 @@ def test_a_refused_line_is_marked_where_it_fails(game, line, way):
 @pytest.mark.parametrize(
     ("rules", "scenario", "lines", "path", "aim"),
     [
-        ("borodino", ODDS % "russian", ["A move 0503 0504", "A attack 0505"], "0502 0503 0504", "attack 3:1"),
-        ("campaign-1806", ODDS % "prussian", ["A move 0503 0504", "A attack 0505"], "0502 0503 0504", "attack 6 to ?"),
-        ("great-redoubt", REDOUBT, ["A move 0503 0504 then assault 0505"], "0502 0503 0504", "melee 1 hit"),
+        ("borodino", ODDS % "russian", ["A move 0503 0504", "A attack 0505"], "0502 0503 0504", "3:1"),
+        ("campaign-1806", ODDS % "prussian", ["A move 0503 0504", "A attack 0505"], "0502 0503 0504", "6 to ?"),
+        ("great-redoubt", REDOUBT, ["A move 0503 0504 then assault 0505"], "0502 0503 0504", "melee 1"),
         ("napoleon", CAMPAIGN, ["A move Charleroi Ligny"], "Thuin Charleroi Ligny", "1 against 1"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 14 else "",

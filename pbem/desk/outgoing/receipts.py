@@ -18,8 +18,8 @@ from pbem.reports.receipt import AS_READ, Receipt, receipt
 _MOST_REJECTIONS = 20
 _LONGEST_ECHO = 300
 _TAGS = (
-    "This is your move if no die or hidden fact interferes. A yellow tag gives the odds, with a question mark if they "
-    "rest on a guess. A red one marks where a refused line fails."
+    "This is your move if no die or hidden fact interferes. A yellow tag gives the odds, or in a game without odds the "
+    "hits; a question mark means that the enemy's strength is hidden. A red tag marks where a refused line fails."
 )
 
 

@@ -7,7 +7,7 @@ from pbem.reports.drawing.lettering import width_of
 from pbem.reports.drawing.shapes import Group, Line, Polygon, Shape, Spot, Text, box, placed
 from pbem.reports.palette import GOLD, INK, REFUSED, WHITE
 
-_SIZE, _HEIGHT = 14, 18
+_SIZE, _HEIGHT = 13, 15
 
 
 def cross(at: Spot) -> Iterator[Shape]:
@@ -16,7 +16,7 @@ def cross(at: Spot) -> Iterator[Shape]:
 
 
 def _tag(aim: Aim, at: Spot, right: float) -> Iterator[Shape]:
-    width = width_of(aim.text, _SIZE) + 8
+    width = width_of(aim.text, _SIZE) + 5
     x = min(max(at[0], width / 2 + 1), right - width / 2 - 1)
     yield Polygon(box(x - width / 2, at[1] - _HEIGHT / 2, width, _HEIGHT), REFUSED if aim.refused else GOLD, INK)
     yield Text((x, at[1]), aim.text, _SIZE, WHITE if aim.refused else INK)

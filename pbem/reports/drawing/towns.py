@@ -121,7 +121,7 @@ def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
         towns += flag(objective.holder, scene.sides, (spots[objective.at][0] + 20, spots[objective.at][1]))
     groups += [tuple(towns), *(tuple(blocks_in_town(stack, spots[at], scene.sides)) for at, stack in piles.items())]
     right, bottom = (max(spots[town][axis] for town in shown) for axis in (0, 1))
-    groups += tags(scene.aims, {town: spots[town] for town in frame.places}, (41, 59, 77), right + _BORDER)
+    groups += tags(scene.aims, {town: spots[town] for town in frame.places}, (39, 54, 69), right + _BORDER)
     fought = {battle.at for battle in scene.battles}
     trays = {at: known for at, stack in piles.items() if at not in fought and (known := [c for c in stack if c.values])}
     return Board(groups, int(right + _BORDER), int(bottom + 52), trays, list(_samples(scene, board, zones)))

@@ -16,7 +16,8 @@ def intentions(field: Field) -> Intentions:
         charge = field.charge_on(attack.targets[0])
         may_form = charge and charge.chargers and not charge.met and field.troops(charge.target)[0].is_infantry
         columns = (Strengths(field, square).reckon(attack).odds for square in ((False, True) if may_form else (None,)))
-        return f"{'charge' if isinstance(attack, ChargeAttack) else 'attack'} {' or '.join(dict.fromkeys(columns))}"
+        either = " or ".join(dict.fromkeys(columns))
+        return f"charge {either}" if isinstance(attack, ChargeAttack) else either
 
     charges = [charge_attack(field, charge) for charge in field.position.charges if charge.chargers]
     return intentions_of(field, [*charges, *planned(BorodinoAttacks(field))], odds)

@@ -14,8 +14,8 @@ def intentions(field: Field) -> Intentions:
 
     def odds(attack: Attack) -> str:
         if attacks.uses_table(attack):
-            return f"bombard with {sum(unit.strength for unit in attack.units)}"
+            return f"guns {sum(unit.strength for unit in attack.units)}"
         reckoning = attacks.odds.reckon(attack)
-        return f"attack {reckoning.odds}" if attacks.is_exact(attack) else f"attack {reckoning.attack} to ?"
+        return reckoning.odds if attacks.is_exact(attack) else f"{reckoning.attack} to ?"
 
     return intentions_of(field, planned(attacks), odds)

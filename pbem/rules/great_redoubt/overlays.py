@@ -20,8 +20,7 @@ def threats(field: Field, side: str) -> Threats:
 def _hits(field: Field, shares: Sequence[Share]) -> str:
     """The fewest and the most hits that the reader's own units can score."""
     factors = total([share for share in shares if field.play.reader.commands(share.unit)])
-    hits = from_to(range(hits_of(field, factors, 1), hits_of(field, factors, 6) + 1))
-    return "1 hit" if hits == "1" else f"{hits} hits"
+    return from_to(range(hits_of(field, factors, 1), hits_of(field, factors, 6) + 1))
 
 
 def intentions(field: Field) -> Intentions:

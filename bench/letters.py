@@ -1,0 +1,60 @@
+"""What players are sent: the sizes of a whole game's messages, and the cost of ending a game of six."""
+
+from collections.abc import Iterable, Iterator
+from email import message_from_bytes, policy
+from pathlib import Path
+
+import tomli_w
+from measuring import PBEM, against, cold, take_back, warm
+
+from pbem.judge.autoplay import autoplay, drafted
+from pbem.judge.game import Game
+
+_COMMANDERS = ("Davout=Davout,Poniatowski", "Murat=Murat", "Barclay=Barclay", "Bagration=Bagration")
+
+
+def _give_addresses(root: Path, commanders: Iterable[str]) -> None:
+    players = {name: f"{name}@example.org" for name in commanders}
+    settings = {"players": players, "mail": {"address": "judge@example.org"}}
+    (root / "game.toml").write_text(tomli_w.dumps(settings), encoding="utf-8")
+    warm("mail", root)
+
+
+def _sent(root: Path) -> list[tuple[int, int]]:
+    """Empty the outbox. For each message, its bytes and those of its HTML as encoded, by which Gmail clips it."""
+    sizes = []
+    for path in root.glob("outbox/*.eml"):
+        data = path.read_bytes()
+        page = message_from_bytes(data, policy=policy.default).get_body(("html",))
+        sizes.append((len(data), len(page.as_bytes()) if page else 0))
+        path.unlink()
+    return sizes
+
+
+def letters(folder: Path) -> Iterator[str]:
+    warm("new", root := folder / "qb", "--scenario", "quatre-bras", "--seed", "bench")
+    _give_addresses(root, ("french", "allied"))
+    steps = [_sent(root)]
+    while not Game(root).last.state.outcome:
+        warm("autoplay", root, "--steps", 1)
+        steps.append(_sent(root))
+    report, last = (max(size for step in some for size, _ in step) for some in (steps[:-1], steps[-1:]))
+    page = max(size for step in steps for _, size in step)
+    yield f"the largest report of {len(steps) - 1} steps: {report / 1e3:.0f} kB ({against('700', report < 700_000)})"
+    yield f"the largest HTML: {page / 1e3:.0f} kB ({against('102', page < 102_000)})"
+    yield f"the last report: {last / 1e6:.2f} MB ({against('3', last < 3_000_000)})"
+
+
+def ending(folder: Path) -> Iterator[str]:
+    seats = [f"--commander={each}" for each in _COMMANDERS]
+    warm("new", root := folder / "six", "--scenario", "great-redoubt", "--seed", "bench", *seats)
+    last = sum(1 for _ in autoplay(Game(root)))
+    take_back(root, last)
+    game = Game(root)
+    _give_addresses(root, game.last.snapshot.commanders)
+    _sent(root)
+    orders = folder / "orders.txt"
+    orders.write_text("\n".join(drafted(game, name) for name in game.view(None).awaited), encoding="utf-8")
+    cost, sizes = cold(PBEM, "adjudicate", root, orders), [size for size, _ in _sent(root)]
+    yield f"step {last}, with {len(sizes)} reports: {cost.seconds:.1f} s ({against('10', cost.seconds < 10)})"
+    yield f"  {cost.megabytes:.0f} MB of memory; the largest message has {max(sizes) / 1e6:.1f} MB"
