@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from math import dist
+from itertools import product
 
 from msgspec import Struct
 
@@ -15,7 +15,9 @@ _ACROSS, _DOWN = 330, 495
 _RIM = 60
 """A close-up is aimed so that what it is for lies this far inside it."""
 _SEEDS = 20
-_CONTACT = 240
+"""So many of the weightiest places are tried as the start of a close-up."""
+_SQUARE = 150
+"""Troops count as near the enemy if he is in the same square of this size, or in one that touches it."""
 _WEIGHTS = {Deed.ATTACK: 40, Deed.REFUSED: 40, Deed.FIRE: 20, Deed.RETREAT: 4, Deed.MOVE: 2}
 _FIGHTING = _WEIGHTS[Deed.FIRE]
 _REFUSAL, _BATTLE, _ODDS, _NEAR_THE_ENEMY, _TROOPS = 1000, 200, 100, 6, 1
@@ -28,14 +30,22 @@ class CloseUp(Struct, frozen=True):
     is_fighting: bool
 
 
+def _square(spot: Spot) -> tuple[int, int]:
+    return int(spot[0] // _SQUARE), int(spot[1] // _SQUARE)
+
+
 def _interest(scene: Scene, side: str, spots: Mapping[str, Spot]) -> Counter[str]:
     """How much each place deserves to be seen by a reader of this side."""
     weights: Counter[str] = Counter()
-    held = {(counter.at, counter.side) for counter in scene.counters if counter.at}
-    for at, owner in sorted(held):
+    held = sorted({(counter.at, counter.side) for counter in scene.counters if counter.at})
+    sides_in: dict[tuple[int, int], set[str]] = {}
+    for at, owner in held:
+        sides_in.setdefault(_square(spots[at]), set()).add(owner)
+    for at, owner in held:
         if owner == side or not side:
-            is_near = any(other != owner and dist(spots[at], spots[there]) <= _CONTACT for there, other in held)
-            weights[at] += _NEAR_THE_ENEMY if is_near else _TROOPS
+            x, y = _square(spots[at])
+            around = (sides_in.get(square, ()) for square in product((x - 1, x, x + 1), (y - 1, y, y + 1)))
+            weights[at] += _NEAR_THE_ENEMY if any(other != owner for sides in around for other in sides) else _TROOPS
     for arrow in dict.fromkeys(scene.arrows):
         weights[arrow.path[-1]] += _WEIGHTS[arrow.deed]
     for battle in scene.battles:

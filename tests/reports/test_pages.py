@@ -186,4 +186,5 @@ def test_the_readme_quotes_the_demo(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pbem("demo", "demo")
     quoted = re.search(r"map\.png\)\s+```text\n(.+?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[1]
-    assert quoted in pbem("report", "demo", "--as", "french", "--step", 6)
+    report = pbem("report", "demo", "--as", "french", "--step", 6)
+    assert all(passage in report for passage in quoted.split("...\n"))

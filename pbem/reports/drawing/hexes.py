@@ -23,7 +23,7 @@ _ACROSS, _HALF_DOWN = 66, 38
 _RADIUS = 44
 _GRID = "#b9b29a"
 _NUMBER = -26
-_TAGS = (24, 51, 66)
+_TAGS = (24, 9, 51)
 """The depths of a hex's tags, which leave room for a facing to the south."""
 _BRIDGED_BY_ROADS = {"stream"}
 

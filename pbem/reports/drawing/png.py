@@ -16,6 +16,7 @@ from pbem.reports.palette import PAPER, mix
 _OVERSAMPLING = 2
 _MOST_PIXELS = 16_000_000
 _MOST_PIXELS_IN_MAIL = 3_000_000
+"""About 550 hexes."""
 _BAND = 400
 _THREE_SHADES = [0] * 64 + [128] * 107 + [255] * 85
 _HALO = 1.5
