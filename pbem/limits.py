@@ -71,6 +71,11 @@ REMEMBERED_TEXT = 500_000
 SETTINGS_BYTES = 100_000
 """game.toml, a shared account, allowed_signers or a signature."""
 HOLIDAYS = 1_000
+OBSERVERS = 100
+LETTER_LENGTH = 10_000
+"""Characters of an announcement, and of a player's words that are passed on to the umpire."""
+NOTIFY_SECONDS = 30
+"""For `notify_command`."""
 VIEW_BYTES = 50 * MEGABYTE
 """A view file, or any one file in an archive."""
 

@@ -14,6 +14,12 @@ def no_public_relay(monkeypatch):
     monkeypatch.setattr("pbem.desk.hosted.relays.PUBLIC_RELAYS", ())
 
 
+@pytest.fixture(autouse=True)
+def no_system_store(monkeypatch):
+    """Nor may any touch the passwords of whoever runs it."""
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
 FIELD = """
 rules = "la-bataille"
 turns = 6

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import PATH, rules_version_option
-from pbem.cli.output import complain, progress, say
+from pbem.cli.arguments import PATH, matching, rules_version_option
+from pbem.cli.output import complain, emit, progress, say
 from pbem.cli.peeking import look_as, peek_options
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
@@ -28,13 +28,13 @@ def _export(folder: Path, step: int | None, paths: Sequence[Path], reader: str |
     if paths:
         paths[0].write_bytes(text.encode())
     else:
-        click.echo(text, nl=False)
+        emit(text, end="")
     if differences:
         complain("The case is written, but does not repeat the step exactly:", differences)
 
 
 @click.command()
-@click.argument("paths", metavar="FILE-OR-DIR...", nargs=-1, type=PATH)
+@click.argument("paths", metavar="FILE-OR-DIR...", nargs=-1, type=PATH, callback=matching)
 @click.option("-v", "--verbose", is_flag=True, help="Add each case's report.")
 @click.option("--from", "folder", type=PATH, metavar="GAME", help="Write a step out as a case, to FILE or the output.")
 @click.option("--step", type=int, metavar="N", help="The step to write out.")

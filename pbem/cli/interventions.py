@@ -8,10 +8,11 @@ from pbem.cli.arguments import game_argument, pairs
 from pbem.cli.output import say
 from pbem.cli.shared import announce, show_mail
 from pbem.desk.interventions import step_in
+from pbem.desk.office import Office
 from pbem.desk.session import opened
-from pbem.engine.acts import Amend, AnyIntervention, End, Replace, Rewind
+from pbem.engine.acts import Amend, AnyIntervention, End, Replace, Rewind, Upgrade
 from pbem.engine.hosting import Conduct
-from pbem.engine.prose import Section
+from pbem.engine.prose import Section, listing
 from pbem.judge.game import Game
 from pbem.judge.interventions import upgrade_of
 from pbem.judge.settings.reader import player_in
@@ -21,11 +22,15 @@ from pbem.reports.hosting import conduct_notes
 from pbem.reports.layout import as_text
 
 reason_option = click.option("--reason", required=True, metavar="TEXT", help="Every commander is told this.")
+keep_option = click.option(
+    "--keep-orders", is_flag=True, help="Check pending moves afresh, and let those stand that still hold."
+)
 
 
-def _step_in(game: Game, act: AnyIntervention, player: str | None = None) -> None:
+def _step_in(game: Game, act: AnyIntervention, player: str | None = None, keep_orders: bool = False) -> None:
     with opened(game) as office:
-        proposal = step_in(office, act, player)
+        moves = [name for name, each in office.pending().items() if each.is_ready]
+        proposal = step_in(office, act, player, keep_orders)
     if proposal:
         say(
             f'Nothing is changed yet. "{proposal.deed}" is proposal {proposal.code}, and is carried out when a guest '
@@ -36,7 +41,22 @@ def _step_in(game: Game, act: AnyIntervention, player: str | None = None) -> Non
         told = [*happenings(view, game.rules.narrator(view)), *conduct_notes(view.seal.conduct or Conduct())]
         say(as_text([Section("", told)]))
         announce(game)
+    if moves and isinstance(act, Amend | Replace | Upgrade):
+        _say_of_moves(office, act, moves, keep_orders, is_done=not proposal)
     show_mail(office)
+
+
+def _say_of_moves(office: Office, act: AnyIntervention, moves: list[str], keep_orders: bool, is_done: bool) -> None:
+    """What has come of the moves that were pending."""
+    others = [name for name in moves if not (isinstance(act, Replace) and name == act.commander)]
+    if others and not keep_orders:
+        must = "must now" if is_done else "would have to"
+        say(
+            f"{listing(others)} {must} send a pending move again. With --keep-orders, one that still holds would stand."
+        )
+    for name in others if keep_orders and is_done else ():
+        fate = "still holds, and stands" if name in office.pending() else "no longer holds, and is back on his form"
+        say(f"The move of {name} {fate}.")
 
 
 @click.command()
@@ -44,12 +64,13 @@ def _step_in(game: Game, act: AnyIntervention, player: str | None = None) -> Non
 @click.argument("what")
 @click.argument("words", metavar="[NAME] [FIELD=VALUE]...", nargs=-1)
 @reason_option
-def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
+@keep_option
+def amend(folder: Path, what: str, words: tuple[str, ...], reason: str, keep_orders: bool) -> None:
     """Correct a unit, hex, table, arrival or score, or renew the dice.
 
-    The correction is a step of its own. All get a new report and form, with any pending move filled in, to be
-    sent again. Only a unit's own side is told of changes to its hidden values. In La Bataille the enemy sees a
-    unit's losses, not its increments: to correct what he was shown, give losses= as well.
+    The correction is a step of its own. All get a new report and form, with any pending move filled in, to be sent
+    again, unless you give --keep-orders. Only a unit's own side is told of changes to its hidden values. In La
+    Bataille the enemy sees a unit's losses, not its increments: to correct what he was shown, give losses= as well.
 
     In a hosted game this, like the other commands for stepping in, is a proposal until a guest agrees. He is
     shown all that you type.
@@ -70,7 +91,7 @@ def amend(folder: Path, what: str, words: tuple[str, ...], reason: str) -> None:
     """
     name = words[0] if words and "=" not in words[0] else ""
     act = Amend(what=fold(what), name=name, values=pairs(words[bool(name) :], "FIELD=VALUE"), reason=reason)
-    _step_in(Game(folder), act)
+    _step_in(Game(folder), act, keep_orders=keep_orders)
 
 
 @click.command()
@@ -101,26 +122,31 @@ def end(folder: Path, winner: str | None, reason: str) -> None:
 @click.argument("commander")
 @click.argument("address", required=False)
 @reason_option
-def replace(folder: Path, commander: str, address: str | None, reason: str) -> None:
+@keep_option
+def replace(folder: Path, commander: str, address: str | None, reason: str, keep_orders: bool) -> None:
     """Seat a new player, and void the old keys.
 
     ADDRESS may be "computer". Without it the player stays, and only his keys change. The new player gets the
-    latest report, with any pending orders on its form. Mail that is still queued for the old address is withdrawn.
+    latest report, with any pending orders on its form, and the game so far.
+    Mail that is still queued for the old address is withdrawn.
     """
     if address is None and "=" in commander:
         commander, address = commander.split("=", maxsplit=1)
     game = Game(folder)
-    _step_in(game, Replace(commander=game.seat(commander).name, reason=reason), address and player_in(address))
+    _step_in(
+        game, Replace(commander=game.seat(commander).name, reason=reason), address and player_in(address), keep_orders
+    )
 
 
 @click.command()
 @game_argument
 @reason_option
-def upgrade(folder: Path, reason: str) -> None:
+@keep_option
+def upgrade(folder: Path, reason: str, keep_orders: bool) -> None:
     """Move a game to the newest version of its rules.
 
     A game keeps the version that it began with until this is run. It is a step, and every commander is told what
     will be ruled differently. "pbem rules RULESET" lists the differences beforehand.
     """
     game = Game(folder)
-    _step_in(game, upgrade_of(game, reason))
+    _step_in(game, upgrade_of(game, reason), keep_orders=keep_orders)

@@ -1,32 +1,40 @@
-"""Commands for playing by mail: mail, extend."""
+"""The mail command."""
 
 import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import game_argument, games_argument, length_of_time
+from pbem import clock
+from pbem.cli.arguments import PATH, games_argument, length_of_time
 from pbem.cli.output import complain, say
-from pbem.cli.shared import show_mail
-from pbem.desk import status
-from pbem.desk.clocks import reminders
-from pbem.desk.session import opened
 from pbem.errors import PbemError
-from pbem.judge.adjudication import waiting
-from pbem.judge.game import Game
+from pbem.notation.text import printable
 
 
-def _show(news: Iterable[str | PbemError]) -> bool:
-    """Returns whether all went well."""
+def _keep_in_log(log: Path, text: str) -> None:
+    stamp = datetime.fromtimestamp(clock.now()).astimezone().isoformat(" ", "seconds")
+    try:
+        with log.open("a", encoding="utf-8", errors="replace") as file:
+            file.writelines(f"{stamp} {printable(line)}\n" for line in text.splitlines())
+    except OSError as error:
+        complain(f"{log} cannot be written: {error.strerror}.", [text])
+
+
+def _show(news: Iterable[str | PbemError], log: Path | None) -> bool:
+    """Returns whether all went well. With a `log`, only failures are printed."""
     went_well = True
     for each in news:
+        if log:
+            _keep_in_log(log, f"FAILED: {each}" if isinstance(each, PbemError) else each)
         if isinstance(each, PbemError):
             complain(each.message, each.details)
             went_well = False
-        else:
+        elif not log:
             say(each)
     return went_well
 
@@ -38,7 +46,10 @@ def _show(news: Iterable[str | PbemError]) -> bool:
     "--every", default="1 minute", metavar="TIME", callback=length_of_time, help="For --watch; 1 minute by default."
 )
 @click.option("--test", is_flag=True, help="Only try the logins, and explain a failure.")
-def mail(folders: tuple[Path, ...], watch: bool, every: int, test: bool) -> None:
+@click.option(
+    "--log", type=PATH, metavar="FILE", help="Add what is done to a file, with the time. Print only failures."
+)
+def mail(folders: tuple[Path, ...], watch: bool, every: int, test: bool, log: Path | None) -> None:
     """Fetch and answer mail, remind, adjudicate, and send.
 
     One pass over each GAME, as its game.toml directs. A step runs when all its orders are in and their hold has
@@ -49,23 +60,7 @@ def mail(folders: tuple[Path, ...], watch: bool, every: int, test: bool) -> None
     if watch and not test:
         with suppress(KeyboardInterrupt):
             while True:
-                _show(Pass().run(folders))
+                _show(Pass().run(folders), log)
                 time.sleep(max(every, 1))
         return
-    sys.exit(0 if _show(Pass().test(folders) if test else Pass().run(folders)) else 1)
-
-
-@click.command()
-@game_argument
-@click.option("--by", "length", required=True, metavar="TIME", callback=length_of_time, help='Such as "2 days" or 36h.')
-def extend(folder: Path, length: int) -> None:
-    """Move the deadline of the coming step.
-
-    The awaited commanders are told. It also lifts the hold of a protest; --by 0 does only that.
-    """
-    game = Game(folder)
-    with opened(game) as office:
-        reminders.extend(office, length)
-    for line in status.deadline_lines(office, waiting(game) or office.journal.turn.awaited):
-        say(line)
-    show_mail(office)
+    sys.exit(0 if _show(Pass().test(folders) if test else Pass().run(folders), log) else 1)

@@ -5,12 +5,12 @@ import gc
 import os
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from pbem import __version__
-from pbem.cli.output import complain, use_utf8
+from pbem.cli.output import complain, emit, use_utf8
 from pbem.errors import PbemError
 
 _CHAPTERS = {
@@ -28,10 +28,11 @@ _CHAPTERS = {
         "adjudicate": "turns",
         "autoplay": "turns",
         "mail": "mail",
+        "login": "login",
     },
     "Reading a game": {"report": "reports", "map": "pages", "log": "reports", "replay": "pages", "summary": "summary"},
+    "Between steps": {"announce": "rulings", "extend": "rulings", "suspend": "rulings", "resume": "rulings"},
     "Stepping in": {
-        "extend": "mail",
         "amend": "interventions",
         "rewind": "interventions",
         "replace": "interventions",
@@ -43,6 +44,11 @@ _CHAPTERS = {
 _MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}
 
 
+def _leave_quietly() -> NoReturn:
+    emit("")  # which points the closed stream elsewhere, so that Python's last flush does not fail
+    sys.exit(0)
+
+
 class _Commands(click.Group):
     """Imports a command only when it is asked for, and turns every failure into a message."""
 
@@ -50,7 +56,7 @@ class _Commands(click.Group):
         # Start-up is most of a command's time, and what it makes is no garbage: collect seldom, and not at exit.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-        return super().main(*args, **kwargs)
+        return super().main(*args, **{"windows_expand_args": False, **kwargs})
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -67,11 +73,19 @@ class _Commands(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(f"{n:10}", c.get_short_help_str(64)) for n, c in commands.items() if c])
 
+    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
+        try:
+            return super().make_context(*args, **kwargs)
+        except BrokenPipeError:  # click prints the help itself
+            _leave_quietly()
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
+        except BrokenPipeError:
+            _leave_quietly()
         except PbemError as error:
             complain(error.message, error.details)
         except OSError as error:

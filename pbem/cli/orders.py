@@ -8,7 +8,7 @@ import click
 
 from pbem.cli.arguments import PATH, output_option
 from pbem.cli.output import say, say_or_write
-from pbem.cli.peeking import look_as, peek_options
+from pbem.cli.peeking import look_as, look_into, peek_options
 from pbem.cli.shared import order_file, show, style_option
 from pbem.cli.sources import chronicle_at, reader_option, source_argument, view_of_a_commander
 from pbem.engine.ruleset import AnyRules
@@ -97,6 +97,8 @@ def check(source: Path, file: Path, picture: Path | None) -> None:
         ending_of(picture, ".png", ".svg")
     with open_view(source) if source.is_file() else nullcontext(Game(source)) as judge:
         given = order_file(file)
+        if not isinstance(judge, Game):
+            look_into([source], judge[1].reader.name)
         if is_mail(given.name, given.data):
             from pbem.desk.incoming.trial import commanders_in, to_check
 

@@ -1,5 +1,6 @@
 """Printing: coloured on a terminal, plain in a pipe. Nothing printed is ever read as markup."""
 
+import errno
 import io
 import os
 import re
@@ -26,9 +27,21 @@ _STYLES = {
 
 def use_utf8() -> None:
     """Redirected output is UTF-8 on every system, and no name can make printing fail."""
+    if sys.stdout is None or sys.stderr is None:  # as under pythonw.exe
+        sys.stdout = sys.stderr = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def emit(text: str, end: str = "\n", err: bool = False) -> None:
+    """Print text as it is. If its reader has gone, as `head` does, the command goes on to its end in silence."""
+    try:
+        click.echo(text + end, nl=False, err=err)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
 
 
 def _harmless(text: str) -> str:
@@ -38,7 +51,7 @@ def _harmless(text: str) -> str:
 def say(text: str) -> None:
     text = _harmless(text.removesuffix("\n"))
     if not sys.stdout.isatty():
-        click.echo(text)
+        emit(text)
         return
     from rich.console import Console
     from rich.text import Text
@@ -54,7 +67,7 @@ def say_styled(rows: Iterable[Iterable[tuple[str, str]]]) -> None:
     """Lines made of pieces of text, each with the name of its style."""
     lines = [[(_harmless(text), style) for text, style in row] for row in rows]
     if not sys.stdout.isatty():
-        click.echo("\n".join("".join(text for text, _ in line).rstrip() for line in lines))
+        emit("\n".join("".join(text for text, _ in line).rstrip() for line in lines))
         return
     from rich.console import Console
     from rich.text import Text
@@ -99,7 +112,7 @@ def complain(message: str, details: Iterable[str] = ()) -> None:
     lines = [f"  {_short(detail)}" for detail in details[: limits.ERRORS_LISTED]]
     if len(details) > len(lines):
         lines.append(f"  ... and {len(details) - len(lines)} more.")
-    click.echo("\n".join([click.style(_short(message), fg="red"), *lines]), err=True)
+    emit("\n".join([click.style(_short(message), fg="red"), *lines]), err=True)
 
 
 @contextmanager

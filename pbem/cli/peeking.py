@@ -1,10 +1,12 @@
 """The options by which the host of a hosted game looks beyond his own seat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TypeVar
 
 import click
 
+from pbem.cli.output import emit
 from pbem.judge.game import Game
 from pbem.judge.hosted.secrecy import is_hidden, must_not_be_hidden, note_peek
 
@@ -34,7 +36,14 @@ def look_as(game: Game, reader: str | None) -> Game:
         raise click.UsageError("--peek and --reason TEXT go together.")
     if peek and reader and is_hidden(game, reader):
         note_peek(game, context.info_name or "", reader, str(reason))
-        click.echo("The next report tells everyone that you have looked.", err=True)
+        emit("The next report tells everyone that you have looked.", err=True)
     else:
         must_not_be_hidden(game, reader)
     return game
+
+
+def look_into(paths: Sequence[Path], reader: str) -> None:
+    """As `look_as`, for files of `reader` that may lie within the host's own game folder."""
+    for root in {parent for path in paths for parent in path.resolve().parents[:4]}:
+        if (root / "private").is_dir() and (root / "steps").is_dir():
+            look_as(Game(root), reader)

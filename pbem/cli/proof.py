@@ -1,5 +1,6 @@
 """The verify command."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,8 +9,9 @@ import click
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from pbem import limits
-from pbem.cli.arguments import PATH
+from pbem.cli.arguments import PATH, matching
 from pbem.cli.output import progress, say
+from pbem.engine.hosting import Source
 from pbem.engine.prose import counted
 from pbem.errors import PbemError
 from pbem.judge.files import is_mail_name, read_file
@@ -19,7 +21,6 @@ from pbem.ledger.archive import MANIFEST, Archive, is_archive
 from pbem.ledger.records import STATE
 from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, Store
-from pbem.reports.hosting import terms_in_brief
 
 if TYPE_CHECKING:
     from pbem.mail.evidence.saved import Saved
@@ -37,6 +38,8 @@ class Papers:
     def __init__(self, paths: Sequence[Path] = ()) -> None:
         self.view_paths = [path for path in paths if not (path.is_dir() or is_mail_name(path.name))]
         self.mail: list[Saved] = []
+        self.remarks: list[str] = []
+        self._has_a_folder = any(path.is_dir() for path in paths)
         if others := [path for path in paths if path not in self.view_paths]:
             from pbem.mail.evidence.saved import read_saved
 
@@ -48,7 +51,9 @@ class Papers:
         if self.mail:
             from pbem.mail.evidence import audit
 
-            self.mail = audit.about(game, self.mail)
+            given, self.mail = len(self.mail), audit.about(game, self.mail)
+            if others := given - len(self.mail):
+                self.remarks.append(f"Passed over, as about other games than {game}: {counted(others, 'message')}.")
             views += audit.views_in(self.mail)
         return views
 
@@ -57,25 +62,33 @@ class Papers:
             return []
         from pbem.mail.evidence import audit
 
-        return audit.unproved(proof, self.mail, keys)
+        found = audit.findings(proof, self.mail, keys, is_all=self._has_a_folder)
+        self.remarks += found.remarks
+        return found.unproved
 
 
 def _conclude(verified: str, proof: Proof, papers: Papers, views: int, keys: Keys, strict: bool) -> None:
     """Hold the proof against the mail, and say what has been shown. `views` is how many it was compared with."""
     unproved = papers.unproved(proof, keys)
     if unproved and strict:
-        raise PbemError("The game is consistent, but cannot pass --strict. Your mail leaves this unproved:", unproved)
+        raise PbemError(
+            "The game is consistent, but cannot pass --strict. Your mail leaves this unproved:",
+            [*unproved, *papers.remarks],
+        )
     say(f"{verified}\nSigned by {proof.signer}.")
     given = [counted(views, "view")] if views else []
     if papers.mail:
         given.append(counted(len(papers.mail), "message"))
     if given:
         say(f"It agrees with the {' and the '.join(given)} given.")
+    for remark in papers.remarks:
+        say(remark)
     if not (terms := proof.seals[max(proof.seals)].dice.terms):
         say("The dice are an umpire's: whoever holds the game's folder could foresee them.")
         return
-    pledges = counted(sum(1 for seal in proof.seals.values() if seal.dice.draw), "pledge")
-    say(f"{terms_in_brief(terms)} The draws of {pledges} are checked.")
+    sources = Counter(seal.dice.draw.pledge.source for seal in proof.seals.values() if seal.dice.draw)
+    draws = f"{sources[Source.BEACON]} from the beacon and {sources[Source.REPLY]} from replies"
+    say(f"{terms.host} hosts. The draws of {counted(sources.total(), 'pledge')} are checked: {draws}.")
     if not papers.mail:
         say("Only a guest's saved mail can prove that those were the pledges and replies: name it with --against.")
     if unproved:
@@ -151,12 +164,13 @@ def _is_a_game(path: Path) -> bool:
 
 
 @click.command()
-@click.argument("targets", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH)
+@click.argument("targets", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH, callback=matching)
 @click.option("--signers", type=PATH, metavar="FILE", help="Your own copy of allowed_signers, rather than the game's.")
 @click.option(
     "--against",
     type=PATH,
     multiple=True,
+    callback=matching,
     metavar="FILE",
     help="A view.json that you were sent, a saved message (.eml), or a folder of messages.",
 )

@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from pbem.cli.arguments import output_option
-from pbem.cli.output import say, say_or_write
+from pbem.cli.output import emit, say, say_or_write
 from pbem.cli.peeking import peek_options
 from pbem.cli.sources import (
     chronicle_at,
@@ -18,6 +18,7 @@ from pbem.cli.sources import (
 )
 from pbem.engine.canonical import encode
 from pbem.engine.seats import UMPIRE
+from pbem.judge.announcements import announcements_section
 from pbem.reports.layout import as_text
 from pbem.reports.log import log as turn_log
 from pbem.reports.log import units_called
@@ -51,7 +52,7 @@ def report(source: Path, reader: str | None, step: int | None, form: str, output
     if form == "text" or output:
         say_or_write(text, output)
     else:
-        click.echo(text, nl=False)
+        emit(text, end="")
 
 
 @click.command()
@@ -77,7 +78,10 @@ def log(
     """
     with chronicle_at(sources, commander) as chronicle:
         ids = units_called(chronicle.rules, views_to_tell(chronicle, commander, chronicle.steps[-1:])[0], units)
-        say_or_write(as_text(turn_log(chronicle.rules, views_to_tell(chronicle, commander, steps), ids, kinds)), output)
+        sections = turn_log(chronicle.rules, views_to_tell(chronicle, commander, steps), ids, kinds)
+        if not (steps or units or kinds):
+            sections += announcements_section(chronicle.announcements(), chronicle.view(commander).reader.name)
+        say_or_write(as_text(sections), output)
 
 
 @click.command()

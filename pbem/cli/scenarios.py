@@ -1,12 +1,11 @@
 """Commands for one's own scenarios: scenario copy, scenario check."""
 
-import shlex
 from pathlib import Path
 
 import click
 from msgspec.structs import replace
 
-from pbem.cli.arguments import PATH
+from pbem.cli.arguments import PATH, expanded
 from pbem.cli.output import say
 from pbem.cli.pages import ending_of, show_map
 from pbem.engine.prose import counted, listing
@@ -14,6 +13,7 @@ from pbem.engine.seats import UMPIRE
 from pbem.engine.views import Seal
 from pbem.engine.visibility import view_of
 from pbem.reports.frames import Wish, frame
+from pbem.system import quoted
 
 
 @click.group()
@@ -32,7 +32,7 @@ def copy(name: str, output: Path | None, with_list: bool) -> None:
     if output:
         ending_of(output, ".toml")
     written = copy_scenario(name, output, with_list)
-    say(f"Wrote {listing(map(str, written))}. After each change: pbem scenario check {shlex.quote(str(written[0]))}")
+    say(f"Wrote {listing(map(str, written))}. After each change: pbem scenario check {quoted(written[0])}")
 
 
 @scenario.command()
@@ -45,7 +45,7 @@ def check(file: str, output: Path | None, around: str | None) -> None:
 
     if output:
         ending_of(output, ".png", ".svg")
-    scenario_file = ScenarioFile.named(file)
+    scenario_file = ScenarioFile.named(expanded(file))
     rules, state = scenario_file.rules, scenario_file.opening()
     view = view_of(rules, state, (), {}, UMPIRE, Seal())
     scene = rules.scene(view)
@@ -57,4 +57,4 @@ def check(file: str, output: Path | None, around: str | None) -> None:
     for side in rules.sides_of(state.position):
         own = [piece for piece in pieces if piece.side == side]
         lines.append(f"  {side}: {counted(len(own), 'unit')}, {sum(bool(piece.at) for piece in own)} on the map")
-    say("\n".join([*lines, f"Start a game with: pbem new GAME --scenario {shlex.quote(file)}"]))
+    say("\n".join([*lines, f"Start a game with: pbem new GAME --scenario {quoted(file)}"]))

@@ -1,6 +1,5 @@
 """What the commands that take orders or make a step have in common."""
 
-import shlex
 import sys
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from pbem.judge.orders.submission import OrderFile, Submission
 from pbem.reports.layout import as_text
 from pbem.reports.receipt import receipt
 from pbem.reports.report import state_of_play
+from pbem.system import quoted
 
 style_option = click.option(
     "--style", type=click.Choice(STYLES), default=STYLES[0], help="The random player is for testing."
@@ -70,6 +70,6 @@ def announce(game: Game) -> None:
     root = game.store.root
     say(f"Step {game.number} of {game.name} is written and signed.\n{summary(game)}")
     if game.terms:
-        say(f"Your report: pbem report {shlex.quote(str(root))} --as {game.terms.host}")
+        say(f"Your report: pbem report {quoted(root)} --as {game.terms.host}")
     else:
         say(f"Each commander's report and view are in {root / 'steps' / f'{game.number:04}'}.")

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import PATH
+from pbem.cli.arguments import PATH, matching
 from pbem.cli.output import progress
-from pbem.cli.peeking import look_as
+from pbem.cli.peeking import look_as, look_into
 from pbem.engine.seats import UMPIRE, seat_named
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
@@ -21,7 +21,9 @@ from pbem.ledger.records import VIEW
 from pbem.reports.confidences import without_confidences
 
 source_argument = click.argument("source", metavar="GAME-ARCHIVE-OR-VIEW", type=PATH)
-sources_argument = click.argument("sources", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH)
+sources_argument = click.argument(
+    "sources", metavar="GAME-ARCHIVE-OR-VIEW...", nargs=-1, required=True, type=PATH, callback=matching
+)
 reader_option = click.option("--as", "reader", metavar="COMMANDER", help="Whose eyes to use. A view needs none.")
 
 
@@ -46,6 +48,7 @@ def chronicle_at(paths: Sequence[Path], reader: str | None) -> Iterator[Chronicl
         raise click.UsageError(f"Name one game or archive, or else several views; and not {whole[0]} with more.")
     if not whole:
         chronicle = ViewsChronicle(_view_files(paths))
+        look_into(paths, chronicle.owner)
         with blaming(paths[0] if len(paths) == 1 else "One of the views"):
             yield chronicle
     elif is_archive(whole[0]):

@@ -1,13 +1,12 @@
 """Commands for getting started: demo, scenarios, rules, new."""
 
-import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from pbem import rules as rule_sets
-from pbem.cli.arguments import PATH, game_argument, length_of_time, pairs, rules_version_option
+from pbem.cli.arguments import PATH, expanded, game_argument, length_of_time, pairs, rules_version_option
 from pbem.cli.output import progress, say
 from pbem.cli.proof import prove_game
 from pbem.cli.shared import announce, show_mail, summary
@@ -23,6 +22,7 @@ from pbem.reports import rulebook
 from pbem.reports.hosting import terms_in_brief
 from pbem.reports.layout import as_text
 from pbem.reports.markdown import as_markdown
+from pbem.system import quoted
 
 _SHOWN_STEP = 3
 
@@ -44,7 +44,7 @@ def demo(folder: Path | None) -> None:
     say(game.report(game.view(first, _SHOWN_STEP)))
     say(f"\nThat was one report from a game of {len(files)} steps. {summary(game)}")
     prove_game(game.store)
-    root = shlex.quote(str(game.store.root))
+    root = quoted(game.store.root)
     say(
         f"""
 The commented orders that it played teach the order language:
@@ -174,7 +174,7 @@ def new(
     addresses = pairs(players, "COMMANDER=ADDRESS")
     game = new_game(
         folder,
-        scenario,
+        expanded(scenario),
         commands=formations,
         players=addresses,
         options=options,

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from pbem.cli.arguments import PATH, game_argument, games_argument
-from pbem.cli.output import complain, progress, say
+from pbem.cli.arguments import PATH, game_argument, games_argument, matching
+from pbem.cli.output import complain, emit, progress, say
 from pbem.cli.shared import announce, order_file, show, show_mail, style_option, summary
 from pbem.desk.hosted.draws import pledge_lines
 from pbem.desk.incoming import intake
@@ -28,7 +28,7 @@ from pbem.reports.hosting import terms_in_brief
 
 def _protest_texts(game: Game) -> list[tuple[str, str]]:
     made = [(event.commander, event.text) for event in game.last.events if isinstance(event, Protested)]
-    return [*made, *((name, line.partition(" ")[2]) for name, line in protests(Office(game)).values())]
+    return [*made, *protests(Office(game)).values()]
 
 
 def _protests(game: Game) -> list[str]:
@@ -87,6 +87,8 @@ def _status_facts(office: Office) -> dict[str, object]:
         "deadline": due and datetime.fromtimestamp(round(due), office.settings.calendar.zone).isoformat(),
         "protests": protesters(office),
         "unsent": len(office.outbox.paths()),
+        "suspended": office.timetable.is_suspended,
+        "missed": {name: len(office.journal.misses.get(name, ())) for name in snapshot.commanders},
         "host": game.terms and game.terms.host,
         "pledged": is_closed(game),
         "replies_awaited": late(office) if is_closed(game) else [],
@@ -109,7 +111,7 @@ def status(folders: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         import json
 
-        click.echo(json.dumps(found if len(folders) > 1 else found[0], indent=2))
+        emit(json.dumps(found if len(folders) > 1 else found[0], indent=2))
     else:
         say("\n\n".join(map(str, found)))
     sys.exit(0 if len(found) == len(folders) else 1)
@@ -117,7 +119,7 @@ def status(folders: tuple[Path, ...], as_json: bool) -> None:
 
 @click.command()
 @game_argument
-@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH, callback=matching)
 def submit(folder: Path, files: tuple[Path, ...]) -> None:
     """Check and store order files, and print their receipts.
 
@@ -136,7 +138,7 @@ def submit(folder: Path, files: tuple[Path, ...]) -> None:
 
 @click.command()
 @game_argument
-@click.argument("files", metavar="[FILE...]", nargs=-1, type=PATH)
+@click.argument("files", metavar="[FILE...]", nargs=-1, type=PATH, callback=matching)
 @click.option("--force", is_flag=True, help="Run anyway: drop bad lines, and let defaults fill what is missing.")
 @click.option("--step", type=int, metavar="N", help="Do nothing unless the step to be made is N.")
 def adjudicate(folder: Path, files: tuple[Path, ...], force: bool, step: int | None) -> None:

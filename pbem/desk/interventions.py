@@ -13,13 +13,15 @@ from pbem.judge.interventions import intervene
 from pbem.notation.text import printable
 
 
-def step_in(office: Office, act: AnyIntervention, player: str | None = None) -> Proposal | None:
+def step_in(
+    office: Office, act: AnyIntervention, player: str | None = None, keep_orders: bool = False
+) -> Proposal | None:
     """Carry an intervention out, or return the proposal that it has become. A `player` takes the act's seat."""
     game = office.game
     if not game.terms:
-        intervene(game, act, player)
+        intervene(game, act, player, keep_orders=keep_orders)
         return None
-    proposed = prepared(game, replace(act, reason=printable(act.reason)), player)
+    proposed = prepared(game, replace(act, reason=printable(act.reason)), player, keep_orders)
     guests, absent = asked_about(game, act), _absent(office, act)
     if absent or not guests:
         carry_out(game, proposed, absent=absent)

@@ -28,6 +28,21 @@ class Hold(Struct):
     to_deadline: bool = False
 
 
+class Stop(Struct):
+    """A time in which clocks stand."""
+
+    start: float
+    end: float | None = None
+    """None while it lasts until further notice."""
+
+
+class Absence(Struct):
+    start: float
+    end: float
+    granted: bool = False
+    """By the umpire, and so outside the player's allowance."""
+
+
 class Turn(Struct):
     """All that begins afresh with each step."""
 
@@ -43,6 +58,11 @@ class Turn(Struct):
     holds: dict[str, Hold] = {}
     protests: dict[str, bool] = {}
     """By commander and text, whether the umpire has acted on it."""
+    holdups: list[Stop] = []
+    """The times in which protests have held the game."""
+    protesters: list[str] = []
+    """Those who have not yet been told that their protests hold it no longer."""
+    umpire_reminded: float = 0
     bounced: dict[str, str] = {}
     """By commander, the message that tells the umpire that his mail has bounced."""
     told: dict[str, float] = {}
@@ -67,8 +87,22 @@ class Journal(Struct):
     """The digest of the settings that reports mention."""
     threads: dict[str, Thread] = {}
     turn: Turn = field(default_factory=Turn)
-    missed: dict[str, tuple[int, str]] = {}
-    """By commander, a step for which he missed the deadline, and what was done about it."""
+    prefaces: dict[str, tuple[int, str]] = field(default_factory=dict, name="missed")
+    """By commander, a step, and what he is told above its report, such as that he missed the deadline."""
+    misses: dict[str, list[int]] = {}
+    """By commander, the steps whose deadlines he has missed."""
+    suspensions: list[Stop] = []
+    absences: dict[str, list[Absence]] = {}
+    announced: int = 0
+    """How many of the announcements have been mailed."""
+    observed: dict[str, int] = {}
+    """By observer, the last step that he was told of."""
+    notified: int | None = None
+    """The last step that `notify_command` has been given, or is about to be."""
+    notifications: list[str] = []
+    """The JSON that it is yet to be run with."""
+    serial: int = 0
+    """Gives a name of its own to each message that has no other."""
     absent: list[str] = []
     """Those who have missed a deadline, and have not been heard from since."""
     farewells: dict[str, str] = {}

@@ -10,6 +10,7 @@ from pbem import clock
 from pbem.desk.clocks.deadlines import Timetable
 from pbem.desk.journal import Journal, Notice, Thread, Turn, keep_journal, read_journal
 from pbem.errors import PbemError
+from pbem.judge.announcements import announcements_of
 from pbem.judge.game import Game
 from pbem.judge.orders.pending import Pending, PendingFolder
 from pbem.judge.settings.reader import COMPUTER, read_settings
@@ -19,6 +20,7 @@ from pbem.mail.subjects import Tag
 from pbem.mail.transport.outbox import Outbox
 from pbem.notation.blocks import Header, same_key
 from pbem.notation.text import fold
+from pbem.system import quoted
 
 _NOTICES_KEPT = 10
 
@@ -53,13 +55,24 @@ class Office:
         return self.journal.game or self.game.name
 
     @property
+    def path(self) -> str:
+        """The game's folder, as a command is given it from anywhere."""
+        return quoted(self.root.resolve())
+
+    @property
+    def title(self) -> str:
+        """What the players call whoever runs the judge."""
+        return "host" if self.game.terms else "umpire"
+
+    @property
     def began(self) -> float:
         return self.journal.began or min(clock.now(), (self.root / step_folder(0)).stat().st_mtime)
 
     @property
     def timetable(self) -> Timetable:
-        turn = self.journal.turn
-        return Timetable(self.settings, turn if turn.step == self.game.number else Turn())
+        journal = self.journal
+        turn = journal.turn if journal.turn.step == self.game.number else Turn()
+        return Timetable(self.settings, turn, journal.suspensions, journal.absences)
 
     def address(self, commander: str) -> str:
         return "" if self.players[commander] == COMPUTER else self.players[commander]
@@ -72,6 +85,10 @@ class Office:
     @property
     def umpires_address(self) -> str:
         return self.settings.account.umpire or self.settings.account.address
+
+    @property
+    def umpire_plays(self) -> bool:
+        return bool(self.game.terms or self.seats_of(self.umpires_address))
 
     def seats_of(self, address: str) -> list[str]:
         return [name for name in self.players if address and self.address(name).lower() == address.lower()]
@@ -104,7 +121,9 @@ class Office:
     @property
     def is_needed(self) -> bool:
         """A game without addresses or deadlines pays nothing for mail."""
-        return bool(self.journal.token or self.settings.deadline or any(map(self.address, self.players)))
+        account = self.settings.account
+        is_set_up = self.journal.token or self.settings.deadline or account.observers or account.notify_command
+        return bool(is_set_up or any(map(self.address, self.players)))
 
     def save(self) -> None:
         if self.journal.token and (data := msgspec.json.encode(self.journal)) != self._kept:
@@ -115,6 +134,7 @@ class Office:
         if not self.journal.token:
             threads = {name: Thread() for name in self.players}
             self.journal = Journal(self.game.name, os.urandom(6).hex(), self.began, threads=threads)
+            self.journal.announced = len(announcements_of(self.game))
             self.save()
 
     def watch(self, name: str) -> None:
@@ -123,9 +143,18 @@ class Office:
 
     def tell_deadline(self, commander: str, moment: float | None = None) -> None:
         """Note that a message tells him of his deadline; by default, of one whose whole length is still to run."""
-        if deadline := self.settings.deadline:
-            told, moment = self.journal.turn.told, moment or self.settings.calendar.after(clock.now(), deadline.length)
-            told[commander] = max(moment, told.get(commander, 0))
+        if moment := moment or self.timetable.due_from(commander, clock.now()):
+            self.journal.turn.told[commander] = max(moment, self.journal.turn.told.get(commander, 0))
+
+    def add_preface(self, commander: str, step: int, text: str) -> None:
+        """Say something above his report of a step."""
+        old_step, old = self.journal.prefaces.get(commander, (step, ""))
+        old = old if old_step == step else ""
+        self.journal.prefaces[commander] = (step, old if text in old else f"{old} {text}".strip())
+
+    def new_mark(self, word: str) -> str:
+        self.journal.serial += 1
+        return f"{word}-{self.journal.serial}"
 
     def heard_from(self, commander: str) -> None:
         if commander in self.journal.absent:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pbem import clock
 from pbem.desk import home
+from pbem.desk.clocks.protests import watch_protests
 from pbem.desk.incoming.allowance import Allowance
 from pbem.desk.incoming.collection import Collection
 from pbem.desk.incoming.intake import described, hand_in_inbox
@@ -17,9 +18,10 @@ from pbem.desk.office import Office
 from pbem.desk.outgoing.delivery import send_outbox
 from pbem.desk.outgoing.upkeep import catch_up, note_departures
 from pbem.desk.session import opened
-from pbem.desk.steps import run_due_steps, tell_of_protests
+from pbem.desk.steps import run_due_steps
 from pbem.errors import PbemError
 from pbem.judge.game import Game
+from pbem.judge.orders.inbox import inbox_files
 from pbem.judge.settings.reader import Account
 from pbem.mail.transport.mailbox import open_mailbox
 from pbem.mail.transport.smtp import Carrier
@@ -27,7 +29,7 @@ from pbem.mail.transport.smtp import Carrier
 
 def _login(account: Account) -> Account:
     """An account without what may differ between the games that share it."""
-    return replace(account, umpire="", hold="")
+    return replace(account, umpire="", hold="", observers=(), notify_command="")
 
 
 class Pass:
@@ -44,8 +46,8 @@ class Pass:
         for office in offices:
             if (account := office.settings.account).imap or account.maildir:
                 sharing.setdefault(replace(_login(account), smtp="", address=""), []).append(office)
-        for account, games in sharing.items():
-            self._collection.collect(account, games)
+        for games in sharing.values():
+            self._collection.collect(games[0].settings.account, games)
         try:
             for office in offices:
                 with self._news.guard(office.root):
@@ -82,15 +84,17 @@ class Pass:
         return kept
 
     def _tend(self, stale: Office, started: float) -> None:
-        with opened(stale.game, self._allowance) as office:
-            try:
+        office = stale
+        try:
+            with opened(stale.game, self._allowance) as office:
                 office.news += map(described, hand_in_inbox(office))
                 catch_up(office)
-                tell_of_protests(office)
+                watch_protests(office)
                 if stale not in self._collection.unserved and not Tray(office.root).unread():
-                    run_due_steps(office, started, all_is_read=stale not in self._collection.incomplete)
-            finally:
-                self._news.pass_on(office)
+                    all_is_read = stale not in self._collection.incomplete and not inbox_files(office.game)
+                    run_due_steps(office, started, all_is_read)
+        finally:
+            self._news.pass_on(office)
 
     def _send(self, stale: Office) -> None:
         if not (stale.settings.account.smtp and stale.outbox.paths()):
@@ -99,7 +103,7 @@ class Pass:
             office = Office(stale.game)
             account = replace(_login(office.settings.account), imap="", maildir="", folder="")
             try:
-                send_outbox(office, self._carriers.setdefault(account, Carrier(account)))
+                send_outbox(office, self._carriers.setdefault(account, Carrier(office.settings.account)))
             finally:
                 self._news.pass_on(office)
                 note_departures(office)

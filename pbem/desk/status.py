@@ -1,5 +1,6 @@
 """Where a game's mail stands, in words. Public facts only."""
 
+import re
 from collections.abc import Iterator
 
 from pbem import clock
@@ -20,7 +21,8 @@ _NOTICES_SHOWN_FOR = 14 * DAY
 def protests(office: Office) -> dict[str, tuple[str, str]]:
     """The commander and text of each protest among the pending orders, by its mark."""
     lines = ((name, line.statement.text) for name, each in office.pending().items() for line in each.lines)
-    return {digest(repr(each).encode())[:8]: each for each in lines if keyword(each[1]) == "protest"}
+    found = ((name, text) for name, text in lines if keyword(text) == "protest")
+    return {digest(repr((name, text)).encode())[:8]: (name, re.sub(r"^\W*\w+[ :]*", "", text)) for name, text in found}
 
 
 def protesters(office: Office) -> list[str]:
@@ -42,9 +44,36 @@ def late(office: Office) -> list[str]:
     return [name for name in office.journal.turn.awaited if name not in ready]
 
 
+def end_of_hold(office: Office) -> float:
+    """When protests will have held this step for as long as they may."""
+    now = clock.now()
+    held = sum((each.end or now) - each.start for each in office.timetable.turn.holdups)
+    return now + office.settings.protest_hold - held
+
+
+def stop_lines(office: Office) -> list[str]:
+    """Why the game stands still, if it does."""
+    lines = []
+    if office.timetable.is_suspended:
+        lines.append(
+            f"The {office.title} has suspended the game. No step is made, and no clock runs, until he resumes it."
+        )
+    if protesters(office):
+        until = office.settings.calendar.spelled(end_of_hold(office))
+        clocks = "" if office.timetable.strict else " No clock runs meanwhile."
+        lines.append(f"A protest holds the game until the {office.title} answers, or until {until}.{clocks}")
+    return lines
+
+
 def deadline_lines(office: Office, commanders: list[str]) -> Iterator[str]:
+    """With whatever stops a clock."""
     table, spelled = office.timetable, office.settings.calendar.spelled
-    for name in commanders if office.settings.deadline else ():
+    yield from (stops := stop_lines(office))
+    for name, absences in office.journal.absences.items():
+        if (end := max((each.end for each in absences), default=0)) > clock.now():
+            yield f"{name} is away until {spelled(end)}."
+    are_stopped = table.is_suspended or (stops and not table.strict)
+    for name in commanders if office.settings.deadline and not are_stopped else ():
         due, overruled = table.due(name), table.overruled(name)
         if office.players[name] == COMPUTER:
             continue
@@ -70,7 +99,9 @@ def hold_lines(office: Office) -> Iterator[str]:
 
 def umpire_lines(office: Office) -> Iterator[str]:
     if names := protesters(office):
-        yield f'A protest from {listing(names)} holds "pbem mail" until you adjudicate, step in or extend.'
+        yield f'A protest from {listing(names)} holds "pbem mail" until you announce, adjudicate, step in or extend.'
+    for name, steps in office.journal.misses.items():
+        yield f"{name} has missed {counted(len(steps), 'deadline')}, the last for step {steps[-1]}."
     for each in open_proposals(office.game):
         yield f'Proposal {each.proposal.code}, "{each.proposal.deed}", waits for a guest to reply "agree".'
     if queued := office.outbox.paths():

@@ -6,18 +6,19 @@ from msgspec import Struct
 
 from pbem import clock
 from pbem.desk import status
+from pbem.desk.clocks.lateness import is_overdue, note_missed, overrule
 from pbem.desk.clocks.reminders import remind
 from pbem.desk.hosted.draws import NoRelay, make_step, must_reach
 from pbem.desk.incoming.intake import hand_in, hand_in_inbox
 from pbem.desk.office import Office
 from pbem.desk.outgoing.upkeep import catch_up
-from pbem.engine.prose import Part, Passage, Section, listing
+from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.judge.adjudication import must_be_next, obstacle, waiting
 from pbem.judge.autoplay import move_for
 from pbem.judge.hosted.pledges import is_closed
 from pbem.judge.orders.submission import OrderFile, Submission
-from pbem.judge.settings.reader import COMPUTER, Missed
+from pbem.judge.settings.reader import COMPUTER
 
 
 class Ruling(Struct, frozen=True):
@@ -49,20 +50,20 @@ def _close_orders(office: Office, submissions: Sequence[Submission], force: bool
     """Why the step's orders are not all in yet. Nothing if they are, or if the late may be done without."""
     game, now = office.game, clock.now()
     late = waiting(game)
-    if late and office.timetable.strict and _may_overrule(office, late, now):
-        _overrule(office, late)
+    if late and office.timetable.strict and all(is_overdue(office, name, now) for name in late):
+        overrule(office, late)
         return ""
     if why := obstacle(game, submissions, force):
         return why
     guests = [name for name in late if name in office.guests]
-    if early := [name for name in guests if not office.timetable.has_missed(name, now)]:
+    if early := [name for name in guests if not is_overdue(office, name, now)]:
         return f"In a hosted game, --force cannot overrule {listing(early)} before a deadline that he was told of."
     for name, hold in office.timetable.turn.holds.items():
         end = office.timetable.released(name)
         if name in office.guests and hold.to_deadline and (end is None or end > now):
             return f'{name} has written "wait", so his orders are held until he writes "go", or the deadline comes.'
-    office.journal.absent += [name for name in guests if name not in office.journal.absent]
-    office.save()
+    for name in (name for name in late if is_overdue(office, name, now)):
+        note_missed(office, name)
     return ""
 
 
@@ -87,9 +88,9 @@ def autoplay_hosted(office: Office, seats: Collection[str], style: str) -> Itera
 
 def run_due_steps(office: Office, now: float, all_is_read: bool) -> None:
     """`now` is when the mail was fetched. Unless `all_is_read`, orders may lie unread, and nobody is overruled."""
-    while not office.journal.turn.over and not status.protesters(office):
+    while not (office.journal.turn.over or status.protesters(office) or office.timetable.is_suspended):
         if is_closed(office.game):
-            remind(office, status.late(office), now)
+            _chase(office, status.late(office), now, all_is_read)
         elif not _are_orders_due(office, now, all_is_read):
             return
         if make_step(office):
@@ -105,31 +106,25 @@ def _are_orders_due(office: Office, now: float, all_is_read: bool) -> bool:
     late = status.late(office)
     if _move_for_computers(office, late):
         late = status.late(office)
-    remind(office, late, now)
-    if not _are_released(office, now) or (late and not (all_is_read and _may_overrule(office, late, now))):
+    if _chase(office, late, now, all_is_read) != late or not _are_released(office, now):
         return False
-    _overrule(office, late)
+    overrule(office, late)
     return True
+
+
+def _chase(office: Office, late: list[str], now: float, all_is_read: bool) -> list[str]:
+    """Remind the late, and note who of them is overdue. Returns those."""
+    remind(office, late, now)
+    overdue = [name for name in late if all_is_read and is_overdue(office, name, now)]
+    for name in overdue:
+        note_missed(office, name)
+    return overdue
 
 
 def _are_released(office: Office, now: float) -> bool:
     """A hold of no length has ended, though it began after the mail was fetched."""
     now = now if office.settings.hold else clock.now()
     return all((end := office.timetable.released(name)) is not None and end <= now for name in office.players)
-
-
-def tell_of_protests(office: Office) -> None:
-    heard = office.journal.turn.protests
-    for mark, (name, text) in status.protests(office).items():
-        if mark not in heard:
-            from pbem.desk.outgoing.post import tell_umpire
-
-            held = "The game is held until you adjudicate, step in or extend the deadline."
-            words: list[Part] = [Passage(f"{name} writes:", quoted=text), held]
-            tell_umpire(office, f"protest-{mark}", "a protest", [Section(f"A protest in {office.name}", words)])
-            office.news.append(f"{name} protests. {held}")
-            heard[mark] = False
-    office.save()
 
 
 def _move_for_computers(office: Office, late: list[str]) -> bool:
@@ -139,32 +134,3 @@ def _move_for_computers(office: Office, late: list[str]) -> bool:
         must_reach(office, [name] if name in office.guests else [])
         move_for(office.game, name)
     return bool(seats)
-
-
-def _may_overrule(office: Office, late: list[str], now: float) -> bool:
-    """Whether the step may run without all of these."""
-    table = office.timetable
-    if not all((moment := table.overruled(name)) is not None and moment <= now for name in late):
-        return False
-    return all(table.has_missed(name, now) for name in late if name in office.guests)
-
-
-def _overrule(office: Office, late: list[str]) -> None:
-    """Prepare the step for those who missed the deadline. A move with errors runs without its bad lines."""
-    deadline, pending, step = office.settings.deadline, office.pending(), office.game.number + 1
-    stand_ins = []
-    for name in late:
-        if name in pending and pending[name].is_move:
-            done = "the lines that had errors were dropped"
-        elif deadline and deadline.missed is Missed.COMPUTER:
-            done = "the computer moved"
-            stand_ins.append(name)
-        else:
-            done = "the step ran on standing orders"
-        office.journal.missed[name] = (step, f"You missed the deadline for step {step}, so {done}.")
-        if name not in office.journal.absent:
-            office.journal.absent.append(name)
-        office.news.append(f"{name} missed the deadline for step {step}, so {done}.")
-    office.save()
-    for name in stand_ins:
-        move_for(office.game, name, standing_in=True)

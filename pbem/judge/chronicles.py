@@ -8,6 +8,7 @@ from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import PUBLIC, UMPIRE
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
+from pbem.judge.announcements import ANNOUNCEMENTS, Announcement, announcements_in, announcements_of
 from pbem.judge.game import Game
 from pbem.judge.steps import Step, read_view
 from pbem.ledger.archive import Archive
@@ -35,6 +36,9 @@ class Chronicle(ABC):
     def report(self, view: AnyView) -> str:
         return report_text(self.rules, view)
 
+    def announcements(self) -> list[Announcement]:
+        return []
+
     def _step_number(self, number: int | None, source: str) -> int:
         if number is None or number in self.steps:
             return self.steps[-1] if number is None else number
@@ -56,6 +60,9 @@ class FolderChronicle(Chronicle):
 
     def report(self, view: AnyView) -> str:
         return self.game.report(view)
+
+    def announcements(self) -> list[Announcement]:
+        return announcements_of(self.game)
 
 
 class ArchiveChronicle(Chronicle):
@@ -92,6 +99,10 @@ class ArchiveChronicle(Chronicle):
         if view.reader.name == UMPIRE.name:
             return super().report(view)
         return self._archive.read(f"{step_folder(view.seal.step)}/{view.reader.name}/{REPORT}").decode(errors="replace")
+
+    def announcements(self) -> list[Announcement]:
+        archive = self._archive
+        return announcements_in(archive.read(ANNOUNCEMENTS), ANNOUNCEMENTS) if archive.has(ANNOUNCEMENTS) else []
 
 
 class ViewsChronicle(Chronicle):

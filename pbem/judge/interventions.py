@@ -10,6 +10,7 @@ from pbem.engine.reader import keyword
 from pbem.errors import PbemError
 from pbem.judge.adjudication import pending_orders, sheet_of
 from pbem.judge.game import Game, HostedStep
+from pbem.judge.orders import kept
 from pbem.judge.orders.pending import Pending, PendingFolder
 from pbem.judge.settings.writer import seat_player
 from pbem.notation.text import printable
@@ -54,28 +55,42 @@ def rehearse(game: Game, act: AnyIntervention) -> list[Event]:
     return perform(game.rules, game.last.state, act, {}, NoDice(), game.recall)[1]
 
 
-def intervene(game: Game, act: AnyIntervention, player: str | None = None, hosted: HostedStep | None = None) -> None:
-    """Pending moves come back on the new forms. What was sent apart from a move takes effect now.
+def intervene(
+    game: Game,
+    act: AnyIntervention,
+    player: str | None = None,
+    hosted: HostedStep | None = None,
+    keep_orders: bool = False,
+) -> None:
+    """What was sent apart from a move takes effect now. Pending moves come back on the new forms.
 
-    A `player` is given the seat that the act names. That comes first, or a crash could send the leaver new keys.
+    With `keep_orders`, those that still hold stay pending instead. A `player` is given the seat that the act names.
     """
     act = replace(act, reason=printable(act.reason))
     with game.locked():
         _must_make_sense(game, act)
         if game.terms and not hosted:
             raise PbemError(f"{game.name} is hosted by a player, so that needs his opponent's consent.")
-        if isinstance(act, Replace) and player is not None:
+        if isinstance(act, Replace) and player is not None:  # first, or a crash could send the leaver new keys
             seat_player(game.store.root, act.commander, player)
-        sheets, blocks = {}, {}
-        returned = _not_yet_sent_again(game) if isinstance(act, Rewind) else {}
+        sheets, blocks, moves = {}, {}, {}
         for name, pending in pending_orders(game).items():
             due = tuple(line for line in pending.lines if line.aside and keyword(line.statement.text) in _DELIVERED)
             if due:
                 sheets[name] = sheet_of(game, name, Pending(due))
                 blocks[name] = [sent.text for sent in pending.blocks if sent.aside]
-            if rest := [line.statement.text for line in pending.lines if line not in due]:
-                returned[name] = rest
-        game.add_step(replace(act, returned=returned), sheets, blocks, hosted)
+            if rest := tuple(line for line in pending.lines if line not in due):
+                texts = tuple(sent for sent in pending.blocks if not (due and sent.aside))
+                moves[name] = Pending(rest, texts, pending.sound, pending.is_move)
+        holding = kept.still_holding(game, act, sheets, moves) if keep_orders else {}
+        returned = _not_yet_sent_again(game) if isinstance(act, Rewind) else {}
+        returned |= {
+            name: [each.text for each in move.statements] for name, move in moves.items() if name not in holding
+        }
+        act = replace(act, returned=returned)
+        kept.set_aside(game, act, holding)
+        game.add_step(act, sheets, blocks, hosted)
+        kept.restore(game)
         PendingFolder(game.store, game.number + 1).sweep()
 
 

@@ -130,6 +130,9 @@ class Archive:
     def files(self, step: int) -> set[str]:
         return self._steps.get(step, set())
 
+    def has(self, name: str) -> bool:
+        return name in self._entries
+
     def read(self, name: str) -> bytes:
         if (entry := self._entries.get(name)) is None:
             raise PbemError(f"{name} is missing from {self.source}.")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from pbem.errors import PbemError
@@ -73,3 +74,46 @@ def create_folder(target: Path, files: Mapping[str, bytes | None], temporary: Pa
             f"{target} is written, but the disk did not confirm it: {error.strerror}. "
             "Mend that, but do not repeat the command."
         ) from None
+
+
+def _mark_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}.gone")
+
+
+def _stamp(path: Path) -> bytes:
+    stat = path.stat()
+    return f"{stat.st_size} {stat.st_mtime_ns}".encode()
+
+
+def take_away(path: Path, target: Path | None = None) -> None:
+    """Move a file, or with no target delete it.
+
+    Windows allows neither while another program has it open. It is then copied, and marked for `is_there`.
+    """
+    try:
+        if target:
+            path.replace(target)
+        else:
+            path.unlink(missing_ok=True)
+    except PermissionError:
+        if target:
+            replace_file(target, path.read_bytes(), PRIVATE_FILE)
+        replace_file(_mark_of(path), _stamp(path))
+
+
+def is_there(path: Path) -> bool:
+    """False also of a file that has been taken away but for its being open, unless it has been saved again since."""
+    try:
+        return _mark_of(path).read_bytes() != _stamp(path)
+    except FileNotFoundError:
+        return path.exists()
+
+
+def tidy_up(folder: Path) -> None:
+    """Delete the files that were taken away while they were open, if they no longer are."""
+    for mark in folder.glob(".*.gone"):
+        path = mark.with_name(mark.name[1:].removesuffix(".gone"))
+        with suppress(PermissionError):
+            if not is_there(path):
+                path.unlink(missing_ok=True)
+            mark.unlink()

@@ -14,7 +14,7 @@ _NAMES = r"([\w.-]{1,100})\]? ([\w-]{1,40}) step:? ([0-9]{1,9})(?: key:? (\w{4}[
 PLEDGE, PROPOSAL = "pledge", "proposal"
 NOT_TAKEN = "no orders taken"
 """The topic of an answer that refuses a message whole."""
-_CODE = re.compile(rf"\b({PLEDGE}|{PROPOSAL}) " + "[- ]{0,2}".join(["([a-z2-7]{4})"] * 4))
+_CODE = re.compile(rf"\b({PLEDGE}|{PROPOSAL})\W{{1,3}}" + "[- ]{0,2}".join(["([a-z2-7]{4})"] * 4))
 _TAG = re.compile(rf"(?<![\w.-]){_NAMES}")
 _FIRST_LINE_OF_A_BLOCK = re.compile(rf"(?i)\W{{0,9}}orders:? {_NAMES}(?: add\b)?[.!]?")
 

@@ -245,7 +245,7 @@ def test_a_protest_holds_the_game_until_the_umpire_acts(game, later, time, act):
     assert "allied protests" in said
     assert "misdrawn" not in said
     assert "misdrawn" in text(to(JUDGE, collect(game))[0])
-    assert later(30 * DAY) == []
+    assert later(7 * DAY - HOUR) == ["a protest still waits"]
     assert status(game)["protests"] == ["allied"]
     pbem(act[0], game, *act[1:])
     later(0)

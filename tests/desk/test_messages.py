@@ -182,13 +182,13 @@ def test_a_bounce_is_shown_to_the_umpire(game):
 def test_mail_without_orders_is_answered_but_not_for_ever(game, report, time):
     for _ in range(12):
         hand_in(game, reply(report, "I am away."), status=1)
-    answers = collect(game)
+    answers = to("french", collect(game))
     assert len(answers) == 10
     assert "No orders were found" in words(answers[0])
     hand_in(game, reply(report, MOVE))
     time.passes(DAY)
     hand_in(game, reply(report, "I am back."), status=1)
-    assert len(collect(game)) == 2
+    assert len(to("french", collect(game))) == 2
 
 
 def test_a_players_text_reaches_no_header(game, report):

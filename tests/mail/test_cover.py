@@ -19,6 +19,6 @@ def test_inline_pictures_go_into_the_attached_page_and_no_part_is_an_image():
     files = {part.get_filename(): part.get_content() for part in message.iter_attachments()}
     assert "<img" not in message.get_body(("html",)).get_content()
     assert not any(part.get_content_maintype() == "image" for part in message.walk())
-    assert sorted(files) == ["for-allied.html", "for-allied.txt", "map.png"]
-    assert all(as_data(figure.png).encode() in files["for-allied.html"] for figure in figures)
+    assert sorted(files) == ["for-allied.html", "for-allied.txt"]
+    assert all(as_data(png).encode() in files["for-allied.html"] for png in pictures.values())
     assert b"cid:" not in files["for-allied.html"]

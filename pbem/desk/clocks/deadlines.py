@@ -1,10 +1,11 @@
 """When orders are due, when a reminder is, and how long mailed orders are held. None means not yet, or never."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from pbem.desk.journal import Turn
+from pbem.desk.journal import Absence, Stop, Turn
 from pbem.judge.settings.reader import Settings
 from pbem.mail.transport.outbox import notice_name, report_name
 
@@ -12,6 +13,41 @@ from pbem.mail.transport.outbox import notice_name, report_name
 class Timetable(Struct, frozen=True):
     settings: Settings
     turn: Turn
+    suspensions: Sequence[Stop] = ()
+    absences: Mapping[str, Sequence[Absence]] = {}
+
+    @property
+    def is_suspended(self) -> bool:
+        return any(each.end is None for each in self.suspensions)
+
+    @property
+    def is_held(self) -> bool:
+        """By a protest."""
+        return any(each.end is None for each in self.turn.holdups)
+
+    def after(self, commander: str, start: float, length: float) -> float | None:
+        """When his clock will have run for so long; None if it is stopped before that until further notice."""
+        stops: list[Stop | Absence] = [
+            *self.suspensions,
+            *([] if self.strict else self.turn.holdups),
+            *self.absences.get(commander, ()),
+        ]
+        moment = self.settings.calendar.after(start, length, [(each.start, each.end or math.inf) for each in stops])
+        return moment if moment < math.inf else None
+
+    def due_from(self, commander: str, start: float, early_by: int = 0) -> float | None:
+        """His deadline if his clock starts then; or the time at which he has `early_by` left."""
+        deadline = self.settings.deadline
+        if (
+            not deadline
+            or (due := self.after(commander, start, length := deadline.length + self.turn.extension)) is None
+        ):
+            return None
+        put_off = self.settings.calendar.next_at(deadline.hour, due) if deadline.hour else due
+        if not early_by:
+            return put_off
+        early = self.after(commander, start, max(length - early_by, 0))
+        return early and early + put_off - due
 
     @property
     def strict(self) -> bool:
@@ -27,10 +63,8 @@ class Timetable(Struct, frozen=True):
         return self.turn.posted.get(report)
 
     def due(self, commander: str, early_by: int = 0) -> float | None:
-        deadline, started = self.settings.deadline, self._started(commander)
-        if not deadline or started is None:
-            return None
-        return self.settings.calendar.after(started, max(deadline.length + self.turn.extension - early_by, 0))
+        started = self._started(commander)
+        return None if started is None else self.due_from(commander, started, early_by)
 
     def last_due(self) -> float | None:
         """When the time of every awaited commander has run."""
@@ -47,7 +81,8 @@ class Timetable(Struct, frozen=True):
         if not deadline or due is None or deadline.strict:
             return due
         reminded = self.turn.posted.get(self.turn.reminders.get(commander, ""))
-        return None if reminded is None else max(due, self.settings.calendar.after(reminded, deadline.grace))
+        grace = None if reminded is None else self.after(commander, reminded, deadline.grace)
+        return grace and max(due, grace)
 
     def has_missed(self, commander: str, now: float) -> bool:
         """Whether his time is up by a deadline that he was told of, whatever the settings have become since."""

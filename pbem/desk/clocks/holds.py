@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pbem import clock
 from pbem.desk.journal import Hold
 from pbem.desk.office import Office
-from pbem.mail.read.requests import GO, WAIT
+from pbem.judge.orders.submission import GO, WAIT
 from pbem.notation.durations import spelled
 
 
@@ -35,3 +35,12 @@ def set_hold(office: Office, commander: str, words: Collection[str], receipt: st
         f"Your orders are held for {spelled(office.settings.hold)}, in case you see a slip. To correct them, send them "
         'all again, or write "add" above the lines that change. "go" ends the hold, and "wait" stretches it.'
     )
+
+
+def kept_move(office: Office, to_deadline: bool) -> str:
+    """What a commander is told of a move of his that has outlived an intervention."""
+    text = "The move that you had sent has been checked afresh, and stands: you need not send it again."
+    if office.timetable.strict or not (to_deadline or office.settings.hold):
+        return text
+    until = "until the deadline" if to_deadline else f"for {spelled(office.settings.hold)}"
+    return f'{text} It is held {until}, in case you would change it. "status" shows it, and "go" ends the hold.'

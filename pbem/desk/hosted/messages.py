@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from pbem.desk.office import Office
-from pbem.desk.outgoing.post import post_farewell
+from pbem.desk.outgoing.post import post_elsewhere
 from pbem.engine.acts import Replace
 from pbem.engine.canonical import digest, encode
 from pbem.engine.hosting import Pledge
@@ -69,7 +69,7 @@ def proposal_message(office: Office, guest: str, proposed: Proposed) -> Outgoing
         Section("Your report would say", list(happenings(replace(view, events=shown), game.rules.narrator(view)))),
     ]
     outgoing = Outgoing.of(guest, asking_subject(view, PROPOSAL, proposal.code), sections, view.seal.key)
-    return replace(outgoing, cover=asking)
+    return replace(outgoing, cover=sections[:1])
 
 
 def write_farewell(office: Office, commander: str, address: str) -> None:
@@ -85,6 +85,7 @@ def write_farewell(office: Office, commander: str, address: str) -> None:
     else:
         parts.append("The host has changed the address in his settings. If you did not ask for that, tell him.")
     subject = f"[{office.name}] {commander} step {step.number}: your seat has a new address"
-    outgoing = Outgoing.of(f"former-{commander}", subject, [Section(f"{office.name}: your seat", parts)])
+    outgoing = Outgoing.of(f"former {commander}", subject, [Section(f"{office.name}: your seat", parts)])
     name = f"{step.number:04}-former-{commander}-{digest(address.encode())[:8]}.eml"
-    post_farewell(office, name, outgoing, address)
+    office.journal.farewells[name] = address
+    post_elsewhere(office, name, outgoing, address)

@@ -29,7 +29,7 @@ def write_notices(office: Office) -> None:
             from pbem.desk.outgoing.post import post
             from pbem.desk.outgoing.wording import time_to_reply
 
-            preface = time_to_reply(office.settings, clock.now()) if guest in turn.awaited else []
+            preface = time_to_reply(office.timetable, guest, clock.now()) if guest in turn.awaited else []
             office.outbox.forget_refusal(name)
             post(office, name, notice_message(office, guest, pledge, preface))
             office.watch(name)
@@ -46,6 +46,8 @@ def _begin_wait(office: Office, pledged: Pledged) -> None:
         turn.posted.pop(notice_name(turn.step, guest), None)
     awaited = pledge.guests if pledge.source is Source.REPLY else []
     turn.pledge, turn.opened, turn.awaited = pledge.code, clock.now(), awaited
+    if office.timetable.is_held:  # the host has gone on in spite of a protest
+        turn.holdups[-1].end = clock.now()
     turn.extension, turn.reminders, turn.holds, turn.bounced, turn.told = 0, {}, {}, {}, {}
 
 

@@ -6,6 +6,7 @@ from pbem import clock
 from pbem.desk.clocks.holds import set_hold
 from pbem.desk.correspondence import Kind, memory_of, remember
 from pbem.desk.hosted.responses import act_on_response, awaited_answers
+from pbem.desk.incoming.own_words import own_words, pass_on
 from pbem.desk.incoming.questions import answer, reported_step, within_limits
 from pbem.desk.incoming.tray import Unread
 from pbem.desk.office import Office
@@ -16,12 +17,12 @@ from pbem.desk.outgoing.wording import has_form
 from pbem.engine.reader import Reader
 from pbem.judge.hosted.pledges import is_closed
 from pbem.judge.hosted.secrecy import is_hidden
-from pbem.judge.orders.submission import OrderFile, Submission, keys_of, submit
+from pbem.judge.orders.submission import GO, WAIT, OrderFile, Submission, keys_of, submit
 from pbem.mail.read.claims import claims_in
 from pbem.mail.read.letter import Letter
 from pbem.mail.read.orders import NO_ORDERS, Author, Found, find_orders
 from pbem.mail.read.quotations import squeezed
-from pbem.mail.read.requests import CHECK, GO, WAIT, Request
+from pbem.mail.read.requests import CHECK, Request
 from pbem.mail.read.responses import Response, response_in
 from pbem.mail.subjects import Tag, code_in, subject
 from pbem.notation.blocks import Header, Tail, same_key
@@ -46,6 +47,7 @@ class Answer:
         self._office, self._game, self._letter, self._unread = office, office.game, letter, unread
         self._result = Submission(source)
         self._replies: dict[str, _Reply] = {}
+        self._own_words: list[str] = []
         claims = claims_in(letter)
         self._proofs = [tag for tag in claims.every if office.has_issued(tag) and self._is_in_force(tag)]
         self._proved = list(dict.fromkeys(map(office.seat_named, self._proofs)))
@@ -87,7 +89,10 @@ class Answer:
         office, game, letter, mark = self._office, self._game, self._letter, self._unread.id[:8]
         authors = [Author(Reader(game.rules, game.view(seat)), keys_of(game, seat)) for seat in self._proved]
         first_step = min((tag.step - 1 for tag in self._proofs), default=0)
-        found = find_orders(letter, self._tag, authors, memory_of(office, self._proved, first_step, mark))
+        memory = memory_of(office, self._proved, first_step, mark)
+        found = find_orders(letter, self._tag, authors, memory)
+        if self._proved and not (found.blocks or found.unsigned or found.requests or found.refusal or letter.faults):
+            self._own_words = own_words(letter, memory)
         for seat in self._proved:
             texts = [
                 (Kind.RECEIVED, squeezed(line.text for line in text)) for text in (letter.body, *letter.attachments)
@@ -197,6 +202,8 @@ class Answer:
         if silence:
             self._result.notes.append(f"It is not answered: {silence}.")
             return
+        if self._own_words and is_proved:
+            reply.remarks += filter(None, [pass_on(self._office, seat, self._own_words, self._unread.id[:8])])
         self._write(reply, name, questions, found.unrun.passed_over if is_proved else [])
         if not outcome.receipts:
             self._result.notes.append(f"It is answered, to {seat}.")
@@ -218,7 +225,7 @@ class Answer:
         office, view = self._office, self._game.view(reply.seat)
         questions, why_no_more = within_limits(asked, reply.seat in self._proved)
         files: dict[str, bytes] = {}
-        answers = [section for each in questions for section in answer(office, view, each, files)]
+        answers = [section for each in questions for section in answer(office, view, each, files, self._unread.arrival)]
         remarks = [*reply.remarks, why_no_more] if why_no_more else reply.remarks
         outgoing = receipt_message(office, reply.seat, reply.outcome, remarks, [*answers, *passed_over(unrun)])
         outgoing.attachments, outgoing.answers = files, self._letter.message_id

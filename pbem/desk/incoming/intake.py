@@ -17,7 +17,7 @@ from pbem.judge.files import is_mail
 from pbem.judge.game import Game
 from pbem.judge.hosted.pledges import PLEDGE_FILE, take_back
 from pbem.judge.hosted.secrecy import is_hidden
-from pbem.judge.orders.inbox import file_away, inbox_files
+from pbem.judge.orders.inbox import file_away, inbox_files, is_locked
 from pbem.judge.orders.submission import OrderFile, Submission, submit
 from pbem.ledger.records import SIGNATURE
 
@@ -145,6 +145,11 @@ def hand_in_inbox(office: Office, named: Sequence[OrderFile] = ()) -> list[Submi
     """Submit the files in inbox/. Those that are also `named` will be told of when they are handed in by name."""
     submissions = []
     for path in inbox_files(office.game):
+        if is_locked(path):
+            submissions.append(
+                Submission(str(path), notes=["It cannot be read, and waits. Is it open in another program?"])
+            )
+            continue
         try:
             file = replace(OrderFile.at(path), written=path.stat().st_mtime)
         except PbemError as error:

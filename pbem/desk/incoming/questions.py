@@ -2,25 +2,23 @@
 
 from pbem import limits
 from pbem.desk import status
+from pbem.desk.clocks.absences import go_away
 from pbem.desk.hosted.draws import pledge_lines
 from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
+from pbem.desk.outgoing.so_far import own_log, own_replay
 from pbem.engine.prose import Part, Passage, Section, listing
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
-from pbem.judge.chronicles import FolderChronicle
 from pbem.judge.hosted.pledges import is_closed
-from pbem.judge.replays import replay_html
-from pbem.mail.read.requests import Request
+from pbem.mail.read.requests import AWAY, Request
 from pbem.reports import rulebook
-from pbem.reports.layout import as_text
-from pbem.reports.log import log
 from pbem.reports.maps import map_png
 from pbem.reports.moves import moves_of
-from pbem.reports.report import state_of_play
+from pbem.reports.report import briefing, state_of_play
 
 _CHEAP = ("status", "form")
-_OF_THE_WHOLE_GAME = ("log", "replay")
+_NEED_THE_KEY = ("log", "replay", AWAY)
 
 
 def within_limits(asked: list[Request], has_key: bool) -> tuple[list[Request], str]:
@@ -28,15 +26,15 @@ def within_limits(asked: list[Request], has_key: bool) -> tuple[list[Request], s
     if has_key:
         why = f"Only the first {limits.QUESTIONS} of your {len(asked)} questions are answered."
         return asked[: limits.QUESTIONS], why if len(asked) > limits.QUESTIONS else ""
-    costly = [each for each in asked if each.word not in (*_CHEAP, *_OF_THE_WHOLE_GAME)]
-    unanswered = {*costly[limits.KEYLESS_QUESTIONS :], *(each for each in asked if each.word in _OF_THE_WHOLE_GAME)}
+    costly = [each for each in asked if each.word not in (*_CHEAP, *_NEED_THE_KEY)]
+    unanswered = {*costly[limits.KEYLESS_QUESTIONS :], *(each for each in asked if each.word in _NEED_THE_KEY)}
     why = (
         "Your message has no key that is in force, so not all its questions are answered. Reply to your latest report."
     )
     return [each for each in asked if each not in unanswered], why if unanswered else ""
 
 
-def answer(office: Office, view: AnyView, request: Request, files: dict[str, bytes]) -> list[Section]:
+def answer(office: Office, view: AnyView, request: Request, files: dict[str, bytes], arrival: float) -> list[Section]:
     """What is to be attached is added to `files`."""
     rules, title = office.game.rules, f"{request.word} {request.about}".strip().capitalize()
     try:
@@ -56,13 +54,15 @@ def answer(office: Office, view: AnyView, request: Request, files: dict[str, byt
                 return _attach(files, title, f"map-{len(files) + 1}.png", map_png(rules, view, request.about or None))
             case "scenario":
                 first = rules.narrator(office.game.view(view.reader.name, 0))
-                return [Section(title, ["This is the game as it began."]), *first.briefing(), *first.situation()]
+                return [Section(title, ["This is the game as it began."]), *briefing(first), *first.situation()]
             case "log":
-                views = (office.game.view(view.reader.name, number) for number in range(view.seal.step + 1))
-                return _attach(files, title, "log.txt", as_text(log(rules, views, (), ())).encode())
+                return _attach(files, title, "log.txt", own_log(office.game, view.reader.name))
             case "replay":
-                page = replay_html(FolderChronicle(office.game), view.reader.name)
-                return _attach(files, title, "replay.html", page.encode())
+                return _attach(files, title, "replay.html", own_replay(office.game, view.reader.name))
+            case "away" if view.outcome:
+                return [Section("Away", ["The game is over."])]
+            case "away":
+                return [Section("Away", go_away(office, view.reader.name, request.about, arrival))]
             case _:
                 office.game.step(reported_step(office, request))
                 return [Section(title, ["It comes in a message of its own."])]

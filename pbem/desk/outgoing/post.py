@@ -31,9 +31,8 @@ def post(office: Office, name: str, outgoing: Outgoing) -> str:
     return _queue(office, name, outgoing, to, number, thread)
 
 
-def post_farewell(office: Office, name: str, outgoing: Outgoing, address: str) -> None:
-    """To an address that has left the game."""
-    office.journal.farewells[name] = address
+def post_elsewhere(office: Office, name: str, outgoing: Outgoing, address: str) -> None:
+    """To an address that has no seat: an observer's, or one that has left the game."""
     _queue(office, name, outgoing, address, "f", [])
 
 

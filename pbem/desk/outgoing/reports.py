@@ -6,6 +6,7 @@ from html import escape
 from pbem import clock, limits
 from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
+from pbem.desk.outgoing.so_far import own_log, own_replay
 from pbem.engine.prose import Part, Section, Verbatim
 from pbem.engine.views import AnyView
 from pbem.judge.chronicles import FolderChronicle
@@ -21,26 +22,35 @@ from pbem.reports.layout import as_text
 from pbem.reports.maps import map_png
 from pbem.reports.report import briefing, has_briefing
 
+_SO_FAR = "The game so far, as your seat has seen it, is attached: log.txt to read, and replay.html to step through."
 _ARCHIVE = (
     "Only the archive proves that the orders of the host were those that he pledged. It is attached as archive.zip, or "
     'if it is too large for mail, ask him for it. With your saved mail in a folder, run "pbem verify archive.zip '
-    '--against FOLDER".'
+    '--against FOLDER --strict".'
 )
 
 
-def _topic(view: AnyView) -> str:
+def _topic(office: Office, view: AnyView) -> str:
     if view.outcome:
         return "the game is over"
+    if view.seal.step == office.game.number and view.reader.name in office.journal.turn.holds:
+        return "report, and your move stands"
     return "your move" if view.reader.name in view.awaited else "report"
+
+
+def _joins_late(office: Office, view: AnyView) -> bool:
+    return 0 < view.seal.step == office.journal.threads[view.reader.name].welcomed and wording.has_form(view)
 
 
 def _preface(office: Office, view: AnyView, asked_for: bool) -> list[Section]:
     name, number = view.reader.name, view.seal.step
     is_first = office.journal.threads[name].welcomed == number and not asked_for and wording.has_form(view)
-    step, missed = office.journal.missed.get(name, (-1, ""))
+    step, missed = office.journal.prefaces.get(name, (-1, ""))
     parts: list[Part] = [missed] if step == number else []
-    if name in view.awaited and number == office.game.number and not asked_for:
-        parts += wording.time_allowed(office.settings, clock.now())
+    if _joins_late(office, view) and not asked_for:
+        parts.append(_SO_FAR)
+    if name in view.awaited and name not in office.pending() and number == office.game.number and not asked_for:
+        parts += wording.time_allowed(office.timetable, name, clock.now())
     if view.outcome:
         parts.append("The whole game is attached as replay.html. Save it, and open it in a browser.")
     if view.outcome and name in office.guests:
@@ -67,6 +77,8 @@ def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
     }
     if office.journal.threads[name].welcomed == number:
         files[SIGNERS] = game.store.read(SIGNERS)
+    if _joins_late(office, view):
+        files |= {"log.txt": own_log(game, name), "replay.html": own_replay(game, name)}
     if view.outcome and number == game.number:
         files["replay.html"] = _replay(game, number)
         if name in office.guests:
@@ -94,4 +106,6 @@ def report_message(office: Office, commander: str, number: int, asked_for: bool 
         page = framed(page, shortcut + body_of(sections_html(preface[0].title, preface)))
     key = view.seal.key if wording.has_form(view) else ""
     pictures = {figure.name: figure.png for figure in figures} | {"map.png": map_png(rules, view, lean=True)}
-    return Outgoing(commander, subject(view, _topic(view)), text, page, key, pictures, _attachments(office, view))
+    return Outgoing(
+        commander, subject(view, _topic(office, view)), text, page, key, pictures, _attachments(office, view)
+    )

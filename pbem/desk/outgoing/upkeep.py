@@ -1,9 +1,13 @@
 """Deriving mail from finished steps. It can be broken off anywhere and done again, so a crash cannot lose any."""
 
 from pbem import clock
+from pbem.desk.clocks.holds import kept_move
 from pbem.desk.hosted.notices import write_notices, write_proposals
-from pbem.desk.journal import Thread, Turn
+from pbem.desk.journal import Hold, Thread, Turn
+from pbem.desk.notifications import queue_steps
 from pbem.desk.office import Office
+from pbem.desk.outgoing.audience import write_announcements, write_to_observers
+from pbem.engine.acts import Intervention, Replace
 from pbem.engine.canonical import digest
 from pbem.engine.step import awaited
 from pbem.mail.transport.outbox import notice_name, report_name
@@ -24,6 +28,9 @@ def catch_up(office: Office) -> None:
     journal.settings = mark
     write_notices(office)
     write_proposals(office)
+    write_announcements(office)
+    write_to_observers(office)
+    queue_steps(office)
     office.save()
 
 
@@ -37,7 +44,30 @@ def _begin_turn(office: Office) -> None:
     for reminder in office.journal.turn.reminders.values():
         office.outbox.withdraw(reminder)
     game, state = office.game, office.game.last.state
+    for name in office.journal.turn.protesters:
+        office.add_preface(name, game.number, f"The {office.title} has had your protest, and has let the game go on.")
+    holds = office.journal.turn.holds
     office.journal.turn = Turn(game.number, clock.now(), awaited(game.rules, state), bool(state.outcome))
+    if isinstance(act := game.last.act, Intervention):
+        _hold_kept_moves(office, holds)
+    if isinstance(act, Replace):
+        _forget_the_player(office, act.commander)
+
+
+def _hold_kept_moves(office: Office, before: dict[str, Hold]) -> None:
+    """A move that is pending as a turn begins has outlived an intervention. Its owner may want to think again."""
+    number = office.game.number
+    for name in filter(office.address, office.pending()):
+        to_deadline = name in before and before[name].to_deadline
+        office.journal.turn.holds[name] = Hold(clock.now(), report_name(number, name), to_deadline)
+        office.add_preface(name, number, kept_move(office, to_deadline))
+
+
+def _forget_the_player(office: Office, commander: str) -> None:
+    """If the seat has gone to another, he starts with a whole allowance and no missed deadline."""
+    if office.journal.threads[commander].address != office.address(commander):
+        office.journal.absences.pop(commander, None)
+        office.journal.misses.pop(commander, None)
 
 
 def _follow_address(office: Office, commander: str) -> None:

@@ -2,6 +2,7 @@
 
 from urllib.parse import quote
 
+from pbem.desk.clocks.deadlines import Timetable
 from pbem.engine.drafts import draft
 from pbem.engine.prose import Part, Section, Table, Verbatim
 from pbem.engine.reader import ASIDES, keyword
@@ -40,25 +41,25 @@ def if_missed(settings: Settings) -> str:
     return "the step runs on your standing orders"
 
 
-def time_allowed(settings: Settings, now: float) -> list[Part]:
-    if not (deadline := settings.deadline):
+def time_allowed(table: Timetable, commander: str, now: float) -> list[Part]:
+    settings = table.settings
+    if table.is_suspended:
+        return ["The game is suspended, so no clock runs. You will hear when it goes on."]
+    if not (settings.deadline and (due := table.due_from(commander, now))):
         return []
-    earliest = settings.calendar.spelled(settings.calendar.after(now, deadline.length))
     holidays = ", holidays apart" if settings.calendar.holidays else ""
-    after = "Later orders are refused" if deadline.strict else "You will be reminded first"
+    length = f"{'at least ' if settings.deadline.hour else ''}{spelled(settings.deadline.length)}{holidays}"
+    after = "Later orders are refused" if settings.deadline.strict else "You will be reminded first"
     return [
-        f"Deadline: {earliest}, or later if this message was delayed. You have {spelled(deadline.length)}{holidays}. "
+        f"Deadline: {settings.calendar.spelled(due)}, or later if this message was delayed. You have {length}. "
         f"{after}. If you miss it, {if_missed(settings)}."
     ]
 
 
-def time_to_reply(settings: Settings, now: float) -> list[Part]:
+def time_to_reply(table: Timetable, commander: str, now: float) -> list[Part]:
     """For the notice of a pledge."""
-    if not settings.deadline:
-        return []
-    return [
-        f"Reply by {settings.calendar.spelled(settings.calendar.after(now, settings.deadline.length))}. {IF_NO_REPLY}"
-    ]
+    due = table.due_from(commander, now)
+    return [f"Reply by {table.settings.calendar.spelled(due)}. {IF_NO_REPLY}"] if due else []
 
 
 def welcome(view: AnyView) -> Section:
@@ -92,6 +93,7 @@ def lesson(rules: AnyRules, view: AnyView, settings: Settings) -> Section:
         *(timing if hold else []),
         ("dispatch NAME: TEXT", "among your orders: a message that goes with the next report"),
         ("protest TEXT", "among your orders: hold the game for the umpire"),
+        *([("away until DATE", "or away 5 days: your clock stands meanwhile")] if settings.deadline else []),
         ("report, status, help", "each alone: your report again, who is awaited, or this page"),
         ("report N, log, replay", "an earlier report, or the game so far as text or as a page"),
         ("scenario", "the briefing"),

@@ -23,6 +23,7 @@ from pbem.engine.visibility import view_of
 from pbem.errors import PbemError
 from pbem.judge.files import read_file
 from pbem.judge.scenarios.scenario_file import ScenarioFile
+from pbem.ledger.litter import is_litter
 from pbem.limits import ERRORS_LISTED, SCENARIO_BYTES
 from pbem.notation.blocks import statements
 from pbem.notation.text import fold, suggestion
@@ -58,7 +59,8 @@ class Verdict(Struct, frozen=True):
 
 
 def case_files(paths: Sequence[Path]) -> list[Path]:
-    files = [file for path in paths for file in (sorted(path.rglob("*.toml")) if path.is_dir() else [path])]
+    found = (file for path in paths for file in (sorted(path.rglob("*.toml")) if path.is_dir() else [path]))
+    files = [file for file in found if not is_litter(file.as_posix())]
     if not files:
         raise PbemError(f"There is no .toml file in {', '.join(map(str, paths))}.")
     return files

@@ -1,17 +1,10 @@
-"""What a hosted game keeps under private/ between two steps. Each memo is of one step, and lapses with it."""
+"""What a hosted game keeps under private/ between two steps."""
 
-from typing import Generic, TypeVar
-
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 from pbem.engine.acts import AnyIntervention
-from pbem.engine.canonical import encode
 from pbem.engine.hosting import Peek, Pledge, Proposal, Reply
-from pbem.ledger import disk
-from pbem.ledger.records import decoded
-from pbem.ledger.store import Store
-
-T = TypeVar("T")
+from pbem.judge.memo import Memo
 
 
 class Pledged(Struct):
@@ -35,28 +28,7 @@ class Proposed(Struct, frozen=True):
     """Who is to take the seat, if the act replaces a player."""
     pledged: bool = False
     """It was proposed while a pledge was open."""
-
-
-class _Dated(Struct, frozen=True):
-    step: int
-    value: Raw
-
-
-class Memo(Generic[T]):
-    def __init__(self, name: str, kind: type[T]) -> None:
-        self._name, self._kind = f"private/{name}.json", kind
-
-    def read(self, store: Store, step: int) -> T | None:
-        path = store.root / self._name
-        try:
-            dated = decoded(path.read_bytes(), _Dated, str(path))
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        return decoded(dated.value, self._kind, str(path)) if dated.step == step else None
-
-    def keep(self, store: Store, step: int, value: T) -> None:
-        """Needs the lock."""
-        disk.replace_file(store.root / self._name, encode(_Dated(step, Raw(encode(value)))), disk.PRIVATE_FILE)
+    keep_orders: bool = False
 
 
 PLEDGED = Memo("pledge", Pledged)

@@ -41,7 +41,7 @@ def _terms_after(game: Game, act: AnyIntervention, player: str | None) -> Terms:
     return replace(terms, guests=[name for name in opponents if name in guests])
 
 
-def prepared(game: Game, act: AnyIntervention, player: str | None) -> Proposed:
+def prepared(game: Game, act: AnyIntervention, player: str | None, keep_orders: bool = False) -> Proposed:
     """An intervention as a proposal, if it could be carried out now."""
     pledged = open_pledge(game)
     if pledged and not isinstance(act, End):
@@ -53,14 +53,14 @@ def prepared(game: Game, act: AnyIntervention, player: str | None) -> Proposed:
     assert game.terms
     deed = deed_of(act, by_computer=len(_terms_after(game, act, player).guests) < len(game.terms.guests))
     proposal = Proposal(game=game.name, step=game.number + 1, previous=game.last.digest, deed=deed, reason=act.reason)
-    return Proposed(proposal, act, player, pledged=bool(pledged))
+    return Proposed(proposal, act, player, pledged=bool(pledged), keep_orders=keep_orders)
 
 
 def propose(game: Game, proposed: Proposed) -> None:
     """Consent names a proposal by its code, so one that is open cannot be given another player."""
     others = open_proposals(game)
     if any(each.proposal == proposed.proposal and each != proposed for each in others):
-        raise PbemError("The same is proposed already, with another player. Give this one another --reason.")
+        raise PbemError("The same is proposed already, with another player or flag. Give this one another --reason.")
     if proposed not in others:
         PROPOSED.keep(game.store, game.number + 1, [*others, proposed])
 
@@ -74,4 +74,4 @@ def carry_out(game: Game, proposed: Proposed, reply: Reply | None = None, absent
         abandoned=pledged.pledge if pledged else None,
     )
     terms = _terms_after(game, proposed.act, proposed.player)
-    intervene(game, proposed.act, proposed.player, HostedStep(conduct=conduct, terms=terms))
+    intervene(game, proposed.act, proposed.player, HostedStep(conduct=conduct, terms=terms), proposed.keep_orders)

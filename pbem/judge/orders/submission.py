@@ -26,7 +26,7 @@ from pbem.notation.text import decode, fold
 from pbem.reports.form import header
 from pbem.reports.receipt import Receipt
 
-TIMING = ("go", "wait")
+TIMING = GO, WAIT = ("go", "wait")
 """Lines that tell `pbem mail` when to run the orders, and are no orders themselves."""
 _NEVER_TOO_LATE = ("protest", "resign", "offer")
 _PATTERN = "orders GAME COMMANDER step N key KEY"

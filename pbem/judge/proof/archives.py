@@ -12,6 +12,7 @@ from pbem.engine.canonical import digest, encode
 from pbem.engine.prose import listing
 from pbem.engine.seats import UMPIRE
 from pbem.errors import PbemError
+from pbem.judge.announcements import ANNOUNCEMENTS, announcements_of, as_stored
 from pbem.judge.files import opened
 from pbem.judge.game import Game
 from pbem.ledger.archive import Archive, packed
@@ -118,4 +119,6 @@ def archive_bytes(game: Game, reader: str | None = None) -> bytes:
         "rules/frozen.json": msgspec.json.format(encode(game.view(owner or UMPIRE.name, 0).known)) + b"\n",
         "rules/rules.md": as_markdown(rulebook.whole(game.rules)).encode(),
     }
+    if announcements := [each for each in announcements_of(game) if each.is_for(owner or UMPIRE.name)]:
+        files[ANNOUNCEMENTS] = as_stored(announcements)
     return packed(files, key)

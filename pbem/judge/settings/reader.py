@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from datetime import time
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +19,7 @@ from pbem.errors import PbemError
 from pbem.judge.files import read_file
 from pbem.judge.settings.calendar import Calendar, holidays_in, zone_named
 from pbem.ledger.store import SETTINGS
+from pbem.notation.dates import hour_in
 from pbem.notation.durations import DAY, seconds
 from pbem.notation.text import fold
 
@@ -44,6 +46,9 @@ class _DeadlineTable(Struct, frozen=True):
     holidays: list[Any] = []
     missed: Missed = Missed.STANDING
     strict: bool = False
+    hour: Any = None
+    away: str = "14 days"
+    protest_hold: str = "7 days"
 
 
 class _DiceTable(Struct, frozen=True):
@@ -61,6 +66,10 @@ class Deadline(Struct, frozen=True):
     missed: Missed
     strict: bool
     """The rules themselves limit a move: late orders are refused, and there is no reminder, grace or hold."""
+    hour: time | None = None
+    """The time of day to which each deadline is put off."""
+    away: int = 0
+    """For how long in all a player may stop his own clock."""
 
 
 class Account(Struct, frozen=True):
@@ -78,6 +87,8 @@ class Account(Struct, frozen=True):
     password_command: str = ""
     oauth: bool = False
     ca_file: str = ""
+    observers: tuple[str, ...] = ()
+    notify_command: str = ""
 
 
 class Server(Struct, frozen=True):
@@ -107,6 +118,8 @@ class Settings(Struct, frozen=True):
     calendar: Calendar
     account: Account
     hold: int
+    protest_hold: int
+    """For how long protests may hold one step."""
     relays: list[str] | None = None
     """Where a hosted game fetches the beacon's rounds; None for the public ones."""
 
@@ -155,7 +168,11 @@ def _deadline(table: _DeadlineTable, faults: _Faults) -> Deadline | None:
     length = faults.read("deadline.length", seconds, table.length, 0)
     reminder = faults.read("deadline.reminder", seconds, table.reminder, min(DAY, length // 2))
     grace = faults.read("deadline.grace", seconds, table.grace, reminder // 2)
-    return Deadline(length, reminder, grace, table.missed, table.strict) if length else None
+    hour = faults.read("deadline.hour", hour_in, "" if table.hour is None else str(table.hour), None)
+    away = faults.read("deadline.away", seconds, table.away, 0)
+    if hour and table.strict:
+        faults.append("deadline.hour: cannot go with strict, whose limit is the same for every move")
+    return Deadline(length, reminder, grace, table.missed, table.strict, hour, away) if length else None
 
 
 def _account(raw: object, root: Path, faults: _Faults) -> Account:
@@ -176,6 +193,10 @@ def _account(raw: object, root: Path, faults: _Faults) -> Account:
     account = convert(table, Account, "mail", faults) or Account()
     for name in ("address", "umpire"):
         faults.read(f"mail.{name}", address_in, getattr(account, name), "")
+    if len(account.observers) > limits.OBSERVERS:
+        faults.append(f"mail.observers: the list is over the limit of {limits.OBSERVERS} addresses")
+    for address in account.observers:
+        faults.read("mail.observers", address_in, address, "")
     faults.read("mail.imap", lambda text: Server.named(text, "imap"), account.imap, None)
     faults.read("mail.smtp", lambda text: Server.named(text, "smtp"), account.smtp, None)
     for name in ("maildir", "ca_file"):
@@ -225,7 +246,8 @@ def read_settings(root: Path) -> Settings:
     )
     deadline, account = _deadline(table, faults), _account(document.get("mail", {}), root, faults)
     hold = faults.read("mail.hold", seconds, account.hold, 0)
+    protest_hold = faults.read("deadline.protest_hold", seconds, table.protest_hold, 0)
     relays = _relays(convert(document.get("dice", {}), _DiceTable, "dice", faults) or _DiceTable(), faults)
     if faults:
         raise PbemError(f"{path} has faults:", faults)
-    return Settings(path, players, deadline, calendar, account, hold, relays)
+    return Settings(path, players, deadline, calendar, account, hold, protest_hold, relays)

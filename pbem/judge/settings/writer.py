@@ -1,7 +1,5 @@
-"""Writing game.toml: for a new game, and for a new player."""
+"""Writing game.toml: for a new game, a new player, and a mail account."""
 
-import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -25,6 +23,9 @@ _TEMPLATE = """\
 # zone = "Europe/Paris"
 # holidays = ["Sunday", "2027-12-24..2027-12-26"]    # the clock stops
 # missed = "standing"       # or "computer"
+# hour = "20:00"            # deadlines fall at this time of day
+# away = "14 days"          # for how long in all a player may write "away"
+# protest_hold = "7 days"   # for how long protests may hold one step
 
 [mail]
 {address}
@@ -32,6 +33,8 @@ _TEMPLATE = """\
 # imap = "imap.example.org"
 # smtp = "smtp.example.org"
 # password_env = "PBEM_MAIL_PASSWORD"
+# umpire = "me@example.org"           # where you hear of protests, absences and missed deadlines
+# observers = ["club@example.org"]    # they get what is public after each step
 """
 _NO_DEADLINE = """\
 # length = "3 days"         # from when the report is sent
@@ -65,14 +68,17 @@ def first_settings(commanders: Sequence[str], players: Mapping[str, str], addres
     ).encode()
 
 
-def seat_player(root: Path, commander: str, player: str) -> None:
-    """Change one line, so that the umpire's comments stay. A file laid out too oddly for that is written afresh."""
+def change_settings(root: Path, table: str, values: Mapping[str, str]) -> None:
+    """Set keys of one table, whatever their letter case, and keep the umpire's comments and layout."""
+    import tomlkit
+
     path = root / SETTINGS
-    text = decode(path.read_bytes(), str(path)) if path.exists() else ""
-    wanted = tomllib.loads(text)
-    players = wanted.setdefault("players", {})
-    name = next((name for name in players if fold(name) == fold(commander)), commander)
-    players[name] = player
-    line = rf"""(?m)^(\s*["']?{re.escape(name)}["']?\s*=\s*)("[^"\n]*"|'[^'\n]*')(?!["'])"""
-    edited = re.sub(line, lambda match: f'{match[1]}"{player}"', text, count=1)
-    disk.replace_file(path, (edited if tomllib.loads(edited) == wanted else tomli_w.dumps(wanted)).encode())
+    document = tomlkit.parse(decode(path.read_bytes(), str(path)) if path.exists() else "")
+    entries = document.setdefault(table, {})
+    for name, value in values.items():
+        entries[next((each for each in entries if fold(each) == fold(name)), name)] = value
+    disk.replace_file(path, tomlkit.dumps(document).encode())
+
+
+def seat_player(root: Path, commander: str, player: str) -> None:
+    change_settings(root, "players", {commander: player})

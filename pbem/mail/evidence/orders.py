@@ -7,6 +7,7 @@ from msgspec import Struct
 from pbem.engine.check import Checker
 from pbem.engine.reader import Reader
 from pbem.engine.views import AnyView
+from pbem.judge.orders.merge import is_aside
 from pbem.judge.orders.pending import Pending
 from pbem.judge.orders.submission import standing_after
 from pbem.judge.proof.hosts_conduct import intervention_in
@@ -48,27 +49,34 @@ class OrdersAudit:
     def __init__(self, proof: Proof, commander: str, mail: Sequence[Saved]) -> None:
         self._proof, self._name = proof, commander
         self._judges = [each for each in mail if each.is_the_judges]
-        self._own = sorted((each for each in mail if not each.is_the_judges), key=lambda each: each.letter.date or 0)
-        self._has_orders = False
+        self._own = sorted((each for each in mail if each.is_own), key=lambda each: each.letter.date or 0)
+        self.has_orders = False
+        """Whether any have been found in his mail."""
         self._asides: dict[str, _Sent] = {}
         """By line, what he has sent since he last was awaited."""
         self._asides_run: set[str] = set()
+        self._kept: list[_Sent] = []
+        """His messages whose move has stayed pending through an intervention."""
 
     def unproved(self) -> list[tuple[int, str]]:
-        """By step, what the mail leaves unproved; nothing, if it holds no orders. What it disproves is `Broken`."""
-        found = [(step, why) for step in sorted(self._proof.seals) for why in self._step(step)]
-        return found if self._has_orders else []
+        """By step, what the mail leaves unproved. What it disproves is raised as `Broken`."""
+        return [(step, why) for step in sorted(self._proof.seals) for why in self._step(step)]
 
     def _step(self, step: int) -> Iterator[str]:
         before, after = (self._proof.view(self._name, number) for number in (step - 1, step))
         if not (before and after):
-            self._asides, self._asides_run = {}, set()
+            self._asides, self._asides_run, self._kept = {}, set(), []
             return
         checker = Checker(*before)
         sent, ran = self._sent_for(checker), _accepted(checker, after[1].orders.get(self._name, ()))
-        self._has_orders |= bool(sent)
-        if self._name in before[1].awaited and not intervention_in(after[1]):
-            yield from self._move(checker, sent, ran)
+        self.has_orders |= bool(sent)
+        is_awaited, moves = self._name in before[1].awaited, [*self._kept, *sent]
+        is_interrupted = bool(intervention_in(after[1]))
+        self._kept = []
+        if is_awaited and is_interrupted and not after[1].carried:  # what he sent beside the move has run now
+            self._kept = [_Sent(each.saved, [b for b in each.blocks if not is_aside(b)]) for each in moves]
+        if is_awaited and not is_interrupted:
+            yield from self._move(checker, moves, ran)
         else:
             yield from self._beside_a_move(checker, sent, ran, after[1])
 
@@ -118,7 +126,7 @@ class OrdersAudit:
             if ran == outcomes[-1][1] or ran == _lines(checker, standing_after(checker, Pending(), each.blocks)):
                 matched = each.written
         if matched is None and not in_time.is_move and set(_lines(checker, in_time)) <= set(ran):
-            yield f"a move ran for {name} that is in none of his messages, as after a missed deadline"
+            yield f"a move ran for {name} that is in none of his messages. That is right only if he missed the deadline"
         elif matched is None:
             why = f"holds other orders than those that ran for {name}. If he sent more, name those messages too"
             raise Broken(step, str(sent[-1].saved.path), why)

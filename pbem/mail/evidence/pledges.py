@@ -84,7 +84,7 @@ def _from_the_judge(mail: Sequence[Saved], topic: str, code: str) -> list[Saved]
 
 def _responses(mail: Sequence[Saved], topic: str, code: str) -> list[tuple[Saved, Response]]:
     """His own, in the order written."""
-    named = [each for each in mail if code_in(each.letter.subject) == (topic, code)]
+    named = [each for each in mail if each.is_own and code_in(each.letter.subject) == (topic, code)]
     named.sort(key=lambda each: each.letter.date or 0)
     return [(each, response) for each in named if (response := response_in(each.letter)) and not response.is_empty]
 
@@ -110,6 +110,8 @@ def _first_reply(step: int, used: Reply, responses: Sequence[tuple[Saved, Respon
     first = responses[0][0]
     if not any(_is_the_one_used(each, used) for saved, each in responses if saved.letter.date == first.letter.date):
         raise Broken(step, str(first.path), f"is the first reply of {used.guest}, but another threw the dice")
+    if used.message and not any(each.message == used.message for _, each in responses):
+        yield f"{first.path} has no Message-ID, so the host may have chosen the one that threw the dice"
 
 
 def _consent(step: int, consent: Consent, mail: Sequence[Saved]) -> Iterator[str]:

@@ -6,16 +6,16 @@ from itertools import groupby, takewhile
 
 from msgspec import Struct
 
-from pbem.judge.orders.submission import TIMING
+from pbem.judge.orders.submission import GO, WAIT
 from pbem.mail.read.lines import Line, Zone
 from pbem.notation.text import fold
 
-GO, WAIT = TIMING
-CHECK, ADD = "check", "add"
+CHECK, ADD, AWAY = "check", "add", "away"
 _SIGNATURE_MARK = "--"
 _REQUEST = re.compile(
     r"(go|wait|add|status|help|form|log|replay|scenario)|(check)(?: only| orders)?|(report)(?: (?:step )?([0-9]{1,6}))?"
     r"|(moves) (\S+)|(map)(?: around (\S+))?|(rules)(?: (\S+))?"
+    r"|(away):? ((?:until|till|til|for|next|an?) .*|[0-9].*)"
 )
 
 

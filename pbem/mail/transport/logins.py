@@ -14,14 +14,52 @@ from pbem.notation.text import text_in
 TIMEOUT = 60
 
 
+class AccountOnTrial(Account, frozen=True):
+    """With a password that has just been typed, and is not kept until it has been tried."""
+
+    password: str = ""
+
+
+def _entry(account: Account) -> tuple[str, str]:
+    """It names the servers, so that a game.toml from elsewhere cannot have the password sent to others."""
+    return f"pbem {account.imap} {account.smtp}", account.user
+
+
+def _stored_password(account: Account) -> str:
+    import keyring
+    from keyring.errors import KeyringError
+
+    try:
+        return keyring.get_password(*_entry(account)) or ""
+    except KeyringError:
+        return ""
+
+
+def store_password(account: AccountOnTrial) -> str:
+    """Keep it in the system's store. Returns the store's name, or nothing if there is none that will take it."""
+    import keyring
+    from keyring.errors import KeyringError
+
+    try:
+        keyring.set_password(*_entry(account), account.password)
+    except KeyringError:
+        return ""
+    return str(keyring.get_keyring().name)
+
+
 def password(account: Account) -> str:
     """The account's password, or under `oauth` its token. It is never stored or printed."""
+    if isinstance(account, AccountOnTrial):
+        return account.password
     if not account.password_command:
-        if secret := os.environ.get(account.password_env, ""):
+        if secret := os.environ.get(account.password_env, "") or _stored_password(account):
             return secret
         raise PbemError(
             f"There is no password for {account.user}: the environment variable {account.password_env} is not set.",
-            ["Set it, or give a password_command under [mail]. cron does not see the variables of your shell."],
+            [
+                'Run "pbem login", or set it, or give a password_command under [mail].',
+                "cron sees neither your shell's variables nor, as a rule, the system's store of passwords.",
+            ],
         )
     try:
         done = subprocess.run(
@@ -62,7 +100,7 @@ def refused_login(account: Account, server: Server, answer: object) -> PbemError
         f'Check mail.user, which is now "{account.user}".',
     ]
     if not account.oauth:
-        advice.append("Outlook.com and Microsoft 365 take only a token: set oauth = true, and a password_command.")
+        advice.append("Outlook.com and Microsoft 365 take only a token, which is not practical. Use another provider.")
     return PbemError(f"{server} refused the login: {said(answer)}", advice)
 
 

@@ -1,6 +1,7 @@
 """The queue of messages to send. A message has gone out once its file has left the folder."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -37,17 +38,24 @@ class Outbox:
         disk.replace_file(self.folder / name, data, disk.PRIVATE_FILE)
 
     def has(self, name: str) -> bool:
-        return (self.folder / name).exists()
+        return disk.is_there(self.folder / name)
 
     def paths(self) -> list[Path]:
         """The files of the queued messages, oldest first."""
-        return sorted(self.folder.glob("[!.]*.eml"), key=lambda path: (path.stat().st_mtime_ns, path.name))
+        return sorted(
+            filter(disk.is_there, self.folder.glob("[!.]*.eml")), key=lambda path: (path.stat().st_mtime_ns, path.name)
+        )
 
     def queued(self) -> list[Queued]:
-        return [Queued(path, path.read_bytes()) for path in self.paths()]
+        """But for any that another program keeps from being read."""
+        messages = []
+        for path in self.paths():
+            with suppress(PermissionError):
+                messages.append(Queued(path, path.read_bytes()))
+        return messages
 
     def withdraw(self, name: str) -> None:
-        (self.folder / name).unlink(missing_ok=True)
+        disk.take_away(self.folder / name)
 
     def was_sent(self, message: Queued) -> bool:
         """Whether it has gone already, and was written again only because something was broken off."""
@@ -63,7 +71,7 @@ class Outbox:
     def file_under(self, folder: str, path: Path) -> None:
         """Take a message out of the queue, into `SENT` or `REFUSED`."""
         (self.folder / folder).mkdir(mode=disk.PRIVATE_FOLDER, exist_ok=True)
-        path.replace(self.folder / folder / path.name)
+        disk.take_away(path, self.folder / folder / path.name)
 
 
 def report_name(step: int, commander: str) -> str:

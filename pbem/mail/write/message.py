@@ -11,7 +11,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from pbem import clock
-from pbem.engine.prose import Part, Section
+from pbem.engine.prose import Section
 from pbem.mail.subjects import OPENING_LINE, SEAT_HEADER, closing_line
 from pbem.mail.transport.outbox import UNSENT_HEADER
 from pbem.notation.text import printable
@@ -35,8 +35,8 @@ class Outgoing(Struct):
     answers: str | None = None
     """The Message-ID of the message that it answers; empty if that has none."""
     has_secrets: bool = True
-    cover: Sequence[Part] = ()
-    """What a cover note says of how to answer it, if that is not with orders."""
+    cover: Sequence[Section] = ()
+    """What a cover note may show of it, if it is not to be answered with orders."""
 
     @classmethod
     def of(cls, seat: str, subject: str, sections: Sequence[Section], key: str = "") -> "Outgoing":

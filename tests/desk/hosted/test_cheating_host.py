@@ -348,3 +348,62 @@ def test_a_real_game_on_the_hosts_own_beacon_fails(friends):
     own = {name: beacon.INFO[name] for name in ("hash", "public_key")}
     rewrite_history(game.root, 0, lambda snapshot: snapshot["dice"]["terms"]["chain"].update(own))
     assert "another beacon than drand's quicknet" in game.command("verify", status=1)
+
+
+def plant(game, message, typed, **headers):
+    """The host writes a reply in the guest's name, uses it, and mails it to the guest, who keeps all that comes."""
+    forged = reply(message, typed, **headers)
+    game.maildir.add(forged)
+    game.save(message["To"], b"Received: by mx.example.org; Mon, 4 Jan 2027 09:00:00 +0000\n" + bytes(forged))
+    game.time.passes(2)
+
+
+def test_a_reply_that_the_host_plants_in_the_guests_mail_is_not_his(friends):
+    game = friends(dice="reply")
+    notice = game.pledge()
+    plant(game, notice, "roll chosen by the host")
+    game.write(notice, "roll")
+    game.run()
+    assert "but another threw the dice" in game.verify(status=1)
+
+
+def test_nor_is_planted_consent_nor_are_planted_orders(friends):
+    game = friends()
+    game.play()
+    game.command("amend", "dice", "--reason", "x")
+    game.run()
+    plant(game, game.latest(topic="proposal"), "agree")
+    game.run()
+    plant(game, game.report(), "resign drill\nend")
+    game.run()
+    told = game.verify("--strict", status=1)
+    assert "Step 2: the consent of allied" in told
+    assert "Step 3: a move ran for allied that is in none of his messages" in told
+    assert "2 messages, such as" in told
+
+
+def test_his_own_mail_counts_from_a_sent_folder_though_his_provider_has_stamped_it(friends):
+    game = friends(dice="reply")
+    sent = game.write(game.pledge(), "roll")
+    max(game.box().iterdir()).unlink()
+    (game.box() / "Sent Items").mkdir()
+    (game.box() / "Sent Items" / "1.eml").write_bytes(b"Received: by smtp.example.org\n" + bytes(sent))
+    game.run()
+    assert "unproved" not in game.verify("--strict")
+
+
+def test_a_message_id_that_the_host_may_have_chosen_is_unproved(friends):
+    game = friends(dice="reply")
+    notice = game.pledge()
+    game.write(notice, "roll on", delivered=False, Message_ID="")
+    game.maildir.add(reply(notice, "roll on"))
+    game.run()
+    assert "has no Message-ID, so the host may have chosen" in game.verify("--strict", status=1)
+
+
+def test_single_messages_without_orders_say_that_his_orders_are_not_checked(friends):
+    game = friends()
+    game.play()
+    game.play("allied")
+    received = [path for path in game.box().iterdir() if path.read_bytes().startswith(b"Received")]
+    assert "orders that ran for allied are not checked" in flat(pbem("verify", *received, "--strict"))

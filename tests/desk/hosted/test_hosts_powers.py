@@ -1,6 +1,7 @@
 """What the host may do alone, what needs a guest's consent, and what he is shown."""
 
 import json
+import shutil
 
 import pytest
 
@@ -212,6 +213,14 @@ def test_the_host_sees_another_seat_only_by_a_peek_that_everyone_is_told_of(frie
     assert "has looked" not in words(game.report())
 
 
+def test_a_guests_view_within_the_hosts_folder_is_no_way_round(friends, tmp_path):
+    game = friends()
+    view = small_game.stored(game.root, "allied/view.json")
+    for command in (["report", view], ["log", view], ["check", view, game.root / "game.toml"]):
+        assert "no other seat" in pbem(*command, status=1)
+    assert "Guard" in pbem("report", shutil.copy(view, tmp_path))
+
+
 def test_scripts_and_cases_show_the_host_no_more_until_the_game_is_over(friends, tmp_path):
     game = friends()
     game.play()
@@ -252,7 +261,23 @@ def test_only_a_protest_reaches_the_host_and_its_writer_is_told_so(friends):
     game.play()
     game.order("allied", SECRET, "dispatch allied: Keep it dark", "protest That volley was wrong")
     game.run()
-    assert "the host, who plays french, will read your protest" in words(game.latest())
+    assert "the host, who plays french, will read your protest" in words(game.latest(topic="receipt"))
     (told,) = map(text, game.inboxes["host"])
     assert ("That volley" in told, "0903" in told, "dark" in told) == (True, False, False)
     assert "allied protests: That volley was wrong" in game.command("status")
+
+
+def test_a_guests_move_that_is_kept_through_a_correction_verifies(friends):
+    game = friends()
+    game.play()
+    game.configure(mail={"hold": "30 minutes"})
+    game.order("allied", "standing Guard square never")
+    game.order("allied", "Guard fire Foot")
+    game.run()
+    game.write(propose(game, "amend", "unit", "Foot", "increments=8", "--keep-orders"), "agree")
+    game.run()
+    game.time.passes(HOUR)
+    game.run()
+    game.draw()
+    assert small_game.snapshot(game.root, 3)["orders"]["allied"]["lines"] == ["Guard fire Foot"]
+    assert "unproved" not in game.verify("--strict")
