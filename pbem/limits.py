@@ -95,6 +95,9 @@ ARCHIVE_BYTES = 1_000 * MEGABYTE
 ARCHIVE_UNPACKED_BYTES = 5_000 * MEGABYTE
 ARCHIVE_ENTRIES = 100_000
 
+GAMES = 100_000
+"""In one run of `pbem balance`."""
+
 ERRORS_LISTED = 100
 """The rest are counted."""
 

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +40,20 @@ output_option = click.option("-o", "--output", type=PATH, metavar="FILE", help="
 rules_version_option = click.option(
     "--rules-version", type=int, metavar="N", help="Use this version of the rules, rather than the newest."
 )
+
+
+def switch_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `--option` and `--no-option`, as its arguments `on` and `off`."""
+    on = click.option("--option", "on", multiple=True, metavar="NAME", help="Turn an optional rule on.")
+    off = click.option("--no-option", "off", multiple=True, metavar="NAME", help="Turn an optional rule off.")
+    return on(off(command))
+
+
+def switches(on: Collection[str], off: Collection[str]) -> dict[str, bool]:
+    """By name, whether each optional rule that was mentioned is wanted."""
+    if both := set(on) & set(off):
+        raise click.UsageError(f"{min(both)} is turned both on and off.")
+    return dict.fromkeys(on, True) | dict.fromkeys(off, False)
 
 
 def length_of_time(context: click.Context, parameter: click.Parameter, text: str | None) -> int | None:

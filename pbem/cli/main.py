@@ -18,6 +18,7 @@ _CHAPTERS = {
         "demo": "start",
         "scenarios": "start",
         "scenario": "scenarios",
+        "balance": "balance",
         "rules": "start",
         "new": "start",
     },

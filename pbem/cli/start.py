@@ -6,7 +6,16 @@ from pathlib import Path
 import click
 
 from pbem import rules as rule_sets
-from pbem.cli.arguments import PATH, expanded, game_argument, length_of_time, pairs, rules_version_option
+from pbem.cli.arguments import (
+    PATH,
+    expanded,
+    game_argument,
+    length_of_time,
+    pairs,
+    rules_version_option,
+    switch_options,
+    switches,
+)
 from pbem.cli.output import progress, say
 from pbem.cli.proof import prove_game
 from pbem.cli.shared import announce, show_mail, summary
@@ -132,8 +141,7 @@ def _advice_for_a_host(office: Office) -> Iterator[str]:
     "--player", "players", multiple=True, metavar="COMMANDER=ADDRESS", help='Where his mail goes; or "computer".'
 )
 @click.option("--address", default="", metavar="ADDRESS", help="The judge's own, which players write to.")
-@click.option("--option", "on", multiple=True, metavar="NAME", help="Turn an optional rule on.")
-@click.option("--no-option", "off", multiple=True, metavar="NAME", help="Turn an optional rule off.")
+@switch_options
 @click.option("--seed", metavar="TEXT", help="Make a practice game, whose dice and keys follow from TEXT.")
 @rules_version_option
 @click.option("--host", metavar="COMMANDER", help="Your own seat, if you play too: then you cannot foresee the dice.")
@@ -165,12 +173,10 @@ def new(
 
     The scenario, tables and version of the rules are frozen into step 0. Nothing is ever overwritten.
     """
-    if both := set(on) & set(off):
-        raise click.UsageError(f"{min(both)} is turned both on and off.")
+    options = switches(on, off)
     formations = {
         name: given.replace(",", " ").split() for name, given in pairs(commands, "NAME=FORMATION,...").items()
     }
-    options = dict.fromkeys(on, True) | dict.fromkeys(off, False)
     addresses = pairs(players, "COMMANDER=ADDRESS")
     game = new_game(
         folder,

@@ -2,11 +2,9 @@
 
 from random import Random
 
-from pbem.engine.check import check
-from pbem.engine.reader import ASIDES, keyword
+from pbem.engine.mending import Draft, mended
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
-from pbem.notation.blocks import statements
 
 STYLES = ("purposeful", "random")
 
@@ -16,17 +14,11 @@ def stream_for(view: AnyView) -> Random:
     return Random(f"{view.seal.key} {view.seal.step} {view.reader.name}")
 
 
+def checked_draft(rules: AnyRules, view: AnyView, style: str) -> Draft:
+    """A computer player's whole, legal set of lines, with the verdict on them."""
+    return mended(rules, view, rules.draft(view, style, stream_for(view)))
+
+
 def draft(rules: AnyRules, view: AnyView, style: str = STYLES[0]) -> list[str]:
-    """A computer player's whole, legal set of lines. They are checked, and mended until they are sound."""
-    lines, tried = rules.draft(view, style, stream_for(view)), set[str]()
-    while not (checked := check(rules, view, list(statements("\n".join(lines))))).sound:
-        if refused := {entry.line for entry in checked.entries if entry.refusal}:
-            lines = [line for number, line in enumerate(lines, start=1) if number not in refused]
-        elif not tried.issuperset(checked.completion):
-            tried.update(checked.completion)
-            lines += checked.completion
-        elif lines:  # something that it wrote stands in the way of a duty
-            lines.pop()
-        else:
-            break
-    return lines if any(keyword(line) not in ASIDES for line in lines) else [*lines, "pass"]
+    """A computer player's whole, legal set of lines."""
+    return checked_draft(rules, view, style).lines
