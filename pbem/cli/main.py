@@ -5,7 +5,7 @@ import gc
 import os
 import sys
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any
 
 import click
 
@@ -42,12 +42,22 @@ _CHAPTERS = {
     },
     "Proof": {"dice": "reports", "archive": "pages", "verify": "proof", "case": "cases"},
 }
+_SETTINGS: dict[str, Any] = {"help_option_names": ["-h", "--help"], "max_content_width": 80}
 _MODULES = {command: module for chapter in _CHAPTERS.values() for command, module in chapter.items()}
 
 
-def _leave_quietly() -> NoReturn:
-    emit("")  # which points the closed stream elsewhere, so that Python's last flush does not fail
-    sys.exit(0)
+def _print_help_safely(command: click.Command) -> None:
+    """Click prints a command's help itself, and would fail on a closed pipe."""
+
+    def show(context: click.Context, parameter: click.Parameter, is_asked: bool) -> None:
+        if is_asked and not context.resilient_parsing:
+            emit(context.get_help())
+            context.exit()
+
+    if option := command.get_help_option(click.Context(command, **_SETTINGS)):
+        option.callback = show
+    for each in command.commands.values() if isinstance(command, click.Group) else ():
+        _print_help_safely(each)
 
 
 class _Commands(click.Group):
@@ -57,6 +67,7 @@ class _Commands(click.Group):
         # Start-up is most of a command's time, and what it makes is no garbage: collect seldom, and not at exit.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        _print_help_safely(self)
         return super().main(*args, **{"windows_expand_args": False, **kwargs})
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -66,6 +77,7 @@ class _Commands(click.Group):
         if cmd_name not in _MODULES:
             return None
         command: click.Command = getattr(import_module(f"pbem.cli.{_MODULES[cmd_name]}"), cmd_name)
+        _print_help_safely(command)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -74,19 +86,11 @@ class _Commands(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(f"{n:10}", c.get_short_help_str(64)) for n, c in commands.items() if c])
 
-    def make_context(self, *args: Any, **kwargs: Any) -> click.Context:
-        try:
-            return super().make_context(*args, **kwargs)
-        except BrokenPipeError:  # click prints the help itself
-            _leave_quietly()
-
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except (click.ClickException, click.Abort, click.exceptions.Exit):
             raise
-        except BrokenPipeError:
-            _leave_quietly()
         except PbemError as error:
             complain(error.message, error.details)
         except OSError as error:
@@ -102,7 +106,7 @@ class _Commands(click.Group):
         sys.exit(1)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 80})
+@click.group(cls=_Commands, context_settings=_SETTINGS)
 @click.version_option(__version__, prog_name="pbem")
 def main() -> None:
     """A play-by-email judge for Napoleonic board wargames.

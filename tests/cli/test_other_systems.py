@@ -139,7 +139,7 @@ def run_apart(*arguments, **streams):
     return subprocess.run([sys.executable, "-m", "pbem", *map(str, arguments)], stderr=subprocess.PIPE, **streams)
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["log", "--help"], ["autoplay", "GAME", "--steps", "1"]])
+@pytest.mark.parametrize("arguments", [["--help"], ["scenario", "copy", "-h"], ["autoplay", "GAME", "--steps", "1"]])
 def test_a_closed_pipe_is_no_error(tmp_path, arguments):
     game, (reader, writer) = small_game.start(tmp_path), os.pipe()
     os.close(reader)
