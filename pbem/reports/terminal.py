@@ -16,7 +16,7 @@ _CELL = 8
 _SIGNS = "#@"
 """Of the first side and the second."""
 _ROAD, _HEXSIDE, _IN_REACH = "=", "~", "*"
-_LINKS = {(0, -2): "^", (0, 2): "v", (1, -1): "/", (-1, 1): "/", (1, 1): "\\", (-1, -1): "\\"}
+_LINKS = {(0, -2): "|", (0, 2): "|", (1, -1): "/", (-1, 1): "/", (1, 1): "\\", (-1, -1): "\\"}
 """By its offset in columns and half rows, the sign that leads to the other hex of a piece that stands in two."""
 
 
@@ -152,7 +152,7 @@ def terminal_map(scene: Scene, frame: Frame, width: int) -> Iterator[Row]:
         yield from _hex_rows(scene, scene.board, frame, width)
     sides = [[_in_livery(_sign(side, scene) + printable(side), side, scene)] for side in scene.sides]
     reach = [[Span(f"{_IN_REACH} {printable(frame.mover)} can move here")]] if frame.mover else []
-    links = [[Span("/ \\ ^ v toward a unit's other hex")]] if any(each.wing for each in scene.counters) else []
+    links = [[Span("/ \\ | toward a unit's other hex")]] if any(each.wing for each in scene.counters) else []
     yield from (*_flowed("Signs:", sides + reach + links, width), [])
     shown = {"", *frame.places}
     for at, stack in stacks(scene).items():
