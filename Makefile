@@ -15,6 +15,7 @@ lint: $(VENV)/.lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict pbem
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.3.11 ci
 
 docs: $(VENV)/.run
 	for name in $$($(BIN)/python -c 'import pbem.rules; print(*pbem.rules.NAMES)'); do \

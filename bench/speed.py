@@ -14,6 +14,7 @@ import tomli_w
 from armies import DRILLS, battle
 from letters import ending, letters
 from measuring import PBEM, against, cold, take_back, warm, write_orders
+from served_pad import pad
 
 from pbem.judge.autoplay import autoplay, drafted
 from pbem.judge.game import Game
@@ -124,7 +125,7 @@ def mail(folder: Path) -> Figures:
 
 
 BENCHMARKS: dict[str, Callable[[Path], Figures]] = {
-    each.__name__: each for each in (adjudicate, verify, length, size, mail, letters, ending)
+    each.__name__: each for each in (adjudicate, verify, length, size, mail, letters, ending, pad)
 }
 
 if __name__ == "__main__":

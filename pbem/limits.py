@@ -79,6 +79,14 @@ NOTIFY_SECONDS = 30
 VIEW_BYTES = 50 * MEGABYTE
 """A view file, or any one file in an archive."""
 
+PAD_UNITS = 150
+PAD_HEXES = 10_000
+"""Of a commander, and of the map, in an order pad that holds every unit's options. A served pad has no such limit."""
+PAD_CONNECTIONS = 16
+"""Open at once, to a served order pad. A question's body is held to `ORDERS_BYTES`."""
+PAD_SECONDS = 10
+"""For a whole request to arrive."""
+
 RELAYS = 10
 RELAY_BYTES = 10_000
 """Of a relay's answer."""

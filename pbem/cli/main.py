@@ -22,7 +22,7 @@ _CHAPTERS = {
         "rules": "start",
         "new": "start",
     },
-    "Writing orders": {"form": "orders", "draft": "orders", "moves": "orders", "check": "orders"},
+    "Writing orders": {"form": "orders", "draft": "orders", "moves": "orders", "check": "orders", "pad": "pad"},
     "Running a game": {
         "status": "turns",
         "submit": "turns",

@@ -67,6 +67,18 @@ class Checked(Struct, frozen=True):
 
 def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Checked:
     """Read a commander's statements, and rehearse them phase by phase on his view."""
+    return _checked(rules, view, statements)[0]
+
+
+def check_and_foresee(
+    rules: AnyRules, view: AnyView, statements: Sequence[Statement]
+) -> tuple[Checked, tuple[Any, AnyView] | None]:
+    """The verdict and, if he is awaited, what `rehearsed` would give, for the price of one rehearsal."""
+    checked, rehearsal = _checked(rules, view, statements)
+    return checked, rehearsal.outcome() if view.reader.name in view.awaited else None
+
+
+def _checked(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> "tuple[Checked, _Rehearsal]":
     readings = Reader(rules, view).read_all(statements)
     refused: dict[int, Refusal] = {}
     for index, reading in enumerate(readings):
@@ -96,7 +108,7 @@ def check(rules: AnyRules, view: AnyView, statements: Sequence[Statement]) -> Ch
             notes = rehearsal.notes.get(index) or _standing_notes(rules, common)
             doubts = (index in rehearsal.doubtful, reading.statement.tail is Tail.PERHAPS)
             entries.append(Entry(reading.statement.line, text, orders, notes, None, *doubts))
-    return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion, rehearsal.warnings)
+    return Checked(entries, rehearsal.remarks, rehearsal.missing, rehearsal.completion, rehearsal.warnings), rehearsal
 
 
 def rehearsed(rules: AnyRules, view: AnyView, checked: Checked) -> tuple[Any, AnyView]:
@@ -150,7 +162,7 @@ def _untimely(rules: AnyRules, view: AnyView, reading: Reading) -> Refusal | Non
     return None
 
 
-def _narrowed(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
+def narrowed(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
     """The orders, each without the units that have a narrower one.
 
     A unit's own line overrides its formation's, and a smaller formation's a larger one's.
@@ -161,13 +173,13 @@ def _narrowed(orders: Sequence[UnitOrder]) -> list[UnitOrder]:
         for unit in order.units:
             breadth = order.breadth if unit in in_formation else 0
             narrowest[unit, order.slot] = min(breadth, narrowest.get((unit, order.slot), breadth))
-    narrowed = []
+    kept = []
     for order in orders:
         overridden = {unit for unit in order.unnamed if narrowest[unit, order.slot] < order.breadth}
         units = tuple(unit for unit in order.units if unit not in overridden)
         unnamed = tuple(unit for unit in order.unnamed if unit not in overridden)
-        narrowed.append(replace(order, units=units, unnamed=unnamed))
-    return narrowed
+        kept.append(replace(order, units=units, unnamed=unnamed))
+    return kept
 
 
 class _Rehearsal(Struct, dict=True):
@@ -200,8 +212,8 @@ class _Rehearsal(Struct, dict=True):
         self._position, self._play = rules.imagine(self.view.known), Play.imagined(self.view)
         ordered_phases = {kind.phase for kind in rules.order_kinds}
         self._field = rules.field_of(self._position, self._play)
-        self.conflicts = rules.conflicting_orders(self._field, _narrowed(self.orders))
-        orders = _narrowed([order for order in self.orders if order.entry not in self.conflicts])
+        self.conflicts = rules.conflicting_orders(self._field, narrowed(self.orders))
+        orders = narrowed([order for order in self.orders if order.entry not in self.conflicts])
         rules.preview_orders(self._field, orders)
         for order in orders:
             if not order.units:

@@ -22,6 +22,8 @@ class Topic(Struct, frozen=True):
     """Other words that may begin it."""
     notes: Mapping[str, str] = {}
     """What a receipt says of such an order, by the words that its value begins with."""
+    samples: tuple[str, ...] = ()
+    """Values for an order pad to offer, where `usage` leaves more than a place to be filled in."""
 
 
 class Standing(Struct, frozen=True, forbid_unknown_fields=True):

@@ -57,6 +57,8 @@ class Choice(Struct, frozen=True, kw_only=True):
     """What stands between the clause before and this one."""
     joint: bool = False
     """Whether it begins a line of its own, which names all the units that are given the same words."""
+    company: tuple[str, ...] = ()
+    """The names of any other units that must be given it too, on the same line."""
     advised: bool = False
     """For a choice of the whole army: whether orders should have it unless the player takes it out."""
     then: Callable[[], Iterable["Choice"]] | None = None

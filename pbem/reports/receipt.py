@@ -27,7 +27,7 @@ class Receipt(Struct, frozen=True):
     """The earlier lines that stand instead, if the block changed nothing."""
 
 
-def _reasons(refusal: Refusal) -> list[str]:
+def reasons(refusal: Refusal) -> list[str]:
     kind = "Refused" if refusal.cause.fault is Fault.ILLEGAL else refusal.cause.fault.capitalize()
     return [f"{kind} [{refusal.cause.rule}]: {refusal.reason[: 3 * _LONGEST_ECHO]}", *filter(None, [refusal.mend])]
 
@@ -35,7 +35,7 @@ def _reasons(refusal: Refusal) -> list[str]:
 def _entry(entry: Entry, is_earlier: bool) -> Passage:
     label = f"earlier line {entry.line}" if is_earlier else f"line {entry.line}"
     if entry.refusal:
-        return Passage(f"{label}: {entry.text[:_LONGEST_ECHO]}", _reasons(entry.refusal))
+        return Passage(f"{label}: {entry.text[:_LONGEST_ECHO]}", reasons(entry.refusal))
     return Passage(f"{label}: {entry.text}", entry.notes)
 
 
@@ -50,7 +50,7 @@ def receipt(given: Receipt, errors_only: bool = False) -> list[Section]:
     errors: list[Part] = []
     for index, entry in enumerate(checked.entries):
         (errors if entry.refusal else sound).append(_entry(entry, index < given.earlier))
-    errors += [Passage("line 0: something is missing", _reasons(refusal)) for refusal in checked.missing]
+    errors += [Passage("line 0: something is missing", reasons(refusal)) for refusal in checked.missing]
     title = f"Receipt for {view.reader.name}, {view.seal.game} step {view.seal.step + 1}"
     remarks = list(given.remarks)
     if doubtful := [str(entry.line) for entry in checked.entries if entry.doubtful]:

@@ -27,7 +27,7 @@ def views(scenario, options, steps):
 def walk(choices, random):
     """A chain of choices from the root of a tree. Groups are drawn evenly, so that rare ones get their turn."""
     chain = []
-    while choices := [choice for choice in choices if choice.at != ANYWHERE]:
+    while choices := [choice for choice in choices if choice.at != ANYWHERE and not choice.company]:
         group = random.choice(sorted({choice.group for choice in choices}))
         chain.append(choice := random.choice([choice for choice in choices if choice.group == group]))
         choices = list(choice.then()) if choice.then else []

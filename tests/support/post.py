@@ -43,6 +43,7 @@ def without_delays(monkeypatch):
     """Drawing is most of the cost of a report, and only a power cut could tell whether the disk was waited for."""
     monkeypatch.setattr(os, "fsync", lambda handle: None)
     monkeypatch.setattr("pbem.desk.outgoing.reports.map_png", lambda rules, view, lean: b"a picture")
+    monkeypatch.setattr("pbem.desk.outgoing.reports.pad_html", lambda rules, view, mailto: "a pad")
     monkeypatch.setattr("pbem.desk.outgoing.reports.report_figures", lambda rules, view: [])
     monkeypatch.setattr("pbem.desk.outgoing.receipts.receipt_figures", lambda rules, view, checked: ([], b""))
 

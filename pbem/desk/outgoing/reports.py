@@ -20,6 +20,7 @@ from pbem.reports.form import form
 from pbem.reports.html import report_html, sections_html
 from pbem.reports.layout import as_text
 from pbem.reports.maps import map_png
+from pbem.reports.pad.html import fits_in_a_page, pad_html
 from pbem.reports.report import briefing, has_briefing
 
 _SO_FAR = "The game so far, as your seat has seen it, is attached: log.txt to read, and replay.html to step through."
@@ -42,7 +43,19 @@ def _joins_late(office: Office, view: AnyView) -> bool:
     return 0 < view.seal.step == office.journal.threads[view.reader.name].welcomed and wording.has_form(view)
 
 
-def _preface(office: Office, view: AnyView, asked_for: bool) -> list[Section]:
+def _pad(office: Office, view: AnyView) -> bytes:
+    """The order pad, if the view is the latest, awaits its reader's move and is not too large; else nothing."""
+    rules = office.game.rules
+    if view.reader.name not in view.awaited or view.seal.step != office.game.number or not fits_in_a_page(rules, view):
+        return b""
+    try:
+        return pad_html(rules, view, wording.mailto_start(office.settings.account.address, view)).encode()
+    except Exception as error:  # the form will do, and a game must not stall for want of a convenience
+        office.news.append(f"The report to {view.reader.name} has no order pad. Report this as a fault: {error!r}")
+        return b""
+
+
+def _preface(office: Office, view: AnyView, asked_for: bool, has_pad: bool) -> list[Section]:
     name, number = view.reader.name, view.seal.step
     is_first = office.journal.threads[name].welcomed == number and not asked_for and wording.has_form(view)
     step, missed = office.journal.prefaces.get(name, (-1, ""))
@@ -51,6 +64,8 @@ def _preface(office: Office, view: AnyView, asked_for: bool) -> list[Section]:
         parts.append(_SO_FAR)
     if name in view.awaited and name not in office.pending() and number == office.game.number and not asked_for:
         parts += wording.time_allowed(office.timetable, name, clock.now())
+    if has_pad:
+        parts.append("To write your orders by pointing at the map, open the attached pad.html in a browser.")
     if view.outcome:
         parts.append("The whole game is attached as replay.html. Save it, and open it in a browser.")
     if view.outcome and name in office.guests:
@@ -92,7 +107,8 @@ def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
 def report_message(office: Office, commander: str, number: int, asked_for: bool = False) -> Outgoing:
     game, address = office.game, office.settings.account.address
     rules, view = game.rules, game.view(commander, number)
-    preface = _preface(office, view, asked_for)
+    pad = _pad(office, view)
+    preface = _preface(office, view, asked_for, bool(pad))
     link, top = "", []
     if wording.has_form(view):
         link = wording.mailto(address, view, form(view, rules.narrator(view)))
@@ -106,6 +122,5 @@ def report_message(office: Office, commander: str, number: int, asked_for: bool 
         page = framed(page, shortcut + body_of(sections_html(preface[0].title, preface)))
     key = view.seal.key if wording.has_form(view) else ""
     pictures = {figure.name: figure.png for figure in figures} | {"map.png": map_png(rules, view, lean=True)}
-    return Outgoing(
-        commander, subject(view, _topic(office, view)), text, page, key, pictures, _attachments(office, view)
-    )
+    attachments = ({"pad.html": pad} if pad else {}) | _attachments(office, view)
+    return Outgoing(commander, subject(view, _topic(office, view)), text, page, key, pictures, attachments)

@@ -27,9 +27,14 @@ def form_section(rules: AnyRules, view: AnyView) -> list[Section]:
     return [Section("Order form", [Verbatim(form(view, rules.narrator(view)))])] if has_form(view) else []
 
 
+def mailto_start(address: str, view: AnyView) -> str:
+    """A link that opens a new message of orders. It lacks only the text of the body."""
+    return f"mailto:{quote(address, safe='@')}?subject={quote(subject(view, 'orders'), safe='')}&body="
+
+
 def mailto(address: str, view: AnyView, lines: list[str]) -> str:
     """A link that opens a new message with a form in it: `lines` if they fit, or else the shortest."""
-    start = f"mailto:{quote(address, safe='@')}?subject={quote(subject(view, 'orders'), safe='')}&body="
+    start = mailto_start(address, view)
     forms = (lines, block(view, [*view.carried, ""]), block(view, [""]))
     links = [start + quote("\r\n".join(each) + "\r\n", safe="") for each in forms if each]
     return next((link for link in links if len(link) <= _LONGEST_LINK), links[-1])

@@ -192,4 +192,5 @@ def hex_board(scene: Scene, spec: MapSpec, frame: Frame, top: int) -> Board:
     groups += tags(scene.aims, {aim.at: centres[aim.at] for aim in scene.aims if aim.at in shown}, _TAGS, edge)
     groups += [tuple(wedges(stack, centres[at], scene.sides)) for at, stack in piles.items()]
     trays = {at: stack for at, stack in piles.items() if is_crowded(stack)}
-    return Board(groups, edge, int(bottom + _HALF_DOWN), trays, list(_samples(HexMap(spec), shown, frame.threats)))
+    samples = list(_samples(HexMap(spec), shown, frame.threats))
+    return Board(groups, edge, int(bottom + _HALF_DOWN), trays, samples, centres)

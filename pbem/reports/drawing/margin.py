@@ -29,6 +29,8 @@ class Board(Struct, frozen=True):
     trays: Mapping[str, Sequence[Counter]]
     """By place, the counters that the board could not show in full."""
     samples: Sequence[Sample]
+    spots: Mapping[str, Spot]
+    """The middle of each place."""
 
 
 def flag(holder: str, sides: Sequence[str], at: Spot) -> Iterator[Shape]:

@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
+from itertools import pairwise
 
 from pbem.notation.text import printable
 from pbem.reports.drawing.lettering import CAPITALS, font_file
@@ -18,7 +19,7 @@ def style_sheet() -> str:
         "svg text{font-family:pbem-map,'Roboto Condensed','Arial Narrow',sans-serif;font-weight:600;"
         "paint-order:stroke;stroke-width:3px;stroke-linejoin:round;text-rendering:geometricPrecision;"
         "text-anchor:middle}svg text.start{text-anchor:start}"
-        "svg polyline{fill:none;stroke-linecap:round;stroke-linejoin:round}"
+        "svg polyline,svg .line{fill:none;stroke-linecap:round;stroke-linejoin:round}"
     )
 
 
@@ -58,6 +59,18 @@ def _element(shape: Shape) -> str:
 
 def elements(shapes: Iterable[Shape]) -> str:
     return "".join(map(_element, shapes))
+
+
+def _relative(shape: Polygon | Line) -> str:
+    strides = _points((b[0] - a[0], b[1] - a[1]) for a, b in pairwise(shape.points))
+    if isinstance(shape, Line):
+        return f'<path class="line"{_stroke(shape)} d="m{_points(shape.points[:1])} {strides}"/>'
+    return f'<path fill="{shape.fill or "none"}"{_stroke(shape)} d="m{_points(shape.points[:1])} {strides}z"/>'
+
+
+def repetitive_elements(shapes: Iterable[Shape]) -> str:
+    """As `elements`, but like shapes differ only in their first point, so that they compress to half the size."""
+    return "".join(_relative(shape) if isinstance(shape, Polygon | Line) else _element(shape) for shape in shapes)
 
 
 def as_svg(drawing: Drawing) -> str:

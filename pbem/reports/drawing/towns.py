@@ -124,4 +124,4 @@ def town_board(scene: Scene, board: TownBoard, frame: Frame, top: int) -> Board:
     groups += tags(scene.aims, {town: spots[town] for town in frame.places}, (39, 54, 69), right + _BORDER)
     fought = {battle.at for battle in scene.battles}
     trays = {at: known for at, stack in piles.items() if at not in fought and (known := [c for c in stack if c.values])}
-    return Board(groups, int(right + _BORDER), int(bottom + 52), trays, list(_samples(scene, board, zones)))
+    return Board(groups, int(right + _BORDER), int(bottom + 52), trays, list(_samples(scene, board, zones)), spots)

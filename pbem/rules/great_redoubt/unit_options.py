@@ -77,7 +77,7 @@ def _entries(field: Field, unit: Unit) -> Iterator[Choice]:
 
 class _Prospects(DrillProspects[Way, Unit]):
     def __init__(self, field: Field, unit: Unit) -> None:
-        super().__init__(field, unit)
+        super().__init__(field, unit, FORMATIONS_OF[unit.arm])
         self.field = field
         self.planner = Planner(field, unit)
         self._setting_up = field.play.place.phase == SET_UP
@@ -89,7 +89,7 @@ class _Prospects(DrillProspects[Way, Unit]):
             return UnitOptions(title, [], list(self._set_up()), _POINTS)
         if unit.order is not State.GOOD:
             return UnitOptions(title, [f"It is {unit.order}."], self.other_orders([]) if unit.routed else [], _POINTS)
-        choices = self.attacks_in_place()
+        choices = self.attacks_in_place(unit.formation)
         if _is_to_come(self.field, MOVEMENT):
             choices = [*self._manoeuvres(choices, remarks), *choices, *self._charges(), *self._demolitions()]
         return UnitOptions(title, remarks, choices, _POINTS)
@@ -164,8 +164,8 @@ class _Prospects(DrillProspects[Way, Unit]):
     def circumstances(self, posture: Way) -> Hashable:
         return self.field.ground.terrain(posture.at), self.field.ground.has_road(posture.at)
 
-    def target_range(self) -> int:
-        return 0 if self._setting_up else max(range_of(self.field, self.unit), 1)
+    def target_range(self, formation: str) -> int:
+        return 0 if self._setting_up or formation == Formation.LIMBERED else range_of(self.field, self.unit)
 
     def attacks(self, name: Hex) -> Iterator[Choice]:
         field, unit = self.field, self.unit

@@ -1,7 +1,8 @@
 """What a unit may be told in La Bataille."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -65,17 +66,19 @@ def _is_to_come(field: Field, phase: str) -> bool:
 
 class _Prospects(DrillProspects[Stance, Unit]):
     def __init__(self, field: Field, unit: Unit) -> None:
-        super().__init__(field, unit)
+        super().__init__(field, unit, formations_of(unit))
         self.field = field
         self.mover = Mover(field, unit)
         self._start = unit.at
-        self._has_two_hexes = any(field.may_stand_in_two(unit, formation) for formation in CORNER_FACING)
+        self._mates = [other for other in field.troops(unit.at, unit.side) if other is not unit] if unit.at else []
+        self._forecasts: dict[Hashable, str] = {}
+        self.can_take_two_hexes = any(field.may_stand_in_two(unit, formation) for formation in CORNER_FACING)
 
     def options(self) -> UnitOptions:
         field, unit = self.field, self.unit
         where = f"at {hexes_of(unit)} {stance_of(unit)}".strip() if unit.at else f"arriving at {unit.entry}"
         remarks = [f"Its front: {' '.join(front_hexes(field.grid, unit))}."] if unit.at and not unit.is_leader else []
-        choices = self.attacks_in_place() if unit.at else []
+        choices = self.attacks_in_place(unit.formation) if unit.at else []
         try:
             must_be_free(field, unit, Move())
         except Refusal as refusal:
@@ -125,13 +128,24 @@ class _Prospects(DrillProspects[Stance, Unit]):
         return reach_of(self.field, self.unit, Formation(formation) if formation else None)
 
     def postures(self, before: Stance) -> Iterator[Stance]:
-        for formation in formations_of(self.unit):
+        mates = [] if before.before else self._mates
+        for formation in filter(partial(self._can_afford, before), formations_of(self.unit)):
             hours = [hour for hour in range(1, 13) if suits(formation, hour)]
             for hour in hours if self.has_facing(formation) else [None]:
                 with suppress(Refusal):
                     after = self.mover.changes(before, formation, hour)[0]
                     ends = self.mover.extensions(after) if self.mover.is_too_thick(after) else [after]
-                    yield from (end for end in ends if end is not before and can_stop(self.mover, end))
+                    yield from (end for end in ends if end is not before and can_stop(self.mover, end, mates))
+
+    def _can_afford(self, before: Stance, formation: Formation) -> bool:
+        try:
+            return self.mover.changes(before, formation)[0].spent <= self.mover.allowance
+        except Refusal:
+            return False
+
+    def company(self, posture: Stance) -> list[str]:
+        alone = posture.at != self._start or can_stop(self.mover, posture)
+        return [] if alone else [mate.name for mate in self._mates]
 
     def sequel(self, before: Stance, after: Stance) -> str:
         return self._extending(after) if after.deed is Deed.EXTEND else ""
@@ -156,27 +170,38 @@ class _Prospects(DrillProspects[Stance, Unit]):
     def circumstances(self, posture: Stance) -> Hashable:
         field, name = self.field, posture.at
         here = field.ground.terrain(name), field.ground.has_road(name), field.occupied(name) and name
-        if not self._has_two_hexes:
+        if not self.can_take_two_hexes:
             return here
         edges = field.ground.edges(name, self.unit.arm).values()
         around = tuple((e.hour, e.cost, e.rough, e.barrier, field.occupied(e.to) and e.to) for e in edges)
         return here, around, self.wing(posture)
 
-    def target_range(self) -> int:
+    def target_range(self, formation: str) -> int:
         field, unit = self.field, self.unit
-        most = field.tables.fire.skirmish_range if unit.is_infantry else range_of(field, unit)
-        return most + 1 if self._has_two_hexes else most
+        if formation == Formation.LIMBERED or not field.has_fire(unit):
+            return 0
+        if unit.is_guns:
+            return range_of(field, unit)
+        most = field.tables.fire.skirmish_range if formation == Formation.SKIRMISH else 1
+        return most + 1 if self.can_take_two_hexes and formation in CORNER_FACING else most
 
     def attacks(self, name: Hex) -> Iterator[Choice]:
         field, unit = self.field, self.unit
         foe, assaults = field.foes(name, unit.side)[0].name, []
         if reaches(field, unit, name):
-            assaults.append(attack("assault", name, foe, melee_note(field, [unit], name)))
+            assaults.append(attack("assault", name, foe, self._forecast(melee_note, name)))
         if bears(field, unit, name) and increments_firing(field, unit) and _is_to_come(field, OFFENSIVE_FIRE):
             # Guns that move bear on so many hexes that their forecasts would fill a page.
-            note = "" if unit.is_guns and unit.at != self._start else fire_note(field, [unit], name)
+            note = "" if unit.is_guns and unit.at != self._start else self._forecast(fire_note, name)
             yield attack("fire", name, foe, note, then=assaults)
         yield from assaults
+
+    def _forecast(self, wording: Callable[[Field, Sequence[Unit], Hex], str], name: Hex) -> str:
+        """What a receipt would say of an attack on a hex. Which way the attacker faces does not come into it."""
+        alike = wording, name, self.unit.hexes, self.unit.formation
+        if alike not in self._forecasts:
+            self._forecasts[alike] = wording(self.field, [self.unit], name)
+        return self._forecasts[alike]
 
     def stand(self, posture: Stance) -> None:
         pretend(self.field, self.unit, posture)

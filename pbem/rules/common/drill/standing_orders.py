@@ -13,6 +13,7 @@ FIRE_TOPIC = Topic(
     "Whether it fires unordered: in the enemy's turn (`free`, `always`), in its own too (`at-will`), or never (`hold`, "
     "`hold fire`). A priority names the arms that it prefers, and may follow `at-will`.",
     synonyms=("hold",),
+    samples=tuple(f"priority {arm}" for arm in ("infantry", "cavalry", "artillery")),
     notes={
         "free": _DEFENSIVE_ONLY,
         "priority": _DEFENSIVE_ONLY,

@@ -61,10 +61,15 @@ def marches_ending_in(formations: Iterable[str]) -> list[Choice]:
 class DrillProspects(ABC, Generic[P, U]):
     """Works out one unit's options. A rule set's subclass asks its own rules about each step."""
 
-    def __init__(self, field: DrillField[U], unit: U) -> None:
+    can_take_two_hexes = False
+
+    def __init__(self, field: DrillField[U], unit: U, formations: Iterable[str]) -> None:
+        """`formations` are those that the unit can take."""
+        self._formations = formations
         self._field = field
         self.unit = unit
-        self._targets: dict[Hex, list[Hex]] = {}
+        self._targets: dict[tuple[Hex, int], list[Hex]] = {}
+        self._attacks: dict[Hashable, list[Choice]] = {}
         self._far_from_foes: dict[Hashable, list[Choice]] = {}
 
     # What the rule set knows
@@ -82,8 +87,8 @@ class DrillProspects(ABC, Generic[P, U]):
         """Beside its facing, formation and cost, all that the end of a move far from the enemy depends on."""
 
     @abstractmethod
-    def target_range(self) -> int:
-        """The farthest that the unit could fire or assault, in any formation."""
+    def target_range(self, formation: str) -> int:
+        """The farthest that the unit could fire or assault in a formation; 0 if it could do neither."""
 
     @abstractmethod
     def attacks(self, name: Hex) -> Iterable[Choice]:
@@ -116,6 +121,10 @@ class DrillProspects(ABC, Generic[P, U]):
     def sequel(self, before: P, after: P) -> str:
         """Any words that must follow a change of formation, for it to end so."""
         return ""
+
+    def company(self, posture: P) -> Iterable[str]:
+        """The names of the units that must take a posture too, for this one to."""
+        return ()
 
     def reshapings(self, before: P) -> Iterable[tuple[str, P]]:
         """Each clause by which the unit could take a second hex or give one up, and how it would then stand."""
@@ -172,7 +181,7 @@ class DrillProspects(ABC, Generic[P, U]):
     def posture_choices(self, before: P) -> list[Choice]:
         """The turns and changes of formation that may end a move, each with the attacks that it allows."""
         choices = []
-        for after in self.postures(before):
+        for after in sorted(self.postures(before), key=lambda after: after.formation != before.formation):
             facing = after.facing if self.has_facing(after.formation) else 0
             verb = "face" if after.formation == before.formation else change_to(after.formation)
             sequel = self.sequel(before, after)
@@ -187,6 +196,9 @@ class DrillProspects(ABC, Generic[P, U]):
             yield replace(choice, then=partial(self.attacks_from, after))
 
     def _posture_choice(self, group: str, label: str, words: str, before: P, after: P) -> Choice:
+        def what_follows() -> list[Choice]:
+            return [*self._reshaping_choices(after), *self.attacks_from(after)]
+
         return Choice(
             kind=Kind.POSTURE,
             group=group,
@@ -196,25 +208,31 @@ class DrillProspects(ABC, Generic[P, U]):
             formation=after.formation,
             wing=self.wing(after),
             cost=self.points(after.spent - before.spent),
-            then=lambda: [*self._reshaping_choices(after), *self.attacks_from(after)],
+            company=tuple(self.company(after)),
+            then=what_follows if self.can_take_two_hexes or self._targets_from(after.at, after.formation) else None,
         )
 
     def attacks_from(self, posture: P) -> list[Choice]:
         """The attacks that the unit could make after moving so."""
-        if not self._targets_from(posture.at):
-            return []
-        with self._standing(posture):
-            return self.attacks_in_place()
+        alike = posture.at, posture.facing, posture.formation, self.wing(posture)
+        if alike not in self._attacks and self._targets_from(posture.at, posture.formation):
+            with self._standing(posture):
+                self._attacks[alike] = self.attacks_in_place(posture.formation)
+        return self._attacks.get(alike, [])
 
-    def attacks_in_place(self) -> list[Choice]:
-        return [attack for name in self._targets_from(self.unit.hex) for attack in self.attacks(name)]
+    def attacks_in_place(self, formation: str) -> list[Choice]:
+        """The attacks that the unit could make as it now stands on the field, which is in this formation."""
+        return [attack for name in self._targets_from(self.unit.hex, formation) for attack in self.attacks(name)]
 
     def attacks_with_a_turn(self, before: P, skipping: Iterable[Choice] = ()) -> list[Choice]:
         """The attacks that the unit could make in its formation, each after the least turn that it needs.
 
         The facing is always written out, since a move to a hex may end in any of several that cost the same.
         """
+        if not self._targets_from(before.at, before.formation):
+            return []
         turns = [after for after in self.postures(before) if after.formation == before.formation]
+        turns = [after for after in turns if not tuple(self.company(after))]
         turns.sort(key=lambda after: hours_apart(after.facing, before.facing))
         seen, found = {attack.words for attack in skipping}, []
         for after in (before, *turns):
@@ -229,7 +247,7 @@ class DrillProspects(ABC, Generic[P, U]):
     def after_move(self, end: P) -> list[Choice]:
         if self.unit.is_leader:
             return []
-        if self._targets_from(end.at):
+        if any(self._targets_from(end.at, formation) for formation in self._formations):
             return [*self.posture_choices(end), *self.attacks_with_a_turn(end)]
         alike = end.facing, end.formation, end.spent, self.circumstances(end)
         if alike not in self._far_from_foes:
@@ -241,12 +259,13 @@ class DrillProspects(ABC, Generic[P, U]):
         """The hexes of the enemy's troops."""
         return [name for name in sorted(set(self.hexes_held())) if self._field.foes(name, self.unit.side)]
 
-    def _targets_from(self, at: Hex) -> list[Hex]:
+    def _targets_from(self, at: Hex, formation: str) -> list[Hex]:
         """The hexes of enemy troops that are near enough to be worth asking the rules about."""
-        if at not in self._targets:
-            grid, most = self._field.grid, self.target_range()
-            self._targets[at] = [name for name in self.foe_hexes if grid.distance(at, name) <= most]
-        return self._targets[at]
+        most = self.target_range(formation)
+        if (at, most) not in self._targets:
+            distance = self._field.grid.distance
+            self._targets[at, most] = [name for name in self.foe_hexes if most and distance(at, name) <= most]
+        return self._targets[at, most]
 
     @contextmanager
     def _standing(self, posture: P) -> Iterator[None]:

@@ -18,6 +18,7 @@ TOPICS = (
         "Whether your battle plan fights for you, or you are asked for your deployment and each battle turn: always, "
         "once more than N of your blocks have joined the battle, or only while a column is breaking.",
         notes={f"ask {WHEN_BREAKING}": "Your plan deploys and fights. You are asked while a column is breaking."},
+        samples=tuple(f"ask above {blocks}" for blocks in (3, 6, 9, 12)),
     ),
     Topic(
         "deploy",
@@ -38,6 +39,7 @@ TOPICS = (
         "when outnumbered two to one; to the most friends",
         "Where your blocks go if they can, in any retreat or rout; below how many blocks the plan gives up; and "
         "whether it also does when it cannot keep a column from breaking.",
+        samples=tuple(f"below {blocks}" for blocks in (4, 6, 8, 10)),
     ),
     Topic("supply", "supply first", "the weakest", "Blocks that are to be lost first when a supply town is taken."),
 )
