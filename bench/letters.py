@@ -56,5 +56,6 @@ def ending(folder: Path) -> Iterator[str]:
     orders = folder / "orders.txt"
     orders.write_text("\n".join(drafted(game, name) for name in game.view(None).awaited), encoding="utf-8")
     cost, sizes = cold(PBEM, "adjudicate", root, orders), [size for size, _ in _sent(root)]
-    yield f"step {last}, with {len(sizes)} reports: {cost.seconds:.1f} s ({against('10', cost.seconds < 10)})"
+    verdict = against("10", cost.seconds < 10)
+    yield f"step {last}, with {len(sizes)} reports and receipts: {cost.seconds:.1f} s ({verdict})"
     yield f"  {cost.megabytes:.0f} MB of memory; the largest message has {max(sizes) / 1e6:.1f} MB"

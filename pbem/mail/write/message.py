@@ -2,6 +2,7 @@
 
 import html
 import re
+from binascii import b2a_qp
 from collections.abc import Sequence
 from email import policy
 from email.message import EmailMessage
@@ -69,6 +70,12 @@ def _small_print(line: str) -> str:
     return f'\n<p style="margin:8px;font:12px sans-serif;color:#666">{html.escape(line)}</p>\n'
 
 
+def _encoding_of(name: str, data: bytes) -> str:
+    """Base64, which adds a third; but for a page, which is large and not signed, whichever is smaller."""
+    is_smaller = name.endswith(".html") and len(b2a_qp(data, quotetabs=True, istext=False)) < len(data) * 4 / 3
+    return "quoted-printable" if is_smaller else "base64"
+
+
 def _with_contents(outgoing: Outgoing) -> EmailMessage:
     message, first, last = EmailMessage(_POLICY), OPENING_LINE, closing_line(outgoing.key)
     text, page = outgoing.text, outgoing.html
@@ -86,7 +93,7 @@ def _with_contents(outgoing: Outgoing) -> EmailMessage:
         else:
             message.add_attachment(png, "image", "png", filename=name)
     for name, data in outgoing.attachments.items():  # as text they would gain CRLF, and lose their signatures
-        message.add_attachment(data, "application", "octet-stream", filename=name)
+        message.add_attachment(data, "application", "octet-stream", filename=name, cte=_encoding_of(name, data))
     return message
 
 
