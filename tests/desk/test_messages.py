@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from pbem.reports.figures import receipt_figures, report_figures
+from pbem.reports.figures import Figure, receipt_figures, report_figures
 from pbem.reports.maps import map_png
 
 from support.commands import pbem
@@ -325,3 +325,13 @@ def test_a_receipt_has_pictures_of_the_move_after_its_errors(game, report, monke
 def test_a_player_who_is_first_written_to_in_mid_game_is_briefed(game):
     move(game, "1/92 move 0511")
     assert "Terrain costs" in text(begin(game)["allied"])
+
+
+@pytest.mark.parametrize(("kilobytes", "kept"), [(100, 3), (200, 2), (300, 1), (600, 3)])
+def test_the_last_close_ups_are_left_out_if_that_keeps_a_report_under_700_kb(game, monkeypatch, kilobytes, kept):
+    """Mail adds a third to each, and the rest of this message has between 30 and 150 kB."""
+    figures = [Figure(f"close-up-{n}.png", "A caption", bytes(1000 * kilobytes), 446) for n in (1, 2, 3)]
+    monkeypatch.setattr("pbem.desk.outgoing.reports.report_figures", lambda rules, view: figures)
+    message = begin(game)["allied"]
+    assert [name for name in files(message) if name.startswith("close-up")] == [each.name for each in figures[:kept]]
+    assert message.get_body(("html",)).get_content().count("<img") == kept

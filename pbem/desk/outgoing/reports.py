@@ -1,5 +1,6 @@
 """A turn report as a message."""
 
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from html import escape
 
@@ -14,8 +15,8 @@ from pbem.judge.game import Game
 from pbem.ledger.records import SIGNATURE, VIEW
 from pbem.ledger.store import SIGNERS, step_folder
 from pbem.mail.subjects import subject
-from pbem.mail.write.message import Outgoing, body_of, framed
-from pbem.reports.figures import report_figures
+from pbem.mail.write.message import Outgoing, body_of, framed, size_of
+from pbem.reports.figures import Figure, report_figures
 from pbem.reports.form import form
 from pbem.reports.html import report_html, sections_html
 from pbem.reports.layout import as_text
@@ -24,6 +25,8 @@ from pbem.reports.pad.html import fits_in_a_page, pad_html
 from pbem.reports.report import briefing, has_briefing
 
 _SO_FAR = "The game so far, as your seat has seen it, is attached: log.txt to read, and replay.html to step through."
+_USUAL_BYTES = 698_000
+"""Of a report without its headers, so that the message is under 700 kB."""
 _ARCHIVE = (
     "Only the archive proves that the orders of the host were those that he pledged. It is attached as archive.zip, or "
     'if it is too large for mail, ask him for it. With your saved mail in a folder, run "pbem verify archive.zip '
@@ -104,6 +107,18 @@ def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
     return files
 
 
+def _light_enough(message: Callable[[Sequence[Figure]], Outgoing], figures: Sequence[Figure]) -> Outgoing:
+    """The message with all its close-ups; or without the last of them, if that brings it down to the usual size."""
+    whole = message(figures)
+    if sum(map(len, whole.attachments.values())) > _USUAL_BYTES:
+        return whole
+    excess = size_of(whole) - _USUAL_BYTES
+    for kept in range(len(figures), 0, -1):
+        if sum(len(figure.png) for figure in figures[kept:]) * 4 / 3 >= excess:  # base64 adds a third
+            return message(figures[:kept]) if figures[kept:] else whole
+    return whole
+
+
 def report_message(office: Office, commander: str, number: int, asked_for: bool = False) -> Outgoing:
     game, address = office.game, office.settings.account.address
     rules, view = game.rules, game.view(commander, number)
@@ -114,13 +129,16 @@ def report_message(office: Office, commander: str, number: int, asked_for: bool 
         link = wording.mailto(address, view, form(view, rules.narrator(view)))
         top = [Section("", ["This link opens your order form:", Verbatim([wording.mailto(address, view, [])])])]
     text = "\n".join([*([as_text(top + preface)] if top + preface else []), game.report(view)])
-    figures = report_figures(rules, view)
-    page = report_html(rules, view, figures, link)
-    if preface:
-        # A lesson is long, and the report's own link would come far down.
-        shortcut = f'<p style="margin:8px"><a href="{escape(link)}">Open your order form</a></p>' if preface[1:] else ""
-        page = framed(page, shortcut + body_of(sections_html(preface[0].title, preface)))
+    # A lesson is long, and the report's own link would come far down.
+    shortcut = f'<p style="margin:8px"><a href="{escape(link)}">Open your order form</a></p>' if preface[1:] else ""
+    above = shortcut + body_of(sections_html(preface[0].title, preface)) if preface else ""
     key = view.seal.key if wording.has_form(view) else ""
-    pictures = {figure.name: figure.png for figure in figures} | {"map.png": map_png(rules, view, lean=True)}
+    whole_map = {"map.png": map_png(rules, view, lean=True)}
     attachments = ({"pad.html": pad} if pad else {}) | _attachments(office, view)
-    return Outgoing(commander, subject(view, _topic(office, view)), text, page, key, pictures, attachments)
+
+    def with_close_ups(figures: Sequence[Figure]) -> Outgoing:
+        page = framed(report_html(rules, view, figures, link), above)
+        pictures = {figure.name: figure.png for figure in figures} | whole_map
+        return Outgoing(commander, subject(view, _topic(office, view)), text, page, key, pictures, attachments)
+
+    return _light_enough(with_close_ups, report_figures(rules, view))

@@ -97,6 +97,11 @@ def _with_contents(outgoing: Outgoing) -> EmailMessage:
     return message
 
 
+def size_of(outgoing: Outgoing) -> int:
+    """The bytes of a message as it is sent, but for its headers."""
+    return len(_with_contents(outgoing).as_bytes())
+
+
 def message_bytes(outgoing: Outgoing, envelope: Envelope) -> bytes:
     references = list(dict.fromkeys(filter(None, [*envelope.thread, outgoing.answers])))
     headers = {
