@@ -28,7 +28,8 @@ def signs(rules: AnyRules, view: AnyView) -> str:
     """What the signs in a close-up mean, since it has no legend."""
     if not rules.on_hexes:
         return "The figure over a town counts an army's blocks. A line is a march, and an orange arrow an attack."
-    threats = " Red hexes are the enemy's zones, and a red ring alone is his front." if view.reader.side else ""
+    is_shaded = view.reader.side and not view.outcome
+    threats = " Red hexes are the enemy's zones, and a red ring alone is his front." if is_shaded else ""
     arrows = "A line is a move and a dashed one a retreat. Orange dots are fire, and an orange arrow an attack."
     return f"{arrows} A solid wedge is a facing.{threats}"
 
