@@ -1,10 +1,12 @@
 """A commander's own move as a scene, for his receipt. It is rehearsed on his view, and so shows no more than that."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
 from pbem.engine.check import Checked, Entry, rehearsed
+from pbem.engine.refusals import Fault, Refusal
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.scene import Aim, Arrow, Deed, Scene
 from pbem.engine.seats import Piece
@@ -17,24 +19,34 @@ _PLACES_OF_FAILURE = ("hex", "town", "at", "origin", "entry")
 """The facts by which a refusal may name the place where a line fails, the most telling first."""
 
 
-def _failure(entry: Entry, pieces: Sequence[Piece], side: str, places: Collection[str]) -> tuple[str, ...]:
-    """The way from a refused line's unit to where the line fails; empty if it names nothing on the map.
+def _way_to_failure(refusal: Refusal, written: list[str], spelled: Mapping[str, str]) -> list[str]:
+    """The places of a refused line, up to where it fails; none if it fails at the unit itself.
 
-    That is the place among the refusal's facts, or else the last in its words. With neither, it fails at the unit.
+    `written` are those that the line names, and `spelled` has every place by its folded name.
     """
+    if refusal.cause.fault is not Fault.ILLEGAL:
+        return []
+    reason, mend = (
+        [spelled[w] for w in map(fold, split(text)) if w in spelled] for text in (refusal.reason, refusal.mend)
+    )
+    facts = [spelled[name] for key in _PLACES_OF_FAILURE if (name := fold(str(refusal.facts.get(key, "")))) in spelled]
+    if mend and not facts and mend[-1] in (way := mend[:-1] if mend[-1] in mend[:-1] else written):
+        return way[: way.index(mend[-1]) + 1]  # it ends with how far along its way the unit can get
+    ends = [*facts, *reversed(reason)][:1]
+    return written[: written.index(ends[0]) + 1] if ends and ends[0] in written else ends
+
+
+def _failure(entry: Entry, pieces: Sequence[Piece], side: str, places: Collection[str]) -> tuple[str, ...]:
+    """The way from a refused line's unit to where the line fails; empty if it names nothing on the map."""
     assert entry.refusal
-    refusal, spelled = entry.refusal, {fold(place): place for place in places}
+    spelled = {fold(place): place for place in places}
     own = {fold(name): piece.at for piece in pieces if piece.side == side for name in (*piece.groups, piece.name)}
-    ordered = [fold(word) for word in split(entry.text)]
-    subject = next((index for index, word in enumerate(ordered) if own.get(word)), -1)
-    start = own.get(fold(str(refusal.facts.get("unit", "")))) or (own[ordered[subject]] if subject >= 0 else None)
-    written = [spelled[word] for word in ordered[subject + 1 :] if word in spelled]
-    told = [spelled[word] for word in map(fold, split(f"{refusal.reason} {refusal.mend}")) if word in spelled]
-    facts = [str(refusal.facts[key]) for key in _PLACES_OF_FAILURE if refusal.facts.get(key) in places]
-    end = next(iter([*facts, *reversed(told)]), start or next(iter(written), None))
-    route = told if end and not facts and told.count(end) > 1 else written  # a refusal may spell out the whole way
-    way = route[: route.index(end)] if end in route else []
-    return tuple(dict.fromkeys(place for place in (start, *way, end) if place))
+    words = [fold(word) for word in split(entry.text)]
+    subject = next((index for index, word in enumerate(words) if word in own), -1)
+    start = own.get(fold(str(entry.refusal.facts.get("unit", "")))) or (own[words[subject]] if subject >= 0 else None)
+    written = [spelled[word] for word in words[subject + 1 :] if word in spelled]
+    way = [*filter(None, [start]), *_way_to_failure(entry.refusal, written, spelled)] or written[:1]
+    return tuple(place for place, _ in groupby(way))
 
 
 def _refusals(checked: Checked, pieces: Sequence[Piece], side: str, scene: Scene) -> Iterator[Arrow | Aim]:

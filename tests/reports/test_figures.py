@@ -127,6 +127,7 @@ def test_a_receipt_shows_path_final_facing_and_odds(game):
         ("2/92 move 0713 0714 0715 0716 0717 0718 0719 0720", ("0712", "0713", "0714", "0715", "0716", "0717")),
         ("8Cuir fire 1107", ("1314",)),
         ("2/92 dance", ("0712",)),
+        ("2/92 move 9999", ("0712",)),
     ],
 )
 def test_a_refused_line_is_marked_where_it_fails(game, line, way):
