@@ -101,7 +101,8 @@ def test_a_dispatch_cannot_pass_for_the_judges_words(game):
 
 
 def test_the_log_filters(played):
-    assert "Dispatch" not in pbem("log", played, "--step", 1)
+    assert "Dispatch" in pbem("log", played, "--step", 1), "the game is over, so the plain log hides nothing"
+    assert "Good luck" not in pbem("log", played, "--step", 2)
     assert "Dispatch" in pbem("log", played, "--step", 1, "--as", "allied")
     fire = pbem("log", played, "--kind", "fire", "--unit", "foy-art")
     assert "Foy-Art fires" in fire and "moves from" not in fire and "Stevenart fires" not in fire
