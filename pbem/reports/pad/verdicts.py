@@ -8,16 +8,15 @@ from msgspec.structs import replace
 from pbem.engine.check import check_and_foresee
 from pbem.engine.reader import Reader
 from pbem.engine.ruleset import AnyRules
-from pbem.engine.scene import Deed
+from pbem.engine.scene import Deed, Scene
 from pbem.engine.unit_options import cell_name
 from pbem.engine.views import AnyView
 from pbem.notation.blocks import statements
 from pbem.reports.receipt import reasons
 
 
-def _stances(rules: AnyRules, view: AnyView) -> dict[str, dict[str, Any]]:
-    """By name, where and how each counter of the reader's side stands."""
-    scene = rules.scene(replace(view, events=[]))
+def _stances(scene: Scene, side: str) -> dict[str, dict[str, Any]]:
+    """By name, where and how each counter of a side stands."""
     cells = {
         counter.name: cell_name(board.at, row, column)
         for board in scene.battles
@@ -33,15 +32,22 @@ def _stances(rules: AnyRules, view: AnyView) -> dict[str, dict[str, Any]]:
             "second": each.wing,
         }
         for each in scene.counters
-        if each.side == view.reader.side
+        if each.side == side
     }
 
 
 def _foreseen(rules: AnyRules, view: AnyView, field: Any, after: AnyView) -> dict[str, Any]:
-    """The stances that the orders change, their attacks, and the odds against each target."""
-    before, intentions = _stances(rules, view), rules.intentions(field)
+    """The stances that the orders change with the way to each, their attacks, and the odds against each target."""
+    scene, intentions, side = rules.scene(after), rules.intentions(field), view.reader.side
+    before = _stances(rules.scene(replace(view, events=[])), side)
+    moves = (arrow.path for arrow in (*scene.arrows, *intentions.arrows) if arrow.deed is Deed.MOVE)
+    paths = {(path[0], path[-1]): path for path in moves}
     return {
-        "ends": {name: stance for name, stance in _stances(rules, after).items() if stance != before.get(name)},
+        "ends": {
+            name: stance | {"path": paths.get((before.get(name, stance)["at"], stance["at"]), ())}
+            for name, stance in _stances(scene, side).items()
+            if stance != before.get(name)
+        },
         "attacks": [arrow.path for arrow in intentions.arrows if arrow.deed in (Deed.FIRE, Deed.ATTACK)],
         "aims": intentions.aims,
     }

@@ -119,9 +119,8 @@ class _Prospects(DrillProspects[Stance, Unit]):
                 via = f" by way of {' '.join(end.path())}" if end.path() else ""
                 straight = ", straight" if is_straight(field, end.path()) else ""
                 note = f"It charges {foes[0].name}{via}: {points(end.spent)} MP{straight}."
-                choice = attack(
-                    "charge", name, foes[0].name, note, then=[_UNLESS_SQUARE] if foes[0].is_infantry else []
-                )
+                may_form_square = foes[0].is_infantry and not foes[0].in_carre
+                choice = attack("charge", name, foes[0].name, note, then=[_UNLESS_SQUARE] if may_form_square else [])
                 yield replace(choice, path=tuple(end.path()), facing=end.facing, formation=end.formation)
 
     def reach(self, formation: str | None) -> Mapping[Hex, Stance]:

@@ -190,6 +190,7 @@ def test_the_computer_moves_at_the_hosts_word_for_him_alone(friends):
         "form --as allied",
         "draft --as allied",
         "moves --as allied Guard",
+        "pad --as allied -o out.html",
         "replay --as allied -o out.html",
         "archive --as umpire -o out.zip",
         "check guest.txt",

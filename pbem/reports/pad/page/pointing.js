@@ -91,6 +91,8 @@ export function stepOf(choice, place) {
 }
 
 export function choose(choice, place) {
+  // A second tap may come before the judge has answered the first.
+  if (!pad.offer.choices.includes(choice)) return;
   const plan = planOf(pad.selected);
   const step = stepOf(choice, place);
   if (plan) return change(pad.plans.map((each) => (each === plan ? { ...plan, steps: [...plan.steps, step] } : each)));
@@ -115,13 +117,13 @@ export function ends() {
   for (const plan of pad.plans) {
     for (const { name } of plan.subjects.flatMap(membersOf)) {
       const end = (plan.ends || plan.subjects.includes(name)) && endOf(plan, name);
-      const path = plan.subjects.length > 1 ? undefined : end?.path;
+      const path = plan.subjects.length > 1 && !plan.ends ? undefined : end?.path;
       if (end) found.set(name, { ...end, at: end.at ?? unitNamed(name).at, path });
     }
   }
   for (const [name, end] of Object.entries(pad.verdict?.ends ?? {})) {
     const pointed = found.get(name);
-    found.set(name, { ...end, path: pointed?.at === end.at ? pointed.path : undefined });
+    found.set(name, !end.path.length && pointed?.at === end.at ? { ...end, path: pointed.path } : end);
   }
   return found;
 }

@@ -21,7 +21,7 @@ function ownNotes(line) {
   const isShared = line.plans.length > 1 || (line.subjects.length > 1 && !line.steps[0].written);
   const told = line.steps.flatMap((step) => [
     ...(step.marks ?? []).map((mark) => `${step.at}: ${mark.meaning}.`),
-    ...(isShared ? [] : step.notes),
+    ...(isShared && step.kind === "attack" ? [] : step.notes),
   ]);
   const sharing = rivals.map((other) => `${other.subjects.join(", ")} also ends at ${end}. Is there room for both?`);
   return [told.map(note), sharing.map((text) => el("p", { class: "warning" }, text))];
