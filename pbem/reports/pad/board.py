@@ -24,7 +24,7 @@ def _counter(counter: Counter, scene: Scene) -> dict[str, Any]:
         "name": counter.name,
         "side": counter.side,
         "at": counter.at,
-        "facing": counter.facing or 0,
+        "second": counter.wing,
         "about": ", ".join(filter(None, [counter.symbol, counter.values, *counter.states])),
         "face": elements(face),
     }

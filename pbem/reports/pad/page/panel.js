@@ -5,7 +5,7 @@ import { button, byId, el, fill, groupedBy } from "./dom.js";
 import { choicesIn } from "./options.js";
 import { linesOf, planOf, plansWithout, textPlan } from "./orders.js";
 import { ALL, ANYWHERE, membersOf, ownCounter, pad, unitNamed } from "./pad.js";
-import { change, choose, hasOrders, isMode, select, stepOf } from "./pointing.js";
+import { change, choose, hasOrders, isMode, isTurn, select, stepOf } from "./pointing.js";
 import { lineNotes } from "./sheet.js";
 import { standingOrders } from "./standing.js";
 import { reveal, revealSome } from "./viewport.js";
@@ -97,8 +97,7 @@ function companions() {
 }
 
 function choiceButton(choice) {
-  const isTurn = choice.kind === "posture" && choice.facing && choice.label === String(choice.facing);
-  const name = isTurn ? `${ARROWS[choice.facing % 12]} ${choice.label}` : choice.label || choice.at;
+  const name = isTurn(choice) ? `${ARROWS[choice.facing % 12]} ${choice.label}` : choice.label || choice.at;
   const asides = [choice.cost && `${choice.cost} ${pad.offer.points}`, ...choice.marks.map((mark) => mark.sign)];
   const aside = asides.filter(Boolean).join(" ");
   return button(`choice ${choice.words}`, [name, aside && el("small", {}, aside)], () => choose(choice), {

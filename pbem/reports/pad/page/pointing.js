@@ -4,7 +4,7 @@ import { byId, groupedBy } from "./dom.js";
 import { ask } from "./judge.js";
 import { withPlace, writtenOffer } from "./options.js";
 import { bodyLines, endOf, linesOf, planOf, plansWithout, setPlans, textPlan } from "./orders.js";
-import { ANYWHERE, membersOf, pad, unitNamed } from "./pad.js";
+import { ANYWHERE, membersOf, ownCounter, pad, unitNamed } from "./pad.js";
 
 const NO_OFFER = { title: "", remarks: [], points: "", choices: [] };
 let latest = 0;
@@ -31,10 +31,12 @@ function inCommon([first, ...others]) {
   return { ...first, title: own.title, remarks: [...lacking, ...own.remarks], choices: shared.filter(hasCompany) };
 }
 
+/** Whether a choice is told from the others of its group only by its facing. */
+export const isTurn = (choice) => choice.label === String(choice.facing);
+
 /** Whether a group's choices are picked on the map, which can show only one such group at a time. */
 export const isMode = (choices) =>
-  choices.every((choice) => choice.kind !== "attack") &&
-  choices.some((choice) => choice.at || (choice.kind === "posture" && choice.facing));
+  choices.every((choice) => choice.kind !== "attack") && choices.some((choice) => choice.at || isTurn(choice));
 
 function firstMode() {
   const modes = [...groupedBy(pad.offer.choices, (choice) => choice.group)].filter(([, group]) => isMode(group));
@@ -137,8 +139,9 @@ export function choicesAt(place) {
 
 function unitsAt(place) {
   const after = ends();
-  const arriving = pad.data.units.filter((unit) => after.get(unit.name)?.at === place && unit.at !== place);
-  return [...arriving, ...pad.data.units.filter((unit) => unit.at === place)].map((unit) => unit.name);
+  const isThere = (unit) => unit.at === place || ownCounter(unit.name)?.second === place;
+  const arriving = pad.data.units.filter((unit) => after.get(unit.name)?.at === place && !isThere(unit));
+  return [...arriving, ...pad.data.units.filter(isThere)].map((unit) => unit.name);
 }
 
 /** Each thing that pointing at a place could mean, with a `label`, `notes` and a function to `act`. */

@@ -3,7 +3,7 @@
 import { byId, faceOf, fill, groupedBy, svg } from "./dom.js";
 import { planOf } from "./orders.js";
 import { ANYWHERE, membersOf, ownCounter, pad, unitNamed } from "./pad.js";
-import { choicesAt, ends, hasOrders } from "./pointing.js";
+import { choicesAt, ends, hasOrders, isTurn } from "./pointing.js";
 
 const HEX_RADIUS = 44;
 const HEX_PITCH = 76;
@@ -75,7 +75,8 @@ function vacated(place, [top, ...others]) {
 
 /** The arrows of marches and attacks, from wherever the orders leave each unit. The judge's own are truer. */
 function aims(after) {
-  const isEnemy = (place) => pad.data.table.counters.some(({ at, side }) => at === place && side !== pad.data.side);
+  const isEnemy = (place) =>
+    pad.data.table.counters.some(({ at, second, side }) => [at, second].includes(place) && side !== pad.data.side);
   const arrowsOf = (step, from) => {
     if (step.isUntried) return arrow([from, step.at], "march");
     const targets = pad.verdict ? [] : step.words.split(/,? /).filter(isEnemy);
@@ -123,7 +124,7 @@ export function placeInHand(name = pad.selected[0]) {
 /** The arrows around the unit in hand by which it is turned, each with its choice and its spot. */
 function handles() {
   const spot = spotOf(placeInHand());
-  const turns = pad.offer.choices.filter((each) => each.group === pad.mode && each.facing && !each.at && spot);
+  const turns = pad.offer.choices.filter((each) => each.group === pad.mode && isTurn(each) && spot);
   return turns.map((choice) => ({ choice, spot: toward(spot, choice.facing, HANDLE_DISTANCE) }));
 }
 
@@ -173,7 +174,7 @@ export function drawCursor() {
   const choices = spotOf(place) ? choicesAt(place) : [];
   const ways = choices.filter((choice) => choice.path.length).map((choice) => [placeInHand(), ...choice.path]);
   fill(byId("cursor"), spotOf(place) && outline(place, { class: "cursor" }), ways[0] && arrow(ways[0], "preview"));
-  const counters = pad.data.table.counters.filter((counter) => place && counter.at === place);
+  const counters = pad.data.table.counters.filter((counter) => place && [counter.at, counter.second].includes(place));
   const cost = (choice) => choice.cost && `${choice.cost} ${pad.offer.points}`;
   const told = choices.map((choice) =>
     [choice.group, cost(choice), ...choice.marks.map((mark) => mark.meaning), ...choice.notes]
