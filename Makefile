@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint docs soak fuzz bench
+.PHONY: demo test lint docs soak fuzz bench strength
 
 demo: $(VENV)/.run
 	$(BIN)/pbem demo
@@ -30,6 +30,9 @@ fuzz: $(VENV)/.test
 
 bench: $(VENV)/.bench
 	$(BIN)/python bench/speed.py
+
+strength: $(VENV)/.run
+	$(BIN)/python bench/strength.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

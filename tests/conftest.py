@@ -56,3 +56,10 @@ def game(tmp_path, field):
     """The folder of a new practice game, `qb1`, of that scenario."""
     pbem("new", tmp_path / "qb1", "--scenario", field, "--seed", "tests")
     return tmp_path / "qb1"
+
+
+@pytest.fixture
+def hasty_general(monkeypatch):
+    """The general searches as ever, but among two candidates, with one playout of each."""
+    monkeypatch.setattr("pbem.engine.search._MOST_PLAYOUTS", 2)
+    monkeypatch.setattr("pbem.engine.search._PLAYOUTS_A_CANDIDATE", 1)

@@ -13,7 +13,7 @@ from importlib import import_module
 from pathlib import Path
 from random import Random
 
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import QUICK_STYLES
 from pbem.engine.events import Dropped
 from pbem.judge.autoplay import autoplay
 from pbem.judge.new_game import new_game
@@ -64,7 +64,7 @@ def _one(job):
 
 
 def main(games, scenarios):
-    kinds = [(scenario, style) for scenario in scenarios for style in STYLES]
+    kinds = [(scenario, style) for scenario in scenarios for style in QUICK_STYLES]
     jobs = []
     for number in range(games):
         scenario, style = kinds[number % len(kinds)]

@@ -9,7 +9,7 @@ import msgspec
 from pbem import limits
 from pbem.cli.arguments import pairs, rules_version_option, switch_options, switches
 from pbem.cli.output import progress, say
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import GENERAL, STYLES
 from pbem.engine.prose import listing
 from pbem.judge.balance.findings import Findings
 from pbem.judge.balance.matches import Match
@@ -17,12 +17,10 @@ from pbem.judge.scenarios.scenario_file import ScenarioFile
 from pbem.notation.text import fold, printable
 from pbem.reports.layout import as_text
 
-_STYLE = STYLES[0]
-
 
 def _styles(given: Sequence[str], sides: Sequence[str]) -> dict[str, str]:
     """Each side's style, from SIDE=STYLE arguments."""
-    styles, named = dict.fromkeys(sides, _STYLE), {fold(side): side for side in sides}
+    styles, named = dict.fromkeys(sides, GENERAL), {fold(side): side for side in sides}
     for side, style in pairs(map(fold, given), "SIDE=STYLE").items():
         if side not in named:
             raise click.UsageError(f'--style: the scenario has no side "{side}". It has {listing(sides)}.')
@@ -42,7 +40,7 @@ def _styles(given: Sequence[str], sides: Sequence[str]) -> dict[str, str]:
     "styles",
     multiple=True,
     metavar="SIDE=STYLE",
-    help=f"How a side plays: {listing(STYLES, 'or')}. By default, {_STYLE}.",
+    help=f"How a side plays: {listing(STYLES, 'or')}. By default, {GENERAL}.",
 )
 @click.option("--seed", metavar="TEXT", help="The same seed gives the same games. Without it, one is drawn and shown.")
 @switch_options

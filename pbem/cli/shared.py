@@ -21,7 +21,10 @@ from pbem.reports.report import state_of_play
 from pbem.system import quoted
 
 style_option = click.option(
-    "--style", type=click.Choice(STYLES), default=STYLES[0], help="The random player is for testing."
+    "--style",
+    type=click.Choice(STYLES),
+    default=STYLES[0],
+    help="The general thinks longest. The random player is for testing.",
 )
 
 

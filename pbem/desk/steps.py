@@ -132,5 +132,5 @@ def _move_for_computers(office: Office, late: list[str]) -> bool:
     seats = [name for name in late if office.players[name] == COMPUTER]
     for name in seats:
         must_reach(office, [name] if name in office.guests else [])
-        move_for(office.game, name)
+        move_for(office.game, name, office.settings.style)
     return bool(seats)

@@ -1,6 +1,7 @@
 """Making a computer player's lines legal, by the same check as anyone's."""
 
 from collections.abc import Iterable
+from random import Random
 
 from msgspec import Struct
 
@@ -16,6 +17,16 @@ class Draft(Struct, frozen=True):
 
     lines: list[str]
     checked: Checked
+
+
+def stream_for(view: AnyView) -> Random:
+    """The random numbers of a computer player, seeded by his order key, which owes nothing to the dice."""
+    return Random(f"{view.seal.key} {view.seal.step} {view.reader.name}")
+
+
+def quick_draft(rules: AnyRules, view: AnyView, style: str = "purposeful") -> Draft:
+    """The legal lines of a player that a rule set supplies whole, and that runs no step to choose them."""
+    return mended(rules, view, rules.draft(view, style, stream_for(view)))
 
 
 def mended(rules: AnyRules, view: AnyView, first_thoughts: Iterable[str]) -> Draft:

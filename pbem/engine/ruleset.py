@@ -37,6 +37,7 @@ from pbem.engine.standing import Topic
 from pbem.engine.views import View
 
 if TYPE_CHECKING:
+    from pbem.engine.adviser import Adviser
     from pbem.engine.scene import Intentions, Scene, Threats
     from pbem.engine.unit_options import Choice, UnitOptions
 
@@ -286,6 +287,11 @@ class RuleSet(ABC, Generic[P, K, F]):
         """A computer player's lines, from the rule set's `players/purposeful.py` or `players/random.py`."""
         lines: list[str] = self._module(f"players.{style}").draft(view, self.imagined_field(view), stream)
         return lines
+
+    def adviser(self, view: View[K, Event]) -> "Adviser[P, K, F]":
+        """What the general's search needs for this view, from the rule set's `players/general.py`."""
+        adviser: Adviser[P, K, F] = self._module("players.general").Adviser(self, view)
+        return adviser
 
     def rulebook(self) -> Rulebook:
         """The text of every rule, from the rule set's `data/rulebook.toml`."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from pbem.engine.drafts import STYLES, draft
-from pbem.engine.prose import listing
+from pbem.engine.drafts import STYLES, draft, style_named
 from pbem.engine.reader import ASIDES, keyword
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.views import AnyView
@@ -21,8 +20,7 @@ def drafted(game: Game, commander: str, style: str = STYLES[0]) -> str:
 
 def drafted_block(rules: AnyRules, view: AnyView, style: str) -> str:
     """The computer player's orders, from the first line of a block to its end."""
-    if style not in STYLES:
-        raise PbemError(f'There is no style "{style}". There are {listing(STYLES)}.')
+    style = style_named(style)
     if view.reader.name not in view.awaited:
         raise PbemError(
             f"{view.reader.name} is not awaited for step {view.seal.step + 1}, so there is no move to draft."

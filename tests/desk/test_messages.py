@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from pbem.engine.drafts import draft
 from pbem.reports.figures import Figure, receipt_figures, report_figures
 from pbem.reports.maps import map_png
 
@@ -335,3 +336,16 @@ def test_the_last_close_ups_are_left_out_if_that_keeps_a_report_under_700_kb(gam
     message = begin(game)["allied"]
     assert [name for name in files(message) if name.startswith("close-up")] == [each.name for each in figures[:kept]]
     assert message.get_body(("html",)).get_content().count("<img") == kept
+
+
+@pytest.mark.parametrize(("setting", "style"), [("", "purposeful"), ('[computer]\nstyle = "General"\n', "general")])
+@pytest.mark.usefixtures("hasty_general")
+def test_the_computers_seat_is_played_in_the_style_of_the_settings(game, setting, style):
+    move(game, MOVE)
+    settings = f'[players]\nallied = "computer"\n{setting}'
+    (game / "game.toml").write_text(settings, encoding="utf-8")
+    styles = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pbem.judge.autoplay.draft", lambda *given: styles.append(given[-1]) or draft(*given))
+        pbem("mail", game)
+    assert (step(game), styles) == (2, [style])

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pbem.engine.canonical import encode
 from pbem.engine.check import check
 from pbem.engine.dice import KeyedDice
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import QUICK_STYLES
 from pbem.engine.setup import opening_state
 from pbem.engine.step import awaited, copy_of, run_step
 from pbem.engine.views import Seal
@@ -20,7 +20,7 @@ from pbem.judge.scenarios.catalogue import find, rules_of
 from pbem.notation.blocks import statements
 
 from support.commands import pbem
-from support.secrecy import all_he_gets, scramble_la_bataille, spared_in_la_bataille
+from support.secrecy import all_he_gets, generals_move, scramble_la_bataille, spared_in_la_bataille
 from support.turns import key, move, report, send, view
 
 SECRETS = {"gemioncourt": (scramble_la_bataille, spared_in_la_bataille)}
@@ -49,7 +49,7 @@ def history(scenario, style, seed):
 
 
 def moments(test):
-    strategies = st.sampled_from(STYLES), st.integers(0, 2), st.integers(0, 999), st.integers(0, 1), st.integers()
+    strategies = st.sampled_from(QUICK_STYLES), st.integers(0, 2), st.integers(0, 999), st.integers(0, 1), st.integers()
     return settings(max_examples=25)(given(st.tuples(*strategies))(test))
 
 
@@ -134,3 +134,11 @@ def test_no_command_prints_a_key_without_as(game):
     printed = send(game, "pass") + pbem("status", game) + pbem("status", game, "--json") + pbem("log", game)
     printed += pbem("submit", game, "-", input="orders qb1 french step 7\npass\nend", status=1) + pbem("verify", game)
     assert not any(each in printed for each in keys)
+
+
+@pytest.mark.usefixtures("hasty_general")
+def test_the_generals_move_owes_nothing_to_secrets():
+    rules, state, _, seat, enemy, _, random = pick("gemioncourt", ("purposeful", 0, 2, 0, 0))
+    changed = copy_of(rules, state)
+    scramble_la_bataille(changed, enemy, set(), random)
+    assert generals_move(rules, changed, seat) == generals_move(rules, state, seat) != ["pass"]

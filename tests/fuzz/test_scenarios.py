@@ -18,7 +18,7 @@ from pbem.engine.check import check
 from pbem.engine.dice import LoadedDice
 from pbem.engine.documents.tables import merged, plain_data
 from pbem.engine.documents.toml import packaged
-from pbem.engine.drafts import STYLES, draft
+from pbem.engine.drafts import QUICK_STYLES, draft
 from pbem.engine.seats import UMPIRE
 from pbem.engine.step import awaited, run_step
 from pbem.engine.views import Seal
@@ -126,7 +126,7 @@ def test_the_scenario_that_is_mutated_is_sound(name):
     assert is_played(tomli_w.dumps(small(name)).encode())
 
 
-@given(st.sampled_from(rules.NAMES).flatmap(mutated), st.sampled_from(STYLES))
+@given(st.sampled_from(rules.NAMES).flatmap(mutated), st.sampled_from(QUICK_STYLES))
 def test_a_mutated_scenario_is_refused_or_played(document, style):
     is_played(tomli_w.dumps(document).encode(), style=style)
 

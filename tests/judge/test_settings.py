@@ -45,3 +45,8 @@ def test_it_is_read_however_it_was_saved(tmp_path, how):
 def test_a_slip_is_named(tmp_path, text, cause):
     with pytest.raises(PbemError, match=cause):
         read(tmp_path, text.encode())
+
+
+def test_a_style_that_the_computer_lacks_is_named(tmp_path):
+    with pytest.raises(PbemError, match=r'computer\.style: There is no style "bold"'):
+        read(tmp_path, b'[computer]\nstyle = "bold"')

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from pbem.engine.check import check
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import QUICK_STYLES
 from pbem.judge.autoplay import autoplay
 from pbem.judge.new_game import new_game
 from pbem.notation.blocks import statements
@@ -19,12 +19,12 @@ from support.turns import key, move, send, status, unit
 def test_whole_games_end_verify_and_have_some_of_everything(tmp_path):
     seen = Counter()
     for number in range(16):
-        seen += soak.play(tmp_path / str(number), "gemioncourt", STYLES[number % 2], f"quick-{number}")[1]
+        seen += soak.play(tmp_path / str(number), "gemioncourt", QUICK_STYLES[number % 2], f"quick-{number}")[1]
     for wanted in ("carre: carre", "charge", "displaced: rout", "order: routed to disordered", "melee", "leader-hit"):
         assert seen[wanted], wanted
 
 
-@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("style", QUICK_STYLES)
 def test_a_whole_quatre_bras_ends_and_verifies(tmp_path, style):
     winner, seen = soak.play(tmp_path, "quatre-bras", style, "quick")
     assert winner in ("french", "allied", "draw")

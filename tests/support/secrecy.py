@@ -4,7 +4,7 @@ from random import Random
 
 from pbem.engine.canonical import encode
 from pbem.engine.check import check
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import GENERAL, QUICK_STYLES, draft
 from pbem.engine.seats import PUBLIC
 from pbem.engine.standing import Standing
 from pbem.engine.views import Seal
@@ -23,7 +23,7 @@ SEAL = Seal(step=1, key="AAAA-AAAA")
 
 
 def all_he_gets(rules, state, events, sheets, seat, probes=()):
-    """The view, report and form, log, `moves`, both computer players, and receipts for good and bad lines."""
+    """The view, report and form, log, `moves`, the quick computer players, and receipts for good and bad lines."""
     view = view_of(rules, state, events, sheets, seat, SEAL)
     public = view_of(rules, state, events, sheets, PUBLIC, SEAL)
     field = rules.imagined_field(view)
@@ -37,11 +37,16 @@ def all_he_gets(rules, state, events, sheets, seat, probes=()):
         "log": as_text(log(rules, [view, public], (), ())),
         "moves": [as_text(worded(rules.unit_options(field, unit))) for unit in ready[:3]],
     }
-    drafts = [rules.draft(view, style, Random(1)) for style in STYLES] if seat.name in view.awaited else []
+    drafts = [rules.draft(view, style, Random(1)) for style in QUICK_STYLES] if seat.name in view.awaited else []
     for number, lines in enumerate([*drafts, probes]):
         checked = check(rules, view, list(statements("\n".join(lines))))
         got[f"receipt {number}"] = lines, as_text(receipt(Receipt(view, checked, 0, "")))
     return got
+
+
+def generals_move(rules, state, seat):
+    """The lines of the general, who is too slow for `all_he_gets`."""
+    return draft(rules, view_of(rules, state, (), {}, seat, SEAL), GENERAL)
 
 
 def scramble_la_bataille(state, side, spared, random):

@@ -56,4 +56,4 @@ def overrule(office: Office, late: list[str]) -> None:
         office.news.append(f"{name} missed the deadline for step {step}, so {done}.")
     office.save()
     for name in stand_ins:
-        move_for(office.game, name, standing_in=True)
+        move_for(office.game, name, office.settings.style, standing_in=True)

@@ -14,6 +14,7 @@ from pbem import limits
 from pbem.engine.documents.decoder import convert
 from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.documents.toml import parse_toml
+from pbem.engine.drafts import STYLES, style_named
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.judge.files import read_file
@@ -53,6 +54,10 @@ class _DeadlineTable(Struct, frozen=True):
 
 class _DiceTable(Struct, frozen=True):
     relays: list[str] | None = None
+
+
+class _ComputerTable(Struct, frozen=True):
+    style: str = STYLES[0]
 
 
 class Deadline(Struct, frozen=True):
@@ -120,6 +125,8 @@ class Settings(Struct, frozen=True):
     hold: int
     protest_hold: int
     """For how long protests may hold one step."""
+    style: str
+    """How the computer plays its own seats, and stands in for the late."""
     relays: list[str] | None = None
     """Where a hosted game fetches the beacon's rounds; None for the public ones."""
 
@@ -139,6 +146,10 @@ def address_in(text: str) -> str:
 
 def player_in(text: str) -> str:
     return COMPUTER if fold(text) == COMPUTER else address_in(text)
+
+
+def _style_in(text: str) -> str:
+    return style_named(fold(text.strip()))
 
 
 class _Faults(list[str]):
@@ -237,7 +248,7 @@ def _with_full_paths(table: dict[str, Any], folder: Path) -> dict[str, Any]:
 def read_settings(root: Path) -> Settings:
     path, faults = root / SETTINGS, _Faults()
     document = _document(path) if path.exists() else {}
-    faults += unknown_keys(document, ("players", "deadline", "mail", "dice"), "")
+    faults += unknown_keys(document, ("players", "deadline", "mail", "dice", "computer"), "")
     players = _players(document.get("players", {}), faults)
     table = convert(document.get("deadline", {}), _DeadlineTable, "deadline", faults) or _DeadlineTable()
     calendar = Calendar(
@@ -248,6 +259,8 @@ def read_settings(root: Path) -> Settings:
     hold = faults.read("mail.hold", seconds, account.hold, 0)
     protest_hold = faults.read("deadline.protest_hold", seconds, table.protest_hold, 0)
     relays = _relays(convert(document.get("dice", {}), _DiceTable, "dice", faults) or _DiceTable(), faults)
+    computer = convert(document.get("computer", {}), _ComputerTable, "computer", faults) or _ComputerTable()
+    style = faults.read("computer.style", _style_in, computer.style, STYLES[0])
     if faults:
         raise PbemError(f"{path} has faults:", faults)
-    return Settings(path, players, deadline, calendar, account, hold, protest_hold, relays)
+    return Settings(path, players, deadline, calendar, account, hold, protest_hold, style, relays)

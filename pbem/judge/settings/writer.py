@@ -18,6 +18,9 @@ _TEMPLATE = """\
 
 # Each commander's mail address, or "computer".
 {players}
+[computer]
+# style = "purposeful"      # or "general", who thinks longer: for its own seats, and when it stands in
+
 [deadline]
 {deadline}
 # zone = "Europe/Paris"

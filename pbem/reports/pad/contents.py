@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pbem.engine.drafts import draft
+from pbem.engine.mending import quick_draft
 from pbem.engine.reader import ASIDES, Reader
 from pbem.engine.ruleset import AnyRules
 from pbem.engine.seats import Piece
@@ -65,5 +65,5 @@ def contents(rules: AnyRules, view: AnyView, with_options: bool = True) -> dict[
         "standing": view.standing,
         "pauses": [phase.name for phase in later if phase.name in ordered and is_awaited],
         "carried": as_plans(rules, view, view.carried) if view.carried else [],
-        "draft": as_plans(rules, view, draft(rules, view)) if is_awaited else [],
+        "draft": as_plans(rules, view, quick_draft(rules, view).lines) if is_awaited else [],
     }

@@ -25,6 +25,7 @@ from pbem.rules.common.odds_table.turn.sequence import combat_phase, movement_ph
 from pbem.rules.common.odds_table.verbs import shared_orders
 
 if TYPE_CHECKING:
+    from pbem.engine.adviser import Adviser
     from pbem.rules.common.odds_table.players.staff import Staff
 TOPICS = (
     *language.TOPICS,
@@ -82,6 +83,11 @@ class Campaign1806(OddsTableGame[Position, Knowledge, Field]):
     def pieces_in(self, known: Knowledge, place: Place) -> list[Piece]:
         stacks = [Piece(stack.id, stack.leader or stack.id, stack.side, stack.at) for stack in known.stacks]
         return super().pieces_in(known, place) + stacks
+
+    def adviser(self, view: View[Knowledge, Event]) -> "Adviser[Position, Knowledge, Field]":
+        from pbem.rules.campaign_1806 import general
+
+        return general.Adviser(self, view)
 
     def staff(self, view: View[Knowledge, Event]) -> "Staff":
         from pbem.rules.campaign_1806.players import CampaignStaff

@@ -3,6 +3,7 @@
 from functools import cache
 from random import Random
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from pbem.engine.canonical import encode
 from pbem.engine.check import check
 from pbem.engine.dice import KeyedDice
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import QUICK_STYLES
 from pbem.engine.setup import opening_state
 from pbem.engine.standing import Standing
 from pbem.engine.step import awaited, copy_of, run_step
@@ -20,7 +21,7 @@ from pbem.judge.scenarios.catalogue import find, rules_of
 from pbem.notation.blocks import statements
 from pbem.rules.common.hex.counters import Arm
 
-from support.secrecy import all_he_gets
+from support.secrecy import all_he_gets, generals_move
 
 PROBES = ["all attack", "Suchet attack Grawert", "Grawert attack Suchet", "Gazan move to 1516 then attack 1515"]
 STEPS = 12
@@ -62,7 +63,7 @@ def scramble(state, side, spared, random, recruit):
     state.position.units = units
 
 
-moments = given(st.sampled_from(STYLES), st.integers(0, STEPS - 1), st.integers(0, 1), st.integers())
+moments = given(st.sampled_from(QUICK_STYLES), st.integers(0, STEPS - 1), st.integers(0, 1), st.integers())
 
 
 @settings(max_examples=10)
@@ -101,3 +102,12 @@ def test_the_enemy_is_shown_no_move_initiative_or_command():
         {e.kind() for e in view_of(rules, after, events, sheets, seat, Seal()).events} for seat in state.seats
     )
     assert {"move", "initiative", "command"} <= own - enemy
+
+
+@pytest.mark.usefixtures("hasty_general")
+def test_the_generals_move_owes_nothing_to_secrets():
+    rules, steps = history("purposeful")
+    state = steps[4][0]
+    seat, changed = state.seats[0], copy_of(rules, state)
+    scramble(changed, state.seats[1].side, set(), Random(0), recruit=True)
+    assert generals_move(rules, changed, seat) == generals_move(rules, state, seat) != ["pass"]

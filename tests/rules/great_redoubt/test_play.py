@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pbem.board.hexes import Grid
 from pbem.board.whereabouts import Whereabouts
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import QUICK_STYLES
 from pbem.judge.autoplay import autoplay
 from pbem.judge.new_game import new_game as start
 
@@ -70,7 +70,7 @@ def test_looking_around_a_hex_finds_what_a_search_of_the_whole_map_would(hexes, 
 def test_whole_games_end_verify_and_have_some_of_everything(tmp_path):
     seen = Counter()
     for number, options in enumerate([None, EVERY_OPTION, EVERY_OPTION | {"umpired": False}]):
-        seen += soak.play(tmp_path / str(number), "raevsky", STYLES[number % 2], f"quick-{number}", options)[1]
+        seen += soak.play(tmp_path / str(number), "raevsky", QUICK_STYLES[number % 2], f"quick-{number}", options)[1]
     for wanted in ("fire", "melee", "displaced: rout", "displaced: retire", "rally", "obedience", "flank", "captured"):
         assert seen[wanted], wanted
 

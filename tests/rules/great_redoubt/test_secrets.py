@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from pbem.engine.check import check
 from pbem.engine.dice import KeyedDice
-from pbem.engine.drafts import STYLES
+from pbem.engine.drafts import QUICK_STYLES
 from pbem.engine.setup import opening_state
 from pbem.engine.standing import Standing
 from pbem.engine.state import Courier
@@ -29,7 +29,7 @@ from pbem.reports.layout import as_text
 
 from support.commands import pbem
 from support.redoubt import FIELD, FRENCH, RULES, SIX, Table, new_game
-from support.secrecy import SEAL, all_he_gets
+from support.secrecy import SEAL, all_he_gets, generals_move
 from support.turns import flat, move, report, send, view
 
 PROBES = [
@@ -234,7 +234,7 @@ def battle():
         sheets = {}
         for seat in (seat for seat in state.seats if seat.name in awaited(RULES, state)):
             his = view_of(RULES, state, (), {}, seat, SEAL)
-            lines = RULES.draft(his, STYLES[0], Random(len(steps)))
+            lines = RULES.draft(his, QUICK_STYLES[0], Random(len(steps)))
             sheets[seat.name] = check(RULES, his, list(statements("\n".join(lines)))).sheet()
         state, events = run_step(RULES, state, sheets, KeyedDice(bytes([len(steps)])))
         steps.append((state, events, sheets))
@@ -267,3 +267,12 @@ def test_in_a_real_battle_every_secret_can_change_at_once_unseen(number, reader,
     scramble(changed, seat, Random(seed))
     assert changed.position.setting != state.position.setting
     assert everything(changed, events, sheets, seat) == everything(state, events, sheets, seat)
+
+
+@pytest.mark.usefixtures("hasty_general")
+def test_the_generals_move_owes_nothing_to_secrets():
+    state = battle()[4][0]
+    seat = next(seat for seat in state.seats if seat.name in awaited(RULES, state))
+    changed = copy_of(RULES, state)
+    scramble(changed, seat, Random(0))
+    assert generals_move(RULES, changed, seat) == generals_move(RULES, state, seat) != ["pass"]

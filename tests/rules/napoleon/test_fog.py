@@ -23,7 +23,7 @@ from pbem.notation.blocks import statements
 from pbem.rules.napoleon.model.blocks import COLUMNS, Arm, opponent
 
 from support.commands import pbem
-from support.secrecy import all_he_gets
+from support.secrecy import all_he_gets, generals_move
 from support.turns import move, send, status, view
 
 CAMPAIGN = find("waterloo-1815")
@@ -222,3 +222,13 @@ def test_sealed_dice_show_no_key_and_no_rolls(tmp_path):
         assert secret["key"] not in pbem("report", game, "--as", who) + pbem("log", game, "--as", who)
     assert "force-marches" in pbem("report", game, "--as", "french")
     assert "force-marches" not in pbem("report", game, "--as", "allied") + pbem("log", game)
+
+
+@pytest.mark.usefixtures("hasty_general")
+def test_the_generals_move_owes_nothing_to_secrets():
+    state = next(state for state, _ in history(*GAMES[-1])[4:] if state.place.phase == "movement")
+    seat = next(seat for seat in state.seats if seat.name in awaited(RULES, state))
+    changed = copy_of(RULES, state)
+    swap_identities(changed, opponent(seat.side), Random(0))
+    change_hidden_blocks(changed, opponent(seat.side), (), Random(0))
+    assert generals_move(RULES, changed, seat) == generals_move(RULES, state, seat) != ["pass"]

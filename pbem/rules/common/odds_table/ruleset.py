@@ -34,6 +34,7 @@ from pbem.rules.common.odds_table.turn import sequence
 from pbem.rules.common.odds_table.wording.charts import laid_out
 
 if TYPE_CHECKING:
+    from pbem.engine.adviser import Adviser
     from pbem.rules.common.odds_table.players.staff import Staff
 P = TypeVar("P", bound=Position)
 K = TypeVar("K", bound=Knowledge)
@@ -108,6 +109,11 @@ class OddsTableGame(RuleSet[P, K, F], Generic[P, K, F]):
         from pbem.rules.common.odds_table.players import purposeful, random
 
         return (random.draft if style == "random" else purposeful.draft)(self.staff(view), stream)
+
+    def adviser(self, view: View[K, Event]) -> "Adviser[P, K, F]":
+        from pbem.rules.common.odds_table.players import general
+
+        return general.Adviser(self, view)
 
     def rulebook(self) -> Rulebook:
         """The system's chapters with the rule set's own clauses, which replace those of the same id."""

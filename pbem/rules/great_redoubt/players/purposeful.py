@@ -38,13 +38,22 @@ _FAR = 99
 
 def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
     mine = [unit for unit in field.named(view.reader.units) if not unit.fate]
-    lines = [] if view.standing else ["standing all reaction on"]
     if view.place.phase == SET_UP:
         flanks = FLANK_ATTACK in view.options and field.setting.turns >= _TIME_TO_FLANK
         corps = sorted({flank_corps(field, unit) for unit in mine} - {""}) if flanks else []
         horse = [name for name in corps if field.position.formations[name].flank == "cavalry"]
-        return [*lines, *(f"{name} flank shallow" for name in stream.sample(horse, min(len(horse), 1)))]
-    return [*lines, *_General(field, mine, stream).lines(PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :])]
+        sent = stream.sample(horse, min(len(horse), 1))
+        return [*_standing_orders(view), *(f"{name} flank shallow" for name in sent)]
+    return battle_lines(view, Tactician(field, mine, stream))
+
+
+def _standing_orders(view: View[Knowledge, Event]) -> list[str]:
+    return [] if view.standing else ["standing all reaction on"]
+
+
+def battle_lines(view: View[Knowledge, Event], tactician: "Tactician") -> list[str]:
+    """A tactician's lines for the rest of the turn, after any standing orders that are wanting."""
+    return [*_standing_orders(view), *tactician.lines(PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :])]
 
 
 def spelled(unit: Unit, end: Way) -> str:
@@ -60,7 +69,9 @@ def spelled(unit: Unit, end: Way) -> str:
     return " then ".join(clauses)
 
 
-class _General:
+class Tactician:
+    """Writes one turn's lines."""
+
     def __init__(self, field: Field, mine: Sequence[Unit], stream: Random) -> None:
         self.field = field
         self.grid = field.grid

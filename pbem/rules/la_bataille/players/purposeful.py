@@ -68,7 +68,9 @@ def spelled(grid: Grid, end: Stance) -> str:
     return " then ".join(clauses)
 
 
-class _General:
+class Tactician:
+    """Writes one turn's lines."""
+
     def __init__(self, view: View[Knowledge, Event], field: Field, stream: Random) -> None:
         self.field = field
         self.grid = field.grid
@@ -228,4 +230,4 @@ class _General:
 
 
 def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
-    return list(_General(view, field, stream).lines())
+    return list(Tactician(view, field, stream).lines())

@@ -10,7 +10,7 @@ from pbem.engine.events import Event
 from pbem.engine.views import View
 from pbem.rules.napoleon.battle import plans
 from pbem.rules.napoleon.campaign import set_up
-from pbem.rules.napoleon.model.blocks import Block
+from pbem.rules.napoleon.model.blocks import Block, Town
 from pbem.rules.napoleon.model.field import Field, by_army
 from pbem.rules.napoleon.model.knowledge import Knowledge
 from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, SET_UP
@@ -19,7 +19,7 @@ from pbem.rules.napoleon.players.strategy import Strategist
 
 def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[str]:
     mine = [block for block in field.named(view.reader.units) if not block.fate]
-    lines = [] if any(entry.topic == "battle" for entry in view.standing) else ["standing all battle auto"]
+    lines = standing_orders(view)
     if view.place.phase == SET_UP:
         return [*lines, *_set_up(field, mine, stream)]
     if view.place.phase == MOVEMENT:
@@ -27,12 +27,22 @@ def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[st
     return [*lines, *_battles(field, mine)]
 
 
+def standing_orders(view: View[Knowledge, Event]) -> list[str]:
+    """The line that leaves battles to the plan, unless the commander has said how they are to be fought."""
+    return [] if any(entry.topic == "battle" for entry in view.standing) else ["standing all battle auto"]
+
+
 def _set_up(field: Field, mine: Sequence[Block], stream: Random) -> Iterator[str]:
     for army, lot in by_army((block for block in mine if block.unplaced), lambda _: ()):
         towns = set_up.towns_with_room(field, army)[: len(lot)]
         stream.shuffle(lot)
-        for town in sorted(set(towns)):
-            yield f"{', '.join(b.name for b, there in zip(lot, towns, strict=False) if there == town)} place {town}"
+        yield from placements(lot, towns)
+
+
+def placements(blocks: Sequence[Block], towns: Sequence[Town]) -> Iterator[str]:
+    """The lines that set up each block in the town that has its place in the list."""
+    for town in sorted(set(towns)):
+        yield f"{', '.join(b.name for b, there in zip(blocks, towns, strict=False) if there == town)} place {town}"
 
 
 def _battles(field: Field, mine: Sequence[Block]) -> Iterator[str]:

@@ -21,7 +21,7 @@ _RAIDERS = 3
 _FAR = 20
 
 
-class _March(Struct, frozen=True):
+class March(Struct, frozen=True):
     group: list[Block]
     path: routes.Path
     forced: int
@@ -64,7 +64,7 @@ class Strategist:
             names = ", ".join(block.name for block in march.group)
             yield f"{names} {'force' if march.forced else 'move'} {' '.join(march.path[1:])}"
 
-    def marches(self) -> Iterator[_March]:
+    def marches(self) -> Iterator[March]:
         """The marches open to each town's blocks: all of them, forced or not; the horse alone; and a few raiders."""
         field = self.field
         for _, lot in by_army((block for block in self.mine if block.at and not block.trail), lambda b: (b.town,)):
@@ -78,7 +78,7 @@ class Strategist:
                     forced = [block for block in going if routes.range_of(field, block) < len(path) - 1]
                     enough = len(going) + len(self.ours[path[-1]]) >= moves.attackers_needed(field, path[-1])
                     if enough and all(block.strength > 1 for block in forced):
-                        yield _March(going, path, len(forced))
+                        yield March(going, path, len(forced))
 
     def room(self, path: routes.Path) -> int:
         field = self.field
@@ -102,13 +102,13 @@ class Strategist:
     def supplies(self, town: Town) -> float:
         return 3.0 * sum(army in self.field.in_play for army in self.field.setting.supply.get(town, ()))
 
-    def worth(self, march: _March) -> float:
+    def worth(self, march: March) -> float:
         origin = march.path[0]
         abandoned = self.prize(origin) if len(self.ours[origin]) == len(march.group) else 0
         gain = self.worth_of_attack(march) if self.theirs[march.town] else self.worth_of_town(march)
         return gain - abandoned - _STRAGGLING * march.forced + self.random.uniform(0, 0.3)
 
-    def worth_of_attack(self, march: _March) -> float:
+    def worth_of_attack(self, march: March) -> float:
         town, defenders = march.town, self.theirs[march.town]
         if defenders <= self.field.tables.battle.overrun:
             safe = march.power * 1.5 > self.threat(town)
@@ -121,7 +121,7 @@ class Strategist:
         joining = len(march.group) if self.ours[town] else 0
         return (2 * defenders + self.prize(town)) * edge + (2 + joining if edge > 0 else 0)
 
-    def worth_of_town(self, march: _March) -> float:
+    def worth_of_town(self, march: March) -> float:
         origin, town = march.path[0], march.town
         danger_here = max(self.threat(origin) - 1.2 * self.held_by(origin), 0)
         danger_there = max(self.threat(town) - 1.2 * (march.power + self.held_by(town, march.group)), 0)
@@ -135,7 +135,7 @@ class Strategist:
         found = self.field.map.distance(a, b)
         return _FAR if found is None else found
 
-    def progress(self, march: _March) -> float:
+    def progress(self, march: March) -> float:
         """The worth of coming nearer to the goal and, for all but raiders, to the rest of the side."""
         origin, town, group = march.path[0], march.town, march.group
 

@@ -1,5 +1,6 @@
 """The purposeful player: it attacks where it can gather good odds, holds what it has, and makes for the rest."""
 
+from collections.abc import Mapping
 from random import Random
 
 from msgspec.structs import replace
@@ -24,10 +25,12 @@ _WATCH = 3
 
 
 def draft(staff: Staff, stream: Random) -> list[str]:
-    return _Plan(staff, stream).lines()
+    return Tactician(staff, stream).lines()
 
 
-class _Plan:
+class Tactician:
+    """Writes one turn's lines."""
+
     def __init__(self, staff: Staff, stream: Random) -> None:
         self.staff = staff
         self.stream = stream
@@ -49,8 +52,8 @@ class _Plan:
 
     def lines(self) -> list[str]:
         staff, field = self.staff, self.field
-        for name in () if field.is_night else sorted(self.foes, key=self._priority):
-            self._assail(name)
+        if not field.is_night:
+            self.gather_attacks()
         for unit in sorted(staff.units, key=lambda unit: (unit.is_leader, unit.is_guns, -unit.strength)):
             if staff.is_free(unit) and unit not in self.busy:
                 self._manoeuvre(unit)
@@ -67,6 +70,11 @@ class _Plan:
             staff.write(replace(attack, wishes=Wishes(advance=() if prize else None)))
         return staff.lines
 
+    def gather_attacks(self) -> None:
+        """Choose the turn's attacks, and move their units up."""
+        for name in sorted(self.foes, key=self._priority):
+            self._assail(name)
+
     def _strength(self, name: Hex) -> int:
         return strength_of(self.field.troops(name))
 
@@ -75,7 +83,7 @@ class _Plan:
         engaged = name in self.field.zones(self.field.setting.opponent(self.side))
         return not engaged, name not in self.wanted, self._strength(name) + 3 * self.stream.random()
 
-    def _posts(self, unit: Unit, name: Hex) -> dict[Hex, Trail | None]:
+    def posts(self, unit: Unit, name: Hex) -> dict[Hex, Trail | None]:
         """The hexes from which a unit could attack this one, each with the trail there if it must move."""
         field, around = self.field, self.field.ground.touching(name)
         if unit.at in around:
@@ -90,7 +98,7 @@ class _Plan:
         """Gather an attack on a hex, if it gets good odds or cannot be avoided."""
         field, staff = self.field, self.staff
         taken = staff.targets_of(self.attacks) | {name}
-        posts = {u: found for u in staff.units if u.strength and u not in self.busy and (found := self._posts(u, name))}
+        posts = {u: found for u in staff.units if u.strength and u not in self.busy and (found := self.posts(u, name))}
         party: dict[Unit, tuple[Hex, Trail | None]] = {}
         others: set[Hex] = set()
         odds = 0.0
@@ -111,6 +119,11 @@ class _Plan:
             or all(at not in field.zones(self.side) for at, _ in party.values())
         ):
             return
+        self.launch(name, party)
+
+    def launch(self, name: Hex, party: Mapping[Unit, tuple[Hex, Trail | None]]) -> None:
+        """Move each unit along its trail, if it has one, and have them all attack a hex."""
+        staff = self.staff
         for unit, (_, trail) in party.items():
             if trail and not staff.attack_on_the_move(unit, name, trail):
                 staff.move(unit, trail)
@@ -132,7 +145,7 @@ class _Plan:
         touched = sum(self._strength(name) for name in field.foes_touching(at, self.side) if name not in taken)
         return touched, -sum(field.grid.distance(at, other) for other in crowd)
 
-    def _goal(self, unit: Unit) -> Hex | None:
+    def goal(self, unit: Unit) -> Hex | None:
         """The hex that a unit with no attack to make should head for; None if it should stay."""
         field, reach = self.field, self.reach[unit]
         here = unit.at or next(iter(reach))
@@ -153,7 +166,7 @@ class _Plan:
             return nearest(self.held)
         return nearest(self.wanted) or nearest(self.exits) or foe
 
-    def _exposure(self, unit: Unit, at: Hex) -> int:
+    def exposure(self, unit: Unit, at: Hex) -> float:
         """The cost of ending a move within the enemy's reach, which friends beside the unit lessen."""
         field = self.field
         if at in self.wanted + self.held or at not in self.threatened:
@@ -165,7 +178,7 @@ class _Plan:
 
     def _manoeuvre(self, unit: Unit) -> None:
         field, staff, reach = self.field, self.staff, self.reach[unit]
-        goal = self._goal(unit) if reach else None
+        goal = self.goal(unit) if reach else None
         if goal is None:
             return
         start = Mover(field, unit).start
@@ -185,7 +198,7 @@ class _Plan:
             return (
                 (99 * MP if left is None else left)
                 - cover
-                + self._exposure(unit, trail.at)
+                + self.exposure(unit, trail.at)
                 + self.stream.random() * MP / 3
             )
 

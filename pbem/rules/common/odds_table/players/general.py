@@ -1,0 +1,84 @@
+"""The general's adviser in any odds-table game: it reads the terms of victory, and plans for the nearest."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from random import Random
+from typing import Any
+
+from pbem.engine import adviser
+from pbem.engine.place import Place
+from pbem.rules.common.hex.plans import Force, Outlook, Stake
+from pbem.rules.common.odds_table.model.position import Position, Term
+from pbem.rules.common.odds_table.model.units import strength_of
+from pbem.rules.common.odds_table.players import purposeful
+from pbem.rules.common.odds_table.players.tactician import Tactician
+from pbem.rules.common.odds_table.ruleset import OddsTableGame
+from pbem.rules.common.odds_table.turn.victory import is_met, terms_of
+
+_GROUND = 0.6
+"""What all the objectives of a term are worth, as a part of the side's whole strength."""
+_USUAL_PACE = 4
+"""Taken for a hidden stack."""
+
+
+class Adviser(adviser.Adviser[Any, Any, Any]):
+    rules: OddsTableGame[Any, Any, Any]
+    effort = 900
+
+    def candidates(self, stream: Random) -> Iterator[list[str]]:
+        view, position = self.view, self.rules.imagine(self.view.known)
+        outlook, term = self._outlook(position, view.place), self._aim(position)
+        lacking = sorted(stake.worth for stake in outlook.stakes if not stake.ours)
+        wanting = sum(lacking[: _objectives_lacking(term, position)]) if term else 0
+        winning = term is not None and is_met(term, position)
+        leaving = term is not None and bool(term.exited or term.exited_units)
+        for number, plan in enumerate(outlook.plans(wanting, stream)):
+            yield Tactician(self.rules.staff(view), stream, outlook, plan, winning, leaving).lines()
+            if number == 1:
+                yield purposeful.draft(self.rules.staff(view), stream)
+
+    def worth(self, position: Position, place: Place) -> float:
+        """The side's lead in losses, objectives and exits, as a part of its strength."""
+        outlook, enemy = self._outlook(position, place), position.setting.opponent(self.side)
+        lead = position.score[enemy].lost - position.score[self.side].lost + outlook.prospects()
+        lead += sum(stake.worth / 2 if stake.ours else -stake.worth / 2 for stake in outlook.stakes)
+        leavers = {term.side for term in terms_of(position.setting) if term.exited or term.exited_units}
+        lead += sum(position.score[side].exited * (1 if side == self.side else -1) for side in leavers)
+        return lead / (_GROUND * self._army(position))
+
+    def _army(self, position: Position) -> int:
+        """The strength of the whole side, with what it has lost and what is yet to come."""
+        return max(strength_of(unit for unit in position.units if unit.side == self.side), 1)
+
+    def _aim(self, position: Position) -> Term | None:
+        """The side's term of victory that is nearest to being met; None if it has none."""
+        own, enemy = position.score[self.side], position.score[position.setting.opponent(self.side)]
+        limit = position.setting.demoralisation
+
+        def distance(term: Term) -> float:
+            losses = [term.enemy_losses, float(Fraction(term.loss_ratio)) * own.lost]
+            losses += [own.lost + 1] if term.fewer_losses else []
+            losses += [limit.losses] if term.enemy_demoralised and limit else []
+            exits = max(term.exited - own.exited, 4 * (term.exited_units - own.exited_units), 0)
+            return max(max(losses) - enemy.lost, 0) + exits + 5 * _objectives_lacking(term, position)
+
+        return min((t for t in terms_of(position.setting) if t.side == self.side), key=distance, default=None)
+
+    def _outlook(self, position: Position, place: Place) -> Outlook:
+        setting, worths = position.setting, dict[str, float]()
+        for term in terms_of(setting):
+            for name in term.holds:
+                worths[name] = max(worths.get(name, 0), _GROUND * self._army(position) / len(term.holds))
+        objectives = ((position.objectives[name], worth) for name, worth in sorted(worths.items()))
+        stakes = [Stake(each.at, worth, each.holder == self.side) for each, worth in objectives]
+        present = [unit for unit in position.units if unit.at and unit.strength]
+        ours, theirs = (
+            [Force(u.id, u.hex, u.strength, u.move or _USUAL_PACE, u.is_infantry) for u in present if u.side == side]
+            for side in (self.side, setting.opponent(self.side))
+        )
+        return Outlook(setting.map.grid(), stakes, ours, theirs, setting.turns - place.turn + 1)
+
+
+def _objectives_lacking(term: Term, position: Position) -> int:
+    held = sum(position.objectives[name].holder == term.side for name in term.holds)
+    return max((term.holds_any or len(term.holds)) - held, 0)
