@@ -79,3 +79,12 @@ def test_the_whole_game_is_not_worked_through_for_mail_without_a_key(played, tmp
     (answer,) = collect(game)
     assert "no key that is in force" in words(answer)
     assert attachment(answer, "replay.html") is None
+
+
+@pytest.mark.parametrize("has_key", [True, False])
+def test_nor_is_the_pad_made_for_it(played, tmp_path, has_key):
+    game = small_game.copy(played, tmp_path)
+    headers = {} if has_key else {"Subject": "drill"}
+    hand_in(game, reply(begin(game)["french"], "report", quote=False, **headers))
+    again = collect(game)[-1]
+    assert (bool(attachment(again, "view.json")), bool(attachment(again, "pad.html"))) == (True, has_key)

@@ -232,7 +232,7 @@ class Answer:
         post(office, name, outgoing)
         steps = dict.fromkeys(reported_step(office, each) for each in questions if each.word == "report")
         for number in (each for each in steps if each <= self._game.number):
-            again = report_message(office, reply.seat, number, asked_for=True)
+            again = report_message(office, reply.seat, number, asked_for=True, is_plain=reply.seat not in self._proved)
             again.answers = self._letter.message_id
             if number < self._game.number:  # so that a reply to it has the key that is in force
                 again.subject = subject(view, f"the earlier report, of step {number}")

@@ -1,17 +1,16 @@
 """A turn report as a message."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from html import escape
 
 from pbem import clock, limits
+from pbem.desk.journal import keep_private, mail_folder
 from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
 from pbem.desk.outgoing.so_far import own_log, own_replay
 from pbem.engine.prose import Part, Section, Verbatim
 from pbem.engine.views import AnyView
 from pbem.judge.chronicles import FolderChronicle
-from pbem.judge.game import Game
 from pbem.ledger.records import SIGNATURE, VIEW
 from pbem.ledger.store import SIGNERS, step_folder
 from pbem.mail.subjects import subject
@@ -79,15 +78,17 @@ def _preface(office: Office, view: AnyView, asked_for: bool, has_pad: bool) -> l
     return sections + ([Section("", parts)] if parts else [])
 
 
-@lru_cache(maxsize=1)
-def _replay(game: Game, last_step: int) -> bytes:
-    """The replay of a game that is over. It is the same for every commander, and so is made once."""
-    from pbem.judge.replays import replay_html
+def _final_replay(office: Office) -> bytes:
+    """It is the same for every commander, and costly, so it is made once and kept."""
+    name = f"replay-{office.game.last.digest[:12]}.html"
+    if not (path := mail_folder(office.root) / name).exists():
+        from pbem.judge.replays import replay_html
 
-    return replay_html(FolderChronicle(game)).encode()
+        keep_private(office.root, name, replay_html(FolderChronicle(office.game)).encode())
+    return path.read_bytes()
 
 
-def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
+def _attachments(office: Office, view: AnyView, is_plain: bool) -> dict[str, bytes]:
     game, name, number = office.game, view.reader.name, view.seal.step
     files = {
         VIEW: game.view_file(name, number),
@@ -95,11 +96,11 @@ def _attachments(office: Office, view: AnyView) -> dict[str, bytes]:
     }
     if office.journal.threads[name].welcomed == number:
         files[SIGNERS] = game.store.read(SIGNERS)
-    if _joins_late(office, view):
+    if _joins_late(office, view) and not is_plain:
         files |= {"log.txt": own_log(game, name), "replay.html": own_replay(game, name)}
     if view.outcome and number == game.number:
-        files["replay.html"] = _replay(game, number)
-        if name in office.guests:
+        files["replay.html"] = _final_replay(office)
+        if name in office.guests and not is_plain:
             from pbem.judge.proof.archives import archive_bytes
 
             if len(archive := archive_bytes(game)) <= limits.MAILED_ARCHIVE_BYTES:
@@ -119,10 +120,13 @@ def _light_enough(message: Callable[[Sequence[Figure]], Outgoing], figures: Sequ
     return whole
 
 
-def report_message(office: Office, commander: str, number: int, asked_for: bool = False) -> Outgoing:
+def report_message(
+    office: Office, commander: str, number: int, asked_for: bool = False, is_plain: bool = False
+) -> Outgoing:
+    """One that `is_plain` goes without the attachments that are costly to make, as for a request without a key."""
     game, address = office.game, office.settings.account.address
     rules, view = game.rules, game.view(commander, number)
-    pad = _pad(office, view)
+    pad = b"" if is_plain else _pad(office, view)
     preface = _preface(office, view, asked_for, bool(pad))
     link, top = "", []
     if wording.has_form(view):
@@ -134,7 +138,7 @@ def report_message(office: Office, commander: str, number: int, asked_for: bool 
     above = shortcut + body_of(sections_html(preface[0].title, preface)) if preface else ""
     key = view.seal.key if wording.has_form(view) else ""
     whole_map = {"map.png": map_png(rules, view, lean=True)}
-    attachments = ({"pad.html": pad} if pad else {}) | _attachments(office, view)
+    attachments = ({"pad.html": pad} if pad else {}) | _attachments(office, view, is_plain)
 
     def with_close_ups(figures: Sequence[Figure]) -> Outgoing:
         page = framed(report_html(rules, view, figures, link), above)
