@@ -81,10 +81,28 @@ class _Tactician(purposeful.Tactician):
     def share_out(self, troops: Sequence[Unit]) -> dict[Unit, Hex]:
         return {unit: self.postings.goals.get(unit.id, goal) for unit, goal in super().share_out(troops).items()}
 
+    def is_spent(self, unit: Unit) -> bool:
+        """Whether a unit is to be kept out of the fight. For the last throw, and to fill an empty post, none is."""
+        goal = self.postings.goals.get(unit.id)
+        at_a_post = unit.id in self.postings.garrisons and goal and not self.field.foes(goal, unit.side)
+        return super().is_spent(unit) and not (at_a_post or self.plan.daring > 0.9)
+
     def worth(self, unit: Unit, way: Way) -> float:
-        at_its_post = unit.id in self.postings.garrisons and way.at == self.postings.goals[unit.id]
-        return super().worth(unit, way) + (3 if at_its_post else 0)
+        """The worth of ending a move so, with that of being in or beside the unit's goal."""
+        worth, goal = super().worth(unit, way), self.postings.goals.get(unit.id)
+        if not goal or unit.is_guns or self.is_spent(unit):
+            return worth
+        distance = self.grid.distance(way.at, goal)
+        if not distance and (unit.id in self.postings.garrisons or self.plan.tasks[goal] is Task.TAKE):
+            return worth + 4
+        if self.plan.tasks[goal] is Task.SCREEN:
+            return worth
+        return worth + 1 if distance == 1 else worth - 0.4 * max(distance - 2, 0)
 
     def edge(self, attackers: Sequence[Unit], name: Hex) -> float:
-        eagerness = 3 if self.plan.tasks.get(name) is Task.TAKE else 1.5
-        return super().edge(attackers, name) + eagerness * self.plan.daring
+        edge = super().edge(attackers, name)
+        if self.plan.tasks.get(name) is Task.TAKE:
+            return edge + 3 * self.plan.daring
+        if any(self.plan.tasks.get(unit.hex) in (Task.HOLD, Task.SCREEN, Task.TAKE) for unit in attackers):
+            return edge - 10  # a winner advances, and so would leave the objective
+        return edge + 1.5 * self.plan.daring

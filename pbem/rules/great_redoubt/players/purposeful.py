@@ -89,6 +89,10 @@ class Tactician:
         """The distance from a hex to the nearest unrouted enemy."""
         return next((distance for distance, _ in self.foes_from(name)), _FAR)
 
+    def is_spent(self, unit: Unit) -> bool:
+        """Whether a unit is to be kept out of the fight."""
+        return unit.morale <= _SPENT
+
     def lines(self, phases: Sequence[str]) -> Iterator[str]:
         field = self.field
         for unit in self.mine if ENTRY in phases else ():
@@ -137,13 +141,13 @@ class Tactician:
             starts.append(planner.form(planner.start, Formation.LIMBERED if unit.is_guns else Formation.COLUMN))
         costs = self.field.ground.costs_to(goal)
         holding = goal in self.objectives and self.objectives[goal].holder == unit.side
-        wanted = 6 if unit.morale <= _SPENT else 3 if unit.is_guns else 1
+        wanted = 6 if self.is_spent(unit) else 3 if unit.is_guns else 1
 
         def progress(way: Way) -> float:
             """How far a way falls short of what the unit wants. A defender is content to be near its goal."""
             left = costs.of(way.at)
             to_go = _FAR if left is None else max(left, 2) if holding and left else left
-            pull = 0 if unit.morale <= _SPENT else 0.4 * to_go
+            pull = 0 if self.is_spent(unit) else 0.4 * to_go
             return pull + max(wanted - self.gap(way.at), 0) + 0.02 * way.spent
 
         ends = sorted(planner.reach(starts).values(), key=progress)
@@ -189,7 +193,7 @@ class Tactician:
         return float(ours - theirs) - 1 + (2 if name in self.objectives else 0)
 
     def assaults(self, troops: Sequence[Unit]) -> Iterator[str]:
-        field, idle = self.field, [unit for unit in troops if unit.morale > _SPENT]
+        field, idle = self.field, [unit for unit in troops if not self.is_spent(unit)]
         hexes = {foe.hex for unit in idle for foe in field.foes_beside(unit.hex, unit.side)}
         for name in sorted(hexes, key=lambda name: (name not in self.objectives, name)):
             able = sorted((unit for unit in idle if reaches(field, unit, name)), key=lambda unit: -unit.morale)
