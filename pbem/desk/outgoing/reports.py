@@ -72,10 +72,12 @@ def _preface(office: Office, view: AnyView, asked_for: bool, has_pad: bool) -> l
         parts.append("The whole game is attached as replay.html. Save it, and open it in a browser.")
     if view.outcome and name in office.guests:
         parts.append(_ARCHIVE)
-    sections = [wording.welcome(view), wording.lesson(office.game.rules, view, office.settings)] if is_first else []
+    sections = [Section("", parts)] if parts else []
+    if is_first:
+        sections = [wording.welcome(view), *sections, wording.lesson(office.game.rules, view, office.settings)]
     if is_first and not has_briefing(view):
         sections += briefing(office.game.rules.narrator(view))
-    return sections + ([Section("", parts)] if parts else [])
+    return sections
 
 
 def _final_replay(office: Office) -> bytes:
