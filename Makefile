@@ -8,7 +8,7 @@ demo: $(VENV)/.run
 	$(BIN)/pbem demo
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -20,6 +20,13 @@ def no_system_store(monkeypatch):
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
 
 
+@pytest.fixture(autouse=True)
+def mailed_pad(monkeypatch, request):
+    """It takes seconds to make, so only the pad's own tests mail the real one."""
+    if request.path.parent.name != "pad":
+        monkeypatch.setattr("pbem.desk.outgoing.reports.pad_html", lambda rules, view, mailto: "a pad")
+
+
 FIELD = """
 rules = "la-bataille"
 turns = 6

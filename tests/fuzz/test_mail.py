@@ -87,7 +87,9 @@ def test_any_message_is_dealt_with(game, tmp_path):
         _, said = outcome("submit", game, path)
         answers = collect(game)
         assert "These orders are accepted" in said or standing(game) == ["8Cuir halt"]
-        assert all(answer["To"] == (JUDGE if letter.failure else PLAYERS["french"]) for answer in answers)
+        for answer in answers:
+            is_for_the_umpire = letter.failure or answer["Subject"].endswith("for the umpire: french writes")
+            assert answer["To"] == (JUDGE if is_for_the_umpire else PLAYERS["french"])
         assert letter.may_be_a_persons or letter.failure or not answers
         assert not list(game.glob("private/mail/unread/*"))
         assert contents(game / "steps") == steps

@@ -10,6 +10,7 @@ import pytest
 import tomli_w
 
 from pbem import clock
+from pbem.engine.drafts import draft
 
 from support.commands import pbem
 from support.turns import flat
@@ -38,12 +39,23 @@ def settable_clock(monkeypatch):
     return time
 
 
+_DRAFTS = {}
+
+
+def _draft_once(rules, view):
+    """Each welcome shows some of a draft, and most tests begin the very same game."""
+    key = view.seal.snapshot, view.reader.name
+    if key not in _DRAFTS:
+        _DRAFTS[key] = draft(rules, view)
+    return _DRAFTS[key]
+
+
 @pytest.fixture(autouse=True)
 def without_delays(monkeypatch):
     """Drawing is most of the cost of a report, and only a power cut could tell whether the disk was waited for."""
     monkeypatch.setattr(os, "fsync", lambda handle: None)
     monkeypatch.setattr("pbem.desk.outgoing.reports.map_png", lambda rules, view, lean: b"a picture")
-    monkeypatch.setattr("pbem.desk.outgoing.reports.pad_html", lambda rules, view, mailto: "a pad")
+    monkeypatch.setattr("pbem.desk.outgoing.wording.draft", _draft_once)
     monkeypatch.setattr("pbem.desk.outgoing.reports.report_figures", lambda rules, view: [])
     monkeypatch.setattr("pbem.desk.outgoing.receipts.receipt_figures", lambda rules, view, checked: ([], b""))
 

@@ -64,7 +64,8 @@ class OrdersAudit:
 
     def _step(self, step: int) -> Iterator[str]:
         before, after = (self._proof.view(self._name, number) for number in (step - 1, step))
-        if not (before and after):
+        terms = self._proof.seals[step].dice.terms
+        if not (before and after and terms and self._name in terms.guests):
             self._asides, self._asides_run, self._kept = {}, set(), []
             return
         checker = Checker(*before)
