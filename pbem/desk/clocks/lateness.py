@@ -9,9 +9,9 @@ from pbem.judge.settings.reader import Missed
 
 def is_overdue(office: Office, commander: str, now: float) -> bool:
     """Whether the step may run without him. A host cannot bring that on by shortening the deadline."""
-    if commander in office.guests:
-        return office.timetable.has_missed(commander, now)
-    return (moment := office.timetable.overruled(commander)) is not None and moment <= now
+    if (moment := office.timetable.overruled(commander)) is None or moment > now:
+        return False
+    return commander not in office.guests or office.timetable.has_missed(commander, now)
 
 
 def note_missed(office: Office, commander: str) -> None:
