@@ -8,6 +8,7 @@ from pbem.desk.clocks.reminders import take_back_reminder
 from pbem.desk.journal import Stop
 from pbem.desk.office import Office
 from pbem.engine.prose import Part, Passage, Section, Verbatim, listing
+from pbem.judge.hosted.pledges import is_closed
 from pbem.notation.durations import DAY
 
 GOES_ON = "The protest holds the game no longer."
@@ -16,6 +17,8 @@ _REMINDED_EVERY = 2 * DAY
 
 def watch_protests(office: Office) -> None:
     """Tell of new protests, remind the umpire of old ones, and end a hold that has nothing left to wait for."""
+    if is_closed(office.game):  # the host has pledged the step in spite of any protest
+        return
     turn = office.journal.turn
     fresh = {mark: each for mark, each in status.protests(office).items() if mark not in turn.protests}
     if fresh:

@@ -282,3 +282,13 @@ def test_a_guests_move_that_is_kept_through_a_correction_verifies(friends):
     game.draw()
     assert small_game.snapshot(game.root, 3)["orders"]["allied"]["lines"] == ["Guard fire Foot"]
     assert "unproved" not in game.verify("--strict")
+
+
+def test_a_protest_that_the_host_has_pledged_over_is_shown_to_him_and_holds_nothing(friends):
+    game = friends()
+    pbem("submit", game.root, "-", input=bytes(reply(game.report(), "protest The map is wrong\nend")))
+    pbem("adjudicate", game.root, "-", input=small_game.block(game.root, "french", "Foot fire Guard"), status=1)
+    assert "allied protests: The map is wrong" in game.command("status")
+    game.run()
+    game.draw()
+    assert (game.step, any("held" in each["Subject"] for each in game.inboxes["allied"])) == (1, False)

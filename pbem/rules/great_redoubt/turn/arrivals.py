@@ -14,6 +14,11 @@ from pbem.rules.great_redoubt.model.orders import Arrive
 from pbem.rules.great_redoubt.model.units import Unit
 
 
+def _is_refused_as_an_arrival(field: Field, unit: Unit) -> bool:
+    """Whether a refusal cites the rule of arrivals, rather than that of the flanking force."""
+    return field.explains_in_full and not unit.flanking
+
+
 def entry_hexes(field: Field, unit: Unit) -> list[Hex]:
     """Where a unit may come on this turn, the likeliest first."""
     flank = field.position.flank
@@ -22,7 +27,7 @@ def entry_hexes(field: Field, unit: Unit) -> list[Hex]:
             raise no.NOT_READY()
         return field.tables.flank.hexes[flank.plan]
     if not (unit.expected and unit.entry) or (unit.arrives or 0) > field.play.place.turn:
-        raise no.NOT_WAITING(unit=unit.name)
+        raise (no.NOT_DUE if _is_refused_as_an_arrival(field, unit) else no.NOT_WAITING)(unit=unit.name)
     return field.ground.edge_from(unit.entry)
 
 
@@ -31,14 +36,15 @@ def enter(field: Field, unit: Unit, chosen: Hex | None) -> str:
     hexes = entry_hexes(field, unit)
     choices = hexes if unit.flanking else hexes[:1]
     if chosen and chosen not in choices:
-        raise no.BAD_ENTRY(unit=unit.name, hex=chosen, hexes=listing(choices, "or"))
+        cause = no.WRONG_EDGE if _is_refused_as_an_arrival(field, unit) else no.BAD_ENTRY
+        raise cause(unit=unit.name, hex=chosen, hexes=listing(choices, "or"))
     if chosen and field.foes(chosen, unit.side):
         raise no.ENEMY_HEX(unit=unit.name, hex=chosen)
     if chosen:
         field.must_have_room(unit, chosen)
     name = chosen or next((name for name in hexes if field.has_room(unit, name)), None)
     if name is None:
-        raise no.NO_ROOM(unit=unit.name)
+        raise (no.EDGE_FULL if _is_refused_as_an_arrival(field, unit) else no.NO_ROOM)(unit=unit.name)
     instead = f", since {hexes[0]} has no room" if not chosen and name != hexes[0] else ""
     field.displace(unit, [name], Gait.ENTER, "gr-flank-entry" if unit.flanking else "arrivals")
     unit.facing, unit.arrives, unit.entry = field.grid.hexsides_toward(name, field.grid.middle)[0], None, None
