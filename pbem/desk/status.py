@@ -10,7 +10,7 @@ from pbem.engine.canonical import digest
 from pbem.engine.prose import counted, listing
 from pbem.engine.reader import keyword
 from pbem.judge.adjudication import waiting
-from pbem.judge.hosted.pledges import is_closed, open_pledge
+from pbem.judge.hosted.pledges import is_closed, pledged_orders
 from pbem.judge.hosted.proposals import open_proposals
 from pbem.judge.settings.reader import COMPUTER
 from pbem.notation.durations import DAY
@@ -35,7 +35,7 @@ def protesters(office: Office) -> list[str]:
 
 def late(office: Office) -> list[str]:
     """Those whose orders, or whose replies to a pledge, are awaited. Only a concession makes it read the state."""
-    if (pledged := open_pledge(office.game)) and pledged.sheets:
+    if pledged := pledged_orders(office.game):
         return awaited_replies(pledged)
     pending = office.pending()
     if any(each.concedes for each in pending.values()):

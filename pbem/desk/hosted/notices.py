@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 
 def write_notices(office: Office) -> None:
-    pledged, turn = pledges.open_pledge(office.game), office.journal.turn
-    if not (pledged and pledged.sheets):
+    pledged, turn = pledges.pledged_orders(office.game), office.journal.turn
+    if not pledged:
         return
     pledge = pledged.pledge
     if turn.pledge != pledge.code:

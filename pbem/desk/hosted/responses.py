@@ -66,12 +66,12 @@ def _take_consent(office: Office, guest: str, response: Response) -> Effect | No
 
 def awaited_answers(office: Office, guest: str) -> list[str]:
     """For a guest who writes about something else, or to the wrong message."""
-    pledged, how = pledges.open_pledge(office.game), "reply to the message whose subject names it"
+    pledged, how = pledges.pledged_orders(office.game), "reply to the message whose subject names it"
     lines = [
         f'Proposal {each.proposal.code} is open. To consent, {how}, with "agree".'
         for each in open_proposals(office.game)
         if guest in asked_about(office.game, each.act)
     ]
-    if pledged and pledged.sheets and guest in awaited_replies(pledged):
+    if pledged and guest in awaited_replies(pledged):
         lines.append(f'The step waits for your answer to pledge {pledged.pledge.code}: {how}, with "roll".')
     return lines

@@ -8,15 +8,15 @@ from pbem.desk.office import Office
 from pbem.desk.outgoing import wording
 from pbem.desk.outgoing.post import post
 from pbem.engine.prose import Part, Section
-from pbem.judge.hosted.pledges import open_pledge
+from pbem.judge.hosted.pledges import pledged_orders
 from pbem.mail.subjects import subject
 from pbem.mail.write.message import Outgoing
 
 
 def write_to(office: Office, commander: str, name: str, topic: str, parts: Sequence[Part]) -> None:
     """One whose answer is awaited gets his form with it, or the pledge again."""
-    pledged, is_late = open_pledge(office.game), commander in status.late(office)
-    if is_late and pledged and pledged.sheets:
+    pledged, is_late = pledged_orders(office.game), commander in status.late(office)
+    if is_late and pledged:
         post(office, name, notice_message(office, commander, pledged.pledge, parts))
         return
     view = office.game.view(commander)

@@ -26,10 +26,15 @@ def open_pledge(game: Game) -> Pledged | None:
     return PLEDGED.read(game.store, game.number + 1)
 
 
+def pledged_orders(game: Game) -> Pledged | None:
+    """The open pledge, unless it was handed back after a restore and its orders are yet to come."""
+    pledged = open_pledge(game)
+    return pledged if pledged and pledged.sheets else None
+
+
 def is_closed(game: Game) -> bool:
     """Whether the next step's orders are pledged, so that no more can be taken."""
-    pledged = open_pledge(game)
-    return bool(pledged and pledged.sheets)
+    return pledged_orders(game) is not None
 
 
 def keep(game: Game, pledged: Pledged) -> None:
