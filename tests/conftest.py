@@ -69,4 +69,3 @@ def game(tmp_path, field):
 def hasty_general(monkeypatch):
     """The general searches as ever, but among two candidates, with one playout of each."""
     monkeypatch.setattr("pbem.engine.search._MOST_PLAYOUTS", 2)
-    monkeypatch.setattr("pbem.engine.search._PLAYOUTS_A_CANDIDATE", 1)

@@ -22,6 +22,10 @@ class Adviser(ABC, Generic[P, K, F]):
 
     effort: ClassVar[int]
     """The work that a step is given: the number of playouts, times the units that each must move."""
+    playouts_a_candidate: ClassVar[int] = 5
+    """On average. The more the dice sway a playout, the more it takes to tell a good move from a lucky one."""
+    trust: ClassVar[float] = 0
+    """The worth by which another candidate must fare better than the first, to be made in its place."""
     habits: ClassVar[Mapping[str, str]] = {}
     """By topic, the standing orders that every other commander is supposed to have given."""
 
@@ -29,6 +33,11 @@ class Adviser(ABC, Generic[P, K, F]):
         self.rules = rules
         self.view = view
         self.side = view.reader.side
+
+    def playouts(self) -> int:
+        """How many playouts the step is given. With fewer than two, the first candidate is made untried."""
+        in_play = sum(not piece.absence for piece in self.rules.pieces_in(self.view.known, self.view.place))
+        return self.effort // max(in_play, 1)
 
     @abstractmethod
     def candidates(self, stream: Random) -> Iterator[list[str]]:

@@ -24,8 +24,6 @@ from pbem.engine.views import AnyView, Seal
 from pbem.engine.visibility import view_of
 
 _MOST_PLAYOUTS = 48
-_PLAYOUTS_A_CANDIDATE = 5
-"""On average. With fewer, the search would choose among the dice and not among the moves."""
 _MOST_STEPS = 8
 """In one playout."""
 _VICTORY = 1.0
@@ -38,22 +36,28 @@ class _Trial(Struct, frozen=True):
 
     draft: Draft
     worths: list[float]
+    head_start: float
+
+    @property
+    def rating(self) -> float:
+        return fmean(self.worths) + self.head_start
 
 
 def best_draft(rules: AnyRules, view: AnyView, stream: Random) -> Draft:
     """The general's lines. In each round all the candidates left meet the same luck, and the worse half drop out."""
     adviser = rules.adviser(view)
-    in_play = sum(not piece.absence for piece in rules.pieces_in(view.known, view.place))
-    playouts = min(adviser.effort // max(in_play, 1), _MOST_PLAYOUTS)
-    candidates = islice(adviser.candidates(stream), max(playouts // _PLAYOUTS_A_CANDIDATE, 1))
-    trials = [_Trial(mended(rules, view, lines), []) for lines in dict.fromkeys(map(tuple, candidates))]
+    playouts = min(adviser.playouts(), _MOST_PLAYOUTS)
+    wanted = max(playouts // adviser.playouts_a_candidate, 2) if playouts >= 2 else 1
+    first, *others = dict.fromkeys(map(tuple, islice(adviser.candidates(stream), wanted)))
+    trials = [_Trial(mended(rules, view, first), [], adviser.trust)]
+    trials += [_Trial(mended(rules, view, lines), [], 0) for lines in others]
     rounds = ceil(log2(len(trials)))
     for _ in range(rounds):
-        for _ in range(playouts // rounds // len(trials)):
+        for _ in range(max(playouts // rounds // len(trials), 1)):
             luck = stream.getrandbits(64)
             for trial in trials:
                 trial.worths.append(play_out(adviser, trial.draft, luck))
-        trials.sort(key=lambda trial: -fmean(trial.worths))
+        trials.sort(key=lambda trial: -trial.rating)
         del trials[ceil(len(trials) / 2) :]
     return trials[0].draft
 

@@ -15,6 +15,10 @@ def built_in() -> dict[str, Document]:
     return {name: parse_toml(file.read_bytes(), name) for name, file in rule_sets.scenario_files().items()}
 
 
+def is_built_in(name: str) -> bool:
+    return fold(name) in rule_sets.scenario_files()
+
+
 def read_scenario(name: str) -> bytes:
     """A built-in name wins; `./NAME` reaches a file that is called like one."""
     files = rule_sets.scenario_files()
@@ -27,9 +31,18 @@ def read_scenario(name: str) -> bytes:
     raise PbemError(f'There is no scenario or file "{name}". {hint}')
 
 
-def find(name: str) -> Document:
-    """As it is written. `ScenarioFile` makes a game of it."""
-    return parse_toml(read_scenario(name), name)
+def find(name: str, version: int | None = None) -> Document:
+    """A scenario as it is written; a built-in one, as it stood under a version of its rules, by default the latest.
+
+    What has changed since is kept beside it, in `version-N/`. A key there replaces the scenario's whole, but for
+    `units`, where each unit does. `ScenarioFile` makes a game of the result.
+    """
+    document = parse_toml(read_scenario(name), name)
+    file = rule_sets.scenario_files().get(fold(name))
+    if file and (changes := file.parent / f"version-{version}" / file.name).is_file():
+        former = parse_toml(changes.read_bytes(), name)
+        return document | former | {"units": document["units"] | former.get("units", {})}
+    return document
 
 
 def rules_of(document: Document, version: int | None = None) -> AnyRules:

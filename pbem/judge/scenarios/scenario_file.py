@@ -16,7 +16,7 @@ from pbem.engine.ruleset import AnyRules, Document
 from pbem.engine.setup import numbered, opening_state
 from pbem.engine.step import AnyState
 from pbem.errors import PbemError
-from pbem.judge.scenarios.catalogue import read_scenario, rules_of
+from pbem.judge.scenarios.catalogue import find, is_built_in, read_scenario, rules_of
 from pbem.limits import ERRORS_LISTED, LARGEST_NUMBER, LONGEST_KEY, LONGEST_TEXT, UNITS
 from pbem.notation.text import decode
 
@@ -58,6 +58,9 @@ class ScenarioFile:
 
     @classmethod
     def named(cls, name: str, version: int | None = None) -> "ScenarioFile":
+        """A built-in scenario, or else the file at that path."""
+        if is_built_in(name):
+            return cls(find(name, version), name, version=version)
         return cls.of(read_scenario(name), name, version)
 
     def opening(
