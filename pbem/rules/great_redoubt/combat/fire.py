@@ -38,7 +38,7 @@ def _must_be_armed(unit: Unit) -> None:
 def must_bear(field: Field, unit: Unit, name: Hex) -> None:
     """Refuse unless the unit can fire at the hex."""
     _must_be_armed(unit)
-    ground, distance = field.ground, field.grid.distance(unit.hex, name)
+    distance = field.grid.distance(unit.hex, name)
     if distance > range_of(field, unit):
         if field.explains_in_full:
             raise no.OUT_OF_RANGE_FROM(
@@ -47,16 +47,23 @@ def must_bear(field: Field, unit: Unit, name: Hex) -> None:
         raise no.OUT_OF_RANGE(unit=unit.name, hex=name, distance=distance, reach=range_of(field, unit))
     if not field.faces(unit, name):
         raise no.NOT_IN_FRONT(unit=unit.name, hex=name, at=unit.hex, facing=unit.facing)
-    skyline = max(ground.height(unit.hex), ground.height(name))
-
-    def blocks(between: Hex) -> bool:
-        held = any(field.troops(between, side) for side in SIDES)
-        return held or ground.is_close(between) or ground.height(between) > skyline
-
-    if blocker := obstruction(field.grid, unit.hex, name, blocks):
+    if blocker := sight_blocker(field, unit.hex, name):
         if field.explains_in_full:
+            skyline = max(field.ground.height(unit.hex), field.ground.height(name))
             raise no.SIGHT_BLOCKED(unit=unit.name, hex=name, what=_obstacle(field, blocker, skyline))
         raise no.NO_SIGHT(unit=unit.name, hex=name, blocker=blocker)
+
+
+def sight_blocker(field: Field, origin: Hex, name: Hex, sides: Sequence[str] = SIDES) -> Hex | None:
+    """The hex, if any, whose ground or troops cut a line of sight. Only the troops of these `sides` count."""
+    ground = field.ground
+    skyline = max(ground.height(origin), ground.height(name))
+
+    def blocks(between: Hex) -> bool:
+        held = any(field.troops(between, side) for side in sides)
+        return held or ground.is_close(between) or ground.height(between) > skyline
+
+    return obstruction(field.grid, origin, name, blocks)
 
 
 def _obstacle(field: Field, name: Hex, skyline: int) -> str:

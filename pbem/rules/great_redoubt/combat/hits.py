@@ -12,7 +12,7 @@ from pbem.rules.great_redoubt.model.events import Blow, Share
 from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.units import Formation, Unit
 
-_CRAMPED = (Formation.COLUMN, Formation.SQUARE)
+CRAMPED = (Formation.COLUMN, Formation.SQUARE)
 
 
 def _cover(field: Field, unit: Unit, name: Hex) -> Iterator[Factor]:
@@ -25,13 +25,11 @@ def fire_share(field: Field, unit: Unit, target: Unit) -> Share:
     figures, distance = field.tables.combat, field.grid.distance(unit.hex, target.hex)
     band = sum(distance > limit for limit in figures.gun_ranges)
     factors = [Factor("fire", unit.fire if isinstance(unit.fire, int) else unit.fire[band], "fire")]
-    if unit.formation in _CRAMPED:
+    if unit.formation in CRAMPED:
         factors.append(Factor(f"from {unit.formation}", figures.cramped_fire, "fire"))
-    if target.formation in _CRAMPED or not field.faces(target, unit.hex):
+    if target.formation in CRAMPED or not field.faces(target, unit.hex):
         factors.append(
-            Factor(
-                f"at a {target.formation if target.formation in _CRAMPED else 'flank'}", figures.dense_target, "hits"
-            )
+            Factor(f"at a {target.formation if target.formation in CRAMPED else 'flank'}", figures.dense_target, "hits")
         )
     return Share(unit.id, (*factors, *_cover(field, unit, target.hex)))
 

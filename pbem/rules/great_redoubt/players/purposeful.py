@@ -43,17 +43,32 @@ def draft(view: View[Knowledge, Event], field: Field, stream: Random) -> list[st
         corps = sorted({flank_corps(field, unit) for unit in mine} - {""}) if flanks else []
         horse = [name for name in corps if field.position.formations[name].flank == "cavalry"]
         sent = stream.sample(horse, min(len(horse), 1))
-        return [*_standing_orders(view), *(f"{name} flank shallow" for name in sent)]
-    return battle_lines(view, Tactician(field, mine, stream))
+        return [*standing_orders(view), *(f"{name} flank shallow" for name in sent)]
+    phases = PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :]
+    return [*standing_orders(view), *Tactician(field, mine, stream).lines(phases)]
 
 
-def _standing_orders(view: View[Knowledge, Event]) -> list[str]:
+def standing_orders(view: View[Knowledge, Event]) -> list[str]:
+    """The lines that set the cavalry for reaction, if the commander has no standing orders yet."""
     return [] if view.standing else ["standing all reaction on"]
 
 
-def battle_lines(view: View[Knowledge, Event], tactician: "Tactician") -> list[str]:
-    """A tactician's lines for the rest of the turn, after any standing orders that are wanting."""
-    return [*_standing_orders(view), *tactician.lines(PHASE_NAMES[PHASE_NAMES.index(view.place.phase) :])]
+def entries(field: Field, mine: Sequence[Unit]) -> Iterator[str]:
+    """Bring on each of these units that may enter, and yield its line."""
+    for unit in mine:
+        with suppress(Refusal):
+            if unit.expected:
+                arrivals.enter(field, unit, None)
+                yield f"{unit.name} enter"
+
+
+def leaders_amid_their_troops(field: Field, mine: Sequence[Unit], troops: Sequence[Unit]) -> Iterator[str]:
+    """The lines that keep each leader in the middle of his own troops, so that most of them are in command."""
+    for leader in (unit for unit in mine if unit.is_leader and unit.at):
+        own = [unit for unit in troops if leader.command in field.chain(unit) or unit.wing == leader.id]
+        spreads = {unit: sum(field.grid.distance(unit.hex, other.hex) for other in own) for unit in own}
+        if own and (escort := min(own, key=spreads.__getitem__)).id != leader.follows:
+            yield f"{leader.name} follow {escort.name}"
 
 
 def spelled(unit: Unit, end: Way) -> str:
@@ -95,11 +110,8 @@ class Tactician:
 
     def lines(self, phases: Sequence[str]) -> Iterator[str]:
         field = self.field
-        for unit in self.mine if ENTRY in phases else ():
-            with suppress(Refusal):
-                if unit.expected:
-                    arrivals.enter(field, unit, None)
-                    yield f"{unit.name} enter"
+        if ENTRY in phases:
+            yield from entries(field, self.mine)
         troops = [unit for unit in self.mine if unit.at and unit.is_troops and unit.order is State.GOOD]
         if MOVEMENT in phases:
             goals = self.share_out(troops)
@@ -108,17 +120,9 @@ class Tactician:
                 if text := spelled(unit, end) or ("halt" if unit.march else ""):
                     carry_out(field, unit, end)
                     yield f"{unit.name} {text}"
-            yield from self.leaders(troops)
+            yield from leaders_amid_their_troops(field, self.mine, troops)
         yield from self.assaults(troops)
         yield "all fire"
-
-    def leaders(self, troops: Sequence[Unit]) -> Iterator[str]:
-        """The lines that keep each leader in the middle of his own troops, so that most of them are in command."""
-        for leader in (unit for unit in self.mine if unit.is_leader and unit.at):
-            own = [unit for unit in troops if leader.command in self.field.chain(unit) or unit.wing == leader.id]
-            spreads = {unit: sum(self.grid.distance(unit.hex, other.hex) for other in own) for unit in own}
-            if own and (escort := min(own, key=spreads.__getitem__)).id != leader.follows:
-                yield f"{leader.name} follow {escort.name}"
 
     def share_out(self, troops: Sequence[Unit]) -> dict[Unit, Hex]:
         """Each unit's goal: the objective that most needs it, being valuable, near, and not yet crowded."""
