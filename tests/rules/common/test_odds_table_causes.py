@@ -17,6 +17,7 @@ from pbem.judge.simulation import SimulatedGame
 from pbem.notation.blocks import statements
 from pbem.reports.layout import as_text
 from pbem.reports.log import log
+from pbem.rules.common.odds_table.model.events import Fought
 
 from support.paths import TESTS
 from support.turns import flat
@@ -116,6 +117,18 @@ def test_teammates_change_places_or_the_first_lapses_back(reply, ends):
     assert first.sound and second.sound and "unless a teammate makes room at 0502" in " ".join(first.notes)
     after, _ = run_step(rules, state, {"left": first.sheet(), "right": second.sheet()}, LoadedDice({}))
     assert [unit.at for unit in after.position.units[:2]] == ends
+
+
+@pytest.mark.parametrize(("version", "end"), [(1, "0506"), (2, "0505")])
+def test_the_second_of_two_teammates_in_one_attack_advances_as_he_wishes(version, end):
+    touching = {"a": UNITS["a"] | {"at": "0504"}, "b": UNITS["b"] | {"at": "0506"}}
+    rules, state = opening(version, {"left": ["Left"], "right": ["Right"]}, **touching)
+    seats = [seat.name for seat in state.seats]
+    lines = {"left": "a attack x at 1:1", "right": "b attack x advance b"}
+    sheets = {name: checked(rules, state, line, seats.index(name)).sheet() for name, line in lines.items()}
+    after, events = run_step(rules, state, sheets, LoadedDice({"combat": [2]}))
+    assert [event.odds for event in events if isinstance(event, Fought)] == ["1:1"]
+    assert after.position.units[1].at == end
 
 
 def first_thoughts(scenario, style, seed, version=None, steps=99):

@@ -41,5 +41,11 @@ TRUE_CAUSES = Correction(
     before="A report gives some lapses a general reason, and is silent on an advance or arrival that fails.",
     now="A report names the cause of each, and what shut in a unit that had no retreat. No result changes.",
 )
+JOINT_WISHES = Correction(
+    "fix-joint-wishes",
+    2,
+    before="Where several orders make one attack, the `advance` and `push` of all but the first are ignored.",
+    now="Those of every order count, the first order's first.",
+)
 
-CORRECTIONS = (ONE_BOMBARDED, SWAP, BOTH_DEMORALISED, SUDDEN_VICTORY, MARCH_TARGET, TRUE_CAUSES)
+CORRECTIONS = (ONE_BOMBARDED, SWAP, BOTH_DEMORALISED, SUDDEN_VICTORY, MARCH_TARGET, TRUE_CAUSES, JOINT_WISHES)

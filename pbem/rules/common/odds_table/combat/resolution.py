@@ -12,6 +12,7 @@ from pbem.rules.common.odds_table.combat import at_will, losses
 from pbem.rules.common.odds_table.combat.advance import Advance
 from pbem.rules.common.odds_table.combat.attacks import Attacks
 from pbem.rules.common.odds_table.combat.retreat import Retreat
+from pbem.rules.common.odds_table.corrections import JOINT_WISHES
 from pbem.rules.common.odds_table.model import diagnoses
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.events import Fought, Regrouped
@@ -81,7 +82,8 @@ class Combat:
             return
         for earlier in self.plan.involving(order.targets):
             if set(earlier.targets) == set(order.targets):
-                self.plan.add(replace(earlier, units=(*earlier.units, *units)))
+                joint = earlier.wishes.joined(order.wishes) if field.play.applies(JOINT_WISHES) else earlier.wishes
+                self.plan.add(replace(earlier, units=(*earlier.units, *units), wishes=joint))
                 return
             if both := [name for name in order.targets if name in earlier.targets]:
                 field.play.lapse(order.text, order.units, no.ATTACKED_TWICE(hex=both[0]))

@@ -48,9 +48,9 @@ class Wishes(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
     """The hexes that are named for an advance, each after the id of its unit; the id is empty for any unit."""
 
     def joined(self, later: "Wishes") -> "Wishes":
-        """The wishes of two attacks that have one result, these first."""
+        """The wishes of two attacks that have one result, these first. A column named later does not count."""
         advance = later.advance if self.advance is None else self.advance + (later.advance or ())
-        return Wishes(advance=advance, push=self.push + later.push, into=self.into + later.into)
+        return Wishes(odds=self.odds, advance=advance, push=self.push + later.push, into=self.into + later.into)
 
 
 NO_WISHES = Wishes()
