@@ -12,7 +12,7 @@ def turned(hour: int, by: int) -> int:
 def hours_apart(a: int, b: int) -> int:
     """The smaller angle between two facings, 0 to 6, in steps of 30 degrees."""
     gap = (a - b) % 12
-    return min(gap, 12 - gap)
+    return gap if gap <= 6 else 12 - gap
 
 
 def is_hexside(hour: int) -> bool:

@@ -36,6 +36,14 @@ def _hexsides_toward(dq: int, dr: int) -> tuple[int, ...]:
     return tuple(hour for hour, value in alignments.items() if value == best)
 
 
+@lru_cache(maxsize=16)
+def _disc(radius: int) -> list[Point]:
+    """The points up to `radius` from (0, 0), nearest first."""
+    spread = range(-radius, radius + 1)
+    points = [(q, r) for q in spread for r in spread if abs(q + r) <= radius]
+    return sorted(points, key=lambda point: (span(point, (0, 0)), crow_flight(point, (0, 0))))
+
+
 class Grid:
     """The hexes of a map, and their names. Columns and rows count from 1 in the north-west, whatever the names."""
 
@@ -122,18 +130,14 @@ class Grid:
         return len(self.neighbours(name)) < 6
 
     def distance(self, a: Hex, b: Hex) -> int:
-        return span(self._points[a], self._points[b])
+        (aq, ar), (bq, br) = self._points[a], self._points[b]
+        dq, dr = aq - bq, ar - br
+        return (abs(dq) + abs(dr) + abs(dq + dr)) // 2
 
     def within(self, centre: Hex, radius: int) -> list[Hex]:
         """The hexes up to `radius` away, nearest first."""
-        q, r = middle = self._points[centre]
-        points = [
-            (q + dq, r + dr)
-            for dq in range(-radius, radius + 1)
-            for dr in range(max(-radius, -dq - radius), min(radius, radius - dq) + 1)
-        ]
-        points.sort(key=lambda point: (span(point, middle), crow_flight(point, middle)))
-        return [self._names[point] for point in points if point in self._names]
+        q, r = self._points[centre]
+        return [name for dq, dr in _disc(radius) if (name := self._names.get((q + dq, r + dr)))]
 
     def hexsides_toward(self, a: Hex, b: Hex) -> tuple[int, ...]:
         """The hexside by which a line from `a` to `b` leaves `a`; two if it leaves by a corner."""

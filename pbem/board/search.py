@@ -50,8 +50,8 @@ class CostsTo:
         self._goal = goal
         self._arrivals = arrivals
         self._settled: dict[str, int] = {}
-        self._search: Search[tuple[str, int]] = Search()
-        self._search.offer((goal, 0), goal, 0)
+        self._offered = {goal: 0}
+        self._frontier = [(0, goal)]
 
     def only(self, allows: Callable[[str, str], bool]) -> "CostsTo":
         """The costs to the same goal by those steps alone that `allows(origin, destination)`."""
@@ -60,12 +60,16 @@ class CostsTo:
     def of(self, location: str) -> int | None:
         """The cost from a location to the goal; None if there is no way."""
         settled = self._settled
-        if location not in settled:
-            for here, cost in self._search:
-                settled[here] = cost
-                for there, step in self._arrivals(here):
-                    if there not in settled:
-                        self._search.offer((there, cost + step), there, cost + step)
-                if here == location:
-                    break
+        if location in settled:
+            return settled[location]
+        offered, frontier = self._offered, self._frontier
+        while frontier and location not in settled:
+            cost, here = heappop(frontier)
+            if here in settled:
+                continue
+            settled[here] = cost
+            for there, step in self._arrivals(here):
+                if there not in offered or cost + step < offered[there]:
+                    offered[there] = cost + step
+                    heappush(frontier, (cost + step, there))
         return settled.get(location)

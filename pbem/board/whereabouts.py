@@ -13,8 +13,15 @@ class Whereabouts:
     def __init__(self, grid: Grid) -> None:
         self._grid = grid
         self._cells: dict[Point, set[Hex]] = {}
+        self._hexes: set[Hex] = set()
+        self.surroundings: set[Hex] = set()
+        """Every hex that touches one of them."""
 
     def add(self, name: Hex) -> None:
+        if name in self._hexes:
+            return
+        self._hexes.add(name)
+        self.surroundings.update(self._grid.neighbours(name).values())
         q, r = self._grid.point(name)
         self._cells.setdefault((q // _CELL, r // _CELL), set()).add(name)
 

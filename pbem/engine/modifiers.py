@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from math import prod
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -50,7 +50,27 @@ def total(modifiers: Iterable[Modifier]) -> int:
 
 
 def product(factors: Iterable[Factor]) -> Fraction:
-    return prod((Fraction(factor.value) for factor in factors), start=Fraction(1))
+    return sum_of_products([factors])
+
+
+def sum_of_products(terms: Iterable[Iterable[Factor]]) -> Fraction:
+    """The total of several strengths, each given as its factors.
+
+    It is worked out in whole numbers, since each operation on a `Fraction` is slow.
+    """
+    numerator, denominator = 0, 1
+    for factors in terms:
+        above = below = 1
+        for factor in factors:
+            top, bottom = _as_ratio(factor.value)
+            above, below = above * top, below * bottom
+        numerator, denominator = numerator * below + above * denominator, denominator * below
+    return Fraction(numerator, denominator)
+
+
+@lru_cache(maxsize=1000)
+def _as_ratio(value: Number) -> tuple[int, int]:
+    return Fraction(value).as_integer_ratio()
 
 
 def working(factors: Sequence[Factor]) -> str:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from pbem.engine.refusals import Refusal
 
@@ -43,5 +44,6 @@ class Undoable(ABC, Generic[U]):
 
 def restore_fields(struct: S, saved: S) -> None:
     """Give a struct the fields of a saved copy. It stays the same object, since others refer to it."""
-    for name in struct.__struct_fields__:
-        setattr(struct, name, getattr(saved, name))
+    for name, now, before in zip(struct.__struct_fields__, astuple(struct), astuple(saved), strict=True):
+        if now is not before:
+            setattr(struct, name, before)

@@ -105,7 +105,7 @@ class _Prospects(DrillProspects[Way, Unit]):
                     words=f"place {name}",
                     at=name,
                     path=(name,),
-                    then=partial(self.after_move, self.planner.start._replace(at=name, formation=formation)),
+                    then=partial(self.after_move, replace(self.planner.start, at=name, formation=formation)),
                 )
         if unit.side == FRENCH and FLANK_ATTACK in options and flank_corps(field, unit):
             yield from _FLANK_MARCHES
@@ -155,7 +155,7 @@ class _Prospects(DrillProspects[Way, Unit]):
             with suppress(Refusal):
                 formed = self.planner.form(before, formation)
                 if self._setting_up:
-                    formed = formed._replace(spent=before.spent)
+                    formed = replace(formed, spent=before.spent)
                 for hour in _HEXSIDES if self.has_facing(formation) else [formed.facing]:
                     after = self.planner.face(formed, hour)
                     if after.spent <= self.unit.move and (formation, hour) != (before.formation, before.facing):

@@ -58,6 +58,8 @@ class DrillField(HexField[U]):
 
     def foes_beside(self, name: Hex, side: str) -> list[U]:
         """The enemies of this side in the hexes around one."""
+        if name not in self._whereabouts[self._enemy[side]].surroundings:
+            return []
         stacks = filter(None, map(self._stacks.get, self.grid.neighbours(name).values()))
         return [unit for stack in stacks for unit in stack if unit.side != side and unit.is_troops]
 

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from pbem.board.hexes import Hex
 from pbem.limits import TURNS
 from pbem.rules.common.drill.orders import Hour, March
-from pbem.rules.common.hex.counters import Arm, Counter
+from pbem.rules.common.hex.counters import LEADER, Arm, Counter
 
 LaterTurn = Annotated[int, Meta(ge=0, le=2 * TURNS)]
 """A turn in which something falls due, which the dice may put after the end of the longest game."""
@@ -25,7 +25,7 @@ class Troops(Counter, kw_only=True):
     @property
     def is_troops(self) -> bool:
         """Whether it holds its hex."""
-        return self.arm is not Arm.LEADER
+        return self.arm is not LEADER
 
     @property
     def routed(self) -> bool:

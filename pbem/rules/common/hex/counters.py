@@ -17,6 +17,10 @@ class Arm(StrEnum):
     LEADER = "leader"
 
 
+# Python 3.11 is slow to look up a member of an enum, and route searches ask a unit's arm at every step.
+INFANTRY, CAVALRY, ARTILLERY, LEADER = Arm.INFANTRY, Arm.CAVALRY, Arm.ARTILLERY, Arm.LEADER
+
+
 class Counter(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
     """The fields that a unit has in every hex game. Two units are equal only if they are the same object."""
 
@@ -42,19 +46,19 @@ class Counter(Struct, kw_only=True, eq=False, forbid_unknown_fields=True):
 
     @property
     def is_leader(self) -> bool:
-        return self.arm is Arm.LEADER
+        return self.arm is LEADER
 
     @property
     def is_infantry(self) -> bool:
-        return self.arm is Arm.INFANTRY
+        return self.arm is INFANTRY
 
     @property
     def is_cavalry(self) -> bool:
-        return self.arm is Arm.CAVALRY
+        return self.arm is CAVALRY
 
     @property
     def is_guns(self) -> bool:
-        return self.arm is Arm.ARTILLERY
+        return self.arm is ARTILLERY
 
     @property
     def expected(self) -> bool:

@@ -59,7 +59,8 @@ class HexField(Undoable[U]):
     def _stack_in(self, unit: U, name: Hex) -> None:
         stack = self._stacks.setdefault(name, [])
         stack.append(unit)
-        stack.sort(key=self._depth_in_stack)
+        if len(stack) > 1:
+            stack.sort(key=self._depth_in_stack)
 
     def _depth_in_stack(self, unit: U) -> tuple[int | str, ...]:
         """What a stack is sorted by. The unit with the least is on top."""

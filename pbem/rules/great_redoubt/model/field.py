@@ -110,8 +110,11 @@ class Field(DrillField[Unit]):
 
     def rival(self, unit: Unit, name: Hex) -> Unit | None:
         """The friend that would keep a unit from stopping in a hex, even if it is captured guns (stacking)."""
-        others = (other for other in self._stacks.get(name, ()) if other is not unit and other.side == unit.side)
-        return next((o for o in others if not (o.is_leader or unit.is_leader) and o.is_guns == unit.is_guns), None)
+        for other in self._stacks.get(name, ()):
+            is_friend = other is not unit and other.side == unit.side
+            if is_friend and not (other.is_leader or unit.is_leader) and other.is_guns == unit.is_guns:
+                return other
+        return None
 
     def may_relieve(self, unit: Unit, name: Hex) -> bool:
         """Whether a hex is full only of a friend who has yet to move or march in this phase (stacking)."""

@@ -1,13 +1,15 @@
 """The map as the rules read it: rivers, the cost of a step, and cover."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import msgspec
+from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.board.hexmap import HexMap, MapSpec
 from pbem.board.search import CostsTo
 from pbem.engine.canonical import encode
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.great_redoubt.model.position import Setting
 from pbem.rules.great_redoubt.model.tables import Movement
 from pbem.rules.great_redoubt.model.units import Formation, Unit
@@ -17,26 +19,47 @@ CLOSE_COUNTRY = ("woods", "village")
 Costs = tuple[tuple[str, int], ...]
 
 
+_ON_THE_ROAD = (Formation.COLUMN, Formation.LIMBERED)
+
+
+class Stride(Struct, frozen=True, gc=False):
+    """One step from a hex into its neighbour, in some formation. One that a river bars has no cost."""
+
+    to: Hex
+    items: Costs
+    cost: int
+    formation: Formation
+    """The formation in which the step leaves the unit."""
+
+
+@cache
+def _formation_on(arm: Arm, formation: Formation, close: bool, by_road: bool) -> Formation:
+    if arm in (Arm.ARTILLERY, Arm.LEADER) or (by_road and formation is Formation.COLUMN):
+        return formation
+    if close:
+        return Formation.ALL_AROUND
+    return Formation.COLUMN if formation is Formation.ALL_AROUND else formation
+
+
 class Ground(HexMap):
     def __init__(self, spec: MapSpec, costs: Movement) -> None:
         super().__init__(spec)
         self.costs = costs
+        self._close = {name for name, kind in self._terrain.items() if kind in CLOSE_COUNTRY}
         self.crossing = lru_cache(maxsize=None)(self._crossing)
         self.step = lru_cache(maxsize=None)(self._step)
+        self.strides = lru_cache(maxsize=None)(self._strides)
+        self._arrivals = lru_cache(maxsize=None)(self._steps_into)
         self.edge_from = lru_cache(maxsize=None)(self._edge_from)
         self.costs_to = lru_cache(maxsize=300)(self._costs_to)
 
     def is_close(self, name: Hex) -> bool:
         """Whether a hex is woods or a village."""
-        return self.terrain(name) in CLOSE_COUNTRY
+        return name in self._close
 
     def formation_at(self, unit: Unit, formation: Formation, name: Hex, by_road: bool = False) -> Formation:
         """What a formation becomes in a hex (all-around)."""
-        if unit.is_guns or unit.is_leader or (by_road and formation is Formation.COLUMN):
-            return formation
-        if self.is_close(name):
-            return Formation.ALL_AROUND
-        return Formation.COLUMN if formation is Formation.ALL_AROUND else formation
+        return _formation_on(unit.arm, formation, name in self._close, by_road)
 
     def fit(self, unit: Unit) -> None:
         """Give a unit that has been put in its hex, and has not moved there, the formation that the ground demands."""
@@ -61,12 +84,28 @@ class Ground(HexMap):
         extras = ((kind, cost) for kind, cost in sorted(self.costs.hexsides.items()) if self.between(kind, a, b))
         return hex_cost, *(item for item in extras if forded or item[0] != "ford")
 
-    def _costs_to(self, goal: Hex) -> CostsTo:
-        def arrivals(name: Hex) -> list[tuple[Hex, int]]:
-            steps = ((near, self.step(near, name, True)) for near in self.grid.neighbours(name).values())
-            return [(near, sum(cost for _, cost in items)) for near, items in steps if items]
+    def _strides(self, origin: Hex, arm: Arm, formation: Formation) -> dict[int, Stride]:
+        """The steps out of a hex in a formation, by the hour of their hexsides."""
+        strides = {}
+        for hour, to in self.grid.neighbours(origin).items():
+            items = self.paid_in(formation, self.step(origin, to, formation in _ON_THE_ROAD) or ())
+            becomes = _formation_on(arm, formation, to in self._close, self.road_joins(origin, to))
+            strides[hour] = Stride(to, items, sum([cost for _, cost in items]), becomes)
+        return strides
 
-        return CostsTo(goal, arrivals)
+    def paid_in(self, formation: Formation, items: Costs) -> Costs:
+        """The costs of a step as a formation pays them: a line pays more (move-cost)."""
+        if formation is not Formation.LINE:
+            return items
+        return tuple((f"{what} in line", cost * self.costs.line) for what, cost in items)
+
+    def _steps_into(self, name: Hex) -> list[tuple[Hex, int]]:
+        """The hexes from which one can be entered, each with the least cost of the step."""
+        steps = ((near, self.step(near, name, True)) for near in self.grid.neighbours(name).values())
+        return [(near, sum(cost for _, cost in items)) for near, items in steps if items]
+
+    def _costs_to(self, goal: Hex) -> CostsTo:
+        return CostsTo(goal, self._arrivals)
 
     def _edge_from(self, entry: Hex) -> list[Hex]:
         """The hexes of the map's edge, the nearest first."""

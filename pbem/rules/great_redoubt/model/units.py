@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.rules.common.drill.troops import LaterTurn, Troops
-from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.hex.counters import LEADER, Arm
 
 FRENCH, RUSSIAN = SIDES = ("french", "russian")
 Value = Annotated[int, Meta(ge=0, le=999)]
@@ -42,6 +42,10 @@ class State(StrEnum):
     GOOD = "good"
     ROUTED = "routed"
     CAPTURED = "captured"
+
+
+# Python 3.11 is slow to look up a member of an enum, and these are asked about for every enemy near a route.
+_CAPTURED, _ROUTED = State.CAPTURED, State.ROUTED
 
 
 class Fate(StrEnum):
@@ -99,8 +103,8 @@ class Unit(Troops, kw_only=True):
     @property
     def is_troops(self) -> bool:
         """Whether it holds its hex, being neither a leader nor a captured battery."""
-        return not self.is_leader and self.order is not State.CAPTURED
+        return self.arm is not LEADER and self.order is not _CAPTURED
 
     @property
     def routed(self) -> bool:
-        return self.order is State.ROUTED
+        return self.order is _ROUTED

@@ -1,9 +1,12 @@
 """Planning a move: steps, changes of formation and demolitions, and what they cost. Nothing here changes the field."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from functools import cache
 
-from pbem.board.facing import is_hexside
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pbem.board.facing import HEXSIDES, is_hexside
 from pbem.board.hexes import Hex
 from pbem.board.search import Search
 from pbem.engine.prose import listing
@@ -16,14 +19,14 @@ from pbem.rules.great_redoubt.model.field import Field
 from pbem.rules.great_redoubt.model.ground import Costs
 from pbem.rules.great_redoubt.model.units import FORMATIONS_OF, RUSSIAN, Formation, Unit
 
-_ON_THE_ROAD = (Formation.COLUMN, Formation.LIMBERED)
+_IMMOBILE = (Formation.SQUARE, Formation.UNLIMBERED)
 _OVERSHOOT = 6
 """How far beyond its factors a route is followed, so that a refusal can show the arithmetic."""
 _LONG_WAY_ROUND = 5
 """How many times its factors a route may cost, and still be named as the reason why a hex cannot be reached."""
 
 
-class Way(NamedTuple):
+class Way(Struct, frozen=True, gc=False):
     """How a unit stands after part of its move. `before` leads back to the start."""
 
     at: Hex
@@ -38,7 +41,7 @@ class Way(NamedTuple):
 
     def paying(self, what: str, cost: int) -> "Way":
         """The way after a deed that costs so much, in the same hex."""
-        return self._replace(spent=self.spent + cost, items=(*self.items, (what, cost)), before=self)
+        return replace(self, spent=self.spent + cost, items=(*self.items, (what, cost)), before=self)
 
     def has_destroyed(self, a: Hex, b: Hex) -> bool:
         return (a, b) in self.destroyed or (b, a) in self.destroyed
@@ -46,6 +49,12 @@ class Way(NamedTuple):
     @property
     def arithmetic(self) -> str:
         return in_runs(f"{what} {cost}" for what, cost in self.items)
+
+
+@cache
+def _straight_on_first(facing: int) -> list[int]:
+    """The hexsides in the order in which steps are tried, so that a route goes straight on if that is as cheap."""
+    return sorted(HEXSIDES, key=lambda hour: hour != facing)
 
 
 class Planner:
@@ -64,26 +73,25 @@ class Planner:
 
     def bar(self, way: Way, to: Hex) -> Cause | None:
         """Why a step is out of the question, whatever it would cost; None if it is not."""
-        if way.formation in (Formation.SQUARE, Formation.UNLIMBERED):
+        if way.formation in _IMMOBILE:
             return no.IMMOBILE
         if way.halted:
             return no.MUST_STOP
         if self.field.foes(to, self.unit.side):
             return no.ENEMY_HEX
         ground = self.field.ground
-        crossing = ground.ruin(way.at, to) if way.has_destroyed(way.at, to) else ground.crossing(way.at, to)
+        ruined = way.destroyed and way.has_destroyed(way.at, to)
+        crossing = ground.ruin(way.at, to) if ruined else ground.crossing(way.at, to)
         return no.RIVER if crossing == "river" else None
 
     def step(self, way: Way, hour: int, to: Hex) -> Way:
-        field, ground = self.field, self.field.ground
-        items = ground.step(way.at, to, way.formation in _ON_THE_ROAD) or ()
-        if way.has_destroyed(way.at, to):
-            items += (("ford", ground.costs.hexsides.get("ford", 0)),)
-        if way.formation is Formation.LINE:
-            items = tuple((f"{what} in line", cost * field.tables.movement.line) for what, cost in items)
-        formation = field.ground.formation_at(self.unit, way.formation, to, ground.road_joins(way.at, to))
-        spent = way.spent + sum(cost for _, cost in items)
-        return Way(to, hour, formation, spent, self._stops(to), (*way.path, to), way.items + items, way.destroyed, way)
+        ground = self.field.ground
+        stride = ground.strides(way.at, self.unit.arm, way.formation)[hour]
+        items, spent = way.items + stride.items, way.spent + stride.cost
+        if way.destroyed and way.has_destroyed(way.at, to):
+            (ford,) = ground.paid_in(way.formation, (("ford", ground.costs.hexsides.get("ford", 0)),))
+            items, spent = (*items, ford), spent + ford[1]
+        return Way(to, hour, stride.formation, spent, self._stops(to), (*way.path, to), items, way.destroyed, way)
 
     def explore(
         self, starts: Sequence[Way], limit: int, goes_on: Callable[[Way], bool] = lambda _: True
@@ -97,12 +105,17 @@ class Planner:
             search.offer(start, (start.at, start.formation), start.spent)
         for way in search:
             yield way
-            around = self.field.grid.neighbours(way.at) if way.spent < limit and goes_on(way) else {}
-            for hour, to in sorted(around.items(), key=lambda item: item[0] != way.facing):  # straight on, if as cheap
-                # A step costs at least 1, and only woods and villages can be reached in two formations.
-                hopeful = search.improves((to, way.formation), way.spent + 1) or self.field.ground.is_close(to)
-                if hopeful and not self.bar(way, to) and (onward := self.step(way, hour, to)).spent <= limit:
-                    search.offer(onward, (to, onward.formation), onward.spent)
+            if way.spent >= limit or way.halted or not goes_on(way):
+                continue
+            strides = self.field.ground.strides(way.at, self.unit.arm, way.formation)
+            for hour in _straight_on_first(way.facing):
+                if (stride := strides.get(hour)) is None or (least := way.spent + stride.cost) > limit:
+                    continue
+                to, key = stride.to, (stride.to, stride.formation)
+                if search.improves(key, least) and not self.bar(way, to):
+                    onward = self.step(way, hour, to)
+                    if onward.spent <= limit:
+                        search.offer(onward, key, onward.spent)
 
     def can_stop(self, way: Way) -> bool:
         return way.spent <= self.unit.move and (way.at == self.unit.at or self.field.has_room(self.unit, way.at))
@@ -148,7 +161,7 @@ class Planner:
     def face(self, way: Way, facing: int) -> Way:
         if not is_hexside(facing):
             raise no.CORNER(facing=facing)
-        return way if facing == way.facing else way._replace(facing=facing, before=way)
+        return way if facing == way.facing else replace(way, facing=facing, before=way)
 
     def facing_toward(self, way: Way, name: Hex | None) -> Way:
         return self.face(way, self.field.grid.hexsides_toward(way.at, name)[0]) if name and name != way.at else way
@@ -165,7 +178,7 @@ class Planner:
         cost = figures.change_guns if unit.is_guns else figures.change
         if formation is Formation.ALL_AROUND:
             cost = 0
-        return way.paying(formation, cost)._replace(formation=formation)
+        return replace(way.paying(formation, cost), formation=formation)
 
     def destroy(self, way: Way, hexside: tuple[Hex, Hex]) -> Way:
         """The way after destroying the bridge at a hexside (gr-pioneers, gr-pontoon, gr-bridge)."""
@@ -178,7 +191,7 @@ class Planner:
         if way.at not in hexside:
             raise no.NOT_AT_BRIDGE(unit=unit.name, a=a, b=b)
         cost = self.field.tables.movement.destroy["pontoon" if kind == "pontoon" else "bridge"]
-        done = way.paying(f"destroying the {kind}", cost)._replace(destroyed=(*way.destroyed, hexside))
+        done = replace(way.paying(f"destroying the {kind}", cost), destroyed=(*way.destroyed, hexside))
         if way.spent <= unit.move < done.spent:
             raise self.too_dear(done, no.PONTOON_TOO_DEAR if kind == "pontoon" else no.BRIDGE_TOO_DEAR)
         return done

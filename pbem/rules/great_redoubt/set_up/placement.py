@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from pbem.board.facing import is_hexside
 from pbem.board.hexes import Hex
 from pbem.board.hexmap import expand
@@ -64,7 +66,7 @@ def _set_up_at(field: Field, unit: Unit, order: Placement) -> str:
     several = len(order.units) > 1
     name = nearest_room(field, unit, order.at) if several else order.at
     planner = Planner(field, unit)
-    way = planner.start._replace(at=name, formation=field.ground.formation_at(unit, unit.formation, name))
+    way = replace(planner.start, at=name, formation=field.ground.formation_at(unit, unit.formation, name))
     try:
         way = planner.form(way, Formation(order.formation or way.formation))
     except Refusal:

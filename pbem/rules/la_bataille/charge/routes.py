@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import cache
 from itertools import pairwise
 from typing import NoReturn
+
+from msgspec.structs import replace
 
 from pbem.board.facing import hours_apart
 from pbem.board.hexes import Hex
@@ -54,7 +57,7 @@ class Charger(Mover):
         super().__init__(field, unit)
         self.target = target
         self.allowance = charge_allowance(field, unit)
-        self.turn_cost = field.tables.charge.turn * MP
+        self.turn_cost = self.veer_cost = field.tables.charge.turn * MP
         top = field.foes(target, unit.side)[0]
         self.against_carre = top.in_carre
         self.entry_is_free = top.in_carre and top.marks.tried
@@ -62,7 +65,7 @@ class Charger(Mover):
     def start(self) -> Stance:
         """The stance from which it sets off. A long line closes up to ride at a carré."""
         start = super().start()
-        return start._replace(wing="") if self.against_carre else start
+        return replace(start, wing="") if self.against_carre else start
 
     def _in_contact(self, stance: Stance) -> list[Hex]:
         """The hexes of a stance that touch the target."""
@@ -95,9 +98,9 @@ class Charger(Mover):
     def step(self, stance: Stance, edge: Edge, extra: Costs = ()) -> Stance:
         """The stance after a step at the gallop, at which a column gets no free turn."""
         veer = 0 if stance.formation in CORNER_FACING else hours_apart(stance.facing, edge.hour) // 2
-        taken = super().step(stance, edge, (*extra, ("turn", veer * self.turn_cost)) if veer else extra)
+        taken = super().step(stance, edge, (*extra, ("turn", veer * self.veer_cost)) if veer else extra)
         if edge.to == self.target and self.entry_is_free:
-            return taken._replace(spent=stance.spent, items=())
+            return replace(taken, spent=stance.spent, items=())
         return taken
 
     def _finished(self, stance: Stance) -> Stance | None:
@@ -119,6 +122,7 @@ class Charger(Mover):
         if starts[0].wing:
             spared += 1
 
+        @cache
         def estimate(name: Hex) -> int:
             return max(field.grid.distance(name, self.target) - spared, 0) * MP
 

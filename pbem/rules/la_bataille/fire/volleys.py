@@ -8,7 +8,7 @@ from itertools import permutations
 from msgspec import Struct
 
 from pbem.board.hexes import Hex
-from pbem.engine.modifiers import Factor, Modifier, exact, product, total
+from pbem.engine.modifiers import Factor, Modifier, exact, sum_of_products, total
 from pbem.engine.prose import counted
 from pbem.engine.refusals import passes
 from pbem.rules.common.hex.counters import ids
@@ -162,13 +162,13 @@ def _shares(field: Field, unit: Unit, name: Hex, plan: Plan) -> Iterator[tuple[H
     for own in _firing_hexes(field, unit, name, plan):
         if _increments_firing_from(field, unit, own):
             factors = tuple(_factors(field, unit, own, field.grid.distance(own, name)))
-            if product(factors):
+            if all(factor.value for factor in factors):
                 yield own, Share(unit.id, unit.side, factors)
 
 
 def fire_of(field: Field, unit: Unit, name: Hex) -> Fraction:
     """The fire that a unit could give on a hex, if that were its only target."""
-    return sum((product(share.factors) for _, share in _shares(field, unit, name, {})), Fraction(0))
+    return sum_of_products(share.factors for _, share in _shares(field, unit, name, {}))
 
 
 def cover_of(field: Field, target: Unit, name: Hex) -> Cover:
@@ -215,7 +215,7 @@ def aim(field: Field, firers: Sequence[Unit], target: Unit, name: Hex, plan: Pla
     if not sources:
         return None
     origins, shares = zip(*sources, strict=True)
-    attack = sum((product(share.factors) for share in shares), Fraction(0))
+    attack = sum_of_products(share.factors for share in shares)
     cover = cover_of(field, target, name)
     flanked = (aspect(field.grid, target, origin) is Aspect.FLANK for origin in origins)
     enfilade = bool(field.premier) and cover == "line" and any(flanked)  # premier-flank-fire

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cache
 from itertools import product, starmap
 
 from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Grid, Hex
 from pbem.rules.common.drill.orders import Side
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.model.units import Formation, Unit, Weight
 
 _ARCS = {Formation.LINE: (1, 3), Formation.SKIRMISH: (3, 6), Formation.GENERAL: (4, 4), Formation.CARRE: (6, 6)}
@@ -19,9 +21,10 @@ class Aspect(StrEnum):
     REAR = "rear"
 
 
-def arcs(unit: Unit, formation: Formation) -> tuple[int, int]:
+@cache
+def arcs(arm: Arm, weight: Weight | None, formation: Formation) -> tuple[int, int]:
     """How many hours from its facing a unit's front, and then its flank, extends in a formation."""
-    if formation is Formation.COLUMN and unit.is_cavalry and unit.weight is Weight.LIGHT:
+    if formation is Formation.COLUMN and arm is Arm.CAVALRY and weight is Weight.LIGHT:
         return _ARCS[Formation.GENERAL]
     return _ARCS.get(formation, _COLUMN_ARCS)
 
@@ -30,8 +33,13 @@ def aspect_from(grid: Grid, unit: Unit, own: Hex, other: Hex) -> Aspect:
     """Which side one of a unit's hexes shows to another hex."""
     if other == own:
         return Aspect.FRONT
-    off = min(hours_apart(unit.facing, hour) for hour in grid.hexsides_toward(own, other))
-    front, flank = arcs(unit, unit.formation)
+    return _aspect(unit.facing, grid.hexsides_toward(own, other), arcs(unit.arm, unit.weight, unit.formation))
+
+
+@cache
+def _aspect(facing: int, hexsides: tuple[int, ...], extents: tuple[int, int]) -> Aspect:
+    off = min(hours_apart(facing, hour) for hour in hexsides)
+    front, flank = extents
     return Aspect.FRONT if off <= front else Aspect.FLANK if off <= flank else Aspect.REAR
 
 
@@ -44,6 +52,8 @@ def aspect(grid: Grid, unit: Unit, other: Hex) -> Aspect:
 
 def aspect_to(grid: Grid, unit: Unit, attacker: Unit) -> Aspect:
     """Which side the unit shows to an attacker, where the two are nearest."""
+    if not attacker.wing:
+        return aspect(grid, unit, attacker.hex)
     return _least_exposed(grid, unit, attacker.hexes)
 
 

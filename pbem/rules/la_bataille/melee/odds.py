@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from fractions import Fraction
 
 from pbem.board.hexes import Hex
-from pbem.engine.modifiers import Factor, Modifier, exact, product
+from pbem.engine.modifiers import Factor, Modifier, exact, sum_of_products
 from pbem.rules.la_bataille.formation.fronts import Aspect, aspect_to
 from pbem.rules.la_bataille.leaders.company import best_rating
 from pbem.rules.la_bataille.model.events import Share
@@ -179,7 +179,7 @@ def dash_modifiers(field: Field, attackers: Sequence[Unit], defenders: Sequence[
 
 
 def strength(shares: Sequence[Share]) -> Fraction:
-    return sum((product(share.factors) for share in shares), Fraction(0))
+    return sum_of_products(share.factors for share in shares)
 
 
 def melee_column(field: Field, attackers: Sequence[Unit], defenders: Sequence[Unit]) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache
-from typing import NamedTuple, cast, get_args
+from functools import cache, lru_cache, partial
+from typing import cast, get_args
 
 import msgspec
+from msgspec import Struct
 
 from pbem.board.facing import turned
 from pbem.board.hexes import Hex
@@ -45,7 +46,7 @@ def points(halves: int) -> str:
     return mixed(in_points(halves))
 
 
-class Edge(NamedTuple):
+class Edge(Struct, frozen=True, gc=False):
     """One step from a hex into its neighbour."""
 
     hour: int
@@ -80,10 +81,12 @@ class Ground(HexMap):
         self._sides: dict[str, OwnHexside] = {kind: OwnHexside({**costs.hexsides[kind]}) for kind in get_args(Hexside)}
         self._sides |= own_hexsides
         self._defences = defences
+        self._hexside_hexes = {name for name, _ in self._between}
         self._rough = {kind for kind, effects in self._kinds.items() if effects.general_order}
         self._hex_costs = {(kind, arm): _price(each.cost, arm) for kind, each in self._kinds.items() for arm in Arm}
         self._road_cost = int(Fraction(costs.road) * MP)
         self._edges: dict[tuple[Hex, Arm, bool], dict[int, Edge]] = {}
+        self._arrivals = cache(self._steps_into)
         self.costs_to = lru_cache(maxsize=400)(self._costs_to)
 
     def effects(self, name: Hex) -> OwnTerrain:
@@ -112,6 +115,8 @@ class Ground(HexMap):
 
     def shelter(self, name: Hex, origins: Iterable[Hex]) -> dict[str, OwnHexside]:
         """By kind, the hexsides that protect a hex from an attack which comes from all of these (lb-own-ground)."""
+        if name not in self._hexside_hexes:
+            return {}
         crossed = [self._shelter_from(name, origin) for origin in origins]
         return {kind: self._sides[kind] for kind in sorted(set.intersection(*crossed))} if crossed else {}
 
@@ -181,13 +186,13 @@ class Ground(HexMap):
 
     def _costs_to(self, goal: Hex, arm: Arm, marching: bool) -> CostsTo:
         """The cost to a goal by terrain alone. No real route is cheaper, so it guides the search for one."""
+        return CostsTo(goal, partial(self._arrivals, arm, marching))
 
-        def arrivals(name: Hex) -> list[tuple[Hex, int]]:
-            around = self.grid.neighbours(name).items()
-            steps = ((origin, self.edges(origin, arm, marching)[turned(hour, 6)]) for hour, origin in around)
-            return [(origin, edge.cost) for origin, edge in steps if edge.cost is not None]
-
-        return CostsTo(goal, arrivals)
+    def _steps_into(self, arm: Arm, marching: bool, name: Hex) -> list[tuple[Hex, int]]:
+        """The hexes from which one can be entered, each with the cost of the step."""
+        around = self.grid.neighbours(name).items()
+        steps = ((origin, self.edges(origin, arm, marching)[turned(hour, 6)]) for hour, origin in around)
+        return [(origin, edge.cost) for origin, edge in steps if edge.cost is not None]
 
 
 def _paying_as(arm: Arm) -> ArmName:

@@ -288,11 +288,18 @@ def ratio(odds: str) -> Fraction:
     return Fraction(attack) / Fraction(defence)
 
 
+@cache
+def _whole_odds(odds: str) -> tuple[int, int]:
+    """Odds in whole numbers, which are quicker to compare than fractions: "1.5:1" is (3, 2)."""
+    return ratio(odds).as_integer_ratio()
+
+
 def ascending(columns: Iterable[str]) -> list[str]:
     return sorted(columns, key=ratio)
 
 
 def odds_column(columns: Sequence[str], attack: Fraction | int, defence: Fraction | int, shift: int = 0) -> str:
     """The column for two strengths. Odds round down, and the end columns take the rest (fire-odds)."""
-    reached = sum(attack >= ratio(odds) * defence for odds in columns)
+    ours, theirs = attack.numerator * defence.denominator, defence.numerator * attack.denominator
+    reached = sum([ours * against >= theirs * odds for odds, against in map(_whole_odds, columns)])
     return columns[min(max(reached - 1, 0) + shift, len(columns) - 1)]

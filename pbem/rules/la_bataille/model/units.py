@@ -42,6 +42,10 @@ class Cohesion(StrEnum):
     ROUTED = "routed"
 
 
+# Python 3.11 is slow to look up a member of an enum, and these are asked about for every enemy near a route.
+_CARRE, _DISORDERED, _ROUTED = Formation.CARRE, Cohesion.DISORDERED, Cohesion.ROUTED
+
+
 class Weight(StrEnum):
     LIGHT = "light"
     HEAVY = "heavy"
@@ -168,12 +172,12 @@ class Unit(Troops, kw_only=True):
 
     @property
     def in_carre(self) -> bool:
-        return self.formation is Formation.CARRE
+        return self.formation is _CARRE
 
     @property
     def disordered(self) -> bool:
-        return self.order is Cohesion.DISORDERED
+        return self.order is _DISORDERED
 
     @property
     def routed(self) -> bool:
-        return self.order is Cohesion.ROUTED
+        return self.order is _ROUTED

@@ -1,6 +1,8 @@
 """What the enemy does to a moving unit in each hex: where it must stop, and where it draws fire."""
 
-from typing import NamedTuple
+from functools import cache, partial
+
+from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.rules.la_bataille.model import refusals as no
@@ -11,13 +13,22 @@ from pbem.rules.la_bataille.movement.stances import Deed, Stance, allowance
 from pbem.rules.la_bataille.movement.zones import stopper, watchers
 
 
-class _Hazards(NamedTuple):
+class _Hazards(Struct, frozen=True):
     """What the enemy does to a moving unit in one hex."""
 
     foes: list[Unit]
     stops: bool
     fire_on_turning: bool
     fire_on_leaving: bool
+
+
+def _hazards_in(field: Field, unit: Unit, name: Hex) -> _Hazards:
+    foes = field.foes(name, unit.side)
+    if unit.is_leader or not field.foes_beside(name, unit.side):
+        return _Hazards(foes, False, False, False)
+    turning = any(map(field.has_fire, watchers(field, name, unit.side, leaving=False)))
+    leaving = turning or any(map(field.has_fire, watchers(field, name, unit.side, leaving=True)))
+    return _Hazards(foes, stopper(field, unit, name) is not None, turning, leaving)
 
 
 class BaseMover:
@@ -29,22 +40,9 @@ class BaseMover:
         self.unit = unit
         self.allowance = allowance(field, unit)
         self.turn_cost = 0 if unit.is_leader else field.tables.movement.turn * MP
-        self._hazards: dict[Hex, _Hazards] = {}
-
-    def hazards(self, name: Hex) -> _Hazards:
-        found = self._hazards.get(name)
-        if found is None:
-            field, unit = self.field, self.unit
-            foes = field.foes(name, unit.side)
-            if unit.is_leader or not field.foes_beside(name, unit.side):
-                found = _Hazards(foes, False, False, False)
-            else:
-                turning, leaving = (
-                    any(map(field.has_fire, watchers(field, name, unit.side, leaving))) for leaving in (False, True)
-                )
-                found = _Hazards(foes, stopper(field, unit, name) is not None, turning, leaving)
-            self._hazards[name] = found
-        return found
+        self.veer_cost = 0
+        """What it pays to step through a front hexside that is not the one it faces."""
+        self.hazards = cache(partial(_hazards_in, field, unit))
 
     def _in_place(self, stance: Stance, deed: Deed, item: tuple[str, int], facing: int, to: Formation) -> Stance:
         """The stance after a deed that leaves the unit in `at` alone."""

@@ -1,6 +1,7 @@
 """Planning a march: each unit's own goal, and its way for this turn (march). Nothing here changes the field."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
@@ -137,12 +138,15 @@ class MarchPlanner(Marcher[Unit, Stance]):
                 return False
             return not caution.allows(stance.before.at, stance.at)
 
+        in_contact = cache(partial(field.in_contact, unit))
+
         def goes_on(stance: Stance) -> bool:
-            in_contact = stance.deed is Deed.STEP and any(field.in_contact(unit, name) for name in stance.hexes)
-            return stance.spent < mover.allowance and not (in_contact or is_rash(stance))
+            if stance.spent >= mover.allowance or is_rash(stance):
+                return False
+            return not (any(map(in_contact, stance.hexes)) and stance.deed is Deed.STEP)
 
         for detour in (_DETOUR, 2 * mover.allowance):
-            stops = []
+            best, least = None, (distance, 0, 0)
             for stance in explore(mover, starts, starts[0].spent + distance + detour, costs.of, goes_on):
                 if stance.spent > mover.allowance or mover.hazards(stance.at).foes:
                     continue
@@ -150,8 +154,9 @@ class MarchPlanner(Marcher[Unit, Stance]):
                     continue
                 if stance.at == goal and (passing or can_stop(mover, stance)):
                     return stance
-                if (costs.of(stance.at) or 0) < distance and can_stop(mover, stance):
-                    stops.append(stance)
-            if stops:
-                return min(stops, key=lambda stop: (costs.of(stop.at), stop.shots, stop.spent))
+                demerit = costs.of(stance.at) or 0, stance.shots, stance.spent
+                if demerit < least and can_stop(mover, stance):
+                    best, least = stance, demerit
+            if best:
+                return best
         return None

@@ -23,6 +23,8 @@ from pbem.rules.la_bataille.wording.phrases import posture
 
 OVERSHOOT = 8 * MP
 """How far beyond its allowance a route is followed, so that a refusal can show the arithmetic."""
+_Steps = dict[tuple[int, int], tuple[int, int]]
+"""By a step's hexside and the facing carried through it, the points spent and the shots drawn by its end."""
 
 
 def explore(
@@ -39,23 +41,37 @@ def explore(
     farther. Two that stand alike count as one, unless their `variant` differs.
     """
     search: Search[Stance] = Search()
-
-    def within(name: Hex, spent: int) -> bool:
-        remaining = estimate(name) if spent <= limit else None
-        return remaining is not None and spent + remaining <= limit
+    hazards = mover.hazards
 
     def offer(stance: Stance) -> None:
-        key = stance.at, stance.facing, stance.formation, stance.halted, stance.wing, variant(stance)
-        cost = stance.spent, stance.shots
-        if search.improves(key, cost) and within(stance.at, stance.spent):
-            search.offer(stance, key, cost, rank=(stance.spent + (estimate(stance.at) or 0), stance.shots))
+        remaining = estimate(stance.at) if stance.spent <= limit else None
+        if remaining is not None and stance.spent + remaining <= limit:
+            key = stance.at, stance.facing, stance.formation, stance.halted, stance.wing, variant(stance)
+            search.offer(stance, key, (stance.spent, stance.shots), (stance.spent + remaining, stance.shots))
 
     for start in starts:
         offer(start)
+    # A hex is come to in several facings, and most of their steps out of it end alike. Each step is worked out only
+    # if it could beat the cheapest like it so far.
+    steps_taken: dict[Hashable, _Steps] = {}
     for stance in search:
         yield stance
-        if goes_on(stance):
-            for following in mover.onward(stance, within):
+        if stance.halted or not goes_on(stance):
+            continue
+        taken = {} if stance.wing else steps_taken.setdefault((stance.at, stance.formation, variant(stance)), {})
+        headings, spent, shots = mover.headings(stance), stance.spent, stance.shots
+        for hour, edge in mover.edges(stance).items():
+            facing, turning = headings[hour]
+            least = spent if hazards(edge.to).foes else spent + turning + (edge.cost or 0)
+            if least > limit or ((best := taken.get((hour, facing))) and best <= (least, shots)):
+                continue
+            remaining = estimate(edge.to)
+            if remaining is None or least + remaining > limit or mover.bar(stance, edge):
+                continue
+            following = mover.advance(stance, edge)
+            cost = following.spent, following.shots
+            if not best or cost < best:
+                taken[hour, facing] = cost
                 offer(following)
 
 

@@ -1,7 +1,8 @@
 """How a unit stands at each point of a planned move, and the points that it has to spend."""
 
 from enum import Enum, auto
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.rules.common.drill.paths import history
@@ -22,7 +23,7 @@ class Deed(Enum):
     """Taking a second hex, or giving it up."""
 
 
-class Stance(NamedTuple):
+class Stance(Struct, frozen=True, gc=False):
     """How a unit stands after one deed of its move. `before` leads back to the start."""
 
     at: Hex

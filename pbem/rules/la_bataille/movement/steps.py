@@ -1,12 +1,14 @@
 """What one unit may do next in its move, and at what cost. Nothing here changes the field."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Mapping
+from functools import cache
 
-from pbem.board.facing import hours_apart, turned
+from pbem.board.facing import HEXSIDES, hours_apart, turned
 from pbem.board.hexes import Hex
 from pbem.engine.prose import listing
 from pbem.engine.refusals import Cause, Refusal
 from pbem.rules.common.drill.paths import history
+from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.formation.formations import (
     CORNER_FACING,
     OPEN_GROUND_ONLY,
@@ -18,13 +20,43 @@ from pbem.rules.la_bataille.formation.fronts import arcs
 from pbem.rules.la_bataille.model import refusals as no
 from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP, Costs, Edge
-from pbem.rules.la_bataille.model.units import Formation, Unit
+from pbem.rules.la_bataille.model.units import Formation, Unit, Weight
 from pbem.rules.la_bataille.movement.stances import Deed, Stance
 from pbem.rules.la_bataille.movement.wings import WingMover
 from pbem.rules.la_bataille.movement.zones import stopper
 
 _ONE_HEX_A_TURN = (Formation.CARRE, Formation.UNLIMBERED)
 """The formations that keep their facing as they move, and stop after one hex (move-carre, premier-drag)."""
+_KEEP_THEIR_FACING = (*CORNER_FACING, *_ONE_HEX_A_TURN)
+_ANY_WAY = 6
+Heading = tuple[int, int]
+"""For a step through one hexside: the facing that the unit carries into it, and the least that it pays for turning."""
+
+
+@cache
+def _fronts_of(arm: Arm, weight: Weight | None) -> Mapping[Formation, int]:
+    """Leaders and dragged guns go any way without turning."""
+    return {
+        each: _ANY_WAY if arm is Arm.LEADER or each is Formation.UNLIMBERED else arcs(arm, weight, each)[0]
+        for each in Formation
+    }
+
+
+@cache
+def _fronting(facing: int, hour: int, front: int) -> int:
+    """The facing after the least turn that brings a hexside within a front of so many hours (facing-turn)."""
+    facings = (turned(facing, by) for by in (0, 2, -2, 4, -4, 6))
+    return next(each for each in facings if hours_apart(each, hour) <= front)
+
+
+@cache
+def _headings(facing: int, front: int, keeps_facing: bool, turn_cost: int, veer_cost: int) -> Mapping[int, Heading]:
+    headings = {}
+    for hour in HEXSIDES:
+        fronted = _fronting(facing, hour, front)
+        cost = hours_apart(facing, fronted) // 2 * turn_cost
+        headings[hour] = (fronted, cost) if keeps_facing else (hour, cost + hours_apart(fronted, hour) // 2 * veer_cost)
+    return headings
 
 
 def barrier_refusal(field: Field, unit: Unit, origin: Hex, to: Hex, hexside: str) -> Refusal:
@@ -36,6 +68,11 @@ def barrier_refusal(field: Field, unit: Unit, origin: Hex, to: Hex, hexside: str
 class Mover(WingMover):
     """Works out the deeds that one unit can do from any stance, and their costs."""
 
+    def __init__(self, field: Field, unit: Unit) -> None:
+        super().__init__(field, unit)
+        self._fronts = _fronts_of(unit.arm, unit.weight)
+        """By formation, how many hours from its facing the unit can step without a turn."""
+
     def start(self) -> Stance:
         unit = self.unit
         return Stance(unit.hex, unit.facing, unit.formation, unit.marks.spent, unit.marks.halted, wing=unit.wing or "")
@@ -46,15 +83,10 @@ class Mover(WingMover):
     def edges(self, stance: Stance) -> dict[int, Edge]:
         return self.ground.edges(stance.at, self.unit.arm, self.on_road(stance.formation))
 
-    def onward(self, stance: Stance, within: Callable[[Hex, int], bool]) -> Iterator[Stance]:
-        """Each step that it could take, with whatever turn that needs.
-
-        `within(hex, spent)` weeds out, before they are worked out in full, steps that must cost too much.
-        """
-        for edge in self.edges(stance).values():
-            least = 0 if self.hazards(edge.to).foes else edge.cost or 0
-            if within(edge.to, stance.spent + least) and self.bar(stance, edge) is None:
-                yield self.advance(stance, edge)
+    def headings(self, stance: Stance) -> Mapping[int, Heading]:
+        """By the hour of each hexside, how the unit would set out through it."""
+        keeps_facing = stance.formation in _KEEP_THEIR_FACING or self.unit.is_leader
+        return _headings(stance.facing, self._fronts[stance.formation], keeps_facing, self.turn_cost, self.veer_cost)
 
     def bar(self, stance: Stance, edge: Edge) -> Cause | None:
         """Why a step is out of the question, whatever it would cost; None if it is not."""
@@ -137,11 +169,8 @@ class Mover(WingMover):
 
     def fronting(self, stance: Stance, hour: int) -> Stance:
         """The stance after the least turn that brings a hexside in front (facing-turn)."""
-        front = arcs(self.unit, stance.formation)[0]
-        if hours_apart(stance.facing, hour) <= front or stance.formation is Formation.UNLIMBERED:
-            return stance
-        facings = (turned(stance.facing, by) for by in (2, -2, 4, -4, 6))
-        return self.turn(stance, next(facing for facing in facings if hours_apart(facing, hour) <= front))
+        facing = _fronting(stance.facing, hour, self._fronts[stance.formation])
+        return stance if facing == stance.facing else self.turn(stance, facing)
 
     def step(self, stance: Stance, edge: Edge, extra: Costs = ()) -> Stance:
         """The stance after a step through a hexside that is already in front."""
@@ -156,7 +185,7 @@ class Mover(WingMover):
             items = (("enter carre", self.field.tables.movement.enter_carre * MP), *items[1:])
         if stance.formation is Formation.GENERAL and formation is Formation.COLUMN:
             extra += (("column", self.ground.change_cost(unit.arm)),)
-        keeps_facing = formation in CORNER_FACING or formation in _ONE_HEX_A_TURN or unit.is_leader
+        keeps_facing = formation in _KEEP_THEIR_FACING or unit.is_leader
         items = extra + items if extra else items
         draws_fire = hazards.foes or (stance.at and self.hazards(stance.at).fire_on_leaving)
         draws_fire = draws_fire or (stance.wing and self.hazards(stance.wing).fire_on_leaving)
@@ -164,7 +193,7 @@ class Mover(WingMover):
             edge.to,
             stance.facing if keeps_facing else edge.hour,
             formation,
-            stance.spent + sum(cost for _, cost in items),
+            stance.spent + sum([cost for _, cost in items]),
             stops or bool(hazards.foes) or formation in _ONE_HEX_A_TURN,
             stance.shots + 1 if draws_fire else stance.shots,
             Deed.STEP,

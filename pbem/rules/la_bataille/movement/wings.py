@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import get_args
 
+from msgspec.structs import replace
+
 from pbem.board.facing import hours_apart, turned
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import Refusal
@@ -40,7 +42,7 @@ class WingMover(BaseMover):
         return edge
 
     def _with_wing(self, stance: Stance, wing: Hex) -> Stance:
-        return stance._replace(wing=wing, halted=stance.halted or self.hazards(wing).stops)
+        return replace(stance, wing=wing, halted=stance.halted or self.hazards(wing).stops)
 
     def _wheel(self, stance: Stance, facing: int, pivot: Hex) -> Stance:
         """The stance after a unit in two hexes has turned on one of them, which becomes `at` (premier-long-line).
@@ -53,10 +55,10 @@ class WingMover(BaseMover):
         by = 2 if turned(stance.facing, 2 * swings) == facing else -2
         for _ in range(swings if swings < 3 else 0):
             hour = turned(grid.hexsides_toward(pivot, end)[0], 2 * by)
-            swung = self._wing_step(stance._replace(wing=end), hour, pivot, f"wheel on {pivot} to face {facing}")
+            swung = self._wing_step(replace(stance, wing=end), hour, pivot, f"wheel on {pivot} to face {facing}")
             end, cost = swung.to, cost + max((swung.cost or 0) - self.turn_cost, 0)
-        wheeled = self._in_place(stance, Deed.TURN, ("wheel", cost), facing, stance.formation)._replace(at=pivot)
-        return wheeled._replace(wing=end) if end in stance.hexes else self._with_wing(wheeled, end)
+        wheeled = replace(self._in_place(stance, Deed.TURN, ("wheel", cost), facing, stance.formation), at=pivot)
+        return replace(wheeled, wing=end) if end in stance.hexes else self._with_wing(wheeled, end)
 
     def extend(self, stance: Stance, side: Side | None) -> Stance:
         """The stance after taking a second hex on one side or, with no side, closing into one; or its refusal."""
@@ -70,7 +72,7 @@ class WingMover(BaseMover):
             return closed if stance.wing else stance
         self._must_be_able_to_extend(stance.formation)
         hour = turned(stance.facing, 3 if side == "right" else -3)
-        wing = self._wing_step(stance._replace(wing=""), hour, stance.at, f"extend {side} of {stance.at}").to
+        wing = self._wing_step(replace(stance, wing=""), hour, stance.at, f"extend {side} of {stance.at}").to
         if wing == stance.wing:
             return stance
         extended = self._in_place(stance, Deed.EXTEND, ("extend", cost), stance.facing, stance.formation)
