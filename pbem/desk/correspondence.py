@@ -1,7 +1,6 @@
 """The text of a commander's latest mail, in and out, by which a quotation is known."""
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from urllib.parse import quote
 
 import msgspec
@@ -10,13 +9,7 @@ from msgspec import Struct
 from pbem import limits
 from pbem.desk.journal import keep_private, mail_folder
 from pbem.desk.office import Office
-from pbem.mail.read.quotations import Memory, squeezed
-
-
-class Kind(StrEnum):
-    SENT = "sent"
-    RECEIVED = "received"
-    OBEYED = "obeyed"
+from pbem.mail.read.quotations import Kind, Memory, squeezed
 
 
 class _Entry(Struct, frozen=True):
@@ -50,13 +43,13 @@ def remember(office: Office, commander: str, mark: str, texts: Iterable[tuple[Ki
 
 def memory_of(office: Office, commanders: Sequence[str], first_step: int, mark: str) -> Memory:
     """What they were sent, and what they have written since a step; but nothing that came of the message `mark`."""
-    game, texts = office.game, {kind: list[str]() for kind in Kind}
+    game, texts = office.game, list[tuple[Kind, str]]()
     for name in commanders:
-        texts[Kind.SENT].append(squeezed([game.report(game.view(name))]))
+        texts.append((Kind.SENT, squeezed([game.report(game.view(name))])))
         if pending := office.pending().get(name):
             handed_in = (each.block.text for each in pending.versions if mark not in each.mark)
-            texts[Kind.RECEIVED] += [squeezed([text]) for text in handed_in]
+            texts += [(Kind.RECEIVED, squeezed([text])) for text in handed_in]
         for entry in _entries(office, name):
             if mark not in entry.mark and (entry.kind is Kind.SENT or entry.step >= first_step):
-                texts[entry.kind].append(entry.text)
-    return Memory(*(f" {' '.join(texts[kind])} " for kind in Kind))
+                texts.append((entry.kind, entry.text))
+    return Memory.of(texts)

@@ -1,6 +1,7 @@
 """Every line that a player wrote runs, is refused, or is listed; and a quotation is known by its content."""
 
 import re
+import textwrap
 from email.message import EmailMessage
 
 import pytest
@@ -130,6 +131,43 @@ def test_unmarked_orders_at_the_top_are_his_though_he_has_sent_them_before(game,
     sent(game, report, above + BARE)
     sent(game, report, "1/92 halt\nend")
     sent(game, report, f"{above}{BARE}\n\n{quoted(report)}")
+    assert standing(game) == MOVE
+
+
+@pytest.mark.parametrize("old", ["1/92 move 0511\nend", "Hello,\n{}\n1/92 move 0511\nend\ngo"])
+@pytest.mark.parametrize(
+    ("above", "indent"),
+    [
+        ("Jo wrote\n", ""),
+        ("Jo wrote:\n", ""),
+        ("Did this arrive?\n\nJo a écrit\n\n", ""),
+        ("", "  "),
+        ("status\n", "\t"),
+    ],
+)
+def test_his_old_orders_do_not_run_again_below_any_line_or_an_indent(game, report, old, above, indent):
+    old = old.format(first_line(report))
+    sent(game, report, old)
+    sent(game, report, BARE)
+    said = sent(game, report, above + textwrap.indent(old, indent), status=int("status" not in above))
+    assert standing(game) == MOVE
+    assert 'begin "1/92 move 0511" were taken for a quotation' in said
+    assert ("These lines of yours stand" in said) == ("status" in above)
+
+
+@pytest.mark.parametrize(
+    ("first", "then"),
+    [
+        (BARE, f"Hello judge,\n{BARE}"),
+        (f"check\n{BARE}", f"Now in earnest\n{BARE}"),
+        (f"Foy-Art halt\n{BARE}", f"Leave the guns out\n{BARE}"),
+        (f"[EXTERNAL] Take care.\nHere is my move\n{BARE}", f"[EXTERNAL] Take care.\n{BARE}"),
+    ],
+)
+def test_known_lines_run_below_a_greeting_or_banner_or_if_they_were_never_his_whole_move(game, report, first, then):
+    sent(game, report, first)
+    sent(game, report, "1/92 halt\nend")
+    sent(game, report, then)
     assert standing(game) == MOVE
 
 

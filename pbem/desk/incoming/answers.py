@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from pbem import clock
 from pbem.desk.clocks.holds import set_hold
-from pbem.desk.correspondence import Kind, memory_of, remember
+from pbem.desk.correspondence import memory_of, remember
 from pbem.desk.hosted.responses import act_on_response, awaited_answers
 from pbem.desk.incoming.own_words import own_words, pass_on
 from pbem.desk.incoming.questions import answer, reported_step, within_limits
@@ -20,8 +20,7 @@ from pbem.judge.hosted.secrecy import is_hidden
 from pbem.judge.orders.submission import GO, WAIT, OrderFile, Submission, keys_of, submit
 from pbem.mail.read.claims import claims_in
 from pbem.mail.read.letter import Letter
-from pbem.mail.read.orders import NO_ORDERS, Author, Found, find_orders
-from pbem.mail.read.quotations import squeezed
+from pbem.mail.read.orders import NO_ORDERS, Author, Found, find_orders, to_remember
 from pbem.mail.read.requests import CHECK, Request
 from pbem.mail.read.responses import Response, response_in
 from pbem.mail.subjects import Tag, code_in, subject
@@ -94,10 +93,7 @@ class Answer:
         if self._proved and not (found.blocks or found.unsigned or found.requests or found.refusal or letter.faults):
             self._own_words = own_words(letter, memory)
         for seat in self._proved:
-            texts = [
-                (Kind.RECEIVED, squeezed(line.text for line in text)) for text in (letter.body, *letter.attachments)
-            ]
-            remember(office, seat, f"from {mark}", texts + [(Kind.OBEYED, text) for text in found.obeyed])
+            remember(office, seat, f"from {mark}", to_remember(letter, found))
         return found
 
     def _reply_to(self, seat: str) -> _Reply:
@@ -111,13 +107,12 @@ class Answer:
 
     def _take_orders(self, found: Found) -> None:
         office, unread = self._office, self._unread
-        store = Request(CHECK) not in found.requests
         for seat in self._proved:
             if blocks := [each for each in found.blocks if each.header and office.seat_named(each.header) == seat]:
                 written = min(self._letter.date or float("inf"), office.arrival_order(unread.arrival))
                 file = OrderFile("", b"", written, blocks, unread.id)
                 too_late = office.timetable.too_late([seat], unread.arrival)
-                self._reply_to(seat).outcome = submit(self._game, file, store, too_late)
+                self._reply_to(seat).outcome = submit(self._game, file, not found.is_trial, too_late)
 
     def _refuse_the_rest(self, found: Found) -> None:
         rejections, remarks = [], []

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from pbem.desk.correspondence import Kind, remember
+from pbem.desk.correspondence import remember
 from pbem.desk.office import Office
 from pbem.engine.canonical import digest
 from pbem.engine.prose import Section
 from pbem.engine.seats import UMPIRE
 from pbem.judge.hosted.secrecy import is_hidden
-from pbem.mail.read.quotations import squeezed
+from pbem.mail.read.quotations import Kind, squeezed
 from pbem.mail.write.cover import covered
 from pbem.mail.write.message import Envelope, Outgoing, message_bytes
 

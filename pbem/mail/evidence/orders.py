@@ -13,9 +13,8 @@ from pbem.judge.orders.submission import standing_after
 from pbem.judge.proof.hosts_conduct import intervention_in
 from pbem.judge.proof.verifier import Broken, Proof
 from pbem.mail.evidence.saved import Saved
-from pbem.mail.read.orders import Author, find_orders
-from pbem.mail.read.quotations import Memory, squeezed
-from pbem.mail.read.requests import CHECK, Request
+from pbem.mail.read.orders import Author, find_orders, to_remember
+from pbem.mail.read.quotations import Kind, Memory, squeezed
 from pbem.mail.subjects import NOT_TAKEN, PLEDGE, code_in
 from pbem.notation.blocks import Block, Statement
 from pbem.reports.report import report_text
@@ -88,13 +87,11 @@ class OrdersAudit:
             return []
         author = Author(Reader(checker.rules, view), [view.seal.key])
         told = [squeezed([report_text(checker.rules, view)]), *(each.text for each in self._judges)]
-        received, obeyed = list[str](), list[str]()
+        texts = [(Kind.SENT, text) for text in told]
         for saved in own:
-            letter, memory = saved.letter, Memory(*(f" {' '.join(texts)} " for texts in (told, received, obeyed)))
-            orders = find_orders(letter, saved.tag, [author], memory)
-            received += [squeezed(line.text for line in text) for text in (letter.body, *letter.attachments)]
-            obeyed += orders.obeyed
-            if orders.blocks and Request(CHECK) not in orders.requests:
+            orders = find_orders(saved.letter, saved.tag, [author], Memory.of(texts))
+            texts += to_remember(saved.letter, orders)
+            if orders.blocks and not orders.is_trial:
                 found.append(_Sent(saved, orders.blocks))
         return found
 

@@ -94,11 +94,21 @@ def _bare(lines: Sequence[Line], likeness: Likeness) -> Iterator[Candidate]:
     end = next((index for index in range(start, len(lines)) if ends_block(lines, index)), None)
     if end is not None:
         start = _start_of_order(lines, start, likeness)
-        above = takewhile(lambda line: line.text[:1] in ("", "#") or is_request(line.text), reversed(lines[:start]))
-        start -= len(list(dropwhile(lambda line: not line.text, reversed(list(above)))))  # its comments and requests
+        start -= len(_preamble(lines[:start], lines[start]))
         yield Candidate(None, list(lines[start : end + 1]), closed=True)
     elif start < _LONGEST_PREAMBLE:
         yield Candidate(None, [lines[start]])
+
+
+def _preamble(above: Sequence[Line], first: Line) -> list[Line]:
+    """The comments and requests just above a block's first order. Those above an indented quotation are not its own."""
+
+    def belongs(line: Line) -> bool:
+        is_aside = line.text.startswith("#") or is_request(line.text)
+        return not line.text or (is_aside and (line.indented or not first.indented))
+
+    nearest_first = list(takewhile(belongs, reversed(above)))
+    return list(dropwhile(lambda line: not line.text, reversed(nearest_first)))
 
 
 def _start_of_order(lines: Sequence[Line], index: int, likeness: Likeness) -> int:

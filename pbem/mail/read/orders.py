@@ -1,6 +1,6 @@
 """Finding a player's orders and requests in a message, wherever he typed them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile, islice, takewhile
 
 from msgspec import Struct
@@ -13,8 +13,8 @@ from pbem.mail.read.candidates import Candidate, bare_blocks, headed_blocks, is_
 from pbem.mail.read.letter import Letter
 from pbem.mail.read.likeness import Likeness
 from pbem.mail.read.lines import Line, Zone
-from pbem.mail.read.quotations import Memory, is_like_a_heading, mark_zones, squeezed
-from pbem.mail.read.requests import ADD, Request, is_request, request_in, requests_around
+from pbem.mail.read.quotations import Kind, Memory, is_like_a_heading, mark_zones, squeezed
+from pbem.mail.read.requests import ADD, CHECK, Request, is_request, request_in, requests_around
 from pbem.mail.read.wrapped_lines import joined
 from pbem.mail.subjects import Tag
 from pbem.notation.blocks import Block, Header, Tail, find_blocks, same_key, statements
@@ -27,7 +27,7 @@ NO_ORDERS = (
 )
 _ONLY_QUOTED = (
     "The only orders in it stand in a quotation, and the judge has sent or had them before. To give them, write them "
-    "at the very top of your reply."
+    "at the very top of your reply, with no indent and no line above them."
 )
 _MOST_CANDIDATES = 50
 """The most blocks that are looked at. His own come first, so it is quotations that are left out."""
@@ -58,12 +58,26 @@ class Found(Struct):
     """Why no block was taken, if there is more to say than that none was found."""
     obeyed: list[str] = []
     """For each block, the `squeezed` text from the top of the message down to its end."""
+    orders: list[str] = []
+    """For each block, its order lines, `squeezed`."""
     has_new_text: bool = False
     """Whether the message holds orders, or an attempt at them, that the judge did not write."""
 
     @property
     def only_quoted(self) -> bool:
         return self.refusal == _ONLY_QUOTED
+
+    @property
+    def is_trial(self) -> bool:
+        """Whether its orders are only to be checked."""
+        return Request(CHECK) in self.requests
+
+
+def to_remember(letter: Letter, found: Found) -> list[tuple[Kind, str]]:
+    """What a message adds to the `Memory` by which its sender's later mail is read."""
+    texts = [(Kind.RECEIVED, squeezed(_texts(text))) for text in (letter.body, *letter.attachments)]
+    texts += [(Kind.OBEYED, text) for text in found.obeyed]
+    return texts if found.is_trial else texts + [(Kind.SUBMITTED, text) for text in found.orders]
 
 
 def find_orders(letter: Letter, tag: Tag | None, authors: Sequence[Author], memory: Memory) -> Found:
@@ -161,7 +175,8 @@ class _Search:
         elif self._is_quotation(_above(text, candidate), candidate, author):
             self._settled.update(line for line in lines if line.zone is not Zone.PASTED)
             if candidate.is_own:
-                self._settled.update(requests_around(text, set(lines), self._settled | self._taken, leading=False))
+                around = requests_around(text, set(lines), self._settled | self._taken, leading=False)
+                self._settled.update(line for line in around if line.indented or not lines[0].indented)
                 start = candidate.order_lines[0].text[:80]
                 found.remarks.append(f'The orders that begin "{start}" were taken for a quotation, and not run.')
             if memory.has_received(*_texts(lines)) or (is_new and not candidate.first):
@@ -170,13 +185,17 @@ class _Search:
             found.has_new_text |= not (candidate.first and memory.has_sent(*_texts(lines)))
             if self._take(candidate, header, author):
                 found.obeyed.append(squeezed(_texts([*_above(text, candidate), *lines])))
+                found.orders.append(squeezed(_texts(candidate.order_lines)))
 
     def _is_quotation(self, above: list[Line], candidate: Candidate, author: Author) -> bool:
         """Whether it is known text that stands below a heading, marks or an indent."""
         memory, lines, orders = self._memory, candidate.every_line, candidate.order_lines
+        is_repeated = candidate.is_own and memory.has_submitted(*_texts(orders))
+        if is_repeated and all(line.indented for line in lines if line.text):
+            return True
         is_unquoted = not any(line.marked or line.forwarded or line.zone is Zone.JUDGE for line in (*above, *lines))
-        if is_unquoted and f" {squeezed(_texts([*above, *lines]))} " in memory.obeyed:
-            return False  # he sends the whole message again, with whatever stood above its orders
+        if is_unquoted and memory.has_obeyed(_texts(above), _texts(lines)):
+            return False  # he sends the message again, with whatever stood above its orders
         if candidate.first and not candidate.is_own:
             is_known = squeezed(_texts(orders)) == squeezed(author.view.carried) or memory.knows(*_texts(lines))
             return is_known and not any(line.zone is Zone.OWN for line in orders)
@@ -185,12 +204,15 @@ class _Search:
             return memory.knows(*_texts(lines)) or all(memory.has_sent(line.text) for line in attempts)
         if all(line.marked for line in lines) and not candidate.first and memory.has_sent(*_texts(lines)):
             return True  # an enemy's dispatch may look like orders
-        return memory.has_received(*_texts(lines)) and (lines[0].forwarded or self._is_set_off(above, lines[0], author))
+        if not memory.has_received(*_texts(lines)):
+            return False
+        if is_repeated and any(map(_could_head, _own_lines_before(above))):
+            return True  # "Jo wrote" cannot be told from "As before", and to guess wrong would run old orders
+        return lines[0].forwarded or self._is_set_off(above, lines[0], author)
 
     def _is_set_off(self, above: list[Line], first: Line, author: Author) -> bool:
         """Whether an indent, or what could be a heading in any language, parts a block from his new words."""
-        own = takewhile(lambda line: line.zone is Zone.OWN, reversed(above))
-        prose = list(dropwhile(lambda line: is_request(line.text), own))
+        prose = list(dropwhile(lambda line: is_request(line.text), _own_lines_before(above)))
         if not prose:
             return first.indented and self._has_new_block
         nearest, *further = prose
@@ -250,6 +272,16 @@ def _excess(candidates: Sequence[Candidate]) -> str:
 def _above(text: list[Line], candidate: Candidate) -> list[Line]:
     first = candidate.every_line[0]
     return [line for line in takewhile(lambda line: line is not first, text) if line.text]
+
+
+def _own_lines_before(above: list[Line]) -> Iterator[Line]:
+    """His lines between a block and any quotation above it, the nearest first."""
+    return takewhile(lambda line: line.zone is Zone.OWN, reversed(above))
+
+
+def _could_head(line: Line) -> bool:
+    """Whether a line is anything but a request, a comment or a greeting, none of which heads a quotation."""
+    return not (is_request(line.text) or line.text.startswith("#") or line.text.endswith(","))
 
 
 def _goes_with(block: Block, earlier: Sequence[Block]) -> bool:

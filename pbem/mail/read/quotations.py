@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from itertools import groupby, pairwise
+from typing import Self
 
 from msgspec import Struct
 
@@ -24,6 +26,15 @@ def squeezed(texts: Iterable[str]) -> str:
     return re.sub(r"[\W_]+", "", fold(" ".join(texts)))
 
 
+class Kind(StrEnum):
+    """The fields of a `Memory`, as they are stored."""
+
+    SENT = "sent"
+    RECEIVED = "received"
+    OBEYED = "obeyed"
+    SUBMITTED = "submitted"
+
+
 class Memory(Struct, frozen=True):
     """The texts, `squeezed`, that a game has exchanged with the sender."""
 
@@ -31,12 +42,27 @@ class Memory(Struct, frozen=True):
     received: str = ""
     obeyed: str = ""
     """For each message whose orders were taken, its text from its top down to their end."""
+    submitted: str = ""
+    """The order lines of each block that was taken, unless it was only checked."""
+
+    @classmethod
+    def of(cls, texts: Sequence[tuple[Kind, str]]) -> Self:
+        return cls(**{kind.value: " ".join(text for each, text in texts if each is kind) for kind in Kind})
 
     def has_sent(self, *texts: str) -> bool:
         return squeezed(texts) in self.sent
 
     def has_received(self, *texts: str) -> bool:
         return squeezed(texts) in self.received
+
+    def has_submitted(self, *texts: str) -> bool:
+        """Whether these are the order lines of one whole block of his."""
+        return squeezed(texts) in self.submitted.split()
+
+    def has_obeyed(self, above: Iterable[str], block: Iterable[str]) -> bool:
+        """Whether this block was taken from a message that began as this one does, as with a server's banner."""
+        top, foot, messages = squeezed(above), squeezed(block), self.obeyed.split()
+        return any(each.startswith(top) and each.endswith(foot) for each in messages) if top else foot in messages
 
     def knows(self, *texts: str) -> bool:
         return self.has_sent(*texts) or self.has_received(*texts)
