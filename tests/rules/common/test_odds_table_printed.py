@@ -115,3 +115,13 @@ def test_the_umpire_amends_a_printed_cell_and_a_switch(tmp_path):
     assert "engaged_guns_bombard was false, is now true" in flat(pbem("report", game, "--as", "french"))
     assert "is 2:1: DE 17%" in send(game, "Compans move to 0705 then attack 0805", command="check")
     pbem("verify", game, "--strict")
+
+
+def test_the_umpire_who_raises_the_stack_need_not_name_that_with_a_leader(tmp_path):
+    game = tmp_path / "shev"
+    pbem("new", game, "--scenario", "shevardino", "--seed", "x")
+    amend = ["amend", game, "table", "--reason", "As printed."]
+    assert "should be at least" in pbem(*amend, "movement.stack=3", "movement.stack_with_leader=2", status=1)
+    assert "stack_with_leader was 1, is now 2" in flat(pbem(*amend, "movement.stack=2"))
+    assert "stack_with_leader" not in pbem(*amend, "movement.stack=1")
+    pbem("verify", game, "--strict")

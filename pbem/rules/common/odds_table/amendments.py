@@ -17,6 +17,7 @@ from pbem.rules.common.odds_table.model.units import Fate, Unit
 from pbem.rules.common.odds_table.printed import respelled
 
 _FIXED = ("id", "name", "side", "arm", "command", "army", "march", "safely", "exiting")
+_STACK, _STACK_WITH_LEADER = "movement.stack", "movement.stack_with_leader"
 
 
 class Amendments(HexAmendments[Position, Unit]):
@@ -58,6 +59,12 @@ class Amendments(HexAmendments[Position, Unit]):
             if (read := readers.get(".".join(path[:2]))) and (standard := respelled(value, read)) != value:
                 text = standard if isinstance(standard, str) else json.dumps(standard, default=str)
             respelt[".".join(path)] = text
+        stack, with_leader = (
+            toml_value(respelt.get(_STACK, "0")),
+            self.position.setting.tables.movement.stack_with_leader,
+        )
+        if isinstance(stack, int) and stack > with_leader:  # as in a scenario, a leader never lowers the limit
+            respelt.setdefault(_STACK_WITH_LEADER, respelt[_STACK])
         return super().table("", respelt)
 
     def table_figures(self) -> dict[str, Any]:
