@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from email.message import EmailMessage
 
 import pytest
 from msgspec import UNSET
@@ -23,7 +24,7 @@ from support.forgeries import rewrite_history
 from support.friends import attachment, code
 from support.friends import local_servers as local_servers
 from support.friends import start_friends as start_friends
-from support.post import HOUR, MINUTE, reply
+from support.post import HOUR, MINUTE, reply, text
 from support.post import settable_clock as settable_clock
 from support.post import without_delays as without_delays
 from support.turns import flat
@@ -168,6 +169,30 @@ def test_a_notice_held_back_until_the_round_is_known_is_named_as_unproved(friend
     game.run()
     assert why in game.verify()
     assert why in game.verify("--strict", status=1)
+
+
+@pytest.mark.parametrize("subject", ["Lunch on Friday?", "[drill] allied step 1: a reminder"])
+def test_a_notice_whose_subject_is_disguised_leaves_its_step_unproved(friends, subject):
+    game = friends()
+    hand_in(game, "french", "Foot fire Guard")
+    pbem("mail", game.root)
+    (notice,) = [each for each in game.take_sent() if "pledge" in each["Subject"]]
+    disguised = EmailMessage()
+    for name in ("From", "To", "Date", "X-Pbem-Seat"):
+        disguised[name] = notice[name]
+    disguised["Subject"] = subject
+    disguised.set_content(text(notice))
+    game.arrive(disguised)
+    game.draw()
+    assert f"Step 1: the notice of pledge {code(notice)} to allied is missing" in game.verify("--strict", status=1)
+
+
+def test_a_signed_pledge_under_another_subject_fails(friends):
+    game = friends()
+    notice = game.pledge()
+    notice.replace_header("Subject", notice["Subject"].replace(f"pledge {code(notice)}", "a reminder"))
+    game.arrive(notice)
+    assert "names another pledge or step than the one that it holds" in game.verify(status=1)
 
 
 @pytest.mark.parametrize("has_replied", [False, True])
