@@ -272,6 +272,17 @@ def test_a_drop_out_is_counted_and_replaced_by_the_command_that_the_umpire_is_ma
     assert game.status["missed"]["allied"] == 0
 
 
+def test_a_replay_that_would_make_a_welcome_too_large_comes_when_it_is_asked_for(club, monkeypatch):
+    game, replay = club(), bytes(700_000)
+    monkeypatch.setattr("pbem.desk.outgoing.so_far.replay_html", lambda chronicle, commander: replay.decode())
+    game.command("replace", "allied", "new@example.org", "--reason", "He has left.")
+    welcome = game.latest("new@example.org")
+    assert len(bytes(welcome)) < 700_000
+    assert attachment(welcome, "log.txt") and 'reply "log" or "replay"' in words(welcome)
+    game.write("new@example.org", "replay")
+    assert attachment(game.latest("new@example.org"), "replay.html") == replay
+
+
 def test_a_move_that_still_holds_is_kept_through_a_correction_with_a_new_hold(club):
     game = club(hold="30 minutes")
     game.write("french", "Foot fire Guard\nSpare move 0109\nend")

@@ -281,14 +281,16 @@ def test_a_question_under_anothers_name_is_answered_from_the_askers_view(game, r
     assert "report to allied" in text(answers[-1])
 
 
-def test_replace_voids_every_old_key_and_sends_nothing_more_to_the_old_address(game):
+def test_replace_voids_every_old_key_and_sends_the_old_address_only_the_reason(game):
     pbem("replace", game, "allied", PLAYERS["allied"], "--reason", "A player is found.")
     assert "# The umpire's own settings" in (game / "game.toml").read_text("utf-8")
     (old,) = collect(game)
     hand_in(game, reply(old, "offer draw\nend"))
     pbem("replace", game, "allied", "new@example.org", "--reason", "He has left.")
-    (welcome,) = collect(game)
-    assert welcome["To"] == "new@example.org"
+    farewell, welcome = sorted(collect(game), key=lambda message: message["To"])
+    assert (farewell["To"], welcome["To"]) == (PLAYERS["allied"], "new@example.org")
+    assert "The umpire has replaced you, in step 2. His reason: | He has left." in words(farewell)
+    assert key(game, "allied").encode() not in bytes(farewell)
     assert "Welcome" in text(welcome)
     assert "\noffer draw\nend" in text(welcome)
     hand_in(game, reply(old, "resign qb1\nend"), status=1)

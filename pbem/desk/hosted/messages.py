@@ -1,13 +1,11 @@
-"""What a guest is told of a pledge, of a proposal, and of the loss of his seat."""
+"""What a guest is told of a pledge and of a proposal."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from pbem.desk.office import Office
-from pbem.desk.outgoing.post import post_elsewhere
-from pbem.engine.acts import Replace
-from pbem.engine.canonical import digest, encode
+from pbem.engine.canonical import encode
 from pbem.engine.hosting import Pledge
 from pbem.engine.prose import Part, Passage, Section
 from pbem.judge.hosted.memos import Proposed
@@ -18,7 +16,7 @@ from pbem.ledger.records import SIGNATURE
 from pbem.mail.subjects import PLEDGE, PROPOSAL, asking_subject
 from pbem.mail.write.message import Outgoing
 from pbem.reports.happenings import happenings
-from pbem.reports.hosting import conduct_notes, exact_time
+from pbem.reports.hosting import exact_time
 
 
 def notice_message(office: Office, guest: str, pledge: Pledge, preface: Sequence[Part]) -> Outgoing:
@@ -70,22 +68,3 @@ def proposal_message(office: Office, guest: str, proposed: Proposed) -> Outgoing
     ]
     outgoing = Outgoing.of(guest, asking_subject(view, PROPOSAL, proposal.code), sections, view.seal.key)
     return replace(outgoing, cover=sections[:1])
-
-
-def write_farewell(office: Office, commander: str, address: str) -> None:
-    """Tell a player's old address that it has lost its seat, unless a guest has agreed to that."""
-    step = office.game.last
-    conduct = step.snapshot.conduct if isinstance(step.act, Replace) and step.act.commander == commander else None
-    if conduct and conduct.consent and conduct.consent.reply.guest == commander:
-        return
-    parts: list[Part] = [f"The mail of {commander} in {office.name} no longer comes to this address."]
-    if conduct and isinstance(step.act, Replace):
-        parts += [f"The host has replaced you, in step {step.number}.", *conduct_notes(conduct)]
-        parts.append(Passage("His reason:", quoted=step.act.reason))
-    else:
-        parts.append("The host has changed the address in his settings. If you did not ask for that, tell him.")
-    subject = f"[{office.name}] {commander} step {step.number}: your seat has a new address"
-    outgoing = Outgoing.of(f"former {commander}", subject, [Section(f"{office.name}: your seat", parts)])
-    name = f"{step.number:04}-former-{commander}-{digest(address.encode())[:8]}.eml"
-    office.journal.farewells[name] = address
-    post_elsewhere(office, name, outgoing, address)

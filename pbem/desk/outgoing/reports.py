@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from html import escape
 
+from msgspec.structs import replace
+
 from pbem import clock, limits
 from pbem.desk.journal import keep_private, mail_folder
 from pbem.desk.office import Office
@@ -23,7 +25,10 @@ from pbem.reports.maps import map_png
 from pbem.reports.pad.html import fits_in_a_page, pad_html
 from pbem.reports.report import briefing, has_briefing
 
-_SO_FAR = "The game so far, as your seat has seen it, is attached: log.txt to read, and replay.html to step through."
+_SO_FAR = (
+    "The game so far, as your seat has seen it, is attached: log.txt to read, and replay.html to step through. If "
+    'either is missing, it was too large for this message: reply "log" or "replay" for it.'
+)
 _USUAL_BYTES = 698_000
 """Of a report without its headers, so that the message is under 700 kB."""
 _ARCHIVE = (
@@ -98,8 +103,6 @@ def _attachments(office: Office, view: AnyView, is_plain: bool) -> dict[str, byt
     }
     if office.journal.threads[name].welcomed == number:
         files[SIGNERS] = game.store.read(SIGNERS)
-    if _joins_late(office, view) and not is_plain:
-        files |= {"log.txt": own_log(game, name), "replay.html": own_replay(game, name)}
     if view.outcome and number == game.number:
         files["replay.html"] = _final_replay(office)
         if name in office.guests and not is_plain:
@@ -120,6 +123,15 @@ def _light_enough(message: Callable[[Sequence[Figure]], Outgoing], figures: Sequ
         if sum(len(figure.png) for figure in figures[kept:]) * 4 / 3 >= excess:  # base64 adds a third
             return message(figures[:kept]) if figures[kept:] else whole
     return whole
+
+
+def _with_what_fits(outgoing: Outgoing, files: dict[str, bytes]) -> Outgoing:
+    """The message with each of these files attached, in turn, if that leaves it within the usual size."""
+    for name, data in files.items():
+        fuller = replace(outgoing, attachments=outgoing.attachments | {name: data})
+        if size_of(fuller) <= _USUAL_BYTES:
+            outgoing = fuller
+    return outgoing
 
 
 def report_message(
@@ -147,4 +159,9 @@ def report_message(
         pictures = {figure.name: figure.png for figure in figures} | whole_map
         return Outgoing(commander, subject(view, _topic(office, view)), text, page, key, pictures, attachments)
 
-    return _light_enough(with_close_ups, report_figures(rules, view))
+    outgoing = _light_enough(with_close_ups, report_figures(rules, view))
+    if _joins_late(office, view) and not is_plain:
+        return _with_what_fits(
+            outgoing, {"log.txt": own_log(game, commander), "replay.html": own_replay(game, commander)}
+        )
+    return outgoing

@@ -83,8 +83,8 @@ def _follow_address(office: Office, commander: str) -> None:
     turn.posted.pop(turn.reminders.pop(commander, ""), None)
     turn.posted.pop(notice_name(turn.step, commander), None)
     turn.proposals = [name for name in turn.proposals if not name.startswith(f"{turn.step:04}-{commander}-")]
-    if old and office.game.terms:
-        from pbem.desk.hosted.messages import write_farewell
+    if old:
+        from pbem.desk.outgoing.farewells import write_farewell
 
         write_farewell(office, commander, old)
     office.heard_from(commander)
