@@ -48,7 +48,7 @@ def test_the_random_player_tries_every_kind_of_order(tmp_path):
         for _ in autoplay(game, style="random"):
             words |= {word for sheet in game.last.sheets.values() for line in sheet.lines for word in line.split()}
     kinds = "move march face form limber unlimber enter halt fire assault charge via unless if standing dispatch pause"
-    assert set(kinds.split()) <= words
+    assert {*kinds.split(), "at-will", "safely"} <= words
 
 
 def test_the_purposeful_player_beats_one_who_does_nothing(tmp_path):

@@ -6,6 +6,7 @@ from random import Random
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event
 from pbem.engine.views import View
+from pbem.rules.common.drill.corrections import AT_WILL_SPELLING, MARCH_TARGET
 from pbem.rules.la_bataille.formation.formations import formations_of, squared
 from pbem.rules.la_bataille.formation.fronts import front_hexes
 from pbem.rules.la_bataille.model.field import Field
@@ -24,6 +25,8 @@ _STANDING = (
     "fire free",
     "fire priority cavalry artillery",
 )
+_LATER_STANDING = ("fire at-will", "fire at-will priority artillery")
+"""Standing orders that it gives only from version 2 on, so that a seeded game of version 1 stays the same."""
 
 
 class _Whims:
@@ -51,11 +54,12 @@ class _Whims:
         ]
         divisions = sorted({division_of(self.field, unit) or unit.name for unit in mine if unit.is_infantry})
         yield from (f"{division} force" for division in divisions if self.field.premier and self.sometimes(12))
+        standing = [*_STANDING, *_LATER_STANDING] if self.field.play.applies(AT_WILL_SPELLING) else _STANDING
         for unit in self.random.sample(mine, len(mine)):
             if self.sometimes(15 if unit.march else 75):
                 yield self.perhaps(self.condition(unit), 10) + self.order(unit)
             if self.sometimes(8):
-                wish = self.random.choice([*_STANDING, f"retreat toward {self.near(unit.origin, 6)}"])
+                wish = self.random.choice([*standing, f"retreat toward {self.near(unit.origin, 6)}"])
                 yield f"standing {self.random.choice([unit.name, 'all'])} {wish}"
         groups = sorted({name for unit in mine for name in chain_of_command(self.view.known.formations, unit)})
         for group in groups:
@@ -98,7 +102,8 @@ class _Whims:
         if unit.formation is Formation.UNLIMBERED and distance <= 10 and self.sometimes(80):
             return f"{who} {self.perhaps(f'face {foe.hex} then ', 50)}fire {target}"
         if distance > 6 and self.sometimes(70):
-            return f"{unit.name} march to {self.near(foe.hex, 2)}"
+            safely = self.perhaps(" safely", 25) if self.field.play.applies(MARCH_TARGET) else ""
+            return f"{unit.name} march to {self.near(foe.hex, 2)}{safely}"
         return f"{who} {' then '.join(self.clauses(unit, foe, target))}"
 
     def premier_move(self, unit: Unit, foe: Unit) -> str:
