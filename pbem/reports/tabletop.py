@@ -55,10 +55,11 @@ class Tabletop:
                 self._put(new)
 
     def play(self, trace: Trace) -> Arrow:
-        """Move whatever went along a trace, and return its arrow. A blow's is drawn from where its unit stands."""
+        """Move whatever went along a trace, and return its arrow. A blow with no origin is from where its unit is."""
         if trace.arrow.deed not in (Deed.MOVE, Deed.RETREAT):
-            origins = [at for at in map(self.place_of, trace.units) if at and at != trace.arrow.path[-1]]
-            return replace(trace.arrow, path=(origins[0], trace.arrow.path[-1])) if origins else trace.arrow
+            path = trace.arrow.path
+            origins = [at for at in map(self.place_of, trace.units) if at and at != path[-1]]
+            return replace(trace.arrow, path=(origins[0], *path)) if origins and len(path) == 1 else trace.arrow
         for unit in trace.units:
             if counter := self._units.get(unit) or self._goal.get(unit):
                 moved = replace(counter, at=trace.arrow.path[-1], wing="")

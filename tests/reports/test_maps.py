@@ -34,12 +34,13 @@ from pbem.reports.drawing.png import as_png
 from pbem.reports.drawing.shapes import Disc, Drawing, Polygon, Text, box
 from pbem.reports.drawing.svg import as_svg
 from pbem.reports.figures import report_figures
-from pbem.reports.frames import Frame, Wish, frame
+from pbem.reports.frames import Frame, Wish, frame, stacks
 from pbem.reports.maps import map_drawing, map_png
 from pbem.reports.replay import replay_page
 from pbem.reports.sketch import sketch
 from pbem.reports.summary import summary
 from pbem.reports.summary_pages import summary_html
+from pbem.reports.tabletop import Tabletop
 from pbem.reports.terminal import terminal_map
 from pbem.rules.common.hex.tracks import Tracks
 
@@ -216,6 +217,48 @@ def test_a_blow_starts_where_the_unit_stood_and_a_rout_where_it_was_struck():
         Arrow(Deed.ATTACK, "french", ("0202", "0203")),
         Arrow(Deed.RETREAT, "allied", ("0203", "0204", "0205")),
     ]
+
+
+def test_a_leader_who_goes_with_troops_takes_their_track():
+    tracks = Tracks({"foot": ("allied", "0205"), "picton": ("allied", "0205"), "kempt": ("allied", "0205")})
+    tracks.went("foot", Deed.RETREAT, ["0202", "0203", "0204", "0205"])
+    tracks.went_along("picton", "0203", "0205")
+    tracks.went_along("kempt", "0305", "0205")
+    assert [trace.arrow for trace in tracks.traces()[1:]] == [
+        Arrow(Deed.RETREAT, "allied", ("0203", "0204", "0205")),
+        Arrow(Deed.MOVE, "allied", ("0305", "0205")),
+    ]
+
+
+LONG_LINE = """rules = "la-bataille"
+options = ["premier"]
+map.size = [9, 9]
+[units]
+bn = { side = "french", at = "0505", wing = "0605", formation = "line", facing = 1, increments = 7 }
+x = { side = "allied", at = "0604", facing = 6 }
+y = { side = "allied", at = "0705", facing = 8 }
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "deed", "paths"),
+    [
+        ("bn fire y", Deed.FIRE, {("0605", "0705")}),
+        ("bn fire x y", Deed.FIRE, {("0505", "0604"), ("0605", "0705")}),
+        ("bn assault y", Deed.ATTACK, {("0605", "0705")}),
+    ],
+)
+def test_a_long_lines_blow_starts_at_the_hex_that_strikes(tmp_path, line, deed, paths):
+    """Only the wing touches y, so that the first hex is left to take x."""
+    game = started(tmp_path, LONG_LINE)
+    rules, view = Game(game).rules, Game(game).view("french")
+    ordered = check(rules, view, list(statements(line)))
+    move(game, line)
+    before, after = rules.scene(view), rules.scene(Game(game).view("french"))
+    table = Tabletop()
+    table.lay_out(stacks(before), before.counters)
+    for arrows in (sketch(rules, view, ordered).arrows, after.arrows, list(map(table.play, after.traces))):
+        assert {arrow.path for arrow in arrows if (arrow.deed, arrow.side) == (deed, "french")} == paths
 
 
 def test_cropping_and_reach(game):

@@ -130,7 +130,11 @@ def test_the_moves_of_a_replay_bring_every_unit_to_where_the_step_leaves_it(scen
     for number in range(opened.number + 1):
         scene = opened.rules.scene(opened.view("umpire", number))
         table.aim_at(scene)
-        moved += len([table.play(trace) for trace in scene.traces])
+        for trace in scene.traces:
+            if trace.arrow.deed in (Deed.MOVE, Deed.RETREAT):
+                assert {table.place_of(unit) for unit in trace.units} <= {"", trace.arrow.path[0]}, "none jumps"
+            table.play(trace)
+        moved += len(scene.traces)
         for counter in scene.counters if number else ():
             assert table.place_of(counter.id) == counter.at, (number, counter.name)
         table.lay_out(stacks(scene), scene.counters)

@@ -1,14 +1,14 @@
 """What is drawn over one commander's map: the enemy's fronts and zones, and his own orders."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from pbem.board.hexes import Hex
 from pbem.engine.prose import from_to
-from pbem.engine.scene import Aim, Deed, Intentions, Threats
-from pbem.rules.common.drill.overlays import blows
+from pbem.engine.scene import Aim, Arrow, Deed, Intentions, Threats
 from pbem.rules.great_redoubt.combat.hits import fire_share, hits_of, melee_share, total
 from pbem.rules.great_redoubt.model.events import Share
 from pbem.rules.great_redoubt.model.field import Field
-from pbem.rules.great_redoubt.model.units import opponent
+from pbem.rules.great_redoubt.model.units import Unit, opponent
 
 
 def threats(field: Field, side: str) -> Threats:
@@ -23,6 +23,11 @@ def _hits(field: Field, shares: Sequence[Share]) -> str:
     return from_to(range(hits_of(field, factors, 1), hits_of(field, factors, 6) + 1))
 
 
+def _blows(deed: Deed, targets: Mapping[Hex, Sequence[Unit]]) -> list[Arrow]:
+    """An arrow from each of these units to the hex under which it is listed."""
+    return [Arrow(deed, unit.side, (unit.hex, name)) for name, units in targets.items() for unit in units]
+
+
 def intentions(field: Field) -> Intentions:
     """The paths are not among these, since a rehearsal makes the events of its moves."""
     aims = []
@@ -32,4 +37,4 @@ def intentions(field: Field) -> Intentions:
     for name, units in field.assaults.items():
         top = field.foes(name, field.side)[0]
         aims.append(Aim(name, f"melee {_hits(field, [melee_share(field, unit, top, True) for unit in units])}"))
-    return Intentions([*blows(Deed.FIRE, field.volleys), *blows(Deed.ATTACK, field.assaults)], aims)
+    return Intentions([*_blows(Deed.FIRE, field.volleys), *_blows(Deed.ATTACK, field.assaults)], aims)

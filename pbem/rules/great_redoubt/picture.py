@@ -64,8 +64,10 @@ def _tracks(events: list[Event], units: Mapping[str, Seen]) -> Tracks:
         match event:
             case e.Moved():
                 tracks.went(event.unit, Deed.MOVE, (event.origin, *event.path), _label(event.formation), event.facing)
-            case e.Displaced(gait=e.Gait.PLACED | e.Gait.ESCORT):  # these have no arrow
+            case e.Displaced(gait=e.Gait.PLACED):  # setting up has no arrow
                 tracks.went(event.unit, Deed.MOVE, event.path[-1:])
+            case e.Displaced(gait=e.Gait.ESCORT):
+                tracks.went_along(event.unit, event.origin, event.path[-1])
             case e.Displaced():
                 deed = Deed.RETREAT if event.gait in (e.Gait.RETIRE, e.Gait.ROUT) else Deed.MOVE
                 tracks.went(event.unit, deed, (*filter(None, [event.origin]), *event.path))

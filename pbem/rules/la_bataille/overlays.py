@@ -1,9 +1,10 @@
 """What is drawn over one commander's map: the enemy's fronts and zones, and his own orders."""
 
+from collections.abc import Iterator, Mapping, Sequence
+
 from pbem.board.hexes import Hex
 from pbem.engine.scene import Aim, Arrow, Deed, Intentions, Threats
-from pbem.rules.common.drill.overlays import blows
-from pbem.rules.la_bataille.fire.volleys import aim
+from pbem.rules.la_bataille.fire.volleys import aim, firing_hexes
 from pbem.rules.la_bataille.formation.fronts import front_hexes
 from pbem.rules.la_bataille.melee.odds import melee_column
 from pbem.rules.la_bataille.model.field import Field
@@ -32,4 +33,20 @@ def intentions(field: Field) -> Intentions:
     for name, attackers in melees.items():
         if foes := field.foes(name, side):  # their values are hidden, so typical ones stand in
             aims.append(Aim(name, f"melee {melee_column(field, attackers, foes)}?"))
-    return Intentions([*arrows, *blows(Deed.FIRE, field.volleys), *blows(Deed.ATTACK, melees)], aims)
+    return Intentions([*arrows, *_volleys(field), *_assaults(field, melees)], aims)
+
+
+def _volleys(field: Field) -> Iterator[Arrow]:
+    """An arrow from each hex that fires."""
+    for name, firers in field.volleys.items():
+        for unit in firers:
+            hexes = firing_hexes(field, unit, name, field.volleys)
+            yield from (Arrow(Deed.FIRE, unit.side, (own, name)) for own in hexes if own != name)
+
+
+def _assaults(field: Field, melees: Mapping[Hex, Sequence[Unit]]) -> Iterator[Arrow]:
+    """An arrow from the hex of each attacker that is nearest to its target."""
+    for name, attackers in melees.items():
+        for unit in attackers:
+            if (own := field.nearest_hex(unit, name)) != name:
+                yield Arrow(Deed.ATTACK, unit.side, (own, name))

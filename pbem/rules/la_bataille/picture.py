@@ -7,6 +7,7 @@ from pbem.engine.scene import Counter, Deed, Objective, Scene, Symbol, Throw
 from pbem.engine.views import View
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.common.hex.tracks import Tracks
+from pbem.rules.la_bataille.long_lines import LongLines
 from pbem.rules.la_bataille.model import events as e
 from pbem.rules.la_bataille.model.knowledge import Knowledge, Sighting
 from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Formation, Readiness, Unit
@@ -62,18 +63,21 @@ def _counter(unit: Seen) -> Counter:
 
 def _tracks(view: View[Knowledge, Event], units: Mapping[str, Seen]) -> Tracks:
     tracks = Tracks({unit.id: (unit.side, unit.at) for unit in units.values()})
-    for event in tracks.following(view.events):
+    lines = LongLines(view.known.setting.map.grid(), view.events, units)
+    for index, event in enumerate(tracks.following(view.events)):
         match event:
             case e.Moved() if not event.wheeled:
                 path = (*filter(None, [event.origin]), *event.path)
                 tracks.went(event.unit, Deed.MOVE, path, _label(event.formation), event.facing)
-            case e.Displaced(gait=e.Gait.ESCORT):  # the arrow is that of his troops
-                tracks.went(event.unit, Deed.MOVE, event.path[-1:])
+            case e.Displaced(gait=e.Gait.ESCORT):
+                tracks.went_along(event.unit, event.origin, event.path[-1])
             case e.Displaced():
                 deed = Deed.MOVE if event.gait in _FORWARD else Deed.RETREAT
                 tracks.went(event.unit, deed, (*filter(None, [event.origin]), *event.path))
             case e.Fired() | e.Fought() | e.Assaulted():
-                tracks.struck(event.units, Deed.FIRE if isinstance(event, e.Fired) else Deed.ATTACK, event.target)
+                deed = Deed.FIRE if isinstance(event, e.Fired) else Deed.ATTACK
+                for unit in event.units:
+                    tracks.struck([unit], deed, event.target, lines.striking_hex(unit, index, event.target))
     return tracks
 
 

@@ -97,7 +97,7 @@ def paired_off(field: Field, unit: Unit, targets: Sequence[Hex]) -> dict[Hex, He
     return {}
 
 
-def _firing_hexes(field: Field, unit: Unit, name: Hex, plan: Plan) -> list[Hex]:
+def firing_hexes(field: Field, unit: Unit, name: Hex, plan: Plan) -> list[Hex]:
     """The hexes from which a unit fires at one of its targets (premier-long-line)."""
     if not unit.wing:
         return [unit.hex]
@@ -159,7 +159,7 @@ def _factors(field: Field, unit: Unit, own: Hex, distance: int) -> Iterator[Fact
 
 def _shares(field: Field, unit: Unit, name: Hex, plan: Plan) -> Iterator[tuple[Hex, Share]]:
     """What each of a unit's hexes adds to the fire on a hex. One that has nothing to fire is left out."""
-    for own in _firing_hexes(field, unit, name, plan):
+    for own in firing_hexes(field, unit, name, plan):
         if _increments_firing_from(field, unit, own):
             factors = tuple(_factors(field, unit, own, field.grid.distance(own, name)))
             if all(factor.value for factor in factors):
