@@ -18,15 +18,22 @@ class Verb(Generic[L]):
 
     `read` returns the order that the clause gives by itself, with its `text` in standard spelling. The engine adds
     the units, the condition and the phase. A verb that does not need a subject means `all` when it has none.
+    One that needs `options` is read in any game, so that its rule can refuse it, but is taught only where it is of use.
     """
 
     def __init__(
-        self, name: str, *synonyms: str, read: Callable[[L, Words], UnitOrder], needs_subject: bool = True
+        self,
+        name: str,
+        *synonyms: str,
+        read: Callable[[L, Words], UnitOrder],
+        needs_subject: bool = True,
+        options: Iterable[str] = (),
     ) -> None:
         self.name = name
         self.words = (name, *synonyms)
         self.read = read
         self.needs_subject = needs_subject
+        self.options = frozenset(options)
 
 
 class VerbClause(NamedTuple):

@@ -320,7 +320,7 @@ class Reader:
 
     def _clauses(self, words: Words) -> list[VerbClause]:
         verbs = self.language.verbs
-        known = f"The verbs: {', '.join(dict.fromkeys(verb.name for verb in verbs.values()))}."
+        known = f"The verbs: {', '.join(self.rules.verbs_in_use(self.view.options))}."
         if words.rest()[-1:] and fold(words.rest()[-1]) == "then":
             raise MALFORMED(what='Nothing follows "then".', hint="Keep each order on one line.")
         clauses: list[VerbClause] = []

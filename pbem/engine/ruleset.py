@@ -117,6 +117,10 @@ class RuleSet(ABC, Generic[P, K, F]):
         """Every verb of its order language."""
         return [verb for kind in self.order_kinds for verb in kind.verbs]
 
+    def verbs_in_use(self, options: Collection[str]) -> list[str]:
+        """The names of the verbs that a game with these options has a use for."""
+        return [verb.name for verb in self.verbs if verb.options.issubset(options)]
+
     def kind_of(self, order: UnitOrder) -> OrderKind[F, Any]:
         """The declaration of an order's type."""
         return self._kinds[type(order)]

@@ -85,7 +85,8 @@ def _examples(rules: AnyRules, view: AnyView) -> list[Part]:
 
 
 def lesson(rules: AnyRules, view: AnyView, settings: Settings) -> Section:
-    verbs = ", ".join(verb.name for verb in rules.verbs)
+    verbs = ", ".join(rules.verbs_in_use(view.options))
+    judge = "host" if view.seal.dice.terms else "umpire"
     hold = settings.hold and not (settings.deadline and settings.deadline.strict)
     timing = [
         ("go", f"with your orders: run them without the usual wait of {spelled(settings.hold)} for corrections"),
@@ -97,7 +98,7 @@ def lesson(rules: AnyRules, view: AnyView, settings: Settings) -> Section:
         ("check", "with your orders: send the receipt, but do not submit them"),
         *(timing if hold else []),
         ("dispatch NAME: TEXT", "among your orders: a message that goes with the next report"),
-        ("protest TEXT", "among your orders: hold the game for the umpire"),
+        ("protest TEXT", f"among your orders: hold the game for the {judge}"),
         *([("away until DATE", "or away 5 days: your clock stands meanwhile")] if settings.deadline else []),
         ("report, status, help", "each alone: your report again, who is awaited, or this page"),
         ("report N, log, replay", "an earlier report, or the game so far as text or as a page"),

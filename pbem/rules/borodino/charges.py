@@ -176,5 +176,8 @@ class BorodinoMovement(Movement):
 
 
 CHARGE_ORDER = movement_order(
-    ChargeOrder, [Verb("charge", "charges", read=_read_charge)], BorodinoMovement, BorodinoMovement.charge
+    ChargeOrder,
+    [Verb("charge", "charges", read=_read_charge, options=[CHARGES])],
+    BorodinoMovement,
+    BorodinoMovement.charge,
 )

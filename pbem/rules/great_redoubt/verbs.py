@@ -22,11 +22,12 @@ from pbem.rules.common.drill.orders import (
     MarchOrder,
     Move,
 )
-from pbem.rules.common.drill.standing_orders import FIRE_TOPIC, RETREAT_TOPIC
+from pbem.rules.common.drill.standing_orders import FIRE_TOPIC
 from pbem.rules.great_redoubt.combat.fire import rehearse_fire
 from pbem.rules.great_redoubt.combat.melee import rehearse_assault
 from pbem.rules.great_redoubt.command.wings import rehearse_wing
 from pbem.rules.great_redoubt.model.field import Field
+from pbem.rules.great_redoubt.model.options import FLANK_ATTACK, FREE_SETUP, WING_COMMANDS
 from pbem.rules.great_redoubt.model.orders import ENTRY, SET_UP, Arrive, Flank, Placement, Wing
 from pbem.rules.great_redoubt.movement.marches import obey_follow, obey_march
 from pbem.rules.great_redoubt.movement.moves import obey_charge, obey_move
@@ -74,6 +75,9 @@ _MOVING = [
     drill.HALT,
     Verb("destroy", read=_read_destroy),
 ]
+_PLACE = Verb("place", read=_read_place, options=[FREE_SETUP])
+_FLANK = Verb("flank", read=_read_flank, needs_subject=False, options=[FLANK_ATTACK])
+_WING = Verb("wing", read=_read_wing, options=[FREE_SETUP, WING_COMMANDS])
 
 ORDER_KINDS: tuple[OrderKind[Field, Any], ...] = (
     OrderKind(Move, MOVEMENT, _MOVING, rehearse=rehearsal_of(obey_move), obey=obey_move),
@@ -85,14 +89,19 @@ ORDER_KINDS: tuple[OrderKind[Field, Any], ...] = (
     OrderKind(
         Arrive, ENTRY, [Verb("enter", "enters", read=_read_enter)], rehearse=rehearsal_of(obey_entry), obey=obey_entry
     ),
-    OrderKind(Placement, SET_UP, [Verb("place", read=_read_place)], rehearse=rehearsal_of(obey_placement)),
-    OrderKind(Flank, SET_UP, [Verb("flank", read=_read_flank, needs_subject=False)], rehearse=rehearsal_of(obey_flank)),
-    OrderKind(Wing, SET_UP, [Verb("wing", read=_read_wing)], rehearse=rehearse_wing),
+    OrderKind(Placement, SET_UP, [_PLACE], rehearse=rehearsal_of(obey_placement)),
+    OrderKind(Flank, SET_UP, [_FLANK], rehearse=rehearsal_of(obey_flank)),
+    OrderKind(Wing, SET_UP, [_WING], rehearse=rehearse_wing),
 )
 
 TOPICS = (
     Topic("reaction", "reaction on|off", "off", "Whether cavalry that did not move charges an enemy that ends near."),
     FIRE_TOPIC,
     Topic("advance", "advance on|off", "on", "Whether an attacker who wins a melee takes the hex."),
-    RETREAT_TOPIC,
+    Topic(
+        "retreat",
+        "retreat toward HEX",
+        "its side's depot",
+        "Where it routs to, and which of equal hexes it retires to.",
+    ),
 )

@@ -30,12 +30,13 @@ from pbem.rules.common.drill.orders import (
     Move,
     Side,
 )
-from pbem.rules.common.drill.standing_orders import FIRE_CHOICES, FIRE_TOPIC, RETREAT_TOPIC, SWITCH
+from pbem.rules.common.drill.standing_orders import FIRE_CHOICES, FIRE_TOPIC, SWITCH
 from pbem.rules.la_bataille.charge.charges import obey_charge, rehearse_charge
 from pbem.rules.la_bataille.fire.phases import rehearse_fire
 from pbem.rules.la_bataille.leaders.followers import obey_follow, rehearse_follow
 from pbem.rules.la_bataille.melee.assaults import rehearse_assault
 from pbem.rules.la_bataille.model.field import Field
+from pbem.rules.la_bataille.model.options import PREMIER
 from pbem.rules.la_bataille.model.units import Formation
 from pbem.rules.la_bataille.movement.forced_marches import Force, obey_force, rehearse_force
 from pbem.rules.la_bataille.movement.march_orders import obey_march, rehearse_march
@@ -93,11 +94,11 @@ def _read_charge(language: DrillLanguage, words: Words) -> Charge:
 
 _FACE = Verb(*drill.FACE.words, "wheel", "wheels", read=_read_face)
 _CHARGE = Verb(*drill.CHARGE.words, read=_read_charge)
-_FORCE = Verb("force", "forces", "force-march", read=_read_force)
+_FORCE = Verb("force", "forces", "force-march", read=_read_force, options=[PREMIER.name])
 _OWN_MOVES = (
-    Verb("extend", "extends", "extended", read=_read_extend),
-    Verb("close", "closes", read=_read_close),
-    Verb("drag", "drags", read=_read_drag),
+    Verb("extend", "extends", "extended", read=_read_extend, options=[PREMIER.name]),
+    Verb("close", "closes", read=_read_close, options=[PREMIER.name]),
+    Verb("drag", "drags", read=_read_drag, options=[PREMIER.name]),
 )
 
 ORDER_KINDS: tuple[OrderKind[Field, Any], ...] = (
@@ -133,7 +134,7 @@ TOPICS = (
         "on for skirmishers, off for cavalry",
         "Whether skirmishers, and cavalry facing infantry, retire before melee.",
     ),
-    RETREAT_TOPIC,
+    Topic("retreat", "retreat toward HEX", "straight away from the threat", "Which of equally good paths it takes."),
 )
 
 _SYNONYMS = {"square": Formation.CARRE, "skirmishers": Formation.SKIRMISH, "skirmishing": Formation.SKIRMISH}

@@ -20,9 +20,6 @@ FIRE_TOPIC = Topic(
         AT_WILL: "It fires in the enemy's turn, and takes its best target in its own unless you give it one.",
     },
 )
-RETREAT_TOPIC = Topic(
-    "retreat", "retreat toward HEX", "straight away from the threat", "Which of equally good paths it takes."
-)
 
 
 def priority_of(wish: str | None) -> list[str]:
