@@ -1,9 +1,10 @@
 """What the umpire has said to his players. It is kept with the game, but is no step, and changes no key."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from pbem import limits
 from pbem.engine.canonical import encode
@@ -24,7 +25,7 @@ class Announcement(Struct, frozen=True):
     """The last one written."""
     to: str
     """A commander; empty for all."""
-    lines: list[str]
+    lines: Annotated[list[str], Meta(min_length=1)]
 
     def is_for(self, reader: str) -> bool:
         return self.to in ("", reader) or reader == UMPIRE.name

@@ -45,8 +45,9 @@ def view_for(rules, state, seat, events=(), sheets=None):
 @cache
 def moments(scenario):
     """The rules, and for each move of a computer game: the state, the commander's view, and what the computer wrote."""
-    draft, random, found = ScenarioFile.named(scenario), Random(scenario), []
-    rules, state = draft.rules, draft.opening()
+    name, *options = scenario.split("+")
+    file, random, found = ScenarioFile.named(name), Random(scenario), []
+    rules, state = file.rules, file.opening(switches=dict.fromkeys(options, True))
     for _ in range(STEPS):
         sheets = {}
         for seat in (seat for seat in state.seats if seat.name in awaited(rules, state)):
@@ -105,7 +106,7 @@ def lines_for(scenario, index):
     )
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS)
+@pytest.mark.parametrize("scenario", [*SCENARIOS, "gemioncourt+premier"])
 @examples(15)
 @given(st.data())
 def test_what_is_accepted_can_be_adjudicated(scenario, data):

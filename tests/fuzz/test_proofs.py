@@ -8,21 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pbem.errors import PbemError
+from pbem.ledger.signers import allowed_signers, read_signers
+
 from support.commands import pbem
-from support.fuzz import DROP, SCENARIOS, changed, damaged, examples, outcome, places_in
+from support.fuzz import SCENARIOS, alterations, damaged, examples, outcome
 from support.post import without_delays as without_delays
 from support.turns import contents, move, status
-
-VALUES = st.sampled_from([DROP, None, True, 0, -1, 3, 10**6, 10**30, 1.5, "", "x", "0101", "\0", [], [[]], ["x"], {}])
-
-
-def alterations(data):
-    """Of a JSON file. Each key is as likely as any other, however many units have it."""
-    document, by_keys = json.loads(data), {}
-    for path in places_in(document):
-        by_keys.setdefault(tuple(key for key in path if isinstance(key, str))[:5], []).append(path)
-    paths = st.sampled_from(list(by_keys.values())).flatmap(st.sampled_from)
-    return st.builds(lambda path, new: json.dumps(changed(document, path, new)).encode(), paths, VALUES)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
@@ -34,13 +26,18 @@ def test_an_altered_view_is_checked_or_refused_and_never_verifies(tmp_path, scen
     path = game / "steps" / "0000" / who / "view.json"
     sound = path.read_bytes()
 
-    @examples(8)
-    @given(alterations(sound) | damaged(sound))
-    def read(data):
+    unit = next(seat for seat in json.loads(sound)["body"]["seats"] if seat["name"] == who)["units"][0]
+    commands = [[name] for name in ("report", "log", "dice", "summary", "form", "draft", "map")]
+    commands += [["moves", unit], ["replay", "-o", tmp_path / "replay.html"]]
+
+    @examples(7)
+    @given(alterations(sound) | damaged(sound), st.sampled_from(commands))
+    def read(data, command):
         path.write_bytes(data)
         before = contents(game)
         _, said = outcome("check", path, "-", input=orders)
         assert "view.json" in said or "standard input" in said
+        outcome(command[0], path, *command[1:])
         assert outcome("verify", path)[0] == (data == sound)
         assert contents(game) == before
 
@@ -84,15 +81,42 @@ def test_an_archive_verifies_only_with_all_its_files_intact(game, tmp_path, read
     altered = name.flatmap(one_changed) | st.builds(moved, name, st.sampled_from(NAMES))
     in_the_list = st.builds(overwritten, st.integers(list_at, len(sound) - 1), st.integers(0, 255))
 
-    @examples(40)
-    @given(altered.map(zipped) | damaged(sound) | in_the_list)
-    def read(data):
+    commands = [["report"], ["log"], ["dice"], ["summary"], ["form"], ["moves", "2/92"]]
+    answers = {command: pbem(command, path, "--as", "french", *more) for command, *more in commands}
+
+    @examples(35)
+    @given(altered.map(zipped) | damaged(sound) | in_the_list, st.sampled_from(commands))
+    def read(data, command):
         path.write_bytes(data)
         if outcome("verify", path, "--signers", game / "allowed_signers")[0]:
             assert sorted(members(data).values()) == sorted(files.values())
         else:
             assert not outcome("replay", path, "-o", page)[0]
             assert not page.exists()
+        command, *more = command
+        is_read, said = outcome(command, path, "--as", "french", *more)
+        assert not is_read or said == answers[command], "an altered archive was read"
         assert path.read_bytes() == data
+
+    read()
+
+
+def test_a_key_is_read_from_any_allowed_signers_file_only_if_it_stands_there_whole(game):
+    sound = (game / "allowed_signers").read_bytes()
+    key = sound.split()[-1]
+    times = st.sampled_from(["20200101", "99991231235959Z", "00010101", "20270230", "2027", ""])
+    option = st.builds('{}="{}"'.format, st.sampled_from(["valid-after", "valid-before", "namespaces", "x"]), times)
+    with_option = option.map(lambda text: sound.replace(b'"pbem"', f'"pbem",{text}'.encode()))
+
+    @examples(30)
+    @given(damaged(sound) | with_option)
+    def read(data):
+        try:
+            keys = read_signers(data, "my_signers")
+        except PbemError as error:
+            assert "my_signers" in error.message
+        else:
+            assert all(allowed_signers(each).split()[-1] in data for each in keys)
+            assert key in data or keys != read_signers(sound, "")
 
     read()

@@ -9,48 +9,17 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-import tomli_w
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pbem import rules
-from pbem.engine.check import check
-from pbem.engine.dice import LoadedDice
-from pbem.engine.documents.tables import merged, plain_data
-from pbem.engine.documents.toml import packaged
-from pbem.engine.drafts import QUICK_STYLES, draft
-from pbem.engine.seats import UMPIRE
-from pbem.engine.step import awaited, run_step
-from pbem.engine.views import Seal
-from pbem.engine.visibility import view_of
-from pbem.errors import PbemError
-from pbem.judge.scenarios.catalogue import find
-from pbem.judge.scenarios.scenario_file import ScenarioFile
-from pbem.notation.blocks import statements
-from pbem.reports.drawing.svg import as_svg
-from pbem.reports.frames import Wish
-from pbem.reports.maps import map_drawing
-from pbem.reports.report import report_text
+from pbem.engine.documents.tables import plain_data
+from pbem.engine.drafts import QUICK_STYLES
 
-from support.own_scenarios import SMALLEST
+from support.fuzz_scenarios import WORDS, is_played, opened_small, small, toml_of
 
-WORDS = ["", " ", "-", "0", "1/2", "1/0", "1:0", "0101", "0101..0303", "0101-0102", "A1", "north", "french", "leader"]
-WORDS += ["Jan-92", "3.0", "TRUE", "é\n", "all", "a: b", "#", '"']
 SCALARS = st.sampled_from([*WORDS, 0, 1, 2, 7, -1, 30, 200, 999, 10**30, 1.5, float("nan"), True, date(1815, 6, 18)])
 VALUES = SCALARS | st.lists(SCALARS, max_size=3) | st.dictionaries(st.sampled_from(WORDS), SCALARS, max_size=2)
-
-
-@cache
-def small(name):
-    """A built-in scenario with its tables written out, and a few units of each side."""
-    document = find(SMALLEST[name])
-    units = list(document["units"].items())
-    document["units"] = dict(units[:3] + units[len(units) // 2 :][:3] + units[-2:])
-    document.pop("ready", None)
-    for key in ("wing_leader", "flank_leader"):
-        document.get("setup", {}).pop(key, None)
-    standard = packaged(f"pbem.rules.{name.replace('-', '_')}", "tables.toml")
-    return document | {"tables": merged(standard, document.get("tables", {}))}
 
 
 def spots(value):
@@ -62,7 +31,7 @@ def spots(value):
 @cache
 def vocabulary(name):
     """Every key and value of a position in play, so that a mutation can reach the fields that no built-in uses."""
-    opened = ScenarioFile(small(name))
+    opened = opened_small(name)
     state = opened.opening()
     found = [*spots(plain_data(state)), *spots(small(name))]
     fields = [*opened.rules.unit_type.__struct_fields__, "turn", "phase", "side", "grid", "key", "columns_from"]
@@ -91,44 +60,14 @@ def mutated(draw, name):
     return document
 
 
-def play_a_step(opened, state, style="purposeful"):
-    """Start, report, draw, and play a step with the computer's orders."""
-    game = opened.rules
-    views = {seat.name: view_of(game, state, (), {}, seat, Seal()) for seat in state.seats}
-    assert all(report_text(game, view) for view in views.values())
-    assert "<svg" in as_svg(
-        map_drawing(game, view_of(game, state, (), {}, UMPIRE, Seal()), Wish(action=True, radius=1))
-    )
-    sheets = {}
-    for name in awaited(game, state):
-        checked = check(game, views[name], list(statements("\n".join(draft(game, views[name], style)))))
-        assert checked.sound
-        sheets[name] = checked.sheet()
-    assert sheets
-    after, events = run_step(game, state, sheets, LoadedDice({}, 3))
-    assert report_text(game, view_of(game, after, events, sheets, UMPIRE, Seal(step=1)))
-
-
-def is_played(data, source="mine.toml", style="purposeful"):
-    try:
-        opened = ScenarioFile.of(data, source)
-        state = opened.opening()
-    except PbemError as error:
-        assert source in error.message
-        assert all(detail.startswith(str(Path(source).with_suffix(""))) for detail in error.details[:100])
-        return False
-    play_a_step(opened, state, style)
-    return True
-
-
 @pytest.mark.parametrize("name", rules.NAMES)
 def test_the_scenario_that_is_mutated_is_sound(name):
-    assert is_played(tomli_w.dumps(small(name)).encode())
+    assert is_played(toml_of(small(name)))
 
 
 @given(st.sampled_from(rules.NAMES).flatmap(mutated), st.sampled_from(QUICK_STYLES))
 def test_a_mutated_scenario_is_refused_or_played(document, style):
-    is_played(tomli_w.dumps(document).encode(), style=style)
+    is_played(toml_of(document), style=style)
 
 
 SPLICES = st.lists(
@@ -149,7 +88,7 @@ def spliced(data, splices):
 @given(st.sampled_from(rules.NAMES), SPLICES.filter(bool))
 def test_a_damaged_file_is_refused_or_played(name, splices):
     document = {key: value for key, value in small(name).items() if key not in ("tables", "description")}
-    is_played(spliced(tomli_w.dumps(document).encode(), splices))
+    is_played(spliced(toml_of(document), splices))
 
 
 @given(st.sampled_from(rules.NAMES), st.data(), SPLICES, st.sampled_from(",;\t"))
@@ -165,4 +104,4 @@ def test_a_mutated_unit_list_is_refused_or_played(name, data, splices, delimiter
     writer.writerows({k: "-".join(map(str, v)) if isinstance(v, list) else v for k, v in row.items()} for row in units)
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "mine.csv").write_bytes(spliced(text.getvalue().encode(), splices))
-        is_played(tomli_w.dumps(small(name) | {"units": {"file": "mine.csv"}}).encode(), str(Path(folder, "mine.toml")))
+        is_played(toml_of(small(name) | {"units": {"file": "mine.csv"}}), str(Path(folder, "mine.toml")))

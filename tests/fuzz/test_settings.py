@@ -20,6 +20,9 @@ SETTINGS = {
         "holidays": ["Sunday", "2027-12-24..2027-12-26"],
         "missed": "computer",
         "strict": False,
+        "hour": "20:00",
+        "away": "14 days",
+        "protest_hold": "7 days",
     },
     "mail": {
         "address": "judge@example.org",
@@ -30,15 +33,21 @@ SETTINGS = {
         "folder": "INBOX",
         "ca_file": "ca.pem",
         "account": "",
+        "observers": ["club@example.org"],
+        "notify_command": "",
     },
+    "dice": {"relays": ["http://127.0.0.1:1"]},
+    "computer": {"style": "purposeful"},
 }
 ODD = [
     *("", " ", "0", "0.1 seconds", "10 years", "521 weeks", "999999999 weeks", "1,5 days", "Europe", "../UTC", "\0"),
     *("9999-12-31", "0001-01-01..0001-12-31", "2027-02-30", "computer", "a@b", "é@é", "~nobody-at-all/x", "steps"),
     *("game.toml", "allowed_signers", "x" * 300, "127.0.0.1:99999", "\n"),
+    *("24:00", "12am", "00:00", "http://127.0.0.1:99999", "https://", "General", "Pacific/Kiritimati"),
 ]
+PLAIN = st.sampled_from([0, -1, 2**63, 1.5, True]) | st.text("aé1 .@-:\0", max_size=6) | st.dates() | st.times()
 VALUES = st.recursive(
-    st.sampled_from(ODD) | st.sampled_from([0, -1, 2**63, 1.5, True]) | st.text("aé1 .@-:\0", max_size=6) | st.dates(),
+    st.sampled_from(ODD) | PLAIN,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["french", "x"]), inner, max_size=1),
     max_leaves=2,
 )

@@ -1,5 +1,8 @@
 """What the fuzz tests share. Each is quick under the usual profile, and `make fuzz` runs it at length."""
 
+import json
+import shutil
+
 from click.testing import CliRunner
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -53,3 +56,28 @@ def changed(value, path, new):
     else:
         copy[path[0]] = new
     return copy
+
+
+JSON_VALUES = st.sampled_from(
+    [DROP, None, True, 0, -1, 3, 10**6, 10**30, 1.5, "", "x", "0101", "\0", [], [[]], ["x"], {}]
+)
+
+
+def alterations(data):
+    """Of a JSON file. Each key is as likely as any other, however many units have it."""
+    document, by_keys = json.loads(data), {}
+    for path in places_in(document):
+        by_keys.setdefault(tuple(key for key in path if isinstance(key, str))[:5], []).append(path)
+    paths = st.sampled_from(list(by_keys.values())).flatmap(st.sampled_from)
+    return st.builds(lambda path, new: json.dumps(changed(document, path, new)).encode(), paths, JSON_VALUES)
+
+
+def restorer(folder):
+    """A function that puts a folder back as it is now."""
+    saved = shutil.copytree(folder, folder.with_name(f"{folder.name}-as-it-was"))
+
+    def restore():
+        shutil.rmtree(folder)
+        shutil.copytree(saved, folder)
+
+    return restore

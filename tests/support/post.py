@@ -4,7 +4,8 @@ import json
 import os
 from email import message_from_bytes, policy
 from email.message import EmailMessage
-from email.utils import formatdate, make_msgid
+from email.utils import formatdate
+from uuid import uuid4
 
 import pytest
 import tomli_w
@@ -112,7 +113,7 @@ def reply(message, typed, quote=True, written=None, **headers):
         "To": JUDGE,
         "Subject": f"Re: {message['Subject']}",
         "Date": formatdate(written or clock.now()),
-        "Message_ID": make_msgid(domain="example.org"),
+        "Message_ID": f"<{uuid4()}@example.org>",
         "In_Reply_To": message["Message-ID"],
     }
     for name, value in (usual | headers).items():

@@ -59,12 +59,9 @@ class Amendments(HexAmendments[Position, Unit]):
             if (read := readers.get(".".join(path[:2]))) and (standard := respelled(value, read)) != value:
                 text = standard if isinstance(standard, str) else json.dumps(standard, default=str)
             respelt[".".join(path)] = text
-        stack, with_leader = (
-            toml_value(respelt.get(_STACK, "0")),
-            self.position.setting.tables.movement.stack_with_leader,
-        )
-        if isinstance(stack, int) and stack > with_leader:  # as in a scenario, a leader never lowers the limit
-            respelt.setdefault(_STACK_WITH_LEADER, respelt[_STACK])
+        stack = toml_value(respelt.get(_STACK, "0"))
+        if isinstance(stack, int) and stack > self.position.setting.tables.movement.stack_with_leader:
+            respelt.setdefault(_STACK_WITH_LEADER, respelt[_STACK])  # as in a scenario: a leader never lowers it
         return super().table("", respelt)
 
     def table_figures(self) -> dict[str, Any]:
