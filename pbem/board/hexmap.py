@@ -83,6 +83,10 @@ class HexMap:
     def terrain(self, name: Hex) -> str:
         return self._terrain.get(name, CLEAR)
 
+    def kinds_of_terrain(self) -> set[str]:
+        """The kinds of terrain that the map may have."""
+        return {CLEAR, *self.spec.terrain}
+
     def height(self, name: Hex) -> int:
         return self._heights.get(name, 0)
 

@@ -44,32 +44,54 @@ class CostsTo:
     """The cost from each location to one goal, worked out only as far as it is asked for.
 
     `arrivals(location)` gives the locations from which that one can be entered, with the cost of doing so.
+
+    `least(a, b)` is the least that the way between two locations could cost, as the crow flies. With it, the search
+    heads for the first location that it is asked about, and does not spread evenly. The costs are the same.
     """
 
-    def __init__(self, goal: str, arrivals: Callable[[str], Iterable[tuple[str, int]]]) -> None:
+    def __init__(
+        self,
+        goal: str,
+        arrivals: Callable[[str], Iterable[tuple[str, int]]],
+        least: Callable[[str, str], int] | None = None,
+    ) -> None:
         self._goal = goal
         self._arrivals = arrivals
+        self._least = least
+        self._aim = ""
         self._settled: dict[str, int] = {}
         self._offered = {goal: 0}
         self._frontier = [(0, goal)]
 
     def only(self, allows: Callable[[str, str], bool]) -> "CostsTo":
         """The costs to the same goal by those steps alone that `allows(origin, destination)`."""
-        return CostsTo(self._goal, lambda here: [step for step in self._arrivals(here) if allows(step[0], here)])
+
+        def arrivals(here: str) -> list[tuple[str, int]]:
+            return [step for step in self._arrivals(here) if allows(step[0], here)]
+
+        return CostsTo(self._goal, arrivals, self._least)
+
+    def at_least(self, location: str) -> int:
+        """The least that the cost from a location could be. It takes no search."""
+        return self._least(location, self._goal) if self._least else 0
 
     def of(self, location: str) -> int | None:
         """The cost from a location to the goal; None if there is no way."""
         settled = self._settled
         if location in settled:
             return settled[location]
-        offered, frontier = self._offered, self._frontier
+        if not location:  # a unit that is off the map
+            return None
+        offered, frontier, least = self._offered, self._frontier, self._least
+        self._aim = aim = self._aim or location
         while frontier and location not in settled:
-            cost, here = heappop(frontier)
+            _, here = heappop(frontier)
             if here in settled:
                 continue
-            settled[here] = cost
+            settled[here] = so_far = offered[here]
             for there, step in self._arrivals(here):
-                if there not in offered or cost + step < offered[there]:
-                    offered[there] = cost + step
-                    heappush(frontier, (cost + step, there))
+                cost = so_far + step
+                if there not in offered or cost < offered[there]:
+                    offered[there] = cost
+                    heappush(frontier, (cost + least(there, aim) if least else cost, there))
         return settled.get(location)

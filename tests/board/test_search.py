@@ -1,5 +1,8 @@
 """The search that every route is found with."""
 
+from random import Random
+
+from pbem.board.hexes import Grid
 from pbem.board.search import CostsTo, Search
 
 ROADS = {"a": {"b": 1, "c": 4}, "b": {"a": 1, "c": 2, "d": 6}, "c": {"a": 4, "b": 2, "d": 3}, "d": {"b": 6, "c": 3}}
@@ -28,3 +31,23 @@ def test_costs_to_a_goal_are_the_same_in_whatever_order_they_are_asked_for():
     for asked in ("abcde", "edcba", "cabed"):
         costs = CostsTo("a", lambda town: ROADS[town].items())
         assert {town: costs.of(town) for town in asked} == {"a": 0, "b": 1, "c": 3, "d": 6, "e": None}
+
+
+def test_a_search_that_heads_for_one_hex_finds_the_same_costs_and_looks_at_fewer():
+    grid, stream = Grid(30, 30), Random(1)
+    prices = {name: stream.choice([2, 2, 2, 3, 7]) for name in grid}
+    looked_at = []
+
+    def arrivals(name):
+        looked_at.append(name)
+        return [(near, prices[name]) for near in grid.neighbours(name).values()]
+
+    even = CostsTo("1515", arrivals)
+    aimed = CostsTo("1515", arrivals, lambda a, b: 2 * grid.distance(a, b))
+    assert (aimed.at_least("1503"), even.at_least("1503")) == (24, 0)
+    aimed.of("1503")
+    aimed_looks = len(looked_at)
+    even.of("1503")
+    assert aimed_looks < len(looked_at) - aimed_looks
+    assert all(aimed.of(name) == even.of(name) for name in stream.sample(list(grid), 900))
+    assert aimed.of("") is None

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 
 from pbem.board.hexes import Hex
-from pbem.engine.modifiers import Factor, exact, mixed, product, working
+from pbem.engine.modifiers import Factor, exact, mixed, sum_of_products, working
 from pbem.engine.prose import from_to
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.great_redoubt.model.events import Blow, Share
@@ -50,7 +50,7 @@ def melee_share(field: Field, unit: Unit, target: Unit, attacking: bool) -> Shar
 
 
 def total(shares: Sequence[Share]) -> Fraction:
-    return sum((product(share.factors) for share in shares), Fraction(0))
+    return sum_of_products(share.factors for share in shares)
 
 
 def hits_of(field: Field, factors: Fraction, die: int) -> int:

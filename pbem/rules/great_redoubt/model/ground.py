@@ -105,7 +105,8 @@ class Ground(HexMap):
         return [(near, sum(cost for _, cost in items)) for near, items in steps if items]
 
     def _costs_to(self, goal: Hex) -> CostsTo:
-        return CostsTo(goal, self._arrivals)
+        cheapest, distance = min(self.costs.road, *self.costs.terrain.values()), self.grid.distance
+        return CostsTo(goal, self._arrivals, lambda a, b: cheapest * distance(a, b))
 
     def _edge_from(self, entry: Hex) -> list[Hex]:
         """The hexes of the map's edge, the nearest first."""

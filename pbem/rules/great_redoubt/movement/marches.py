@@ -100,9 +100,11 @@ class MarchPlanner(Marcher[Unit, Way]):
             return not field.in_contact(unit, way.at) and (not caution or caution.allows(way.before.at, way.at))
 
         best, nearest = None, costs.of(start.at)
+        if nearest is None:
+            return None
         for way in planner.explore([start], unit.move, goes_on):
-            left = costs.of(way.at)
-            if left is None or nearest is None or left >= nearest or (caution and not caution.is_safe(way.at)):
+            left = costs.of(way.at) if costs.at_least(way.at) < nearest else None
+            if left is None or left >= nearest or (caution and not caution.is_safe(way.at)):
                 continue
             if not left and (passing or planner.can_stop(way)):
                 return way
@@ -115,10 +117,11 @@ def _own_marches(field: Field, units: Sequence[Unit], march: March) -> dict[Unit
     """Each unit's own part in a march of them all, which spreads them over the hexes around its goal."""
     if not units:
         return {}
+    marching = set(units)
     cautions = {unit: _caution(field, unit) for unit in units if march.safely}
 
     def suits(unit: Unit, name: Hex) -> bool:
-        has_room = field.has_room(unit, name) or field.rival(unit, name) in units
+        has_room = field.has_room(unit, name) or field.rival(unit, name) in marching
         return has_room and (not march.safely or cautions[unit].is_safe(name))
 
     return spread(

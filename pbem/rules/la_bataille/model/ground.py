@@ -186,7 +186,11 @@ class Ground(HexMap):
 
     def _costs_to(self, goal: Hex, arm: Arm, marching: bool) -> CostsTo:
         """The cost to a goal by terrain alone. No real route is cheaper, so it guides the search for one."""
-        return CostsTo(goal, partial(self._arrivals, arm, marching))
+        costs = [self._hex_costs[kind, arm] for kind in self.kinds_of_terrain()]
+        if marching and self.spec.roads:
+            costs.append(self._road_cost)
+        cheapest, distance = min(filter(None, costs), default=0), self.grid.distance
+        return CostsTo(goal, partial(self._arrivals, arm, marching), lambda a, b: cheapest * distance(a, b))
 
     def _steps_into(self, arm: Arm, marching: bool, name: Hex) -> list[tuple[Hex, int]]:
         """The hexes from which one can be entered, each with the cost of the step."""

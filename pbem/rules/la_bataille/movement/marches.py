@@ -33,6 +33,7 @@ def own_marches(field: Field, units: Sequence[Unit], march: March) -> dict[Unit,
     """Each unit's own part in a march of them all, which spreads them over the free hexes around its goal."""
     grid, goal, side = field.grid, march.goals[-1], field.side
     nearest = min((unit.origin for unit in units), key=lambda name: grid.distance(name, goal), default=goal)
+    marching = set(units)
     cautions = {unit: _caution(field, unit) for unit in units if march.safely}
 
     def suits(unit: Unit, name: Hex) -> bool:
@@ -45,7 +46,7 @@ def own_marches(field: Field, units: Sequence[Unit], march: March) -> dict[Unit,
         heading=grid.bearing(march.goals[-2] if len(march.goals) > 1 else nearest, goal),
         abreast=(march.deploy or march.formation) in CORNER_FACING or bool(march.extend),
         suits=suits,
-        is_free=lambda name: not field.foes(name, side) and all(unit in units for unit in field.troops(name, side)),
+        is_free=lambda name: not field.foes(name, side) and marching.issuperset(field.troops(name, side)),
     )
 
 

@@ -122,7 +122,7 @@ def ids(blocks: Iterable[Block]) -> tuple[str, ...]:
 
 
 def strength(blocks: Iterable[Block]) -> int:
-    return sum(block.strength for block in blocks)
+    return sum([block.strength for block in blocks])
 
 
 def strongest_first(blocks: Iterable[Block]) -> list[Block]:

@@ -1,6 +1,7 @@
 """The theatre while a step runs: a position, its map, and the few ways to change it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -14,6 +15,8 @@ from pbem.rules.napoleon.model import knowledge
 from pbem.rules.napoleon.model.blocks import Army, Block, Fate, Post, Town, ids, opponent
 from pbem.rules.napoleon.model.events import Bar, Eliminated
 from pbem.rules.napoleon.model.position import Battle, Position
+
+_town_map = lru_cache(maxsize=4)(TownMap)
 
 
 def own_side(side: str) -> Audience:
@@ -31,13 +34,13 @@ def by_army(blocks: Iterable[Block], key: Callable[[Block], tuple[str, ...]]) ->
 class Field(Undoable[Block]):
     """A position with its map, for play."""
 
-    def __init__(self, position: Position, play: Play, roads: TownMap | None = None) -> None:
+    def __init__(self, position: Position, play: Play) -> None:
         self.position = position
         self.play = play
         self.emit = play.emit
         self.setting = position.setting
         self.tables = position.setting.tables
-        self.map = roads or TownMap(self.setting.towns, self.setting.roads)
+        self.map = _town_map(tuple(self.setting.towns), tuple(self.setting.roads))
         self.blocks = {block.id: block for block in position.blocks}
         self.began = play.place
         """The place at which the step began."""
@@ -105,7 +108,7 @@ class Field(Undoable[Block]):
     def as_seen(self) -> "Field":
         """The field as the acting side knows it, for its battle plans to work on."""
         known = knowledge.known_to(self.position, Seat(self.side, self.side))
-        return Field(knowledge.imagine(known), self.play.muted(), self.map)
+        return Field(knowledge.imagine(known), self.play.muted())
 
     def checkpoint(self, units: Sequence[Block]) -> Restore:
         blocks = [(block, replace(block)) for block in units]

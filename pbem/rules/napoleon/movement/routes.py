@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from pbem.engine.prose import counted, listing
-from pbem.engine.refusals import Refusal
+from pbem.engine.refusals import Refusal, passes
 from pbem.rules.napoleon.model import refusals as no
 from pbem.rules.napoleon.model.blocks import Block, Town
 from pbem.rules.napoleon.model.field import Field
@@ -31,8 +31,8 @@ def road_limit(field: Field, a: Town, b: Town, side: str) -> int:
 
 def road_use(field: Field, a: Town, b: Town) -> int:
     """How many blocks have taken a road in this turn, either way."""
-    trails = [block.trail for block in field.position.blocks if block.trail]
-    return sum(leg in ((a, b), (b, a)) for trail in trails for leg in pairwise(trail))
+    trails = [block.trail for block in field.position.blocks if a in block.trail and b in block.trail]
+    return sum([leg in ((a, b), (b, a)) for trail in trails for leg in pairwise(trail)])
 
 
 def must_be_in_a_group(field: Field, block: Block) -> None:
@@ -59,7 +59,7 @@ def must_be_open(field: Field, block: Block, path: Path, forced: bool) -> None:
         mend = 'Write "force" in place of "move" for a forced march.' if needs_forcing else ""
         reach = f"{counted(limit, 'town')} by forced march" if forced else counted(limit, "town")
         raise no.TOO_FAR(unit=block.name, limit=reach, path=" to ".join(path), length=length, mend=mend)
-    if field.foes(path[-1], side) and is_night(field.play.place.turn):
+    if is_night(field.play.place.turn) and field.foes(path[-1], side):
         raise no.NIGHT(town=path[-1])
     for a, b in pairwise(path):
         road, most = field.map.roads[a][b], road_limit(field, a, b, side)
@@ -104,7 +104,6 @@ def reach(field: Field, block: Block, forced: bool) -> dict[Town, Path]:
     with suppress(Refusal):
         must_be_in_a_group(field, block)
         for path in field.map.walks(block.town, range_of(field, block, forced)):
-            with suppress(Refusal):
-                must_be_open(field, block, path, forced)
-                found.setdefault(path[-1], path)
+            if path[-1] not in found and passes(must_be_open, field, block, path, forced):
+                found[path[-1]] = path
     return found

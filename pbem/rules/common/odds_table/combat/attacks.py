@@ -1,6 +1,6 @@
 """Attacks: who may join one, which are compulsory, and what one may bring (attack, attack-once, bombardment)."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,12 +10,13 @@ from pbem.engine.prose import counted
 from pbem.engine.refusals import Refusal
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.combat.duties import Duties
+from pbem.rules.common.odds_table.combat.grouping import Grouping
 from pbem.rules.common.odds_table.combat.odds import Odds, Reckoning
 from pbem.rules.common.odds_table.corrections import ONE_BOMBARDED
 from pbem.rules.common.odds_table.model import diagnoses
 from pbem.rules.common.odds_table.model import refusals as no
 from pbem.rules.common.odds_table.model.field import Field
-from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.plan import Attack, Party, Plan
 from pbem.rules.common.odds_table.model.units import Unit, called
 from pbem.rules.common.odds_table.wording import receipts
 
@@ -101,24 +102,32 @@ class Attacks:
         return Duties(touching, covered=shared)
 
     def completed(self, given: Sequence[Attack]) -> list[Attack]:
-        """The attacks, added to and regrouped until every duty is met (default-attacks).
+        """The attacks, added to and regrouped until every duty is met (default-attacks)."""
+        plan = Plan(given)
+        self.complete(plan, self.field.on_map(self.field.side))
+        return list(plan)
+
+    def complete(self, plan: Plan, parties: Collection[Party]) -> None:
+        """Add to a plan and regroup it, where only these units, and those beside these hexes, can have unmet duties.
 
         Guns that can no longer take part in their attack drop out of it.
         """
-        duties = self.duties()
-        attacks = duties.completed(given)
-        for index, attack in enumerate(attacks):
-            for guns in [unit for unit in attack.units if self.fault(unit, attack.targets)]:
-                attacks[index] = replace(attacks[index], units=tuple(u for u in attacks[index].units if u is not guns))
-                if not self.field.play.applies(ONE_BOMBARDED):
-                    self._join_another(attacks, guns)
-        return duties.completed(attacks)  # engaged guns that have dropped out have a duty again
+        grouping = Grouping(self.field, plan, self.duties)
+        grouping.meet_duties(parties)
+        dropping = [u for each in plan.involving(plan.unsettled) for u in each.units if self.fault(u, each.targets)]
+        for guns in dropping:
+            (attack,) = plan.involving([guns])
+            plan.change(attack, replace(attack, units=tuple(unit for unit in attack.units if unit is not guns)))
+            if not self.field.play.applies(ONE_BOMBARDED):
+                self._join_another(plan, guns)
+        grouping.meet_duties(dropping)  # engaged guns that have dropped out have a duty again
 
-    def _join_another(self, attacks: list[Attack], guns: Unit) -> None:
+    def _join_another(self, plan: Plan, guns: Unit) -> None:
         """Have guns join the first attack of adjacent units that they can."""
-        for index, attack in enumerate(attacks):
+        in_range = self.field.grid.within(guns.at, max(self.field.gun_range, 1)) if guns.at else []
+        for attack in plan.involving(in_range):
             if self.adjacent(attack) and not self.fault(guns, attack.targets):
-                attacks[index] = replace(attack, units=(*attack.units, guns))
+                plan.change(attack, replace(attack, units=(*attack.units, guns)))
                 return
 
     def dropped_guns(self, given: Sequence[Attack], completed: Sequence[Attack]) -> Iterator[tuple[Attack, Unit]]:

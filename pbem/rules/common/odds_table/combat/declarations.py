@@ -103,16 +103,17 @@ def rehearse_defaults(rules: Attacks) -> Unordered:
     said += [f"By default {guns.name} drops out, as guns bombard only one hex." for guns in dropped]
     firing, silent = at_will.rehearse(rules, completed)
     said += firing
-    concerned = idle + [unit for unit, near in duties.touching.items() if any(name in near for name in spared)]
+    unattacked = set(spared)
+    beside_spared = [unit for unit, near in duties.touching.items() if not unattacked.isdisjoint(near)]
     accepted = field.unplanned and all(unit.id in field.unplanned for unit in idle)
-    if not concerned or accepted:
+    if not (idle or beside_spared) or accepted:
         return Unordered(said, warnings=silent)
     owed, lines = [], []
     if idle:
         owed.append(f"{called(idle)} must still attack")
     if spared:
         owed.append(f"{listing(map(rules.foe_at, spared))} must still be attacked")
-    if busy := [unit for unit in concerned if unit not in idle]:
+    if busy := [unit for unit in beside_spared if unit in field.planned]:
         owed[-1] += f", being touched by {called(busy)}"
     kept = {attack.text for attack in completed}
     given_up = {attack.units[-1]: attack.text for attack in planned if attack.text not in kept}

@@ -41,6 +41,7 @@ class Combat:
         for order in orders:
             if order.targets:
                 self._declare(order)
+        self.plan.unsettled.update(self.field.on_map(self.field.side))
         self._regroup()
         self._fire_at_will()
         while self.fight_next():
@@ -99,21 +100,39 @@ class Combat:
 
         Only the hexes near the last fight are looked at, since nothing else has changed.
         """
-        field, plan = self.field, self.plan
-        hexes = {near for name in field.stirred for near in (name, *field.ground.touching(name))}
-        field.stirred.clear()
-        units = [unit for name in hexes for unit in field.stack(name) if unit.side == field.side]
+        hexes, units = self._take_stock()
         duties = self.attacks.duties(units)
-        attacks = plan.involving([*units, *hexes, *(name for near in duties.touching.values() for name in near)])
+        attacks = self.plan.involving([*units, *hexes, *(name for near in duties.touching.values() for name in near)])
         return all(map(self.attacks.stands, attacks)) and not (duties.idle(attacks) or duties.spared(attacks))
 
+    def _take_stock(self) -> tuple[set[Hex], list[Unit]]:
+        """The hexes in and beside which something has happened since this was last asked, and the side's units there.
+
+        They are noted for the next regrouping.
+        """
+        field = self.field
+        hexes = {near for name in field.stirred for near in (name, *field.ground.touching(name))}
+        units = [unit for name in hexes for unit in field.stack(name) if unit.side == field.side]
+        self.plan.unsettled.update(hexes, units, field.stirred_units)
+        field.stirred.clear()
+        field.stirred_units.clear()
+        return hexes, units
+
     def _regroup(self) -> None:
-        viable = [left for attack in self.plan if (left := self.attacks.viable(attack))]
-        completed = self.attacks.completed(viable)
-        self.plan, unchanged = Plan(completed), set(viable)
-        self.field.stirred.clear()
-        own = Audience(sides=(self.field.side,))
-        for each in (attack for attack in self.plan if attack not in unchanged):
+        """Mend the plan wherever something has happened since it was last mended."""
+        plan = self.plan
+        self._take_stock()
+        for attack in plan.involving(plan.unsettled):
+            if left := self.attacks.viable(attack):
+                plan.change(attack, left)
+            else:
+                plan.take(attack)
+        upset = plan.unsettled
+        plan.settle()
+        self.attacks.complete(plan, upset)
+        viable, completed = plan.superseded(), plan.involving(plan.unsettled)
+        own, unchanged = Audience(sides=(self.field.side,)), set(viable)
+        for each in (attack for attack in completed if attack not in unchanged):
             self.field.emit(
                 Regrouped(rule="default-attacks", audience=own, attackers=ids(each.units), targets=each.targets)
             )

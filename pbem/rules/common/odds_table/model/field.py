@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Audience
@@ -48,6 +49,8 @@ class Field(HexField[Unit]):
         """The units whose commander accepts the default grouping."""
         self.stirred: set[Hex] = set()
         """Where units have come, gone or fought since the attacks were last looked over."""
+        self.stirred_units: set[Unit] = set()
+        """The units that have come or gone in that time."""
         self._zones: dict[str, dict[Hex, Hex]] = {}
         for unit in position.units:
             if unit.at:
@@ -69,6 +72,14 @@ class Field(HexField[Unit]):
 
     def on_map(self, side: str) -> list[Unit]:
         return [unit for unit in self.position.units if unit.at and unit.side == side]
+
+    def in_order(self, units: Iterable[Unit]) -> list[Unit]:
+        """These units in the order in which the scenario lists them."""
+        return sorted(units, key=self._ranks.__getitem__)
+
+    @cached_property
+    def _ranks(self) -> dict[Unit, int]:
+        return {unit: rank for rank, unit in enumerate(self.position.units)}
 
     def is_readers(self, unit: Unit) -> bool:
         """Whether a unit is the concern of whoever is playing: in a check, only the reader's own are."""
@@ -137,6 +148,7 @@ class Field(HexField[Unit]):
     def _note_change(self, unit: Unit) -> None:
         if unit.at:
             self.stirred.add(unit.at)
+            self.stirred_units.add(unit)
             if (enemy := self.setting.opponent(unit.side)) in self._zones:
                 self._cover_afresh(enemy, unit.at)
 

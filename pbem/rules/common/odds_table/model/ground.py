@@ -1,7 +1,7 @@
 """The map as the rules read it: what a step costs, and what it may not cross (move-cost)."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 
 import msgspec
 
@@ -42,7 +42,8 @@ class Ground(HexMap):
         self._touching: dict[Hex, tuple[Hex, ...]] = {}
         self._ways: dict[tuple[Hex, Arm, str], dict[Hex, int]] = {}
         self._prices: dict[tuple[object, ...], int] = {}
-        self._costs: dict[tuple[Hex, Arm, str], CostsTo] = {}
+        self._arrivals = cache(self._steps_into)
+        self._costs = lru_cache(maxsize=500)(self._costs_to)
 
     def effects(self, name: Hex) -> Terrain:
         return self._terrains[self.terrain(name)]
@@ -114,17 +115,15 @@ class Ground(HexMap):
 
     def costs_to(self, goal: Hex, unit: Unit) -> CostsTo:
         """What it would cost a unit to reach a goal from each hex, by terrain alone."""
-        key = _, arm, side = goal, unit.arm, unit.side
+        return self._costs(goal, unit.arm, unit.side)
 
-        def arrivals(name: Hex) -> list[tuple[Hex, int]]:
-            around = self.grid.neighbours(name).values()
-            return [(other, cost) for other in around if (cost := self.ways(other, arm, side).get(name))]
+    def _costs_to(self, goal: Hex, arm: Arm, side: str) -> CostsTo:
+        return CostsTo(goal, partial(self._arrivals, arm, side))
 
-        if key not in self._costs:
-            if len(self._costs) > 500:
-                self._costs.clear()
-            self._costs[key] = CostsTo(goal, arrivals)
-        return self._costs[key]
+    def _steps_into(self, arm: Arm, side: str, name: Hex) -> list[tuple[Hex, int]]:
+        """The hexes from which one can be entered, each with the cost of the step."""
+        around = self.grid.neighbours(name).values()
+        return [(other, cost) for other in around if (cost := self.ways(other, arm, side).get(name))]
 
 
 @lru_cache(maxsize=8)

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from pbem.board.hexes import Hex
 from pbem.board.search import Search
@@ -28,7 +29,7 @@ def points(cost: int) -> str:
     return mixed(Fraction(cost, MP))
 
 
-class Trail(NamedTuple):
+class Trail(Struct, frozen=True, order=True, gc=False):
     """A move so far. The cheapest sorts first, and of those the shortest."""
 
     spent: int
@@ -92,19 +93,22 @@ class Mover:
         field, side = self.field, self.unit.side
         closed = self.zones if field.is_night else ()
         search: Search[Trail] = Search()
-        search.offer(start, start.at, start.spent, rank=start)
+        search.offer(start, start.at, start.spent)
+        visited = set()
         for trail in search:
             yield trail
+            visited.add(trail.at)
             if self.is_halted(trail):
                 continue
             for to, cost in self._ways(trail.at).items():
                 spent = trail.spent + cost
-                worth_it = (budget is None or spent <= budget) and search.improves(to, spent)
-                if not worth_it or to in closed or field.is_hostile(to, side):
+                if to in visited or (budget is not None and spent > budget) or not search.improves(to, spent):
+                    continue
+                if to in closed or field.is_hostile(to, side):
                     continue
                 if not self.caution or self.caution.allows(trail.at, to):
                     onward = trail.onto(to, cost)
-                    search.offer(onward, to, spent, rank=onward)
+                    search.offer(onward, to, spent, (spent, onward.length, to))
 
     def reach(self) -> dict[Hex, Trail]:
         """The cheapest trail to each hex where the unit could end its move; none if it cannot move."""
