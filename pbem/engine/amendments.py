@@ -12,6 +12,7 @@ from pbem.engine.documents.decoder import convert
 from pbem.engine.documents.keys import unknown_keys
 from pbem.engine.documents.tables import plain_data
 from pbem.engine.events import Change
+from pbem.engine.names import Named
 from pbem.engine.prose import listing
 from pbem.errors import PbemError
 from pbem.notation.text import fold, suggestion
@@ -20,18 +21,12 @@ Values = Mapping[str, str]
 """The FIELD=VALUE pairs that the umpire typed."""
 
 
-class _Named(Protocol):
-    id: str
-    name: str
-    side: str
-
-
 class _Tabled(Protocol):
     setting: Any
     """A struct that has `tables`."""
 
 
-U = TypeVar("U", bound=_Named)
+U = TypeVar("U", bound=Named)
 S = TypeVar("S", bound=msgspec.Struct)
 P = TypeVar("P", bound=_Tabled)
 Amendment = Callable[[str, Values], list[Change]]

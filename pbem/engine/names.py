@@ -20,13 +20,15 @@ RESERVED = frozenset(
 )
 
 
-class _Named(Protocol):
+class Named(Protocol):
+    """A rule set's unit, as far as finding it by name goes."""
+
     id: str
     name: str
     side: str
 
 
-U = TypeVar("U", bound=_Named)
+U = TypeVar("U", bound=Named)
 
 
 def hex_name_fault(name: str, grid: Grid) -> str | None:

@@ -19,7 +19,7 @@ REACH = "#ffe14a"
 
 _HEIGHT = "#b98a4e"
 _UNIFORMS = {"french": "#1f3f94", "russian": "#17622f", "prussian": "#25252d"}
-_OTHER_UNIFORMS = ("#5b2a86", "#b3202a")
+_OTHER_FIRST_SIDE, _OTHER_SECOND_SIDE = "#5b2a86", "#b3202a"
 _GROUND = {
     "clear": "#f3eed9",
     "woods": "#a9cb8e",
@@ -51,7 +51,7 @@ class Livery(Struct, frozen=True):
 
 def livery(side: str, sides: Sequence[str]) -> Livery:
     pale = side != sides[0]
-    return Livery(_UNIFORMS.get(side, _OTHER_UNIFORMS[pale]), pale)
+    return Livery(_UNIFORMS.get(side, _OTHER_SECOND_SIDE if pale else _OTHER_FIRST_SIDE), pale)
 
 
 def ground_colour(kind: str) -> str:

@@ -13,8 +13,7 @@ from pbem.reports.frames import Frame, half_rows, stacks
 from pbem.reports.palette import FAINT, INK, REACH, hex_colour, livery, mix
 
 _CELL = 8
-_SIGNS = "#@"
-"""Of the first side and the second."""
+_FIRST_SIDE, _SECOND_SIDE = "#", "@"
 _ROAD, _HEXSIDE, _IN_REACH = "=", "~", "*"
 _LINKS = {(0, -2): "|", (0, 2): "|", (1, -1): "/", (-1, 1): "/", (1, 1): "\\", (-1, -1): "\\"}
 """By its offset in columns and half rows, the sign that leads to the other hex of a piece that stands in two."""
@@ -37,7 +36,7 @@ def _reach_sign(location: str, frame: Frame) -> str:
 
 
 def _sign(side: str, scene: Scene) -> str:
-    return _SIGNS[livery(side, scene.sides).pale]
+    return _SECOND_SIDE if livery(side, scene.sides).pale else _FIRST_SIDE
 
 
 def _in_livery(text: str, side: str, scene: Scene) -> Span:
@@ -129,7 +128,7 @@ def _hex_rows(scene: Scene, spec: MapSpec, frame: Frame, width: int) -> Iterator
 
 def _town_rows(board: TownBoard, frame: Frame, width: int) -> Iterator[Row]:
     for town in frame.places:
-        roads = ((road.ends[road.ends[0] == town], road) for road in board.roads if town in road.ends)
+        roads = ((end, road) for road in board.roads if town in road.ends for end in road.ends if end != town)
         ways = sorted(near + _signs(road.major, bool(road.river)) for near, road in roads)
         yield from _words(f"{town}{_reach_sign(town, frame)}:", " ".join(ways), width)
     yield []

@@ -34,8 +34,9 @@ def symbol(kind: Symbol, at: Spot, ink: Colour, scale: float = 1) -> Iterator[Sh
 
 
 def plate(left: float, top: float, width: float, height: float, colours: Livery) -> Polygon:
-    edge = colours.colour if colours.pale else PAPER
-    return Polygon(box(left, top, width, height, 3.5 * colours.pale), colours.fill, edge, 1.5 if colours.pale else 0.8)
+    if colours.pale:
+        return Polygon(box(left, top, width, height, 3.5), colours.fill, colours.colour, 1.5)
+    return Polygon(box(left, top, width, height), colours.fill, PAPER, 0.8)
 
 
 def band(a: Spot, b: Spot, colours: Livery, scale: float = 1) -> Iterator[Shape]:
@@ -108,7 +109,7 @@ def stack_in_hex(stack: Sequence[Counter], centre: Spot, sides: Sequence[str]) -
     """The top unit comes first. The head of the hex is left for its number."""
     shown = stack if len(stack) <= _STACK_LINES else stack[: _STACK_LINES - 1]
     heights = [1 if c.symbol is Symbol.LEADER and stack[1:] else _lines_each(stack) for c in shown]
-    lines = sum(heights) + (len(shown) < len(stack))
+    lines = sum(heights) + (1 if len(shown) < len(stack) else 0)
     line = LINE + 1.5 if lines < _STACK_LINES else LINE
     left, top = centre[0] - WIDTH / 2, centre[1] + 5 - lines * line / 2
     faces = []

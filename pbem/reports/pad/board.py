@@ -7,10 +7,9 @@ from msgspec.structs import replace
 from pbem.engine.scene import BattleBoard, Counter, Scene, TownBoard
 from pbem.engine.unit_options import cell_name
 from pbem.reports.drawing import counters
-from pbem.reports.drawing.hexes import hex_board
 from pbem.reports.drawing.margin import Margin
+from pbem.reports.drawing.page import board_of
 from pbem.reports.drawing.svg import elements, repetitive_elements, style_sheet
-from pbem.reports.drawing.towns import town_board
 from pbem.reports.frames import Frame
 from pbem.reports.palette import livery
 
@@ -47,10 +46,7 @@ def _battle(board: BattleBoard, scene: Scene) -> dict[str, Any]:
 def table_of(scene: Scene, frame: Frame, side: str) -> dict[str, Any]:
     """The table as a commander of this side sees it. Last step's arrows are left off, to make room for his own."""
     scene = replace(scene, arrows=())
-    if isinstance(scene.board, TownBoard):
-        board = town_board(scene, scene.board, frame, _TOP)
-    else:
-        board = hex_board(scene, scene.board, frame, _TOP)
+    board = board_of(scene, frame, _TOP)
     key, colours = Margin(scene, _KEY_WIDTH, 0), livery(side, scene.sides)
     key.legend(board.samples)
     ground = "".join(map(repetitive_elements, board.groups))

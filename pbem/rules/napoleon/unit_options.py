@@ -21,7 +21,7 @@ from pbem.rules.napoleon.model.position import Battle
 from pbem.rules.napoleon.movement import routes
 from pbem.rules.napoleon.picture import FAR_LINE, NEAR_LINE, NEAR_RESERVE
 from pbem.rules.napoleon.retreat.refuges import retreats_open
-from pbem.rules.napoleon.wording.advice import in_battle, may_reinforce
+from pbem.rules.napoleon.wording.advice import can_join_now, in_battle
 from pbem.rules.napoleon.wording.battle_board import board
 from pbem.rules.napoleon.wording.passages import in_brief
 
@@ -46,7 +46,7 @@ def unit_options(field: Field, unit: str) -> UnitOptions:
         remarks = [f"In battle: {in_battle(field, block)}."]
         return UnitOptions(title, remarks, choices, background=[board(field, battle, block.side)])
     if field.position.battles:
-        near = listing((b.town for b in field.position.battles if may_reinforce(field, block, b)), "or")
+        near = listing((b.town for b in field.position.battles if can_join_now(field, block, b)), "or")
         remark = f"It may reinforce {near}." if near else "It can join no battle now."
         return UnitOptions(title, [remark], list(_reinforcements(field, block)) if near else [])
     try:

@@ -269,12 +269,9 @@ class DrillProspects(ABC, Generic[P, U]):
 
     @contextmanager
     def _standing(self, posture: P) -> Iterator[None]:
-        restore = self._field.checkpoint([self.unit])
-        try:
+        with self._field.always_undone([self.unit]):
             self.stand(posture)
             yield
-        finally:
-            restore()
 
 
 def attack(verb: str, name: Hex, foe: str, note: str, then: Sequence[Choice] = ()) -> Choice:

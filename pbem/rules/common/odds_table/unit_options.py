@@ -96,11 +96,10 @@ class Prospects:
         """What the unit can do at the end of a move."""
         field, unit, choices = self.field, self.unit, self._exit(trail)
         if self._targets_from(trail.at):
-            restore = field.checkpoint([unit])
-            field.put(unit, trail.at)
-            unit.moved = True
-            choices += self._attacks()
-            restore()
+            with field.always_undone([unit]):
+                field.put(unit, trail.at)
+                unit.moved = True
+                choices += self._attacks()
         return choices
 
     def _targets_from(self, at: Hex) -> list[Hex]:

@@ -131,8 +131,6 @@ BAD_ENTRY = CAUSES.add("bad-entry", "gr-flank-entry", "{unit} cannot enter at {h
 NO_ROOM = CAUSES.add(
     "no-room", "gr-flank-entry", "{unit} has no room to enter this turn: every entry hex is full, or the enemy's."
 )
-NOT_DUE = CAUSES.add("not-due", "arrivals", "{unit} is not waiting to enter: it is on the map already, or is not due.")
-WRONG_EDGE = CAUSES.add("wrong-edge", "arrivals", "{unit} cannot enter at {hex}.", "It may use {hexes}.")
-EDGE_FULL = CAUSES.add(
-    "edge-full", "arrivals", "{unit} has no room to enter this turn: every entry hex is full, or the enemy's."
-)
+NOT_DUE = CAUSES.add("not-due", "arrivals", NOT_WAITING.reason)
+WRONG_EDGE = CAUSES.add("wrong-edge", "arrivals", BAD_ENTRY.reason, BAD_ENTRY.mend)
+EDGE_FULL = CAUSES.add("edge-full", "arrivals", NO_ROOM.reason)

@@ -11,6 +11,11 @@ from pbem.rules.la_bataille.model.position import TURNS_AN_HOUR
 from pbem.rules.la_bataille.model.units import Fate, Unit
 from pbem.rules.la_bataille.morale.retreats import check_morale
 
+_FATES = {1: Fate.KILLED, 2: Fate.KILLED, 3: Fate.WOUNDED, 4: Fate.WOUNDED}
+_DICE_OF_HOURS = {3: 2, 4: 1}
+"""By the face that wounds a leader, how many dice give the hours for which he is out."""
+_CAPTURE = 5
+"""The face that captures a leader in melee. Under fire it is rolled again."""
 _MOST_ROLLS = 20
 """Only a case's loaded dice can show 5 this often; the leader is then unhurt."""
 
@@ -28,11 +33,10 @@ def hit(field: Field, present: Sequence[Unit], in_melee: bool) -> Fallen | None:
         return None
     leader = max(present, key=lambda leader: (leader.rank, leader.bonus))
     rolls = [field.dice.roll("leader")]
-    while rolls[-1] == 5 and not in_melee and len(rolls) < _MOST_ROLLS:
+    while rolls[-1] == _CAPTURE and not in_melee and len(rolls) < _MOST_ROLLS:
         rolls.append(field.dice.roll("leader"))
-    fates = {1: Fate.KILLED, 2: Fate.KILLED, 3: Fate.WOUNDED, 4: Fate.WOUNDED}
-    fate = Fate.CAPTURED if rolls[-1] == 5 and in_melee else fates.get(rolls[-1])
-    hours = [field.dice.roll("leader") for _ in range({3: 2, 4: 1}.get(rolls[-1], 0))]
+    fate = Fate.CAPTURED if rolls[-1] == _CAPTURE and in_melee else _FATES.get(rolls[-1])
+    hours = [field.dice.roll("leader") for _ in range(_DICE_OF_HOURS.get(rolls[-1], 0))]
     field.emit(
         LeaderHit(
             rule="lb-39i" if len(present) > 1 else "leader-hit",

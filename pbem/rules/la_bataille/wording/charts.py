@@ -9,10 +9,10 @@ from pbem.rules.la_bataille.model.tables import BARRED, OwnHexside, OwnTerrain, 
 
 def laid_out(name: str, table: Mapping[str, Any]) -> Iterator[Table]:
     if "rows" in table:
-        half = 8 if len(table["columns"]) > 10 else 10  # so that a chart fits a narrow page
-        for first in range(0, len(table["columns"]), half):
-            rows = [(roll, *map(str, row[first : first + half])) for roll, row in table["rows"].items()]
-            yield Table(("roll", *table["columns"][first : first + half]), rows)
+        width = 8 if len(table["columns"]) > 10 else 10  # in columns, so that a chart fits a narrow page
+        for first in range(0, len(table["columns"]), width):
+            rows = [(roll, *map(str, row[first : first + width])) for roll, row in table["rows"].items()]
+            yield Table(("roll", *table["columns"][first : first + width]), rows)
     elif name == "fire_defence":
         covers = dict.fromkeys(cover for row in table.values() for cover in row)
         yield grid("target", {cover: {kind: row.get(cover, "-") for kind, row in table.items()} for cover in covers})

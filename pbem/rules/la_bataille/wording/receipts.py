@@ -55,7 +55,7 @@ def _limbering(field: Field, unit: Unit, end: Stance) -> str:
     needs, modifiers = roll_needed(field.premier, unit), limber_modifiers(field, field.premier, unit, stance)
     faces = sum(face + total(modifiers) >= needs for face in range(1, 7))
     helped = f", at {signed(modifiers)}" if modifiers else ""
-    return f" It limbers on {needs} or more{helped}: {chance(6 * faces)}. Failing, it stays."
+    return f" It limbers on {needs} or more{helped}: {faces / 6:.0%}. Failing, it stays."
 
 
 def move_note(field: Field, unit: Unit, end: Stance) -> str:

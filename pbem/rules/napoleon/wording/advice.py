@@ -92,7 +92,7 @@ def _battle_notes(field: Field, battle: Battle, mine: Sequence[Block]) -> Iterat
     yield f"At {battle.town}", "-" * 20
     for block in sorted(there, key=lambda block: list(Post).index(block.post or Post.RESERVE)):
         yield block.name, in_battle(field, block)
-    for town, _, lot in lots(block for block in mine if may_reinforce(field, block, battle)):
+    for town, _, lot in lots(block for block in mine if can_join_now(field, block, battle)):
         yield f"From {town}", f"one may reinforce: {', '.join(block.name for block in lot)}"
 
 
@@ -103,5 +103,5 @@ def in_battle(field: Field, block: Block) -> str:
     return f"{text}: {deeds.replace(', deploy ', '|')}" if deeds else text
 
 
-def may_reinforce(field: Field, block: Block, battle: Battle) -> bool:
+def can_join_now(field: Field, block: Block, battle: Battle) -> bool:
     return field.play.place.phase in (RETREAT, COMBAT, REINFORCEMENT) and may_join(field, block, battle)

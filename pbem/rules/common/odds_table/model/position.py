@@ -40,7 +40,7 @@ class Term(Figures, kw_only=True):
     level: str = "marginal"
     rank: Positive = 1
     sudden: bool = False
-    """Whether it ends the game after any player turn."""
+    """Whether it can end the game before the last turn is over."""
     holds: list[str] = []
     holds_any: Count = 0
     """How many of `holds` are enough; 0 for all."""
