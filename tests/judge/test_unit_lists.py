@@ -175,3 +175,12 @@ def test_a_game_needs_the_files_no_more_and_holds_no_path(tmp_path):
     pbem("verify", tmp_path / "g")
     stored = b"".join(contents(tmp_path / "g").values())
     assert not any(name.encode() in stored for name in ("units.csv", "mine.toml", tmp_path.name))
+
+
+def test_a_mistyped_side_is_one_fault_and_two_sides_in_a_formation_another(tmp_path):
+    path = listed(tmp_path, LIST.replace("1/92,french", "2/92,french."))
+    (_, fault) = faults(path)
+    assert "Did you mean french?" in fault
+    (tmp_path / "lists" / "units.csv").write_text(LIST.replace("allied,infantry,", "allied,infantry,Jamin"), "utf-8")
+    (_, fault) = faults(path)
+    assert "Jamin belongs to the other side" in fault

@@ -123,7 +123,7 @@ def position_faults(position: Position) -> Iterator[str]:
     """The faults that make a position meaningless. Stacking is judged apart, since a case may break it."""
     setting, grid = position.setting, position.setting.map.grid()
     yield from setting.victory.faults(grid, SIDES)
-    yield from chain_faults(position.formations, position.units, grid)
+    yield from chain_faults(position.formations, position.units, grid, SIDES)
     areas = {"setup.french": setting.setup.french, "setup.north": setting.setup.north}
     for place, entries in areas.items():
         yield from area_faults(grid, place, entries)

@@ -131,7 +131,7 @@ def position_faults(position: Position) -> Iterator[str]:
     ground = ground_of(setting)
     yield from setting.tables.faults()
     yield from setting.victory.faults(ground.grid, SIDES)
-    yield from chain_faults(position.formations, position.units, ground.grid)
+    yield from chain_faults(position.formations, position.units, ground.grid, SIDES)
     sides = {unit.id: unit.side for unit in position.units}
     for unit in position.units:
         if unit.follows and sides.get(unit.follows) != unit.side:

@@ -28,7 +28,9 @@ def chain_of_command(formations: Mapping[str, Body], name: str) -> tuple[str, ..
     return tuple(chain)
 
 
-def chain_faults(formations: Mapping[str, Body], units: Sequence[_Member], grid: Grid) -> Iterator[str]:
+def chain_faults(
+    formations: Mapping[str, Body], units: Sequence[_Member], grid: Grid, sides: Sequence[str]
+) -> Iterator[str]:
     """The faults of a chain of command: names that an order could not tell apart, loops, and mixed sides."""
     chains = {name: chain_of_command(formations, name) for name in formations}
     for name, chain in chains.items():
@@ -38,10 +40,10 @@ def chain_faults(formations: Mapping[str, Body], units: Sequence[_Member], grid:
             elif above not in chain and len(chain) == CHAIN_OF_COMMAND:
                 yield f"formations.{name}.part_of: the limit is {CHAIN_OF_COMMAND} formations one within another"
     yield from naming_faults(units, lambda unit: chains.get(unit.command, ()), grid)
-    sides: dict[str, str] = {}
-    for unit in units:
+    side_of: dict[str, str] = {}
+    for unit in (each for each in units if each.side in sides):  # a mistyped side is a fault of its own
         for name in chains.get(unit.command, ()):
-            if sides.setdefault(name, unit.side) != unit.side:
-                yield f"units.{unit.id}.command: {name} belongs to the other side. Give each side's its own name"
-    unused = (name for name in formations if name not in sides)
+            if side_of.setdefault(name, unit.side) != unit.side:
+                yield f"units.{unit.id}.command: {name} belongs to the other side. Give this side's another name"
+    unused = (name for name in formations if name not in side_of)
     yield from (f"formations.{name}: {fault}" for name in unused if (fault := name_fault(name, grid)))
