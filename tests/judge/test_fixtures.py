@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import make_fixtures
 import pytest
 
 from pbem import rules
@@ -10,17 +11,19 @@ from pbem.ledger.records import FORMAT
 
 import outside_verifier
 from support.commands import pbem
-from support.paths import TESTS
+from support.paths import FIXTURES
 from support.post import (
     collect,
     without_delays,  # noqa: F401
 )
 from support.turns import contents, flat, status
 
-FIXTURES = TESTS / "fixtures"
+
+def name_of(path):
+    return f"{path.parent.name}/{path.name}"
 
 
-@pytest.fixture(params=sorted(FIXTURES.glob("*/*.tar.xz")), ids=lambda path: f"{path.parent.name}/{path.name}")
+@pytest.fixture(params=sorted(FIXTURES.glob("format-*/*.tar.xz")), ids=name_of)
 def stored(request, tmp_path):
     shutil.unpack_archive(request.param, tmp_path)
     return tmp_path
@@ -36,6 +39,33 @@ def last_step(game):
 
 def test_the_present_format_has_a_game_of_each_rule_set():
     assert {path.name for path in (FIXTURES / f"format-{FORMAT}").iterdir()} == {f"{n}.tar.xz" for n in rules.NAMES}
+
+
+def test_every_later_version_of_a_rule_set_has_a_game():
+    for name in rules.NAMES:
+        for version in range(2, rules.load(name).latest_version + 1):
+            assert (FIXTURES / f"version-{version}" / f"{name}.tar.xz").is_file()
+
+
+@pytest.mark.parametrize("folder", make_fixtures.FOLDERS)
+def test_no_fixture_is_made_again(folder):
+    assert (FIXTURES / folder).is_dir()
+    with pytest.raises(SystemExit, match="is never made again"):
+        make_fixtures.make(folder)
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("version-*/*.tar.xz")), ids=name_of)
+def test_a_game_of_a_later_version_goes_on_with_its_pending_orders_and_verifies(path, tmp_path):
+    shutil.unpack_archive(path, tmp_path)
+    game, last = tmp_path / "game", last_step(tmp_path / "game")
+    before, movers = contents(game / "steps"), {each.stem.partition("-")[2] for each in (game / "pending").iterdir()}
+    pbem("adjudicate", game)
+    made = snapshot(game, last + 1)
+    assert set(made["orders"]) == movers and not any(sheet.get("dropped") for sheet in made["orders"].values())
+    assert f"version-{made['rules_version']}" == path.parent.name
+    assert ("premier" in made["state"]["options"]) == ("premier" in path.name)
+    assert f"steps 0 to {last + 1}:" in pbem("verify", game, "--strict")
+    assert before.items() <= contents(game / "steps").items()
 
 
 def test_it_opens_whole(stored):

@@ -23,9 +23,9 @@ def start_club(tmp_path, time, monkeypatch):
 
 
 class Club:
-    def __init__(self, folder, time, deadline=None, **mail):
+    def __init__(self, folder, time, deadline=None, options=(), **mail):
         time.moment = START
-        self.time, self.root, self.sent = time, small_game.start(folder), []
+        self.time, self.root, self.sent = time, small_game.start(folder, *options), []
         self.deadline = {"length": "3 days", **(deadline or {})}
         self.mail = {"umpire": UMPIRE, "hold": "0", **mail}
         self.configure()

@@ -4,6 +4,7 @@ import json
 import mailbox
 import re
 import tomllib
+from contextlib import contextmanager
 from email.utils import formatdate
 
 import pytest
@@ -16,7 +17,7 @@ from pbem.judge.steps import read_view
 from support import beacon, small_game
 from support.commands import pbem
 from support.mail_servers import HOST, PATIENCE, Smtp, free_port
-from support.post import JUDGE, MINUTE, collect, reply
+from support.post import JUDGE, MINUTE, collect, parse, reply
 from support.turns import flat, status
 
 FIRE = {"french": "Foot fire Guard", "allied": "Guard fire Foot"}
@@ -24,6 +25,12 @@ FIRE = {"french": "Foot fire Guard", "allied": "Guard fire Foot"}
 
 @pytest.fixture(name="servers", scope="module")
 def local_servers():
+    with mail_server_and_relay() as servers:
+        yield servers
+
+
+@contextmanager
+def mail_server_and_relay():
     smtp, port = Smtp(), free_port()
     controller = Controller(smtp, HOST, port, server_hostname=HOST, ready_timeout=PATIENCE)
     controller.start()
@@ -74,6 +81,18 @@ class Friends:
         self.run()
         if by_hand:
             self.run()  # which sees that the reports have gone
+        return self
+
+    def resume(self):
+        """Take up a game that was stored with its players' mail, on these servers."""
+        self.settings = tomllib.loads((self.root / "game.toml").read_text(encoding="utf-8"))
+        self.host, self.by_hand = self.status["host"], False
+        mail = {"maildir": str(self.folder / "Maildir"), "smtp": self.smtp.address}
+        self.configure(mail=mail, dice={"relays": [self.relay.url]})
+        for path in sorted(self.folder.glob("kept/*/*.eml")):
+            self.saved += 1
+            if (message := parse(path.read_bytes()))["From"] == JUDGE:
+                self.inboxes.setdefault(path.parent.name, []).append(message)
         return self
 
     def configure(self, **tables):

@@ -53,6 +53,10 @@ def _draft_once(rules, view):
 
 @pytest.fixture(autouse=True)
 def without_delays(monkeypatch):
+    skip_delays(monkeypatch)
+
+
+def skip_delays(monkeypatch):
     """Drawing is most of the cost of a report, and only a power cut could tell whether the disk was waited for."""
     monkeypatch.setattr(os, "fsync", lambda handle: None)
     monkeypatch.setattr("pbem.desk.outgoing.reports.map_png", lambda rules, view, lean: b"a picture")
