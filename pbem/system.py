@@ -1,8 +1,16 @@
-"""What differs between Windows and other systems."""
+"""What differs between Windows and other systems, and how a process is set up on all of them."""
 
+import gc
 import os
 import re
 import shlex
+
+_OBJECTS_BETWEEN_COLLECTIONS = 250_000
+
+
+def collect_seldom() -> None:
+    """Have Python look for garbage seldom. Most commands then end before it looks at all."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def is_windows() -> bool:

@@ -12,6 +12,7 @@ import click
 from pbem import __version__
 from pbem.cli.output import complain, emit, use_utf8
 from pbem.errors import PbemError
+from pbem.system import collect_seldom
 
 _CHAPTERS = {
     "Getting started": {
@@ -65,7 +66,7 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # Start-up is most of a command's time, and what it makes is no garbage: collect seldom, and not at exit.
-        gc.set_threshold(100_000)
+        collect_seldom()
         atexit.register(gc.freeze)
         _print_help_safely(self)
         return super().main(*args, **{"windows_expand_args": False, **kwargs})

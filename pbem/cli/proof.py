@@ -14,15 +14,15 @@ from pbem.cli.output import progress, say
 from pbem.engine.hosting import Source
 from pbem.engine.prose import counted
 from pbem.errors import PbemError
-from pbem.judge.files import is_mail_name, read_file
+from pbem.judge.files import is_archive, is_mail_name, read_file
 from pbem.judge.proof import sent_views, verifier
 from pbem.judge.proof.verifier import Proof
-from pbem.ledger.archive import MANIFEST, Archive, is_archive
-from pbem.ledger.records import STATE
+from pbem.ledger.records import MANIFEST, STATE
 from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, Store
 
 if TYPE_CHECKING:
+    from pbem.ledger.archive import Archive
     from pbem.mail.evidence.saved import Saved
 
 Keys = Sequence[Ed25519PublicKey]
@@ -96,16 +96,17 @@ def _conclude(verified: str, proof: Proof, papers: Papers, views: int, keys: Key
 
 
 def prove_game(
-    store: Store | Archive,
+    store: "Store | Archive",
     signers: Path | None = None,
     against: Sequence[Path] = (),
     strict: bool = False,
     reports: bool = False,
 ) -> None:
-    keys = _keys(signers) if signers else store.signers() if isinstance(store, Archive) else _keys(store.root / SIGNERS)
-    papers, owner = Papers(against), store.owner if isinstance(store, Archive) else ""
-    if isinstance(store, Archive) and owner:
-        proof = sent_views.verify_share(store, keys, reports)
+    keys = _keys(signers) if signers else _keys(store.root / SIGNERS) if isinstance(store, Store) else store.signers()
+    archive = None if isinstance(store, Store) else store
+    papers, owner = Papers(against), archive.owner if archive else ""
+    if archive and owner:
+        proof = sent_views.verify_share(archive, keys, reports)
     else:
         check = verifier.Verifier(store, keys, reports)
         with progress("Verifying", len(store.steps())) as advance:
@@ -113,16 +114,16 @@ def prove_game(
                 advance()
         proof = check.proof
     sent_views.compare(store, views := papers.keep_to(proof.seals[0].game), keys, owner)
-    if isinstance(store, Archive):
-        store.must_match_manifest(keys)
+    if archive:
+        archive.must_match_manifest(keys)
     dice, last = counted(proof.rolls, "die", "dice"), max(proof.seals)
     verified = (
         f"Verified steps 0 to {last}: signatures, links, {dice}, {counted(proof.views, 'view')} and a full replay."
     )
-    if isinstance(store, Archive) and owner:
+    if archive and owner:
         unreplayed = "A share holds no snapshots, so no step is replayed."
         if strict:
-            raise PbemError(f"{store.source} is sound, but cannot pass --strict. {unreplayed}")
+            raise PbemError(f"{archive.source} is sound, but cannot pass --strict. {unreplayed}")
         verified = f"Verified the share of {owner}, steps 0 to {last}: signatures, links and {dice}.\n{unreplayed}"
     _conclude(verified, proof, papers, len(views), keys, strict)
 

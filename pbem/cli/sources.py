@@ -13,10 +13,9 @@ from pbem.engine.seats import UMPIRE, seat_named
 from pbem.engine.views import AnyView
 from pbem.errors import PbemError
 from pbem.judge.chronicles import ArchiveChronicle, Chronicle, FolderChronicle, ViewsChronicle
-from pbem.judge.files import is_mail_name
+from pbem.judge.files import is_archive, is_mail_name
 from pbem.judge.game import Game
 from pbem.judge.view_files import blaming, view_bytes
-from pbem.ledger.archive import is_archive
 from pbem.ledger.records import VIEW
 from pbem.reports.confidences import without_confidences
 

@@ -1,7 +1,5 @@
 """The umpire's `notify_command`, which is given public facts when a step is made or someone is late."""
 
-import json
-
 from pbem import limits
 from pbem.desk.office import Office
 from pbem.notation.text import printable, text_in
@@ -19,6 +17,8 @@ def _queue(office: Office, event: str, number: int, text: str, **more: object) -
         "winner": view.outcome and view.outcome.winner,
         "text": f"{office.name}: {text}",
     }
+    import json
+
     office.journal.notifications.append(json.dumps(facts | more))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import product
 
 from pbem.engine.orders import UnitOrder
 from pbem.engine.seats import Piece
@@ -26,14 +27,18 @@ class Contingencies:
         for order in orders:
             fresh = order.entry not in self.applies
             if fresh:
-                claims = [[self._claimed.get((unit, use)) for use in order.uses] for unit in order.units]
+                claims = self._claims_on(order) if self._claimed else []
                 if claims and all(any(claim is not None for claim in own) for own in claims):
                     self.alternatives.add(order.entry)
                 if claims and all(any(own) for own in claims):
                     self.superseded.add(order.entry)
                 holds = order.condition is None or order.condition.holds(seen(), self.side)
                 self.applies[order.entry] = holds and order.entry not in self.superseded
-            for key in ((unit, use) for unit in order.units for use in order.uses if order.condition):
+            for key in product(order.units, order.uses) if order.condition else ():
                 self._claimed[key] = self._claimed.get(key) or self.applies[order.entry]
             if fresh:
                 yield order
+
+    def _claims_on(self, order: UnitOrder) -> list[list[bool | None]]:
+        """For each of an order's units and deeds, whether a conditional line applies; None if it has no such line."""
+        return [[self._claimed.get((unit, use)) for use in order.uses] for unit in order.units]

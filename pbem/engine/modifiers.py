@@ -16,6 +16,12 @@ Ratio = (
 """A multiplier in a table."""
 
 
+@lru_cache(maxsize=1000)
+def fraction(value: Number) -> Fraction:
+    """The value of a number that the state holds. Few figures occur, and each is slow to read."""
+    return Fraction(value)
+
+
 def exact(value: Fraction | int) -> Number:
     """A number in the form that the state holds."""
     return int(value) if value.denominator == 1 else str(value)
@@ -23,6 +29,8 @@ def exact(value: Fraction | int) -> Number:
 
 def mixed(value: Fraction | Number) -> str:
     """A number as people write it: 4, 2/3, 4 1/2."""
+    if isinstance(value, int) or (isinstance(value, Fraction) and value.denominator == 1):
+        return str(value)
     whole, part = divmod(Fraction(value), 1)
     return " ".join(str(piece) for piece in (whole, part) if piece) or "0"
 
@@ -70,7 +78,7 @@ def sum_of_products(terms: Iterable[Iterable[Factor]]) -> Fraction:
 
 @lru_cache(maxsize=1000)
 def _as_ratio(value: Number) -> tuple[int, int]:
-    return Fraction(value).as_integer_ratio()
+    return fraction(value).as_integer_ratio()
 
 
 def working(factors: Sequence[Factor]) -> str:

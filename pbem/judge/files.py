@@ -30,6 +30,14 @@ def is_mail(name: str, data: bytes) -> bool:
     return bool(headers and all(re.search(rf"(?im)^({sign}):", headers[0]) for sign in signs))
 
 
+def is_archive(path: Path) -> bool:
+    """By its name too, so that a zip with a damaged head is refused as one."""
+    if not path.is_file():
+        return path.suffix.lower() == ".zip" and not path.exists()
+    with path.open("rb") as file:
+        return path.suffix.lower() == ".zip" or file.read(2) == b"PK"
+
+
 def too_large(source: str, limit: int) -> PbemError:
     return PbemError(f"{source} is over the limit of {limits.size(limit)}.")
 

@@ -5,7 +5,6 @@ import unicodedata
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from io import SEEK_END, BytesIO
-from pathlib import Path
 from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
@@ -16,12 +15,11 @@ from pbem.engine.canonical import digest
 from pbem.errors import PbemError
 from pbem.ledger import sshsig
 from pbem.ledger.litter import is_litter
-from pbem.ledger.records import SIGNATURE, STATE, VIEW
+from pbem.ledger.records import MANIFEST, SIGNATURE, STATE, VIEW
 from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, step_folder
 from pbem.notation.text import text_in
 
-MANIFEST = "SHA256SUMS"
 _DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX, _PLAIN_FILE = 3, 0o100644 << 16
 _LOCKED, _UTF8_NAME = 0x1, 0x800
@@ -91,14 +89,6 @@ def _named(entries: list[ZipInfo]) -> Iterator[tuple[str, ZipInfo]]:
     tops = (name.removesuffix(MANIFEST) for name, _ in files if f"/{name}".endswith(f"/{MANIFEST}"))
     top = min(tops, key=len, default="")
     return ((name.removeprefix(top), entry) for name, entry in files)
-
-
-def is_archive(path: Path) -> bool:
-    """By its name too, so that a zip with a damaged head is refused as one."""
-    if not path.is_file():
-        return path.suffix.lower() == ".zip" and not path.exists()
-    with path.open("rb") as file:
-        return path.suffix.lower() == ".zip" or file.read(2) == b"PK"
 
 
 class Archive:

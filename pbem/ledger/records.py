@@ -1,6 +1,8 @@
 """The stored forms of a snapshot and a signed view."""
 
-from typing import TypeVar
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
@@ -15,6 +17,7 @@ VIEW = "view.json"
 REPORT = "report.txt"
 ORDERS = "orders"
 SIGNATURE = ".sig"
+MANIFEST = "SHA256SUMS"
 
 
 class _Record(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -86,13 +89,15 @@ class _Versioned(Struct):
 
 T = TypeVar("T")
 R = TypeVar("R", bound=_Record)
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 
 
 def decoded(data: bytes | Raw, kind: type[T], source: str) -> T:
     try:
-        return msgspec.json.decode(data, type=kind)
+        value: T = _decoder(kind).decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise PbemError(f"{source} is damaged, or is not what it should be: {error}") from None
+    return value
 
 
 def record(data: bytes, kind: type[R], source: str) -> R:

@@ -28,8 +28,22 @@ _QUOTES = dict.fromkeys([*range(0x2018, 0x2020), *map(ord, "\"'`\xab\xb4\xbb"), 
 _PLAIN: dict[int, str | None] = {**_DASHES, **_QUOTES, 0x2044: "/", 0x2215: "/"}
 
 
+def _plainly_utf8(data: bytes) -> str:
+    """The bytes as UTF-8, if so much of them is ASCII that no other reading could be plainer; otherwise empty.
+
+    Nearly every file is like that, and is spared the import of a library.
+    """
+    try:
+        text = data.decode()
+    except UnicodeDecodeError:
+        return ""
+    return text if "\0" not in text and 4 * len(_ASCII.sub("", text)) < len(data) else ""
+
+
 def text_in(data: bytes, declared: str = "") -> str | None:
     """The bytes as text; None if they are text in none of the usual encodings, nor in the `declared` one."""
+    if not declared and (text := _plainly_utf8(data)):
+        return text.replace("\ufeff", "")
     from charset_normalizer import from_bytes
 
     candidates = [declared, *_ENCODINGS] if declared else list(_ENCODINGS)

@@ -1,6 +1,5 @@
 """Parsing TOML: that which people write, within limits, and that which comes with a rule set."""
 
-import tomllib
 from functools import cache
 from typing import Any
 
@@ -13,6 +12,8 @@ _SHORT = 4_000
 
 
 def parse_toml(data: bytes, source: str) -> dict[str, Any]:
+    import tomllib
+
     text = decode(data, source)
     too_deep = PbemError(f"{source} has tables or lists one within another beyond the limit of {NESTING}.")
     if len(text) > _SHORT:
@@ -46,6 +47,7 @@ def parse_toml(data: bytes, source: str) -> dict[str, Any]:
 @cache
 def packaged(package: str | None, name: str) -> dict[str, Any]:
     """A TOML file in a rule set's `data/`. The result is shared, and must not be changed."""
+    import tomllib
     from importlib.resources import files
 
     return tomllib.loads((files(package or "") / "data" / name).read_text(encoding="utf-8"))

@@ -20,9 +20,15 @@ from pbem.engine.step import AnyState, state_decoder
 from pbem.errors import PbemError
 from pbem.judge.simulation import SimulatedGame
 from pbem.ledger.secrets import Secret
+from pbem.system import collect_seldom
 
 _MOST_PROCESSES = 61
 """Windows can wait for no more."""
+
+
+def _set_up_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that Ctrl-C ends it at once, without a traceback
+    collect_seldom()
 
 
 class Result(Struct, frozen=True):
@@ -70,8 +76,8 @@ class Match(Struct, frozen=True):
         if processes == 1:
             yield from map(self.play, numbers)
             return
-        # Spawning is all that Windows has, so every system does it. Ctrl-C ends a worker at once, without a traceback.
-        pool = ProcessPoolExecutor(processes, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_DFL))
+        # Spawning is all that Windows has, so every system does it.
+        pool = ProcessPoolExecutor(processes, get_context("spawn"), _set_up_worker)
         try:
             yield from pool.map(self.play, numbers)
         except BrokenProcessPool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
+from typing import TYPE_CHECKING
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from msgspec import Struct
@@ -15,14 +16,15 @@ from pbem.engine.views import Seal
 from pbem.errors import PbemError
 from pbem.judge.files import read_file
 from pbem.judge.proof.hosts_conduct import conduct_fault
-from pbem.judge.proof.verifier import Broken, Proof
+from pbem.judge.proof.verifier import Broken, Proof, report_of
 from pbem.judge.steps import read_view, rules_for
 from pbem.ledger import sshsig
-from pbem.ledger.archive import Archive
 from pbem.ledger.dice import scheme_named
 from pbem.ledger.records import REPORT, SIGNATURE, VIEW, SignedView, ViewHead, record, view_head
 from pbem.ledger.store import History, step_folder
-from pbem.reports.report import report_text
+
+if TYPE_CHECKING:
+    from pbem.ledger.archive import Archive
 
 
 class Witness(Struct, frozen=True):
@@ -64,7 +66,7 @@ def on_disk(path: Path) -> Witness:
     return Witness(path, view_head(read(path.name), str(path)), read, lambda name: (path.parent / name).is_file())
 
 
-def _archived(archive: Archive, name: str) -> Witness:
+def _archived(archive: "Archive", name: str) -> Witness:
     """An archive must have every file, so one that is missing is refused when it is read."""
     path, data = PurePosixPath(name), archive.read(name)
     return Witness(path, view_head(data, name), lambda file: archive.read(f"{path.parent}/{file}"), lambda _: True)
@@ -150,7 +152,7 @@ def verify_views(views: Sequence[Witness], signers: Sequence[Ed25519PublicKey]) 
     return _tell_one_story(_in_order(views), signers)
 
 
-def verify_share(archive: Archive, signers: Sequence[Ed25519PublicKey], reports: bool = False) -> Proof:
+def verify_share(archive: "Archive", signers: Sequence[Ed25519PublicKey], reports: bool = False) -> Proof:
     """One commander's views, from step 0 without a gap. `reports` also words each report afresh."""
     views = [_archived(archive, name) for name in archive.view_names(archive.owner)]
     for number, view in enumerate(views):
@@ -158,7 +160,7 @@ def verify_share(archive: Archive, signers: Sequence[Ed25519PublicKey], reports:
             raise Broken(number, str(view.path), f"is the view of {view.head.reader.name} at step {view.step}")
     proof = _tell_one_story(views, signers)
     for view in views if reports else ():
-        if view.read(REPORT) != report_text(*read_view(view.data, str(view.path))).encode():
+        if view.read(REPORT) != report_of(*read_view(view.data, str(view.path))):
             raise Broken(view.step, str(view.path.with_name(REPORT)), "is not what this pbem words from its view")
     return proof
 

@@ -21,7 +21,6 @@ from pbem.ledger.litter import is_litter
 from pbem.ledger.records import ORDERS, REPORT, SIGNATURE, STATE, VIEW, SignedView, ViewHead, decoded, record
 from pbem.ledger.signers import read_signers
 from pbem.ledger.store import SIGNERS, History, Store, step_folder
-from pbem.reports.report import report_text
 
 _FROZEN = ("game", "rules", "practice", "signer", "commanders")
 
@@ -50,6 +49,13 @@ class Proof(Struct):
     def view(self, commander: str, step: int) -> tuple[AnyRules, AnyView] | None:
         read = self.view_files.get((commander, step))
         return read_view(read(), f"The view of {commander} at step {step}") if read else None
+
+
+def report_of(rules: AnyRules, view: AnyView) -> bytes:
+    """A view's report, worded afresh. Only `--reports` asks for that, so only it pays for the import."""
+    from pbem.reports.report import report_text
+
+    return report_text(rules, view).encode()
 
 
 def _seating_fault(step: Step) -> str:
@@ -209,7 +215,7 @@ class Verifier:
         body = encode(due := step.view(seat, head.seal.previous_view, head.seal.key))
         if Raw(body) != signed.body and body != encode(read_view(data, path)[1]):
             raise Broken(number, path, f"shows something else than {step.source} holds")
-        if self.reports and report != report_text(step.rules, due).encode():
+        if self.reports and report != report_of(step.rules, due):
             raise Broken(number, report_path, "is not what this pbem words from its view")
         self._views[commander] = digest(data)
         self.proof.views += 1

@@ -34,14 +34,15 @@ class Grouping:
                 self._employ(unit, near)
 
     def _units_among(self, parties: Iterable[Party]) -> list[Unit]:
-        """These units, and the side's units beside these hexes, in the order of the scenario."""
+        """The side's units that touch the enemy, among these units or beside these hexes, in the scenario's order."""
         field, units = self.field, set[Unit]()
         for party in parties:
             if isinstance(party, Unit):
                 units.add(party)
-            else:
-                units.update(unit for near in field.ground.touching(party) for unit in field.stack(near))
-        return field.in_order(unit for unit in units if unit.side == field.side)
+            elif field.is_hostile(party, field.side):
+                units.update([unit for near in field.ground.touching(party) for unit in field.stack(near)])
+        zones = field.zones(field.side)
+        return field.in_order([unit for unit in units if unit.at in zones and unit.side == field.side])
 
     def _cover_all(self, hexes: Iterable[Hex]) -> None:
         """Have each of these hexes attacked if it must be, beginning with those that the fewest units touch."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from pbem.board.hexes import Hex
-from pbem.engine.modifiers import Modifier, total
+from pbem.engine.modifiers import Modifier, fraction, total
 from pbem.rules.common.hex.counters import ids
 from pbem.rules.common.odds_table.model.events import Share
 from pbem.rules.common.odds_table.model.field import Field
@@ -67,7 +67,7 @@ class Odds:
         ground = self.field.ground
         adjacent = [name for name in attack.targets if name in ground.touching(unit.hex)]
         sides = [(side.attack, kind) for name in adjacent for kind, side in ground.crossed(unit.hex, name).items()]
-        factor, kind = min(sides, key=lambda side: Fraction(side[0]), default=(1, ""))
+        factor, kind = min(sides, key=lambda side: fraction(side[0]), default=(1, ""))
         return share.times(factor, f"over the {kind}", "crossing")
 
     def defender(self, name: Hex, attack: Attack) -> Share:
@@ -83,7 +83,7 @@ class Odds:
             helps = hexside.defence != 1 and side in (hexside.shelters or [side])
             if helps and all(self._comes_through(kind, unit, name) for unit in attack.units):
                 covers.append((hexside.defence, kind))
-        factor, reason = max(covers, key=lambda cover: Fraction(cover[0]))
+        factor, reason = max(covers, key=lambda cover: fraction(cover[0]))
         return share.times(factor, reason, "terrain-defence")
 
     def _comes_through(self, kind: str, unit: Unit, name: Hex) -> bool:

@@ -1,7 +1,6 @@
 """What can happen in any odds-table game."""
 
 from enum import StrEnum
-from fractions import Fraction
 from math import ceil, floor
 from typing import Self
 
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
 from pbem.engine.events import Event, UnitEvent
-from pbem.engine.modifiers import Factor, Modifier, Number
+from pbem.engine.modifiers import Factor, Modifier, Number, fraction
 from pbem.rules.common.hex.marches import MarchEnd
 from pbem.rules.common.odds_table.model.tables import Result
 
@@ -25,9 +24,9 @@ class Share(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     def times(self, factor: Number, reason: str, rule: str, round_up: bool = False) -> Self:
         """The share multiplied by one more factor. It is rounded at each step, and never below 1 (halving)."""
-        if Fraction(factor) == 1:
+        if factor == 1 or fraction(factor) == 1:
             return self
-        value = max((ceil if round_up else floor)(self.value * Fraction(factor)), 1)
+        value = max((ceil if round_up else floor)(self.value * fraction(factor)), 1)
         return replace(self, value=value, factors=(*self.factors, Factor(reason, factor, rule)))
 
 

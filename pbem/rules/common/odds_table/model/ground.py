@@ -102,11 +102,11 @@ class Ground(HexMap):
         found = self._ways.get((name, arm, side))
         if found is None:
             around = self.grid.neighbours(name).values()
-            found = {to: cost for to in around if (cost := self._price(name, to, arm, side))}
+            found = {to: cost for to in around if (cost := self.price(name, to, arm, side))}
             self._ways[name, arm, side] = found
         return found
 
-    def _price(self, a: Hex, b: Hex, arm: Arm, side: str) -> int:
+    def price(self, a: Hex, b: Hex, arm: Arm, side: str) -> int:
         """The cost of a step; 0 if it is barred. Most steps are like many others, so each kind is worked out once."""
         kind = self.terrain(a), self.terrain(b), self.road_joins(a, b), arm, side, *self.kinds_between(a, b)
         if kind not in self._prices:

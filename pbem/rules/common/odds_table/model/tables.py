@@ -162,6 +162,7 @@ def ratio(odds: str) -> Fraction:
 
 
 @cache
+@cache
 def twelfths(cost: int | str) -> int:
     """A cost in twelfths of a movement point."""
     return int(Fraction(cost) * MP)

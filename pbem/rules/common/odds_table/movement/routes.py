@@ -79,6 +79,10 @@ class Mover:
             return ground.ways(name, unit.arm, unit.side)
         return {to: ground.cost(None, to, unit.arm) for to in self._entries if not ground.bar(None, to, unit.side)}
 
+    def _price(self, name: Hex, to: Hex) -> int:
+        """The cost of one of the `_ways` out of a hex; 0 if it is barred."""
+        return self.field.ground.price(name, to, self.unit.arm, self.unit.side) if name else self._ways(name).get(to, 0)
+
     def is_halted(self, trail: Trail) -> bool:
         """Whether a trail has entered an enemy zone, and must stop (zoc-stop)."""
         return trail.length > 0 and trail.at in self.zones
@@ -130,7 +134,7 @@ class Mover:
         if field.is_night and go.to in self.zones:
             raise no.NIGHT_ZONE(unit=unit.name, hex=go.to)
         if not go.routed and (field.grid.distance(trail.at, go.to) == 1 if trail.at else go.to in self._entries):
-            if cost := self._ways(trail.at).get(go.to):
+            if cost := self._price(trail.at, go.to):
                 return trail.onto(go.to, cost)
             raise no.BARRED(unit=unit.name, hex=go.to, bar=field.ground.bar(trail.at or None, go.to, unit.side))
         if found := next((each for each in self.explore(trail, None) if each.at == go.to), None):
