@@ -26,6 +26,7 @@ from pbem.rules.common.odds_table.turn.sequence import combat_phase, movement_ph
 from pbem.rules.common.odds_table.wording.charts import laid_out
 
 if TYPE_CHECKING:
+    from pbem.engine.adviser import Adviser
     from pbem.rules.common.odds_table.players.staff import Staff
 
 
@@ -70,6 +71,11 @@ class Borodino(OddsTableGame[Position, Knowledge, Field]):
 
     def imagine(self, known: Knowledge) -> Position:
         return _copy_of(known.position)
+
+    def adviser(self, view: View[Knowledge, Event]) -> "Adviser[Position, Knowledge, Field]":
+        from pbem.rules.borodino import general
+
+        return general.Adviser(self, view)
 
     def staff(self, view: View[Knowledge, Event]) -> "Staff":
         from pbem.rules.borodino.players import BorodinoStaff

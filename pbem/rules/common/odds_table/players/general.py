@@ -1,6 +1,6 @@
 """The general's adviser in any odds-table game: it reads the terms of victory, and plans for the nearest."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -9,33 +9,34 @@ from pbem.engine import adviser
 from pbem.engine.place import Place
 from pbem.rules.common.hex.plans import Force, Outlook, Stake
 from pbem.rules.common.odds_table.model.position import Position, Term
-from pbem.rules.common.odds_table.model.units import strength_of
-from pbem.rules.common.odds_table.players import purposeful
+from pbem.rules.common.odds_table.model.units import Unit, strength_of
+from pbem.rules.common.odds_table.players.forecast import Forecast
+from pbem.rules.common.odds_table.players.survey import Survey
 from pbem.rules.common.odds_table.players.tactician import Tactician
+from pbem.rules.common.odds_table.players.threats import USUAL_ALLOWANCE
 from pbem.rules.common.odds_table.ruleset import OddsTableGame
 from pbem.rules.common.odds_table.turn.victory import is_met, terms_of
 
 _GROUND = 0.6
 """What all the objectives of a term are worth, as a part of the side's whole strength."""
-_USUAL_PACE = 4
-"""Taken for a hidden stack."""
 
 
 class Adviser(adviser.Adviser[Any, Any, Any]):
     rules: OddsTableGame[Any, Any, Any]
     effort = 900
+    forecast_type: Callable[[Any], Forecast] = Forecast
 
     def candidates(self, stream: Random) -> Iterator[list[str]]:
-        view, position = self.view, self.rules.imagine(self.view.known)
-        outlook, term = self._outlook(position, view.place), self._aim(position)
+        staff = self.rules.staff(self.view)
+        position, forecast = staff.field.position, self.forecast_type(staff.field)
+        outlook, term = self._outlook(position, self.view.place), self._aim(position)
         lacking = sorted(stake.worth for stake in outlook.stakes if not stake.ours)
         wanting = sum(lacking[: _objectives_lacking(term, position)]) if term else 0
-        winning = term is not None and is_met(term, position)
+        hunting = term is not None and not wanting and not is_met(term, position)
         leaving = term is not None and bool(term.exited or term.exited_units)
-        for number, plan in enumerate(outlook.plans(wanting, stream)):
-            yield Tactician(self.rules.staff(view), stream, outlook, plan, winning, leaving).lines()
-            if number == 1:
-                yield purposeful.draft(self.rules.staff(view), stream)
+        survey = Survey(staff, forecast, outlook)
+        for plan in outlook.plans(wanting, stream):
+            yield Tactician(survey, plan, stream, hunting, leaving).lines(self.rules.staff(self.view))
 
     def worth(self, position: Position, place: Place) -> float:
         """The side's lead in losses, objectives and exits, as a part of its strength."""
@@ -73,8 +74,7 @@ class Adviser(adviser.Adviser[Any, Any, Any]):
         stakes = [Stake(each.at, worth, each.holder == self.side) for each, worth in objectives]
         present = [unit for unit in position.units if unit.at and unit.strength]
         ours, theirs = (
-            [Force(u.id, u.hex, u.strength, u.move or _USUAL_PACE, u.is_infantry) for u in present if u.side == side]
-            for side in (self.side, setting.opponent(self.side))
+            [_force(unit) for unit in present if unit.side == side] for side in (self.side, setting.opponent(self.side))
         )
         return Outlook(setting.map.grid(), stakes, ours, theirs, setting.turns - place.turn + 1)
 
@@ -82,3 +82,7 @@ class Adviser(adviser.Adviser[Any, Any, Any]):
 def _objectives_lacking(term: Term, position: Position) -> int:
     held = sum(position.objectives[name].holder == term.side for name in term.holds)
     return max((term.holds_any or len(term.holds)) - held, 0)
+
+
+def _force(unit: Unit) -> Force:
+    return Force(unit.id, unit.hex, unit.strength, unit.move or USUAL_ALLOWANCE, unit.is_infantry)

@@ -1,221 +1,172 @@
-"""The general's tactics in an odds-table game. Every attack and every hex is weighed on the table, in strength."""
+"""The general's move for one plan: the attacks, then the best place for every other unit, then the lines."""
 
-from collections.abc import Collection, Mapping, Sequence
-from fractions import Fraction
-from functools import cache
+from collections.abc import Mapping
 from random import Random
 
+from msgspec.structs import replace
+
 from pbem.board.hexes import Hex
-from pbem.rules.common.hex.plans import Outlook, Plan, Task
+from pbem.rules.common.hex.plans import Plan, Task
 from pbem.rules.common.odds_table.model.ground import stretch
-from pbem.rules.common.odds_table.model.tables import FACES, MP, Result
+from pbem.rules.common.odds_table.model.orders import Wishes
+from pbem.rules.common.odds_table.model.plan import Attack
+from pbem.rules.common.odds_table.model.tables import MP
 from pbem.rules.common.odds_table.model.units import Unit, strength_of
-from pbem.rules.common.odds_table.players import purposeful
+from pbem.rules.common.odds_table.movement.marches import headquarters
+from pbem.rules.common.odds_table.movement.routes import Mover, Trail
+from pbem.rules.common.odds_table.players.assaults import Assaults
+from pbem.rules.common.odds_table.players.deployment import Deployment
 from pbem.rules.common.odds_table.players.staff import Staff
+from pbem.rules.common.odds_table.players.survey import Survey
 
-Party = Mapping[Unit, Hex]
-"""The units of an attack, each with the hex that it attacks from."""
-
-_LARGEST_PARTY = 6
-_A_UNITS_TIME = 0.04
-"""What an attack must gain for each point of strength that it takes up."""
-_A_RETREAT = 0.4
-"""What it is worth to drive a unit back."""
-_A_RESCUE = 1.5
-"""What it is worth to take on an enemy who would otherwise draw units off another attack."""
-_FEAR = 0.5
-"""How likely the enemy is to make any one attack that is open to him."""
+_PASSES = 2
+"""How often each unit chooses its place. The second time, it knows where the others will be."""
+_HASTE = 0.012
+"""What a movement point toward its goal is worth, for each point of a unit's strength."""
+_IMPATIENCE = 0.04
+"""What is added to that by the last turn, for a unit that has more to do than to hold."""
+_NEAR = 1
+"""The movement points from an objective within which its defenders may stand."""
+_RELIEF = 1.0
+_NO_WAY = 99 * MP
 
 
-class Tactician(purposeful.Tactician):
-    """Writes one turn's lines for a plan. `winning`: a term is met already. `leaving`: the aim is to leave the map."""
+class Tactician:
+    """Writes one turn's lines. `hunting`: the side must beat the enemy's army. `leaving`: it must leave the map."""
 
-    def __init__(self, staff: Staff, stream: Random, outlook: Outlook, plan: Plan, winning: bool, leaving: bool):
-        super().__init__(staff, stream)
-        field = self.field
-        self.plan, self.outlook, self.postings = plan, outlook, outlook.postings(plan)
-        self.winning, self.wanted, self.held = winning, plan.hexes(Task.TAKE), plan.hexes(Task.HOLD, Task.SCREEN)
-        self.exits = stretch(field.grid, field.setting.exits.get(self.side, [])) if leaving else []
-        self.caution = 1 - 0.3 * plan.daring
-        haste = 1 / max(outlook.turns_left, 1)
-        self.prizes = {s.at: s.worth * haste for s in outlook.stakes if s.at in self.wanted + self.held}
-        self.chances = cache(self._chances)
-        self.assailants = cache(self._assailants)
+    def __init__(self, survey: Survey, plan: Plan, stream: Random, hunting: bool, leaving: bool) -> None:
+        self.survey, self.plan, self.stream, self.hunting = survey, plan, stream, hunting
+        self.field = field = survey.field
+        self.postings = survey.outlook.postings(plan)
+        self.exits = stretch(field.grid, field.setting.exits.get(field.side, [])) if leaving else []
+        self.deployment = Deployment(field)
+        self.assaults = Assaults(survey, self.deployment, caution=1 - 0.3 * plan.daring)
 
-    # Attacks
+    def lines(self, staff: Staff) -> list[str]:
+        """The whole move, as it is written by a staff that has done nothing yet."""
+        survey = self.survey
+        if not self.field.is_night:
+            self.assaults.choose()
+        free = [unit for unit in survey.troops if unit not in self.assaults.busy and survey.trails[unit]]
+        free.sort(key=lambda unit: (unit.id not in self.postings.garrisons, unit.is_guns, -unit.strength))
+        for _ in range(_PASSES):
+            for unit in free:
+                self._place(unit)
+        self._write_moves(staff)
+        for leader in (unit for unit in staff.units if unit.is_leader):
+            _follow_troops(staff, leader)
+        attacks = self._attacks(staff)
+        staff.end_movement()
+        for attack in staff.attacks.completed(attacks):
+            prize = not survey.prizes.keys().isdisjoint(attack.targets) and staff.attacks.adjacent(attack)
+            staff.write(replace(attack, wishes=Wishes(advance=() if prize else None)))
+        return staff.lines
 
-    def gather_attacks(self) -> None:
-        """Make the attack that promises most, then the best of those left, for as long as one is worth making."""
-        parties = {name: self._best_party(name) for name in self.foes}
-        while parties:
-            name = max(parties, key=lambda name: parties[name][0])
-            worth, party = parties.pop(name)
-            if worth <= 0:
-                return
-            if (afresh := self._best_party(name))[0] < worth - 0.5:  # an earlier attack has taken its units or hexes
-                parties[name] = afresh
-            elif party := afresh[1]:
-                self.launch(name, {u: (at, None if at == u.at else self.reach[u][at]) for u, at in party.items()})
-                parties |= {near: self._best_party(near) for near in self.field.grid.within(name, 2) if near in parties}
+    # Where to stand
 
-    def _places(self, unit: Unit, name: Hex) -> list[Hex]:
-        """The hexes from which a unit could join an attack. Guns may move up to bombard."""
-        field, places = self.field, list(self.posts(unit, name))
-        if unit.is_guns and not places and self.staff.is_free(unit) and unit.id not in self.postings.garrisons:
-            ring = (at for at in field.grid.within(name, field.tables.combat.gun_range) if at in self.reach[unit])
-            quiet = (at for at in ring if at not in field.zones(self.side) and field.has_room(at, unit))
-            places = [at for at in quiet if not field.ground.screen(at, name)]
-        return places
-
-    def _best_party(self, name: Hex) -> tuple[float, Party]:
-        """The best attack that the idle units can make on a hex, and by how much it is better than none."""
-        idle = (unit for unit in self.staff.units if unit.strength and unit not in self.busy)
-        places = {unit: found for unit in idle if (found := self._places(unit, name))}
-        party = {unit: unit.hex for unit in places if unit.at in self.field.ground.touching(name)}
-        best = (self._promise(name, party), party) if party else (0.0, {})
-        bound = max(-best[0], 0) + 0.01 if party else 0  # units in contact must attack in any case
-        if any(unit.at in self.field.ground.touching(name) for unit in self.busy):
-            bound += _A_RESCUE
-        while len(party) < _LARGEST_PARTY:
-            larger = [
-                party | {unit: at}
-                for unit in places
-                if unit not in party
-                for at in places[unit]
-                if at == unit.at or self._has_room(at, unit, party)
-            ]
-            if not larger:
-                break
-            worth, party = max(((self._promise(name, each), each) for each in larger), key=lambda pair: pair[0])
-            if worth > best[0]:
-                best = worth, party
-        return best[0] + bound, best[1]
-
-    def _has_room(self, at: Hex, unit: Unit, party: Party) -> bool:
-        coming = [other for other, there in party.items() if there == at != other.at]
-        return self.field.fits([*self.field.stack(at), *coming, unit])
-
-    def _promise(self, name: Hex, party: Party) -> float:
-        """The strength that an attack is likely to gain, less what it is likely to lose, then or in the enemy's turn.
-
-        Other enemies that it touches must be attacked too: by those who touch them, or else by the whole party.
-        """
-        field, around = self.field, self.field.ground.touching(name)
-        close = {unit: at for unit, at in party.items() if at in around}
-        attacked = self.staff.targets_of(self.attacks) | {name}
-        touched = {unit: set(field.foes_touching(at, self.side)) - attacked for unit, at in close.items()}
-        bystanders = sorted(set[Hex]().union(*touched.values()))
-        drawn_off = {unit: at for unit, at in close.items() if touched[unit]}
-        if not bystanders:
-            gain = self._fight([name], party, close.values())
-        elif len(drawn_off) == len(close):
-            gain = self._fight([name, *bystanders], close, close.values())
-        else:
-            rest = {unit: at for unit, at in party.items() if unit not in drawn_off}
-            gain = self._fight([name], rest, close.values()) + self._fight(bystanders, drawn_off, ())
-        moved = {unit: at for unit, at in party.items() if at != unit.at}
-        risk = sum(self._danger(unit, at, ignoring=name) for unit, at in moved.items()) / max(len(close), 1)
-        return gain - self.caution * risk - _A_UNITS_TIME * strength_of(moved)
-
-    def _fight(self, targets: Sequence[Hex], party: Party, ring: Collection[Hex]) -> float:
-        """What one throw of the die gains on average. `ring` is the hexes from which the first target is hemmed in."""
-        field, name = self.field, targets[0]
-        close = {unit: at for unit, at in party.items() if len(targets) > 1 or at in field.ground.touching(name)}
-        defenders = sum(strength_of(field.troops(each)) for each in targets)
-        defence = sum(strength_of(field.troops(each)) * self._cover(each, party.values()) for each in targets)
-        attack = sum(unit.strength * self._force(at, name) for unit, at in party.items())
-        prize = self.prizes.get(name, 0) * (1 if close else 0.2)
-        trapped = strength_of(field.troops(name)) if ring and self._is_trapped(name, ring) else 0
-        least = min((unit.strength for unit in close if unit.strength >= defenders), default=defenders + 1)
-        exchanged = self.caution * min(least, strength_of(close))
-        cut_off = strength_of(unit for unit, at in close.items() if self._has_no_way_back(unit, at))
-        worths = {
-            Result.DE: defenders + prize,
-            Result.DR: max(trapped, _A_RETREAT) + prize,
-            Result.EX: defenders + (prize if len(close) > 1 else prize / 3) - exchanged,
-            Result.LOWER_EX: (defenders - exchanged) / 2,
-            Result.AR: -cut_off - _A_RETREAT - sum(self.prizes.get(at, 0) for at in close.values()) if close else 0,
-            Result.AE: -self.caution * strength_of(close),
-            Result.NONE: 0,
-        }
-        gain = sum(worths[result] for result in self.chances(int(attack), round(defence))) / len(FACES)
-        return gain + min(0.05 * attack / max(defence, 1), 0.15)  # a step toward the next column counts a little
-
-    def _has_no_way_back(self, unit: Unit, at: Hex) -> bool:
-        zones, ways = self.field.zones(self.side), self.field.ground.ways(at, unit.arm, unit.side)
-        return all(way in zones or self.field.is_hostile(way, self.side) for way in ways)
-
-    def _chances(self, attack: int, defence: int) -> list[Result]:
-        """The result of each face of the die."""
-        table = self.field.tables.combat
-        return [table.result(table.column(attack, defence), face) for face in FACES]
-
-    def _force(self, at: Hex, name: Hex) -> float:
-        """What a unit's strength is multiplied by, if it attacks one hex from another."""
-        field = self.field
-        if (distance := field.grid.distance(at, name)) > 1:
-            return 1 if distance <= field.tables.combat.gun_range else 0.5
-        return min((_number(side.attack) for side in field.ground.crossed(at, name).values()), default=1)
-
-    def _cover(self, name: Hex, places: Collection[Hex]) -> float:
-        """What the defence of a hex is multiplied by, against attackers in these hexes."""
-        ground, around = self.field.ground, self.field.ground.touching(name)
-        crossings = (ground.crossed(at, name).values() for at in places if at in around)
-        walls = (max((_number(side.defence) for side in sides), default=1) for sides in crossings)
-        return max(_number(ground.effects(name).defence), min(walls, default=1))
-
-    def _is_trapped(self, name: Hex, places: Collection[Hex]) -> bool:
-        """Whether the enemy in a hex would have no retreat, with attackers in these hexes."""
-        field, foe = self.field, self.field.stack(name)[0]
-        fixed = [unit.hex for unit in self.busy if unit.at and field.grid.distance(unit.at, name) <= 2]
-        closed = {near for at in (*places, *fixed) for near in (at, *field.ground.touching(at))}
-        return closed.issuperset(field.ground.ways(name, foe.arm, foe.side))
-
-    # Manoeuvres
-
-    def _assailants(self, at: Hex) -> list[tuple[float, Hex, bool]]:
-        """The enemies who could attack a hex next turn, the strongest first, and whether each could get behind it."""
-        gaps = ((foe, self.field.grid.distance(foe.at, at)) for foe in self.outlook.theirs)
-        return sorted(((f.power, f.at, gap + 1 <= f.pace) for f, gap in gaps if gap <= f.pace + 1), reverse=True)
-
-    def _danger(self, unit: Unit, at: Hex, ignoring: Hex = "") -> float:
-        """The strength that a unit is likely to lose by standing in a hex through the enemy's turn."""
-        field = self.field
-        foes = [foe for foe in self.assailants(at) if foe[1] != ignoring]
-        if not foes or not unit.strength:
-            return 0
-        beside = (other for name in field.ground.touching(at) for other in field.troops(name))
-        friends = {other.at for other in beside if other.side == self.side and other is not unit}
-        foes = foes[: max(4 - len(friends), 2)]
-        company = strength_of(other for other in field.troops(at) if other is not unit and other.side == self.side)
-        defence = (unit.strength + company) * _number(field.ground.effects(at).defence)
-        encircled = (0.8, 0.45, 0.1)[min(len(friends), 2)] if len(foes) > 1 and any(foe[2] for foe in foes) else 0
-        losses = {Result.DE: 1, Result.DR: encircled, Result.EX: 0.1, Result.AE: -1}
-        results = self.chances(int(sum(foe[0] for foe in foes)), round(defence))
-        return _FEAR * unit.strength * max(sum(losses.get(result, 0) for result in results), 0) / len(FACES)
-
-    def goal(self, unit: Unit) -> Hex | None:
-        goal, field = self.postings.goals.get(unit.id), self.field
-        if goal and unit.id in self.postings.garrisons:
-            return None if unit.at == goal else goal
-        empty = [name for name in self.wanted if name in self.reach[unit] and not field.stack(name)]
-        if empty and unit.strength:
-            return empty[0]
+    def _goal(self, unit: Unit) -> tuple[Hex | None, float, int]:
+        """The hex that a unit makes for, its haste, and the cost from there that is near enough."""
+        grid, goal = self.field.grid, self.postings.goals.get(unit.id)
+        here = unit.at or next(iter(self.survey.trails[unit]))
+        haste = (_HASTE + _IMPATIENCE * self.field.play.place.turn / self.field.setting.turns) * 2**self.plan.daring
+        if unit.id in self.postings.garrisons:
+            return goal, haste, 0
         if self.exits and unit.strength:
-            return min(self.exits, key=lambda name: field.grid.distance(unit.at or name, name))
-        if not goal:
-            return super().goal(unit)
-        hunting = self.plan.tasks[goal] is Task.SCREEN or not (self.winning or self.wanted)
-        return min(self.foes, key=lambda name: field.grid.distance(goal, name), default=goal) if hunting else goal
+            return min(self.exits, key=lambda name: grid.distance(here, name)), haste, 0
+        task = self.plan.tasks[goal] if goal else None
+        if task is Task.TAKE:
+            return goal, haste, 0
+        if task is Task.HOLD and not self.hunting:
+            return goal, _HASTE, _NEAR * MP
+        return min(self.survey.foes, key=lambda name: grid.distance(goal or here, name), default=goal), haste, 0
 
-    def exposure(self, unit: Unit, at: Hex) -> float:
-        """The cost of ending a move in a hex, in twelfths of a movement point; less than nothing for an objective."""
-        if unit.is_leader:
-            return super().exposure(unit, at)
-        prize = 0 if any(other is not unit for other in self.field.troops(at)) else self.prizes.get(at, 0)
-        return MP * ((2 - 1.5 * self.plan.daring) * self._danger(unit, at) - 2 * prize)
+    def _place(self, unit: Unit) -> None:
+        """Deploy a unit that makes no attack where it does most good, given the places of the rest."""
+        survey, deployment, zones = self.survey, self.deployment, self.field.zones(unit.side)
+        out_of_contact = (at for at in survey.trails[unit] if at == unit.at or at not in zones)
+        if not (stops := [at for at in out_of_contact if deployment.has_room(unit, at)]):
+            return
+        deployment.lift(unit)
+        open_ground, (goal, haste, near) = survey.threats.open_ground(deployment), self._goal(unit)
+        costs = self.field.ground.costs_to(goal or stops[0], unit)
+        dangers: dict[Hex, float] = {}
+
+        def delay(at: Hex) -> float:
+            to_go = _NO_WAY if (left := costs.of(at)) is None else max(left - near, 0)
+            lag = haste * max(unit.strength, 1) * (to_go / MP + self.stream.random() / 3)
+            return lag - survey.prize(unit, at, deployment, open_ground)
+
+        def danger_of(name: Hex) -> float:
+            if name not in dangers:
+                dangers[name] = survey.danger(name, strength_of(deployment.stacks[name]), deployment, open_ground)
+            return dangers[name]
+
+        least, best = float("inf"), stops[0]
+        for cost, at in sorted((delay(at), at) for at in stops):
+            friends = [name for name in self.field.ground.touching(at) if name in deployment.stacks]
+            friends = [name for name in friends if unit.strength and danger_of(name)]
+            at_stake = _RELIEF * sum(map(danger_of, friends))
+            if cost - at_stake >= least and at not in deployment.stacks:
+                continue
+            cost += survey.risk(unit, at, deployment, open_ground)
+            if cost - at_stake < least:
+                cost += _RELIEF * sum(self._danger_beside(name, at, open_ground) for name in friends) - at_stake
+                least, best = min((least, best), (cost, at))
+        deployment.put(unit, best)
+
+    def _danger_beside(self, name: Hex, friend: Hex, open_ground: Mapping[Hex, int]) -> float:
+        """The danger of the stack in a hex, if a friend came to stand in another."""
+        strength = strength_of(self.deployment.stacks[name])
+        return self.survey.danger(name, strength, self.deployment, open_ground, friend)
+
+    # The lines
+
+    def _write_moves(self, staff: Staff) -> None:
+        """Write the moves in an order in which each finds room. Those that never do are left out."""
+        places = self.deployment.places
+        waiting = [unit for unit in self.survey.troops if unit in places and staff.is_free(staff.field.units[unit.id])]
+        while ready := [unit for unit in waiting if staff.field.has_room(places[unit], staff.field.units[unit.id])]:
+            for unit in ready:
+                if staff.field.has_room(places[unit], staff.field.units[unit.id]):
+                    waiting.remove(unit)
+                    self._write_move(staff, unit)
+
+    def _write_move(self, staff: Staff, unit: Unit) -> None:
+        at, counter = self.deployment.places[unit], staff.field.units[unit.id]
+        trail = self.survey.trails[unit][at]
+        for name, party in self.assaults.parties.items():
+            if (unit, at, True) in party and staff.attack_on_the_move(counter, name, trail):
+                return
+        if at in self.exits and unit not in self.assaults.busy and staff.move(counter, trail, leaving=True):
+            return
+        if trail.path or unit.march:
+            staff.move(counter, trail)
+
+    def _attacks(self, staff: Staff) -> list[Attack]:
+        """The attacks, each with those of its units that have come to their posts."""
+        attacks = []
+        for name, party in self.assaults.parties.items():
+            units = staff.field.named(post.unit.id for post in party)
+            attack = Attack(tuple(unit for unit in units if not staff.attacks.fault(unit, [name])), (name,))
+            if attack.units and not staff.attacks.group_fault(attack):
+                staff.attacks.commit(attack)
+                attacks.append(attack)
+        return attacks
 
 
-@cache
-def _number(figure: int | str) -> float:
-    return float(Fraction(figure))
+def _follow_troops(staff: Staff, leader: Unit) -> None:
+    """Write the move that keeps a leader in the midst of his corps, and with troops if he can be."""
+    field, reach = staff.field, staff.reach(leader)
+    troops = [unit for unit in field.on_map(leader.side) if unit.strength]
+    if not (reach and troops):
+        return
+    mover = Mover(field, leader)
+    goal = headquarters(mover, [unit for unit in troops if unit.command == leader.command] or troops)
+    costs, zones = field.ground.costs_to(goal, leader), field.zones(leader.side)
+
+    def cost(trail: Trail) -> int:
+        to_go = _NO_WAY if (left := costs.of(trail.at)) is None else left
+        return to_go if field.troops(trail.at) else to_go + (_NO_WAY if trail.at in zones else MP)
+
+    if (best := min([*reach.values(), *([mover.start] if leader.at else [])], key=cost)).path:
+        staff.move(leader, best)
