@@ -14,7 +14,6 @@ from pbem.rules.common.odds_table.players import forecast, general
 from pbem.rules.common.odds_table.players.forecast import Chances, Post
 
 _ARMS = 3
-_HIDDEN = 1.2
 _A_LIGHT_HIT = 0.6
 """The part of the guns' strength that a light hit is expected to take, as it takes only whole units."""
 
@@ -33,9 +32,13 @@ class Forecast(forecast.Forecast):
 
         own = {unit.hex for unit in field.on_map(field.side) if unit.strength}
         alike = [at for at in own if is_led(at) == is_led(name)] or list(own)
-        return (
-            round(_HIDDEN * fmean(strength_of(field.troops(at)) for at in alike)) if alike else super()._strength(name)
-        )
+        return round(fmean(strength_of(field.troops(at)) for at in alike)) if alike else super()._strength(name)
+
+    def allowance(self, name: Hex) -> int:
+        """A hidden stack is taken to be as fast as the fastest of the side's own troops."""
+        if not self.field.is_hidden(name):
+            return super().allowance(name)
+        return max((unit.move for unit in self.field.on_map(self.field.side) if unit.strength), default=0)
 
     def _force(self, unit: Unit, at: Hex, name: Hex) -> float:
         """A unit that is out of command may not come."""

@@ -43,6 +43,10 @@ class Forecast:
         """The strength of the enemy in a hex, or a guess at it."""
         return strength_of(self.field.troops(name))
 
+    def allowance(self, name: Hex) -> int:
+        """The movement points of the enemy in a hex, or a guess at them."""
+        return min(unit.move for unit in self.field.troops(name))
+
     def may_attack_on_the_move(self, unit: Unit, name: Hex) -> bool:
         return False
 

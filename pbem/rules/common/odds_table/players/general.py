@@ -13,18 +13,30 @@ from pbem.rules.common.odds_table.model.units import Unit, strength_of
 from pbem.rules.common.odds_table.players.forecast import Forecast
 from pbem.rules.common.odds_table.players.survey import Survey
 from pbem.rules.common.odds_table.players.tactician import Tactician
-from pbem.rules.common.odds_table.players.threats import USUAL_ALLOWANCE
 from pbem.rules.common.odds_table.ruleset import OddsTableGame
 from pbem.rules.common.odds_table.turn.victory import is_met, terms_of
 
 _GROUND = 0.6
 """What all the objectives of a term are worth, as a part of the side's whole strength."""
+_USUAL_PACE = 4
+"""Taken for a hidden stack."""
+_FEWEST_PLAYOUTS = 4
+_IN_TOUCH = 8
+"""The hexes within which two armies may fight in a move and its answer."""
 
 
 class Adviser(adviser.Adviser[Any, Any, Any]):
     rules: OddsTableGame[Any, Any, Any]
-    effort = 900
+    effort = 480
+    playouts_a_candidate = 8
+    trust = 0.08
     forecast_type: Callable[[Any], Forecast] = Forecast
+
+    def playouts(self) -> int:
+        """None while the armies are far apart, when every playout would come out much the same."""
+        outlook = self._outlook(self.rules.imagine(self.view.known), self.view.place)
+        gaps = (outlook.grid.distance(ours.at, theirs.at) for ours in outlook.ours for theirs in outlook.theirs)
+        return max(super().playouts(), _FEWEST_PLAYOUTS) if any(gap <= _IN_TOUCH for gap in gaps) else 0
 
     def candidates(self, stream: Random) -> Iterator[list[str]]:
         staff = self.rules.staff(self.view)
@@ -85,4 +97,4 @@ def _objectives_lacking(term: Term, position: Position) -> int:
 
 
 def _force(unit: Unit) -> Force:
-    return Force(unit.id, unit.hex, unit.strength, unit.move or USUAL_ALLOWANCE, unit.is_infantry)
+    return Force(unit.id, unit.hex, unit.strength, unit.move or _USUAL_PACE, unit.is_infantry)

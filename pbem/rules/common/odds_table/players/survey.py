@@ -16,6 +16,7 @@ from pbem.rules.common.odds_table.players.threats import Threats
 _FEAR = 0.35
 """How likely the enemy is to make any one attack that is open to him."""
 _PRIZE = 1.6
+"""How many times an objective's worth it counts for in the last turn."""
 
 
 class Survey:

@@ -1,12 +1,13 @@
 """The general's move for one plan: the attacks, then the best place for every other unit, then the lines."""
 
+from collections import Counter
 from collections.abc import Mapping
 from random import Random
 
 from msgspec.structs import replace
 
 from pbem.board.hexes import Hex
-from pbem.rules.common.hex.plans import Plan, Task
+from pbem.rules.common.hex.plans import Plan, Postings, Task
 from pbem.rules.common.odds_table.model.ground import stretch
 from pbem.rules.common.odds_table.model.orders import Wishes
 from pbem.rules.common.odds_table.model.plan import Attack
@@ -25,9 +26,8 @@ _HASTE = 0.012
 """What a movement point toward its goal is worth, for each point of a unit's strength."""
 _IMPATIENCE = 0.04
 """What is added to that by the last turn, for a unit that has more to do than to hold."""
-_NEAR = 1
+_NEAR = 2
 """The movement points from an objective within which its defenders may stand."""
-_RELIEF = 1.0
 _NO_WAY = 99 * MP
 
 
@@ -37,7 +37,7 @@ class Tactician:
     def __init__(self, survey: Survey, plan: Plan, stream: Random, hunting: bool, leaving: bool) -> None:
         self.survey, self.plan, self.stream, self.hunting = survey, plan, stream, hunting
         self.field = field = survey.field
-        self.postings = survey.outlook.postings(plan)
+        self.postings = _by_corps(survey, survey.outlook.postings(plan))
         self.exits = stretch(field.grid, field.setting.exits.get(field.side, [])) if leaving else []
         self.deployment = Deployment(field)
         self.assaults = Assaults(survey, self.deployment, caution=1 - 0.3 * plan.daring)
@@ -105,12 +105,12 @@ class Tactician:
         for cost, at in sorted((delay(at), at) for at in stops):
             friends = [name for name in self.field.ground.touching(at) if name in deployment.stacks]
             friends = [name for name in friends if unit.strength and danger_of(name)]
-            at_stake = _RELIEF * sum(map(danger_of, friends))
+            at_stake = sum(map(danger_of, friends))
             if cost - at_stake >= least and at not in deployment.stacks:
                 continue
             cost += survey.risk(unit, at, deployment, open_ground)
             if cost - at_stake < least:
-                cost += _RELIEF * sum(self._danger_beside(name, at, open_ground) for name in friends) - at_stake
+                cost += sum(self._danger_beside(name, at, open_ground) for name in friends) - at_stake
                 least, best = min((least, best), (cost, at))
         deployment.put(unit, best)
 
@@ -152,6 +152,18 @@ class Tactician:
                 staff.attacks.commit(attack)
                 attacks.append(attack)
         return attacks
+
+
+def _by_corps(survey: Survey, postings: Postings) -> Postings:
+    """The postings, with all of a leader's corps but its garrisons sent where most of its strength was."""
+    goals = dict(postings.goals)
+    for command in dict.fromkeys(unit.command for unit in survey.staff.units if unit.is_leader and unit.command):
+        corps = [u for u in survey.troops if u.command == command and u.id in goals and u.id not in postings.garrisons]
+        votes: Counter[Hex] = Counter()
+        for unit in corps:
+            votes[goals[unit.id]] += unit.strength
+        goals |= {unit.id: votes.most_common(1)[0][0] for unit in corps}
+    return Postings(goals, postings.garrisons)
 
 
 def _follow_troops(staff: Staff, leader: Unit) -> None:

@@ -12,16 +12,12 @@ from pbem.rules.common.odds_table.model.tables import MP, Result
 from pbem.rules.common.odds_table.players.deployment import Deployment
 from pbem.rules.common.odds_table.players.forecast import Forecast, number
 
-USUAL_ALLOWANCE = 4
-"""Taken for a hidden stack."""
 _GUN_SHARE = 0.3
 """The part of the guns that could fire on a hex that are expected to."""
 _MOST_ASSAILANTS = 3
 """The stacks that the enemy is expected to spare for one attack."""
 _AN_EXCHANGE = 0.3
 """The part of a stack's strength that it is worth to the enemy to exchange it."""
-_ENCIRCLING = 0.8
-"""How likely the enemy is to cut off a retreat, if he can."""
 
 
 class _Foe(NamedTuple):
@@ -88,7 +84,7 @@ class Threats:
     def _foe_at(self, name: Hex) -> _Foe:
         troops = self.field.troops(name)
         arm = next((unit.arm for unit in troops if not unit.is_guns), Arm.ARTILLERY)
-        return _Foe(self.forecast.strength(name), name, MP * (min(u.move for u in troops) or USUAL_ALLOWANCE), arm)
+        return _Foe(self.forecast.strength(name), name, MP * self.forecast.allowance(name), arm)
 
     def _add_fire(self, guns: _Foe) -> None:
         grid, march = self.field.grid, max(guns.allowance // MP - 1, 0)
@@ -145,5 +141,5 @@ class Threats:
         if not assailants:
             return Peril(killed + exchanged, 0)
         closed = {near for gate in assailants.values() for near in (gate, *ground.touching(gate))}
-        cut_off = _ENCIRCLING if closed.issuperset(ground.ways(at, Arm.INFANTRY, self.field.side)) else 0
-        return Peril(killed + _AN_EXCHANGE * exchanged + cut_off * repulsed, killed + repulsed + exchanged)
+        trapped = repulsed if closed.issuperset(ground.ways(at, Arm.INFANTRY, self.field.side)) else 0
+        return Peril(killed + _AN_EXCHANGE * exchanged + trapped, killed + repulsed + exchanged)
