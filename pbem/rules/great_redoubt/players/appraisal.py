@@ -14,7 +14,7 @@ from pbem.rules.great_redoubt.players.threats import Threats
 
 _GREATEST_STAKE = 80
 """No objective is reckoned above so many points of morale, whatever the terms give for it."""
-_STAKE_BEFORE_THE_END = 0.1
+_STAKE_BEFORE_THE_END = 0.05
 _STAKE_AT_THE_END = 0.7
 """Holding an objective brings the first share of its worth, and the second divided by the turns left."""
 _LEAST_POINT = 0.01

@@ -23,7 +23,7 @@ _OVER = [sum(a + b > needed for a in _FACES for b in _FACES) / 36 for needed in 
 _LONG_RUN = 4
 """With so many turns left, a hit has its full worth. At the very end only a unit's loss counts."""
 _RETIREMENT = 0.3
-_ROUT = 1.5
+_ROUT = 1.8
 """What giving way costs a unit, in hits."""
 _SHARE_AT_LAST_HIT = 0.5
 """How much of a unit's points are as good as lost by the time that its morale is all but gone."""

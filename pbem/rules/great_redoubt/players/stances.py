@@ -13,22 +13,22 @@ from pbem.rules.great_redoubt.players.odds import Stance
 
 _PULL = 0.45
 """What each movement factor nearer its goal is worth to a fresh unit."""
-_PULL_TO_HOLD = 0.25
+_PULL_TO_HOLD = 0.3
 """The same, where the goal is the side's own."""
-_CAUTION = 0.8
+_CAUTION = 0.5
 """The weight of a risk against a gain, in a plan of no daring."""
-_DARING = 0.6
+_DARING = 0.7
 """By what share the greatest daring lessens caution and strengthens the pull."""
 _SPENT = 3
-_FRESH = 7
+_FRESH = 8
 """A unit's goal draws it fully at the second morale, and not at all at the first."""
 _NEAR_ENOUGH_TO_HOLD = 2
 _NEAR_ENOUGH_FOR_GUNS = 3
 """In movement factors from the goal."""
-_BESIDE_AN_OBJECTIVE = 0.08
+_BESIDE_AN_OBJECTIVE = 0.04
 """The share of a threatened objective's worth that goes with barring one of the hexes beside it."""
 _MUSKETRY = 1.0
-_GUNFIRE = 1.5
+_GUNFIRE = 2.3
 """The weights of the harm that a stance can do by fire. A battery can keep it up from afar."""
 _READINESS = {Formation.SQUARE: -0.25, Formation.LINE: -0.1, Formation.UNLIMBERED: -0.2}
 """What it costs to have to change formation before moving again."""
