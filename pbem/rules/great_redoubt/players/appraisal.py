@@ -1,9 +1,11 @@
 """A general's reading of the field before he moves: what is at stake, and what each stance would bring and risk."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
 from pbem.board.hexes import Hex
+from pbem.board.sight import obstruction
 from pbem.rules.common.drill.outlook import stakes_of
 from pbem.rules.great_redoubt.combat.fire import sight_blocker
 from pbem.rules.great_redoubt.model.field import Field
@@ -49,13 +51,15 @@ class Appraisal:
             if guns.at and guns.order is State.CAPTURED
         }
         """The worth of standing on captured guns: to retake the side's own, or to keep the enemy from his."""
+        self.masked: dict[Hex, float] = {}
         self._reaches: dict[Unit, Reach] = {}
         self.targets_from = cache(self._targets_from)
         self.fire_suffered = cache(self.threats.defensive_fire)
 
     def survey(self, movers: Sequence[Unit]) -> None:
-        """Work out where these units could go. Any other can only stay."""
+        """Work out where these units could go, and where they would mask guns. Any other unit can only stay."""
         barred, stops = {foe.hex for foe in self.threats.foes}, zones_against(self.field, self.side)
+        self.masked = self._lines_of_fire()
         self._reaches = {unit: reach_of(self.field, unit, barred, stops) for unit in movers}
 
     def reach(self, unit: Unit) -> Reach:
@@ -105,6 +109,17 @@ class Appraisal:
             if harm > best[0] and not sight_blocker(self.field, name, foe.hex):
                 best = harm, foe.hex
         return best
+
+    def _lines_of_fire(self) -> dict[Hex, float]:
+        """For each hex where troops would mask the side's unlimbered guns, the harm that those could otherwise do."""
+        grid, masked = self.field.grid, defaultdict[Hex, float](float)
+        for guns in (unit for unit in self.field.on_map(self.side) if unit.formation is Formation.UNLIMBERED):
+            harm, target = self.best_shot(guns, guns.hex, guns.formation)
+            if target:
+                for name in grid.within(guns.hex, grid.distance(guns.hex, target) - 1):
+                    if obstruction(grid, guns.hex, target, name.__eq__):
+                        masked[name] += harm
+        return dict(masked)
 
     def _fired_on(self, unit: Unit, stance: Stance) -> Shot:
         """What defensive fire is likely to do to a unit that ends its move in a stance."""

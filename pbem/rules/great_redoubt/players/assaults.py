@@ -10,12 +10,11 @@ from pbem.rules.great_redoubt.players.appraisal import Appraisal
 from pbem.rules.great_redoubt.players.odds import Nerve, Stance, stance_of
 from pbem.rules.great_redoubt.players.stances import Stances
 
-_RISK_AFTERWARDS = 0.6
+_RISK_AFTERWARDS = 0.75
 """How much of a hex's danger is left for an attacker, when the assault has shaken the enemy."""
-_FIRE_BEFOREHAND = 0.5
+_FIRE_BEFOREHAND = 0.75
 """How much an attacker's own fire adds. It may drive the target off, and is then better held."""
-_LEAST_GAIN = 0.1
-_GROUND_WON = 0.3
+_GROUND_WON = 0.2
 """What winning a melee is worth in itself, in hits."""
 
 
@@ -76,7 +75,7 @@ class Assaults:
         targets = dict.fromkeys(foe.hex for foe in self.appraisal.threats.foes)
         approaches = {target: list(self._approaches(target)) for target in targets}
         attacks = {target: self._best_attack(target, ways) for target, ways in approaches.items()}
-        while worthwhile := [attack for attack in attacks.values() if attack.gain > _LEAST_GAIN]:
+        while worthwhile := [attack for attack in attacks.values() if attack.gain > 0]:
             chosen = max(worthwhile, key=lambda attack: attack.gain / sqrt(len(attack.approaches)))
             yield chosen
             del attacks[chosen.target]

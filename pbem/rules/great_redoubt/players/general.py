@@ -24,7 +24,7 @@ from pbem.rules.great_redoubt.players.stances import Stances
 from pbem.rules.great_redoubt.turn.sequence import PHASE_NAMES
 from pbem.rules.great_redoubt.turn.victory import score
 
-_MORALE_OF_THE_ROUTED = 0.5
+_MORALE_OF_THE_ROUTED = 0.45
 """The share of its morale that a routed unit is supposed to have left, where losses are secret."""
 _DANGER = 0.6
 """How much of what threatens each unit is expected to befall it, since the enemy cannot do everything."""

@@ -25,7 +25,7 @@ _LONG_RUN = 4
 _RETIREMENT = 0.3
 _ROUT = 1.8
 """What giving way costs a unit, in hits."""
-_SHARE_AT_LAST_HIT = 0.5
+_SHARE_AT_LAST_HIT = 0.42
 """How much of a unit's points are as good as lost by the time that its morale is all but gone."""
 _NOT_RETAKEN = 0.8
 """The chance that captured guns stay so."""

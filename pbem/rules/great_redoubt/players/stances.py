@@ -11,11 +11,11 @@ from pbem.rules.great_redoubt.model.units import Formation, Unit
 from pbem.rules.great_redoubt.players.appraisal import Appraisal
 from pbem.rules.great_redoubt.players.odds import Stance
 
-_PULL = 0.45
+_PULL = 0.35
 """What each movement factor nearer its goal is worth to a fresh unit."""
 _PULL_TO_HOLD = 0.3
 """The same, where the goal is the side's own."""
-_CAUTION = 0.5
+_CAUTION = 0.38
 """The weight of a risk against a gain, in a plan of no daring."""
 _DARING = 0.7
 """By what share the greatest daring lessens caution and strengthens the pull."""
@@ -23,16 +23,18 @@ _SPENT = 3
 _FRESH = 8
 """A unit's goal draws it fully at the second morale, and not at all at the first."""
 _NEAR_ENOUGH_TO_HOLD = 2
-_NEAR_ENOUGH_FOR_GUNS = 3
+_NEAR_ENOUGH_FOR_GUNS = 2
 """In movement factors from the goal."""
-_BESIDE_AN_OBJECTIVE = 0.04
+_BESIDE_AN_OBJECTIVE = 0.03
 """The share of a threatened objective's worth that goes with barring one of the hexes beside it."""
 _MUSKETRY = 1.0
-_GUNFIRE = 2.3
+_GUNFIRE = 3.5
 """The weights of the harm that a stance can do by fire. A battery can keep it up from afar."""
+_MASKING = 0.9
+"""The share of a battery's fire that is lost if its best target is masked. It may have another."""
 _READINESS = {Formation.SQUARE: -0.25, Formation.LINE: -0.1, Formation.UNLIMBERED: -0.2}
 """What it costs to have to change formation before moving again."""
-_HEXES_WEIGHED = 6
+_HEXES_WEIGHED = 5
 """So many of the most promising hexes are weighed in full, and as many again by their promise with its danger."""
 _WHIM = 0.05
 """The most that chance adds to a stance's worth, so that equal ones vary."""
@@ -70,6 +72,7 @@ class Stances:
         for name in names:
             to_go = costs.of(name)
             promise[name] = -pull * max(_NO_WAY if to_go is None else to_go, near_enough)
+            promise[name] -= _MASKING * self.appraisal.masked.get(name, 0)
             if not unit.is_guns:
                 promise[name] += self.beside_objectives.get(name, 0) + self.appraisal.spoils.get(name, 0)
         return promise
