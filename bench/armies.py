@@ -31,7 +31,8 @@ def battle(rules: str, across: int, down: int) -> tuple[dict[str, Any], list[str
             wood, enemy, front, start = (f"{column:02}{top + row:02}" for row in (2, 5, 6, 9))
             units[f"Bn-{start}x"] = {"side": "french", "at": start}
             units[f"Foe-{enemy}x"] = {"side": drill.enemy, "at": enemy, **drill.defender}
-            woods += [wood] * (column % 3 == 0)
+            if column % 3 == 0:
+                woods.append(wood)
             lines += [f"Bn-{start}x move to {front}", *(f"Bn-{start}x {verb} {enemy}" for verb in drill.attack)]
     terrain = {"woods" if "assault" in drill.attack else "forest": woods}
     return {"rules": rules, "map": {"size": [across * WIDTH, down * DEPTH], "terrain": terrain}, "units": units}, lines

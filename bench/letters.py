@@ -1,15 +1,18 @@
-"""What players are sent: the sizes of a whole game's messages, and the cost of ending a game of six."""
+"""What players are sent: the sizes of a whole game's messages, and the cost of an idle pass and of a last step."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from email import message_from_bytes, policy
+from mailbox import Maildir
 from pathlib import Path
+from statistics import median
 
 import tomli_w
-from measuring import PBEM, against, cold, take_back, warm
+from measuring import PBEM, Figures, against, cold, take_back, warm
 
 from pbem.judge.autoplay import autoplay, drafted
 from pbem.judge.game import Game
 
+_RUNS = 7
 _COMMANDERS = ("Davout=Davout,Poniatowski", "Murat=Murat", "Barclay=Barclay", "Bagration=Bagration")
 
 
@@ -31,7 +34,26 @@ def _sent(root: Path) -> list[tuple[int, int]]:
     return sizes
 
 
-def letters(folder: Path) -> Iterator[str]:
+def mail(folder: Path) -> Figures:
+    Maildir(folder / "Maildir")
+    games = [folder / f"game-{number}" for number in range(200)]
+    for root in games:
+        players = [f"--player={side}={side}@example.org" for side in ("french", "russian")]
+        warm("new", root, "--scenario", "shevardino", "--address", "judge@example.org", *players)
+        settings = {
+            "players": {side: f"{side}@example.org" for side in ("french", "russian")},
+            "deadline": {"length": "7 days"},
+            "mail": {"address": "judge@example.org", "maildir": "../Maildir"},
+        }
+        (root / "game.toml").write_text(tomli_w.dumps(settings), encoding="utf-8")
+    warm("mail", *games)
+    for message in folder.glob("game-*/outbox/*.eml"):
+        message.unlink()  # as the umpire does once he has sent it
+    seconds = median([cold(PBEM, "mail", *games).seconds for _ in range(_RUNS + 1)][1:])
+    yield f"one pass over 200 idle games: {seconds:.2f} s ({against('3', seconds < 3)})"
+
+
+def letters(folder: Path) -> Figures:
     warm("new", root := folder / "qb", "--scenario", "quatre-bras", "--seed", "bench")
     _give_addresses(root, ("french", "allied"))
     steps = [_sent(root)]
@@ -45,7 +67,7 @@ def letters(folder: Path) -> Iterator[str]:
     yield f"the last report: {last / 1e6:.2f} MB ({against('3', last < 3_000_000)})"
 
 
-def ending(folder: Path) -> Iterator[str]:
+def ending(folder: Path) -> Figures:
     seats = [f"--commander={each}" for each in _COMMANDERS]
     warm("new", root := folder / "six", "--scenario", "great-redoubt", "--seed", "bench", *seats)
     last = sum(1 for _ in autoplay(Game(root)))

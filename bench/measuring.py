@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +24,8 @@ cpu = usage.ru_utime + usage.ru_stime
 print(os.waitstatus_to_exitcode(status), cpu, time.perf_counter() - began, usage.ru_maxrss)
 """
 _RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+Figures = Iterator[str]
+"""What a benchmark prints, line by line."""
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,14 @@ class Cost:
     output: str
 
 
-def cold(*command: object, status: int = 0) -> Cost:
-    """The time and peak memory of a new process, with compiled modules cached as after any install."""
+def cold(*command: object, status: int = 0, source: Path | None = None) -> Cost:
+    """The time and peak memory of a new process, with compiled modules cached as after any install.
+
+    `source` is a folder whose `pbem` package it uses, in place of the installed one.
+    """
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    if source:
+        environment["PYTHONPATH"] = str(source)
     starter = [sys.executable, "-S", "-c", _STARTER, *map(str, command)]
     done = subprocess.run(starter, capture_output=True, text=True, errors="replace", check=True, env=environment)
     exited, seconds, elapsed, peak = done.stdout.split()
@@ -58,7 +65,7 @@ def warm(*arguments: object) -> float:
     return time.process_time() - began
 
 
-def against(target: str, met: bool) -> str:
+def against(target: object, met: bool) -> str:
     return f"target {target}: {'met' if met else 'MISSED'}"
 
 

@@ -3,14 +3,13 @@
 import json
 import threading
 import time
-from collections.abc import Iterator
 from http.client import HTTPConnection
 from itertools import islice
 from pathlib import Path
 from statistics import median
 from typing import Any
 
-from measuring import PBEM, against, cold
+from measuring import PBEM, Figures, against, cold
 
 from pbem.desk.pad.server import PadServer
 from pbem.desk.pad.tables import ViewTable
@@ -32,7 +31,7 @@ def _ask(server: PadServer, what: str, **question: object) -> tuple[float, Any]:
     return time.process_time() - began, answer
 
 
-def pad(folder: Path) -> Iterator[str]:
+def pad(folder: Path) -> Figures:
     """Each of the draft's units in turn is taken in hand last, and given a move that the pad offers."""
     game = new_game(folder / "qb", "quatre-bras", seed="bench")
     list(islice(autoplay(game), _STEPS))

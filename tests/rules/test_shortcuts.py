@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from pbem import rules as rule_sets
-from pbem.board.hexes import Grid
+from pbem.board.hexes import Grid, crow_flight
+from pbem.board.spread import share_out, slots
 from pbem.engine.canonical import encode
 from pbem.engine.check import check
 from pbem.engine.dice import KeyedDice, NoDice
@@ -41,6 +42,20 @@ def test_a_routs_narrow_searches_choose_the_path_of_the_full_one(seed, monkeypat
     assert quick == path()
 
 
+@pytest.mark.parametrize("seed", range(30))
+def test_a_march_pairs_units_with_hexes_as_a_list_of_all_pairs_would(seed):
+    random, grid = Random(seed), Grid(14, 12)
+    origins = random.choices(list(grid), k=random.randint(2, 25))
+    hexes = slots(grid, random.choice(list(grid)), len(origins), random.choice([None, 1, 2]))[: len(origins)]
+    pairs = [(index, name) for name in hexes for index in range(len(origins)) if random.random() > seed % 3 / 3]
+    nearest_first = sorted(pairs, key=lambda pair: crow_flight(grid.point(origins[pair[0]]), grid.point(pair[1])))
+    expected = {}
+    for index, name in nearest_first:
+        if index not in expected and name not in expected.values():
+            expected[index] = name
+    assert share_out(grid, origins, hexes, lambda index, name: (index, name) in pairs) == expected
+
+
 def two_lines(enemy, random):
     """Face to face, with guns close behind the French, so that retreats and advances upset the plan."""
     units, lines = {}, []
@@ -73,9 +88,14 @@ def test_looking_only_near_the_last_fight_misses_no_regrouping_and_no_zone(name,
     def steps():
         return [encode(run_step(rules, *job, KeyedDice(bytes([seed])))) for seed, job in enumerate(jobs)]
 
+    def upset_everything(combat):
+        field = combat.field
+        combat.plan.unsettled.update(field.position.units, field.grid)
+        return False
+
     quick = steps()
     monkeypatch.setattr(Combat, "_is_still_whole", lambda combat: True)
     assert quick != steps(), "these battles should upset some plans"
-    monkeypatch.setattr(Combat, "_is_still_whole", lambda combat: False)
+    monkeypatch.setattr(Combat, "_is_still_whole", upset_everything)
     monkeypatch.setattr(Field, "_cover_afresh", lambda field, side, name: field._zones.pop(side))
     assert quick == steps()
