@@ -7,6 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 
 from pbem.engine.drafts import draft
+from pbem.judge.settings.reader import read_settings
 from pbem.reports.figures import Figure, receipt_figures, report_figures
 from pbem.reports.maps import map_png
 
@@ -351,3 +352,7 @@ def test_the_computers_seat_is_played_in_the_style_of_the_settings(game, setting
         patch.setattr("pbem.judge.autoplay.draft", lambda *given: styles.append(given[-1]) or draft(*given))
         pbem("mail", game)
     assert (step(game), styles) == (2, [style])
+
+
+def test_in_a_new_game_the_computer_is_a_general(game):
+    assert read_settings(game).style == "general"

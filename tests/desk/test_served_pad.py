@@ -14,6 +14,7 @@ import pytest
 from pbem import limits
 from pbem.desk.pad.server import PadServer
 from pbem.desk.pad.tables import GameTable, ViewTable
+from pbem.engine.drafts import draft
 from pbem.errors import PbemError
 from pbem.judge.game import Game
 
@@ -145,3 +146,13 @@ def test_the_command_serves_a_mailed_view_until_it_is_stopped(game):
             process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
     assert contents_of(page)["header"].startswith("orders qb1 allied step 1 key ")
+
+
+@pytest.mark.usefixtures("hasty_general")
+def test_solitaire_is_played_in_the_style_of_the_settings(game, monkeypatch):
+    styles = []
+    monkeypatch.setattr("pbem.judge.autoplay.draft", lambda *given: styles.append(given[-1]) or draft(*given))
+    with serving(GameTable(Game(game), "french")) as server:
+        ask(server, "submit", lines=["pass"])
+        request(server, "GET", "")
+        assert ask(server, "stand-in", step=1)["hasMoved"] and (step(game), styles) == (2, ["general"])

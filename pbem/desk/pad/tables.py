@@ -183,7 +183,7 @@ class GameTable(ViewTable):
         computers = self._computers | {name for name in office.players if office.players[name] == COMPUTER}
         while not game.last.state.outcome and computers - {self._commander} >= set(late := waiting(game)):
             for name in late:
-                move_for(game, name)
+                move_for(game, name, office.settings.style)
             if obstacle := adjudicate_by_hand(office, [], False, game.number + 1).obstacle:
                 return obstacle
             if office.is_needed:

@@ -19,7 +19,7 @@ _TEMPLATE = """\
 # Each commander's mail address, or "computer".
 {players}
 [computer]
-# style = "purposeful"      # or "general", who thinks longer: for its own seats, and when it stands in
+style = "general"    # or "purposeful", quicker and weaker: for its own seats, and when it stands in
 
 [deadline]
 {deadline}
