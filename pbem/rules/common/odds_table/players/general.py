@@ -33,9 +33,10 @@ class Adviser(adviser.Adviser[Any, Any, Any]):
     forecast_type: Callable[[Any], Forecast] = Forecast
 
     def playouts(self) -> int:
-        """None while the armies are far apart, when every playout would come out much the same."""
+        """None while there is nothing near to fight or take, when every playout would come out much the same."""
         outlook = self._outlook(self.rules.imagine(self.view.known), self.view.place)
-        gaps = (outlook.grid.distance(ours.at, theirs.at) for ours in outlook.ours for theirs in outlook.theirs)
+        marks = [force.at for force in outlook.theirs] + [stake.at for stake in outlook.stakes if not stake.ours]
+        gaps = (outlook.grid.distance(force.at, name) for force in outlook.ours for name in marks)
         return max(super().playouts(), _FEWEST_PLAYOUTS) if any(gap <= _IN_TOUCH for gap in gaps) else 0
 
     def candidates(self, stream: Random) -> Iterator[list[str]]:
