@@ -6,7 +6,7 @@ cannot keep the first priority may be let off it, and then keeps out of enemy zo
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -23,6 +23,12 @@ _FIRST_LOOK = 3
 _NEARER_BY_ONE = 64
 """How many hexes of a path weigh as much as one that is a hex nearer the enemy. No path is so long."""
 _AHEAD = {hour: [step for step in STEPS.values() if step != (-q, -r)] for hour, (q, r) in STEPS.items()}
+
+
+@lru_cache(maxsize=10_000)
+def _ahead(point: Point, hour: int) -> frozenset[Point]:
+    """The neighbours of a point that was entered toward this hour, but for the one that it was entered from."""
+    return frozenset([(point[0] + dq, point[1] + dr) for dq, dr in _AHEAD[hour]])
 
 
 class Retreat(Struct, frozen=True):
@@ -136,20 +142,20 @@ class RetreatSearch:
         """Each hex that may come next, with its nearness, footing, neighbours ahead and distance from the threat."""
         here, safety, ways = self.grid.hex_at(point), self._safety(point), []
         for hour, (dq, dr) in STEPS.items():
-            q, r = onward = (point[0] + dq, point[1] + dr)
+            onward = (point[0] + dq, point[1] + dr)
             there = self.grid.hex_at(onward)
             if (self._safety(onward) < safety and not self._breaking_out) or (there and not here):
                 continue
             footing = self._entering(here, hour, there) if here and there else self._beyond
             if footing and not (footing.zone and self._breaking_out):
-                touching = frozenset([(q + aq, r + ar) for aq, ar in _AHEAD[hour]])
-                ways.append((onward, self._nearness(onward), footing, touching, crow_flight(onward, self._threat)))
+                nearness = self._nearness(onward) if self._breaking_out else 0
+                ways.append((onward, nearness, footing, _ahead(onward, hour), crow_flight(onward, self._threat)))
         return ways
 
     def _nearness(self, point: Point) -> int:
         """What a hex counts against a path that breaks out: more than any number of hexes farther from the enemy."""
         distance = self._safety(point)
-        return int(_NEARER_BY_ONE ** (NOTICED - distance)) if self._breaking_out and 0 < distance <= NOTICED else 0
+        return int(_NEARER_BY_ONE ** (NOTICED - distance)) if 0 < distance <= NOTICED else 0
 
     def layers(self, steps: int, hopeful: Callable[[Trail], bool] | None = None) -> Iterator[list[Trail]]:
         """For each length of path from none up, the best path to each hex from each of its neighbours.

@@ -56,9 +56,13 @@ class DrillField(HexField[U]):
         stack = self._stacks.get(name)
         return [unit for unit in stack if unit.side != side and unit.is_troops] if stack else []
 
+    def may_touch_foes(self, name: Hex, side: str) -> bool:
+        """A quick test that most hexes fail: whether an enemy of this side has stood beside a hex in this step."""
+        return name in self._whereabouts[self._enemy[side]].surroundings
+
     def foes_beside(self, name: Hex, side: str) -> list[U]:
         """The enemies of this side in the hexes around one."""
-        if name not in self._whereabouts[self._enemy[side]].surroundings:
+        if not self.may_touch_foes(name, side):
             return []
         stacks = filter(None, map(self._stacks.get, self.grid.neighbours(name).values()))
         return [unit for stack in stacks for unit in stack if unit.side != side and unit.is_troops]

@@ -98,7 +98,7 @@ class Field(DrillField[Unit]):
         ]
 
     def in_zone(self, name: Hex, side: str) -> bool:
-        return bool(self.zone_holders(name, side))
+        return self.may_touch_foes(name, side) and bool(self.zone_holders(name, side))
 
     def is_forbidden(self, unit: Unit, name: Hex) -> bool:
         """Whether a hex is one of the flank entries, where no Russian may stop (gr-flank-hexes)."""
@@ -134,7 +134,8 @@ class Field(DrillField[Unit]):
             raise no.FLANK_HEX(hex=name)
 
     def has_room(self, unit: Unit, name: Hex) -> bool:
-        return not (self.rival(unit, name) or self.is_forbidden(unit, name) or self.foes(name, unit.side))
+        is_taken = self._stacks.get(name) and (self.rival(unit, name) or self.foes(name, unit.side))
+        return not (is_taken or self.is_forbidden(unit, name))
 
     def displace(self, unit: Unit, path: Sequence[Hex], gait: Gait, rule: str) -> None:
         """Move a unit by some rule other than its own movement."""

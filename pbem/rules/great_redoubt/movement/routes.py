@@ -68,7 +68,7 @@ class Planner:
 
     def _stops(self, name: Hex) -> bool:
         if name not in self._zones:
-            self._zones[name] = not self.unit.is_leader and self.field.in_zone(name, self.unit.side)
+            self._zones[name] = self.field.in_zone(name, self.unit.side) and not self.unit.is_leader
         return self._zones[name]
 
     def bar(self, way: Way, to: Hex) -> Cause | None:
@@ -123,8 +123,9 @@ class Planner:
     def reach(self, starts: Sequence[Way]) -> dict[Hex, Way]:
         """The cheapest way to each hex where the unit could stop."""
         found: dict[Hex, Way] = {}
-        for way in filter(self.can_stop, self.explore(starts, self.unit.move)):
-            found.setdefault(way.at, way)
+        for way in self.explore(starts, self.unit.move):
+            if way.at not in found and self.can_stop(way):
+                found[way.at] = way
         return found
 
     def go(self, way: Way, act: Go) -> Way:

@@ -1,5 +1,7 @@
 """Which formations a unit can take, and which facings and ground suit them (formations, general-order)."""
 
+from functools import cache
+
 from pbem.board.facing import is_hexside, turned
 from pbem.rules.common.hex.counters import Arm
 from pbem.rules.la_bataille.model.tables import Premier
@@ -30,6 +32,7 @@ def least_for_two_hexes(premier: Premier | None, unit: Unit, formation: Formatio
     return 2 * premier.cavalry_each_hex if unit.is_cavalry else premier.long_line
 
 
+@cache
 def suits(formation: Formation, facing: int) -> bool:
     """Whether a formation can take a facing: a corner for a line or skirmishers, and else a hexside."""
     return formation is Formation.CARRE or is_hexside(facing) != (formation in CORNER_FACING)
@@ -42,7 +45,12 @@ def squared(formation: Formation, facing: int) -> int:
 
 def formation_on(unit: Unit, formation: Formation, rough: bool, on_road: bool = False) -> Formation:
     """What a formation becomes on entering rough or open ground."""
-    if unit.is_guns or unit.is_leader or formation is Formation.SKIRMISH:
+    return _formation_on(unit.arm, formation, rough, on_road)
+
+
+@cache
+def _formation_on(arm: Arm, formation: Formation, rough: bool, on_road: bool) -> Formation:
+    if arm in (Arm.ARTILLERY, Arm.LEADER) or formation is Formation.SKIRMISH:
         return formation
     if rough:
         return formation if formation is Formation.ROAD and on_road else Formation.GENERAL

@@ -1,5 +1,6 @@
 """What the enemy does to a moving unit in each hex: where it must stop, and where it draws fire."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 
 from msgspec import Struct
@@ -10,25 +11,29 @@ from pbem.rules.la_bataille.model.field import Field
 from pbem.rules.la_bataille.model.ground import MP
 from pbem.rules.la_bataille.model.units import Formation, Unit
 from pbem.rules.la_bataille.movement.stances import Deed, Stance, allowance
-from pbem.rules.la_bataille.movement.zones import stopper, watchers
+from pbem.rules.la_bataille.movement.zones import carres_beside, stops, zone_holders
 
 
 class _Hazards(Struct, frozen=True):
     """What the enemy does to a moving unit in one hex."""
 
-    foes: list[Unit]
+    foes: Sequence[Unit]
     stops: bool
     fire_on_turning: bool
     fire_on_leaving: bool
 
 
+_NONE = _Hazards((), False, False, False)
+
+
 def _hazards_in(field: Field, unit: Unit, name: Hex) -> _Hazards:
     foes = field.foes(name, unit.side)
-    if unit.is_leader or not field.foes_beside(name, unit.side):
-        return _Hazards(foes, False, False, False)
-    turning = any(map(field.has_fire, watchers(field, name, unit.side, leaving=False)))
-    leaving = turning or any(map(field.has_fire, watchers(field, name, unit.side, leaving=True)))
-    return _Hazards(foes, stopper(field, unit, name) is not None, turning, leaving)
+    if not field.may_touch_foes(name, unit.side) or unit.is_leader:
+        return _Hazards(foes, False, False, False) if foes else _NONE
+    holders = zone_holders(field, name, unit.side)
+    turning = any(map(field.has_fire, holders))
+    leaving = turning or any(map(field.has_fire, carres_beside(field, name, unit.side)))
+    return _Hazards(foes, any(stops(foe, unit) for foe in holders), turning, leaving)
 
 
 class BaseMover:

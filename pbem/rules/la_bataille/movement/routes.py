@@ -1,6 +1,7 @@
 """Planning a whole move: filling the gaps in a path, and finding all that a unit can reach."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import cache
 
 from msgspec import Struct
 
@@ -24,7 +25,69 @@ from pbem.rules.la_bataille.wording.phrases import posture
 OVERSHOOT = 8 * MP
 """How far beyond its allowance a route is followed, so that a refusal can show the arithmetic."""
 _Steps = dict[tuple[int, int], tuple[int, int]]
-"""By a step's hexside and the facing carried through it, the points spent and the shots drawn by its end."""
+"""By a step's hexside and the facing kept in it, the points spent and the shots drawn by its end."""
+_MOST_TURNS = 2
+"""How many turns of 60 degrees a column can need, to bring a hexside in front."""
+
+
+class _Explorer:
+    """The search behind `explore`. A hex is come to in six facings, so most steps are priced and never worked out."""
+
+    def __init__(
+        self, mover: Mover, limit: int, estimate: Callable[[Hex], int | None], variant: Callable[[Stance], Hashable]
+    ) -> None:
+        self.mover = mover
+        self.limit = limit
+        self.estimate = estimate
+        self.variant = variant
+        self.search: Search[Stance] = Search()
+        self._steps_from: dict[Hashable, _Steps] = {}
+        """The cheapest steps so far out of each hex in each formation. Other facings there mostly repeat them."""
+        self._too_dear: dict[tuple[Hex, Formation, int], int] = {}
+        """By hex, formation and kept facing, the cost at which coming there once more can gain nothing."""
+
+    def offer(self, stance: Stance) -> None:
+        remaining = self.estimate(stance.at) if stance.spent <= self.limit else None
+        if remaining is not None and stance.spent + remaining <= self.limit:
+            key = stance.at, stance.facing, stance.formation, stance.halted, stance.wing, self.variant(stance)
+            self.search.offer(stance, key, (stance.spent, stance.shots), (stance.spent + remaining, stance.shots))
+
+    def go_on_from(self, stance: Stance) -> None:
+        """Offer each step from a stance that could be the best way to where it ends."""
+        mover, limit, spent, shots, formation = self.mover, self.limit, stance.spent, stance.shots, stance.formation
+        variant, headings, hazards = self.variant(stance), mover.headings(stance), mover.hazards
+        steps = {} if stance.wing else self._steps_from.setdefault((stance.at, formation, variant), {})
+        too_dear = {} if stance.wing else self._too_dear
+        if variant is None and not (stance.wing or shots):
+            self._note_arrival(stance)
+        for hour, edge in mover.edges(stance).items():
+            kept, turning = headings[hour]
+            to = edge.to
+            least = spent if hazards(to).foes else spent + turning + (edge.cost or 0)
+            if least > limit or least >= too_dear.get((to, formation, kept), limit + 1):
+                continue
+            if (best := steps.get((hour, kept))) and best <= (least, shots):
+                continue
+            remaining = self.estimate(to)
+            if remaining is None or least + remaining > limit or mover.bar(stance, edge):
+                continue
+            following = mover.advance(stance, edge)
+            cost = following.spent, following.shots
+            if not best or cost < best:
+                steps[hour, kept] = cost
+                self.offer(following)
+
+    def _note_arrival(self, stance: Stance) -> None:
+        """Note the cost above which no other way to a hex is wanted, since this one could turn for less."""
+        mover = self.mover
+        keeps_facing = mover.keeps_facing(stance.formation)
+        key = stance.at, stance.formation, stance.facing if keeps_facing else 0
+        if key in self._too_dear or stance.deed is not Deed.STEP or mover.ground.is_rough(stance.at):
+            return
+        if keeps_facing:
+            self._too_dear[key] = stance.spent
+        elif not mover.hazards(stance.at).fire_on_turning:
+            self._too_dear[key] = stance.spent + max(_MOST_TURNS * mover.turn_cost, 1)
 
 
 def explore(
@@ -38,41 +101,16 @@ def explore(
     """Every way to stand whose cost plus estimate is within the limit: the cheapest first, then the safest.
 
     `estimate` is the least that it can cost from a hex to the goal. Only stances that `goes_on` allows lead
-    farther. Two that stand alike count as one, unless their `variant` differs.
+    farther. Two that stand alike count as one, unless their `variant` differs. A way is left out if it
+    would cost two turns more than another to its hex, and be no safer.
     """
-    search: Search[Stance] = Search()
-    hazards = mover.hazards
-
-    def offer(stance: Stance) -> None:
-        remaining = estimate(stance.at) if stance.spent <= limit else None
-        if remaining is not None and stance.spent + remaining <= limit:
-            key = stance.at, stance.facing, stance.formation, stance.halted, stance.wing, variant(stance)
-            search.offer(stance, key, (stance.spent, stance.shots), (stance.spent + remaining, stance.shots))
-
+    explorer = _Explorer(mover, limit, estimate, variant)
     for start in starts:
-        offer(start)
-    # A hex is come to in several facings, and most of their steps out of it end alike. Each step is worked out only
-    # if it could beat the cheapest like it so far.
-    steps_taken: dict[Hashable, _Steps] = {}
-    for stance in search:
+        explorer.offer(start)
+    for stance in explorer.search:
         yield stance
-        if stance.halted or not goes_on(stance):
-            continue
-        taken = {} if stance.wing else steps_taken.setdefault((stance.at, stance.formation, variant(stance)), {})
-        headings, spent, shots = mover.headings(stance), stance.spent, stance.shots
-        for hour, edge in mover.edges(stance).items():
-            facing, turning = headings[hour]
-            least = spent if hazards(edge.to).foes else spent + turning + (edge.cost or 0)
-            if least > limit or ((best := taken.get((hour, facing))) and best <= (least, shots)):
-                continue
-            remaining = estimate(edge.to)
-            if remaining is None or least + remaining > limit or mover.bar(stance, edge):
-                continue
-            following = mover.advance(stance, edge)
-            cost = following.spent, following.shots
-            if not best or cost < best:
-                taken[hour, facing] = cost
-                offer(following)
+        if not stance.halted and goes_on(stance):
+            explorer.go_on_from(stance)
 
 
 def can_stop(mover: Mover, stance: Stance, absent: Collection[Unit] = ()) -> bool:
@@ -142,9 +180,13 @@ def facing_toward(mover: Mover, stance: Stance, name: Hex) -> int:
     """The facing that its formation allows and that is most nearly toward a hex."""
     if name == stance.at:
         return stance.facing
-    bearing = mover.field.grid.bearing(stance.at, name)
-    hours = [hour for hour in range(1, 13) if suits(stance.formation, hour)]
-    return min(hours, key=lambda hour: (hours_apart(hour, bearing), hours_apart(hour, stance.facing)))
+    return _facing_nearest(mover.field.grid.bearing(stance.at, name), stance.formation, stance.facing)
+
+
+@cache
+def _facing_nearest(bearing: int, formation: Formation, facing: int) -> int:
+    hours = [hour for hour in range(1, 13) if suits(formation, hour)]
+    return min(hours, key=lambda hour: (hours_apart(hour, bearing), hours_apart(hour, facing)))
 
 
 def _after(mover: Mover, stances: Sequence[Stance], act: Act) -> list[Stance]:

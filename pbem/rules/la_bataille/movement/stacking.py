@@ -73,8 +73,8 @@ def _joined(
     field: Field, unit: Unit, name: Hex, formation: Formation, absent: Collection[Unit], wing: Hex
 ) -> tuple[Hex, Fault] | None:
     """The first hex that the unit would overfill by standing so, and how; None if there is none."""
-    for there in () if unit.is_leader else (name, wing) if wing else (name,):
-        if others := field.troops(there, unit.side):
+    for there in (name, wing) if wing else (name,):
+        if (others := field.troops(there, unit.side)) and not unit.is_leader:
             stack = _as_they_stand((other for other in others if other is not unit and other not in absent), there)
             increments = split(unit.increments, there == wing) if wing else unit.increments
             if fault := _fault(field, there, [*stack, _Member(unit, formation, increments)]):

@@ -1,6 +1,6 @@
 """What one unit may do next in its move, and at what cost. Nothing here changes the field."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from pbem.board.facing import HEXSIDES, hours_apart, turned
@@ -28,9 +28,10 @@ from pbem.rules.la_bataille.movement.zones import stopper
 _ONE_HEX_A_TURN = (Formation.CARRE, Formation.UNLIMBERED)
 """The formations that keep their facing as they move, and stop after one hex (move-carre, premier-drag)."""
 _KEEP_THEIR_FACING = (*CORNER_FACING, *_ONE_HEX_A_TURN)
+_FORMATIONS = frozenset(Formation)
 _ANY_WAY = 6
 Heading = tuple[int, int]
-"""For a step through one hexside: the facing that the unit carries into it, and the least that it pays for turning."""
+"""For a step through one hexside: the facing that the unit keeps, or else 0; and the least that it pays to turn."""
 
 
 @cache
@@ -55,8 +56,16 @@ def _headings(facing: int, front: int, keeps_facing: bool, turn_cost: int, veer_
     for hour in HEXSIDES:
         fronted = _fronting(facing, hour, front)
         cost = hours_apart(facing, fronted) // 2 * turn_cost
-        headings[hour] = (fronted, cost) if keeps_facing else (hour, cost + hours_apart(fronted, hour) // 2 * veer_cost)
+        headings[hour] = (fronted, cost) if keeps_facing else (0, cost + hours_apart(fronted, hour) // 2 * veer_cost)
     return headings
+
+
+@cache
+def _free_facings(facing: int, before: Formation, after: Formation) -> Sequence[int]:
+    """The facings that come free with a change of formation, the nearest first (lb-10i)."""
+    swing = 6 if before is Formation.CARRE else 1
+    hours = (turned(facing, by) for by in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6))
+    return [hour for hour in hours if hours_apart(hour, facing) <= swing and suits(after, hour)]
 
 
 def barrier_refusal(field: Field, unit: Unit, origin: Hex, to: Hex, hexside: str) -> Refusal:
@@ -72,38 +81,45 @@ class Mover(WingMover):
         super().__init__(field, unit)
         self._fronts = _fronts_of(unit.arm, unit.weight)
         """By formation, how many hours from its facing the unit can step without a turn."""
+        self._keeping = _FORMATIONS if unit.is_leader else _KEEP_THEIR_FACING
+        self._marching = _FORMATIONS if unit.is_leader else (Formation.ROAD,)
 
     def start(self) -> Stance:
         unit = self.unit
         return Stance(unit.hex, unit.facing, unit.formation, unit.marks.spent, unit.marks.halted, wing=unit.wing or "")
 
     def on_road(self, formation: Formation) -> bool:
-        return formation is Formation.ROAD or self.unit.is_leader
+        return formation in self._marching
 
     def edges(self, stance: Stance) -> dict[int, Edge]:
         return self.ground.edges(stance.at, self.unit.arm, self.on_road(stance.formation))
 
+    def keeps_facing(self, formation: Formation) -> bool:
+        """Whether a step leaves the unit facing as it was, and not the way that it has gone."""
+        return formation in self._keeping
+
     def headings(self, stance: Stance) -> Mapping[int, Heading]:
         """By the hour of each hexside, how the unit would set out through it."""
-        keeps_facing = stance.formation in _KEEP_THEIR_FACING or self.unit.is_leader
-        return _headings(stance.facing, self._fronts[stance.formation], keeps_facing, self.turn_cost, self.veer_cost)
+        front, keeps_facing = self._fronts[stance.formation], stance.formation in self._keeping
+        return _headings(stance.facing, front, keeps_facing, self.turn_cost, self.veer_cost)
 
     def bar(self, stance: Stance, edge: Edge) -> Cause | None:
         """Why a step is out of the question, whatever it would cost; None if it is not."""
         unit, formation = self.unit, stance.formation
         if self.hazards(stance.at).foes:
             return no.ENGAGED
-        if formation is Formation.CARRE and (stance.halted or edge.rough):
+        if (stance.halted or edge.rough) and formation is Formation.CARRE:
             return no.CARRE_SLOW
         if stance.halted and any(self.hazards(name).stops for name in stance.hexes):
             return no.MUST_STOP
         if stance.halted:
             return no.DRAG_SLOW if unit.is_guns and self.field.premier else no.CARRE_SLOW
-        if formation is Formation.UNLIMBERED and not self.field.premier:
+        is_dragged = formation is Formation.UNLIMBERED
+        if is_dragged and not self.field.premier:
             return no.UNLIMBERED
         if edge.cost is None:
             return no.BARRIER if edge.barrier else no.BARRED
-        if formation is Formation.UNLIMBERED and (edge.rough or not self._is_in_battery(stance)):
+        if is_dragged and (edge.rough or not self._is_in_battery(stance)):
             return no.DRAG_SLOW
         if unit.marks.forcing and (self.hazards(edge.to).foes or self._on_entering(stance, edge) is not formation):
             return no.ENEMY_HEX if self.hazards(edge.to).foes else no.FORCED
@@ -183,15 +199,14 @@ class Mover(WingMover):
             stops, wing = stops or self.hazards(abreast.to).stops, abreast.to
         if hazards.foes:  # lb-11d-infantry, lb-11d-cavalry
             items = (("enter carre", self.field.tables.movement.enter_carre * MP), *items[1:])
-        if stance.formation is Formation.GENERAL and formation is Formation.COLUMN:
+        if formation is not stance.formation and formation is Formation.COLUMN:  # out of general order
             extra += (("column", self.ground.change_cost(unit.arm)),)
-        keeps_facing = formation in _KEEP_THEIR_FACING or unit.is_leader
         items = extra + items if extra else items
         draws_fire = hazards.foes or (stance.at and self.hazards(stance.at).fire_on_leaving)
         draws_fire = draws_fire or (stance.wing and self.hazards(stance.wing).fire_on_leaving)
         return Stance(
             edge.to,
-            stance.facing if keeps_facing else edge.hour,
+            stance.facing if formation in self._keeping else edge.hour,
             formation,
             stance.spent + sum([cost for _, cost in items]),
             stops or bool(hazards.foes) or formation in _ONE_HEX_A_TURN,
@@ -231,9 +246,7 @@ class Mover(WingMover):
             return [stance if facing is None else self.face(stance, facing)]
         self._must_be_free(stance)
         self.must_allow(stance.at, formation)
-        swing = 6 if stance.formation is Formation.CARRE else 1
-        hours = (turned(stance.facing, by) for by in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6))
-        free = [hour for hour in hours if hours_apart(hour, stance.facing) <= swing and suits(formation, hour)]
+        free = _free_facings(stance.facing, stance.formation, formation)
         if formation is Formation.CARRE:
             free = [stance.facing]
         elif facing is not None:

@@ -33,15 +33,22 @@ def zone_holders(field: Field, name: Hex, side: str) -> list[Unit]:
     ]
 
 
+def stops(foe: Unit, unit: Unit) -> bool:
+    """Whether an enemy's zone stops a unit. Only cavalry's stops the mounted, and none stops a leader."""
+    mounted = unit.is_cavalry or (unit.is_guns and unit.horse)
+    return not unit.is_leader and (foe.is_cavalry or not mounted)
+
+
 def stopper(field: Field, unit: Unit, name: Hex) -> Unit | None:
     """The enemy whose zone stops this unit in a hex, if any does."""
-    if unit.is_leader:
-        return None
-    mounted = unit.is_cavalry or (unit.is_guns and unit.horse)
-    return next((foe for foe in zone_holders(field, name, unit.side) if foe.is_cavalry or not mounted), None)
+    return next((foe for foe in zone_holders(field, name, unit.side) if stops(foe, unit)), None)
+
+
+def carres_beside(field: Field, name: Hex, side: str) -> list[Unit]:
+    """The enemy carrés beside a hex, which have no zone, but fire at a unit that leaves it."""
+    return [foe for foe in field.foes_beside(name, side) if _counts_as_carre(field, foe)]
 
 
 def watchers(field: Field, name: Hex, side: str, leaving: bool) -> list[Unit]:
     """The enemies who have opportunity fire at a unit that leaves a hex, or turns or changes formation in it."""
-    carres = [foe for foe in field.foes_beside(name, side) if _counts_as_carre(field, foe)] if leaving else []
-    return zone_holders(field, name, side) + carres
+    return zone_holders(field, name, side) + (carres_beside(field, name, side) if leaving else [])
