@@ -1,6 +1,6 @@
 """A map of towns joined by roads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from msgspec import Struct
@@ -32,7 +32,6 @@ class TownMap:
             self.roads[a][b] = self.roads[b][a] = road
         self._costs = cache(lambda goal: CostsTo(goal, lambda town: ((near, 1) for near in self.roads[town])))
         self.distance = cache(self._distance)
-        self.walks = cache(self._walks)
 
     def neighbours(self, town: str) -> list[str]:
         return sorted(self.roads[town])
@@ -41,10 +40,12 @@ class TownMap:
         """The fewest roads between two towns; None if there is no way."""
         return self._costs(b).of(a)
 
-    def _walks(self, start: str, longest: int) -> Sequence[tuple[str, ...]]:
+    def walks(self, start: str, longest: int) -> Iterator[tuple[str, ...]]:
         """Every path of up to `longest` roads from a town that visits no town twice, shortest first."""
-        paths: list[tuple[str, ...]] = [(start,)]
-        for path in paths:
-            if len(path) <= max(longest, 1):
-                paths += [(*path, town) for town in self.neighbours(path[-1]) if town not in path]
-        return paths[1:]
+        frontier: list[tuple[str, ...]] = [(start,)]
+        for path in frontier:
+            for town in self.neighbours(path[-1]):
+                if town not in path:
+                    yield (*path, town)
+                    if len(path) < longest:
+                        frontier.append((*path, town))
