@@ -51,9 +51,9 @@ def _own_lines(letter: Letter, key: str) -> list[str]:
 
 
 def response_in(letter: Letter) -> Response | None:
-    """None unless it is a person's, and its subject has a key and names a pledge or a proposal."""
+    """None unless it is a person's, can be read, and has a subject with a key that names a pledge or a proposal."""
     tag, (topic, code) = tag_in(letter.subject), code_in(letter.subject)
-    if not (tag and tag.key and topic and letter.may_be_a_persons) or is_from_the_judge(letter):
+    if not (tag and tag.key and topic and letter.may_be_a_persons) or letter.refusal or is_from_the_judge(letter):
         return None
     pattern = _ROLL if topic == PLEDGE else _AGREE
     match = next(filter(None, map(pattern.fullmatch, _own_lines(letter, tag.key))), None)

@@ -179,6 +179,19 @@ def test_only_a_first_keyed_reply_of_a_person_throws_the_dice(friends):
     assert "unproved" not in game.verify("--strict")
 
 
+@pytest.mark.parametrize(("typed", "why"), [("roll \0", "NUL"), ("-----BEGIN PGP MESSAGE-----", "encrypted")])
+def test_a_reply_that_his_own_check_could_not_read_throws_no_dice(friends, typed, why):
+    game = friends(dice="reply")
+    game.write(game.pledge(), typed)
+    unreadable = max(game.box().iterdir())
+    game.run()
+    assert (game.step, why in words(game.latest())) == (0, True)
+    game.draw()
+    assert "leave it out" in game.verify(status=1)
+    unreadable.unlink()
+    game.verify_game("--strict")
+
+
 def test_a_reminder_repeats_the_pledge_and_no_deadline_makes_the_step(friends, time):
     game = friends(dice="reply", deadline={"length": "3 days"})
     notice = game.pledge()
