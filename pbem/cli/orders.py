@@ -1,8 +1,8 @@
 """Commands for writing orders: form, draft, moves, check."""
 
 import sys
-from contextlib import nullcontext
 from pathlib import Path
+from typing import NoReturn
 
 import click
 
@@ -17,7 +17,7 @@ from pbem.errors import PbemError
 from pbem.judge.autoplay import drafted_block
 from pbem.judge.files import is_mail
 from pbem.judge.game import Game
-from pbem.judge.orders.submission import check_on_view, submit
+from pbem.judge.orders.submission import OrderFile, Submission, check_on_view, submit
 from pbem.judge.view_files import open_view
 from pbem.reports.form import form as order_form
 from pbem.reports.layout import as_text
@@ -80,6 +80,33 @@ def _draw_move(rules: AnyRules, receipt: Receipt, picture: Path) -> None:
         say(f"These orders show nothing on the map, so {picture} is not written.")
 
 
+def _checked_on_view(rules: AnyRules, view: AnyView, file: OrderFile) -> Submission:
+    if is_mail(file.name, file.data):
+        from pbem.desk.incoming.trial import to_check
+
+        file = to_check(file, rules, [view])
+    return check_on_view(rules, view, file)
+
+
+def _checked_in_game(game: Game, file: OrderFile) -> Submission:
+    """A host must peek to check another's orders, and so before their message is read, since a refusal quotes it."""
+    if is_mail(file.name, file.data):
+        from pbem.desk.incoming.trial import commanders_in, to_check
+
+        file = to_check(file, game.rules, [look_as(game, name).view(name) for name in commanders_in(file, game)])
+    submission = submit(game, file, store=False)
+    for each in submission.receipts:
+        look_as(game, each.view.reader.name)
+    return submission
+
+
+def _show_check(rules: AnyRules, submission: Submission, picture: Path | None) -> NoReturn:
+    show(submission)
+    if picture and submission.receipts:
+        _draw_move(rules, submission.receipts[-1], picture)
+    sys.exit(0 if submission.sound else 1)
+
+
 @click.command()
 @click.argument("source", metavar="GAME-OR-VIEW", type=PATH)
 @click.argument("file", type=PATH)
@@ -95,22 +122,10 @@ def check(source: Path, file: Path, picture: Path | None) -> None:
         from pbem.cli.pages import ending_of
 
         ending_of(picture, ".png", ".svg")
-    with open_view(source) if source.is_file() else nullcontext(Game(source)) as judge:
-        given = order_file(file)
-        if not isinstance(judge, Game):
-            look_into([source], judge[1].reader.name)
-        if is_mail(given.name, given.data):
-            from pbem.desk.incoming.trial import commanders_in, to_check
-
-            if isinstance(judge, Game) and judge.terms:
-                for commander in commanders_in(given, judge):
-                    look_as(judge, commander)
-            given = to_check(given, judge)
-        submission = submit(judge, given, store=False) if isinstance(judge, Game) else check_on_view(*judge, given)
-        if isinstance(judge, Game):
-            for each in submission.receipts:
-                look_as(judge, each.view.reader.name)
-        show(submission)
-        if picture and submission.receipts:
-            _draw_move(judge.rules if isinstance(judge, Game) else judge[0], submission.receipts[-1], picture)
-    sys.exit(0 if submission.sound else 1)
+    if source.is_file():
+        with open_view(source) as (rules, view):
+            look_into([source], view.reader.name)
+            _show_check(rules, _checked_on_view(rules, view, order_file(file)), picture)
+    else:
+        game = Game(source)
+        _show_check(game.rules, _checked_in_game(game, order_file(file)), picture)

@@ -88,10 +88,13 @@ def write_file(path: Path, data: bytes) -> None:
         raise PbemError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def say_or_write(text: str, path: Path | None) -> None:
-    """With a path, no shell gets the chance to change the encoding."""
+def say_or_write(text: str, path: Path | None, is_prose: bool = True) -> None:
+    """With a path, no shell gets the chance to change the encoding. What is not prose is printed as it is."""
     if path is None or str(path) == "-":
-        say(text)
+        if is_prose:
+            say(text)
+        else:
+            emit(text, end="")
         return
     is_in_a_game = any(
         (folder / "steps").is_dir() and (folder / "allowed_signers").is_file() for folder in path.resolve().parents

@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from pbem.cli.arguments import output_option
-from pbem.cli.output import emit, say, say_or_write
+from pbem.cli.output import say, say_or_write
 from pbem.cli.peeking import peek_options
 from pbem.cli.sources import (
     chronicle_at,
@@ -49,10 +49,7 @@ def report(source: Path, reader: str | None, step: int | None, form: str, output
             text = report_html(chronicle.rules, view)
         else:
             text = chronicle.report(view)
-    if form == "text" or output:
-        say_or_write(text, output)
-    else:
-        emit(text, end="")
+    say_or_write(text, output, is_prose=form == "text")
 
 
 @click.command()

@@ -15,6 +15,7 @@ from pbem.judge.files import read_stream
 from pbem.judge.game import Game
 from pbem.judge.hosted.pledges import is_closed
 from pbem.judge.orders.submission import OrderFile, Submission
+from pbem.ledger.store import step_folder
 from pbem.reports.layout import as_text
 from pbem.reports.receipt import receipt
 from pbem.reports.report import state_of_play
@@ -75,4 +76,4 @@ def announce(game: Game) -> None:
     if game.terms:
         say(f"Your report: pbem report {quoted(root)} --as {game.terms.host}")
     else:
-        say(f"Each commander's report and view are in {root / 'steps' / f'{game.number:04}'}.")
+        say(f"Each commander's report and view are in {root / step_folder(game.number)}.")

@@ -6,7 +6,7 @@ import click
 import msgspec
 
 from pbem.cli.arguments import output_option
-from pbem.cli.output import emit, say_or_write
+from pbem.cli.output import say_or_write
 from pbem.cli.peeking import peek_options
 from pbem.cli.sources import chronicle_at, sources_argument, views_to_tell
 from pbem.reports.summary import summary as summary_of
@@ -36,7 +36,4 @@ def summary(sources: tuple[Path, ...], reader: str | None, form: str, output: Pa
         text = msgspec.json.format(msgspec.json.encode(story)).decode() + "\n"
     else:
         text = summary_html(story) if form == "html" else summary_text(story)
-    if form == "text" or output:
-        say_or_write(text, output)
-    else:
-        emit(text, end="")
+    say_or_write(text, output, is_prose=form == "text")

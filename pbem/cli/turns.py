@@ -26,21 +26,17 @@ from pbem.judge.hosted.pledges import is_closed
 from pbem.reports.hosting import terms_in_brief
 
 
-def _protest_texts(game: Game) -> list[tuple[str, str]]:
-    made = [(event.commander, event.text) for event in game.last.events if isinstance(event, Protested)]
-    return [*made, *protests(Office(game)).values()]
-
-
 def _protests(game: Game) -> list[str]:
-    pending = [name for name, each in adjudication.pending_orders(game).items() if each.mentions("protest")]
-    made = [event.commander for event in game.last.events if isinstance(event, Protested)]
-    lines = []
+    """What is said of the protests of the last step, and of those that are pending."""
+    made = [(event.commander, event.text) for event in game.last.events if isinstance(event, Protested)]
     if game.terms:  # the host's own reports do not show them
-        return [f"{name} protests: {text}" for name, text in _protest_texts(game)]
+        return [f"{name} protests: {text}" for name, text in (*made, *protests(Office(game)).values())]
+    pending = [name for name, each in adjudication.pending_orders(game).items() if each.mentions("protest")]
+    lines = []
     if pending:
         lines.append(f"The pending orders of {listing(pending)} hold a protest; its receipt shows it.")
     if made:
-        lines.append(f'{listing(made)} protested at this step: see "pbem log --as umpire".')
+        lines.append(f'{listing(name for name, _ in made)} protested at this step: see "pbem log --as umpire".')
     return lines
 
 

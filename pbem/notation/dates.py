@@ -53,6 +53,7 @@ def day_in(text: str, today: date) -> date:
 
 def hour_in(value: object) -> time:
     text = fold(str(value))[:_LONGEST].replace(" ", "")
-    for each in (each for form in _HOURS for each in _read(text, form)):
-        return each.time()
-    raise PbemError(f'"{value}" is not a time of day. Write it as "20:00".')
+    readings = [each for form in _HOURS for each in _read(text, form)]
+    if not readings:
+        raise PbemError(f'"{value}" is not a time of day. Write it as "20:00".')
+    return readings[0].time()

@@ -10,7 +10,7 @@ from pbem.desk.journal import Absence
 from pbem.desk.office import Office
 from pbem.desk.outgoing.letters import tell_players
 from pbem.desk.outgoing.post import tell_umpire
-from pbem.engine.prose import Part, Section, Verbatim
+from pbem.engine.prose import Part, Verbatim
 from pbem.errors import PbemError
 from pbem.notation.dates import day_in
 from pbem.notation.durations import DAY, HOUR, seconds, spelled
@@ -73,7 +73,7 @@ def _ask_umpire(office: Office, commander: str, wanted: float, end: float) -> No
     )
     command = f'pbem extend {office.path} --for {commander} --by {more} --reason "He is away."'
     parts: list[Part] = [text, "To grant the rest:", Verbatim([f"  {command}"])]
-    tell_umpire(office, office.new_mark("away"), "an absence", [Section(f"{office.name}: an absence", parts)])
+    tell_umpire(office, office.new_mark("away"), "an absence", parts)
     office.notice(f"{text} To grant the rest: {command}")
 
 

@@ -2,7 +2,7 @@
 
 from pbem.desk.notifications import queue_lateness
 from pbem.desk.office import Office
-from pbem.engine.prose import Part, Section, Verbatim, counted
+from pbem.engine.prose import Part, Verbatim, counted
 from pbem.judge.autoplay import move_for
 from pbem.judge.settings.reader import Missed
 
@@ -34,7 +34,7 @@ def note_missed(office: Office, commander: str) -> None:
     ]
     topic = f"{commander} has missed a deadline"
     if commander not in office.seats_of(office.umpires_address):
-        tell_umpire(office, f"missed-{commander}", topic, [Section(f"{office.name}: {topic}", parts)])
+        tell_umpire(office, f"missed-{commander}", topic, parts)
     queue_lateness(office, commander)
     office.save()
 

@@ -7,7 +7,7 @@ from pbem.desk import status
 from pbem.desk.clocks.reminders import take_back_reminder
 from pbem.desk.journal import Stop
 from pbem.desk.office import Office
-from pbem.engine.prose import Part, Passage, Section, Verbatim, listing
+from pbem.engine.prose import Part, Passage, Verbatim, listing
 from pbem.judge.hosted.pledges import is_closed
 from pbem.notation.durations import DAY
 
@@ -83,7 +83,7 @@ def _how_to_answer(office: Office) -> list[Part]:
 def _tell_umpire(office: Office, topic: str, parts: list[Part]) -> None:
     from pbem.desk.outgoing.post import tell_umpire
 
-    tell_umpire(office, office.new_mark("protest"), topic, [Section(f"{office.name}: {topic}", parts)])
+    tell_umpire(office, office.new_mark("protest"), topic, parts)
     office.journal.turn.umpire_reminded = clock.now()
 
 

@@ -1,6 +1,6 @@
 """Taking orders in: from a file that the umpire names, from inbox/, or from the tray of fetched mail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,17 +20,21 @@ from pbem.judge.hosted.secrecy import is_hidden
 from pbem.judge.orders.inbox import file_away, inbox_files, is_locked
 from pbem.judge.orders.submission import OrderFile, Submission, submit
 from pbem.ledger.records import SIGNATURE
+from pbem.reports.receipt import Receipt
 
 if TYPE_CHECKING:  # a game that is played by text files never loads what reads and writes mail
     from pbem.mail.read.letter import Letter
 
 
+def _verdicts(receipts: Iterable[Receipt]) -> list[str]:
+    return [
+        f"orders of {each.view.reader.name}, {'without' if each.checked.sound else 'with'} errors." for each in receipts
+    ]
+
+
 def described(submission: Submission) -> str:
     """In public facts, and so without the orders or the reasons for refusing them."""
-    told = [
-        f"orders of {each.view.reader.name}, {'without' if each.checked.sound else 'with'} errors."
-        for each in submission.receipts
-    ]
+    told = _verdicts(submission.receipts)
     if submission.rejections and not told:
         told.append("no orders taken.")
     return " ".join([f"{submission.source}:", *told, *submission.notes])
@@ -38,11 +42,11 @@ def described(submission: Submission) -> str:
 
 def as_the_host_may_see(game: Game, submission: Submission) -> Submission:
     """With a note in place of the receipts of other seats than his. It no longer tells whether they were sound."""
-    hidden = Submission("", [each for each in submission.receipts if is_hidden(game, each.view.reader.name)])
-    if not hidden.receipts:
+    hidden = [each for each in submission.receipts if is_hidden(game, each.view.reader.name)]
+    if not hidden:
         return submission
     shown = [each for each in submission.receipts if not is_hidden(game, each.view.reader.name)]
-    note = f"{described(hidden).removeprefix(': ')} Only their sender sees the receipt."
+    note = " ".join([*_verdicts(hidden), "Only their sender sees the receipt."])
     return replace(submission, receipts=shown, notes=[note, *submission.notes])
 
 
@@ -84,8 +88,9 @@ def note_failure(office: Office, letter: "Letter") -> None:
     """Tell the umpire if a message is a bounce of this game's mail. It is not stored, since it may return his own."""
     from pbem.desk.outgoing.bounces import bounced_seats, note_bounce
 
-    for name in bounced_seats(office, letter.failure) if letter.failure else ():
-        assert letter.failure
+    if not letter.failure:
+        return
+    for name in bounced_seats(office, letter.failure):
         catch_up(office)
         note_bounce(office, name, letter.id[:8], letter.failure.cause)
 

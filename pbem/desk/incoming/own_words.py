@@ -5,7 +5,7 @@ from itertools import takewhile
 from pbem import limits
 from pbem.desk.office import Office
 from pbem.desk.outgoing.post import tell_umpire
-from pbem.engine.prose import Part, Passage, Section, Verbatim
+from pbem.engine.prose import Part, Passage, Verbatim
 from pbem.mail.read.letter import Letter
 from pbem.mail.read.lines import Zone
 from pbem.mail.read.quotations import Memory
@@ -33,5 +33,5 @@ def pass_on(office: Office, commander: str, lines: list[str], mark: str) -> str:
         Verbatim([f'  pbem announce {office.path} "YOUR ANSWER" --to {commander}']),
     ]
     topic = f"{commander} writes"
-    tell_umpire(office, f"words-{mark}", topic, [Section(f"{office.name}: {topic}", parts)])
+    tell_umpire(office, f"words-{mark}", topic, parts)
     return "Your words have been passed on to the umpire."

@@ -1,5 +1,7 @@
 """A mail file as `pbem check` takes it, which stores and answers nothing, and so asks for no key."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from pbem.engine.reader import Reader
@@ -22,13 +24,10 @@ def commanders_in(file: OrderFile, game: Game) -> list[str]:
     return [name for name in game.last.snapshot.commanders if fold(name) in named]
 
 
-def to_check(file: OrderFile, source: Game | tuple[AnyRules, AnyView]) -> OrderFile:
+def to_check(file: OrderFile, rules: AnyRules, views: Sequence[AnyView]) -> OrderFile:
+    """The file with the blocks that its message holds for the readers of these views."""
     letter = read_letter(file.data)
     claims = claims_in(letter)
-    if isinstance(source, Game):
-        rules, views = source.rules, [source.view(name) for name in commanders_in(file, source)]
-    else:
-        rules, views = source[0], [source[1]]
     authors = [Author(Reader(rules, view), ["", *(tag.key for tag in claims.every)]) for view in views]
     found = find_orders(letter, claims.subject, authors, Memory(squeezed(report_text(rules, view) for view in views)))
     if not found.blocks:

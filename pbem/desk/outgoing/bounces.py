@@ -4,17 +4,18 @@ import re
 
 from pbem.desk.office import Office
 from pbem.desk.outgoing.post import tell_umpire
-from pbem.engine.prose import Part, Passage, Section
+from pbem.engine.prose import Part, Passage
 from pbem.mail.read.machines import Failure
 
 _REMEMBERED = 200
+_OWN_ID = r"pbem\.([0-9a-f]{12})\.(\w{1,3})\."
+"""The start of a Message-ID of the judge's, with the game's token and the number of the seat."""
 
 
 def bounced_seats(office: Office, failure: Failure) -> list[str]:
     """A bounce returns the Message-ID of what failed, or at least names the address."""
     names = list(office.players)
-    ids = re.findall(r"(?im)message-id:\s*<?pbem\.([0-9a-f]{12})\.(\w{1,3})\.", failure.returned)
-    if ids := ids or re.findall(r"pbem\.([0-9a-f]{12})\.(\w{1,3})\.", failure.returned):
+    if ids := re.findall(rf"(?i)message-id:\s*<?{_OWN_ID}", failure.returned) or re.findall(_OWN_ID, failure.returned):
         numbers = [number for token, number in ids if token == office.journal.token]
         return [name for number, name in enumerate(names) if str(number) in numbers]
     own = office.settings.account.address.lower()  # which a notice may name as that of the sender
@@ -33,7 +34,7 @@ def note_bounce(office: Office, commander: str, mark: str, cause: str, advice: s
         parts: list[Part] = [Passage(text, quoted=cause), *filter(None, [advice])]
         if office.settings.deadline and commander in turn.awaited:
             parts.append(f"The clock of {commander} starts again when this message is sent.")
-        turn.bounced[commander] = name = tell_umpire(office, f"bounce-{mark}", "a bounce", [Section("A bounce", parts)])
+        turn.bounced[commander] = name = tell_umpire(office, f"bounce-{mark}", "a bounce", parts)
         if office.umpires_address:
             office.watch(name)
     journal.bounces = [*journal.bounces, mark][-_REMEMBERED:]

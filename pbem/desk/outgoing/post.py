@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pbem.desk.correspondence import remember
 from pbem.desk.office import Office
 from pbem.engine.canonical import digest
-from pbem.engine.prose import Section
+from pbem.engine.prose import Part, Section
 from pbem.engine.seats import UMPIRE
 from pbem.judge.hosted.secrecy import is_hidden
 from pbem.mail.read.quotations import Kind, squeezed
@@ -45,9 +45,10 @@ def _queue(office: Office, name: str, outgoing: Outgoing, to: str, number: str, 
     return message_id
 
 
-def tell_umpire(office: Office, mark: str, topic: str, sections: Sequence[Section]) -> str:
+def tell_umpire(office: Office, mark: str, topic: str, parts: Sequence[Part]) -> str:
     """Write to him, if he has an address. `mark` names the occasion. Returns the message's name either way."""
     name = f"{office.game.number:04}-umpire-{mark}.eml"
     if office.umpires_address:
+        sections = [Section(f"{office.name}: {topic}", parts)]
         post(office, name, Outgoing.of(UMPIRE.name, f"[{office.name}] for the umpire: {topic}", sections))
     return name

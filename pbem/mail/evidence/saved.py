@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import UTC
 from email.message import Message
-from email.utils import parsedate_to_datetime
 from itertools import starmap
 from pathlib import Path
 
@@ -21,7 +18,7 @@ from pbem.ledger.records import SIGNATURE, VIEW
 from pbem.ledger.store import SIGNERS
 from pbem.mail.read.claims import claims_in
 from pbem.mail.read.letter import Letter, as_it_travelled, read_letter
-from pbem.mail.read.mime import attachments_of, head_of, header_of, parsed, payload_of
+from pbem.mail.read.mime import attachments_of, head_of, header_of, moment_in, parsed, payload_of
 from pbem.mail.read.quotations import squeezed
 from pbem.mail.read.responses import is_from_the_judge
 from pbem.mail.subjects import Tag
@@ -62,17 +59,14 @@ def _was_received(head: Message, is_filed_as_sent: bool) -> bool:
 
 def _received(message: Message) -> float | None:
     """Only the topmost Received line is surely his own server's. Its date follows the last ";" (RFC 5322, 3.6.7)."""
-    with suppress(ValueError, OverflowError):
-        date = parsedate_to_datetime(header_of(message, "received").rpartition(";")[2])
-        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
-    return None
+    return moment_in(header_of(message, "received").rpartition(";")[2])
 
 
 def _saved(path: Path, is_filed_as_sent: bool) -> Saved | None:
     data = as_it_travelled(read_file(path))
     letter = read_letter(data)
     if letter.refusal:
-        raise PbemError(f"{path} cannot be read. {letter.refusal}")
+        raise PbemError(f"{path} cannot be read. {letter.refusal}", ["If the judge refused it too, leave it out."])
     tags, is_the_judges = claims_in(letter).every, is_from_the_judge(letter)
     if not (tags and (is_the_judges or letter.may_be_a_persons)):
         return None

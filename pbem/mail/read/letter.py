@@ -3,10 +3,8 @@
 import codecs
 import re
 from contextlib import suppress
-from datetime import UTC
 from email import policy
 from email.message import Message
-from email.utils import parsedate_to_datetime
 from functools import cached_property
 
 from msgspec import Struct
@@ -18,7 +16,7 @@ from pbem.mail.read import markup, plain
 from pbem.mail.read.first_lines import with_whole_first_lines
 from pbem.mail.read.lines import Line
 from pbem.mail.read.machines import Failure, Machine, failure_in, machine_of
-from pbem.mail.read.mime import head_of, header_of, over, parsed, payload_of
+from pbem.mail.read.mime import head_of, header_of, moment_in, over, parsed, payload_of
 from pbem.notation.text import decode, printable, text_in
 
 _MESSAGE_ID = re.compile(r"<(?![^>]*=\?)[!-;=?-~]{3,250}>")
@@ -114,9 +112,7 @@ def _read_headers(letter: Letter, message: Message) -> None:
     letter.subject = _subject(message)
     letter.message_id = "".join(_MESSAGE_ID.findall(header_of(message, "message-id"))[:1])
     letter.references = _MESSAGE_ID.findall(header_of(message, "references") + header_of(message, "in-reply-to"))
-    with suppress(ValueError, OverflowError):
-        date = parsedate_to_datetime(header_of(message, "date"))
-        letter.date = date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+    letter.date = moment_in(header_of(message, "date"))
     letter.machine = machine_of(message, letter.sender, letter.subject)
 
 

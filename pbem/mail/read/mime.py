@@ -4,9 +4,11 @@ import re
 from binascii import a2b_qp
 from collections.abc import Collection
 from copy import copy
+from datetime import UTC
 from email.message import Message
 from email.parser import BytesFeedParser, BytesParser
 from email.policy import compat32
+from email.utils import parsedate_to_datetime
 from itertools import count
 from typing import Any
 
@@ -41,6 +43,15 @@ def header_of(message: Message, name: str) -> str:
     """The first header of that name, on one line. Encoded words are left as they are."""
     raw = str(next((value for key, value in message.raw_items() if key.lower() == name), ""))
     return " ".join((text_in(raw.encode("utf-8", "surrogateescape")) or "").split())
+
+
+def moment_in(text: str) -> float | None:
+    """The seconds since 1970 of a header's date; None if it is none. One without a zone is in UTC."""
+    try:
+        date = parsedate_to_datetime(text)
+        return date.replace(tzinfo=date.tzinfo or UTC).timestamp()
+    except (ValueError, OverflowError):
+        return None
 
 
 def head_of(data: bytes) -> Message:
