@@ -1,125 +1,131 @@
-"""The general's adviser: the purposeful player's marches, with the supply towns given their true weight."""
+"""The general's adviser for Napoleon. It sets up, plans the marches, and fights the battles itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cached_property
 from random import Random
 from statistics import fmean
 
+from msgspec.structs import replace
+
 from pbem.engine import adviser
+from pbem.engine.events import Event
 from pbem.engine.place import Place
-from pbem.rules.napoleon.campaign import set_up
+from pbem.engine.ruleset import RuleSet
+from pbem.engine.seats import ALL
+from pbem.engine.standing import Standing
+from pbem.engine.views import View
 from pbem.rules.napoleon.campaign.victory import losses
-from pbem.rules.napoleon.model.blocks import FRENCH, Army, Block, Town, strength
+from pbem.rules.napoleon.model.blocks import FRENCH, Army, Block, Town, opponent
 from pbem.rules.napoleon.model.field import Field, by_army
 from pbem.rules.napoleon.model.knowledge import Knowledge
-from pbem.rules.napoleon.model.orders import MOVEMENT, SET_UP
+from pbem.rules.napoleon.model.orders import DEPLOYMENT, MOVEMENT, SET_UP
 from pbem.rules.napoleon.model.position import Position
-from pbem.rules.napoleon.players import purposeful
-from pbem.rules.napoleon.players.strategy import March, Strategist
+from pbem.rules.napoleon.players.forces import Body, Hosts, Theatre, body_of, hosts_of
+from pbem.rules.napoleon.players.forecast import Forecast
+from pbem.rules.napoleon.players.set_ups import Quartermaster
+from pbem.rules.napoleon.players.staff import Staff
+from pbem.rules.napoleon.players.tactics import Tactician
 
-_SIEGE = 2.0
-"""For how many Allied turns a supply town that the French hold is expected to stay theirs."""
+_WON = 20.0
+"""The lead, in blocks, that is as good as won."""
+_CLOSE = 2.0
+"""A plan is played out only if the forecast puts it within so many blocks of the best."""
+_MOST_PLAYOUTS = 8
+"""One with a great battle in it is dear, however few blocks are left."""
+_QUALITY = 1.1
+"""How many times as strong a French block is supposed to be as an Allied one."""
+_WEAR = 0.35
+"""The share of their steps that an army's blocks are supposed to have lost, for the share of them that is gone."""
 
 
 class Adviser(adviser.Adviser[Position, Knowledge, Field]):
-    effort = 1500
+    effort = 400
+    playouts_a_candidate = 4
+    trust = 1.0 / _WON
     habits = {"battle": "auto"}
 
-    def candidates(self, stream: Random) -> Iterator[list[str]]:
-        view = self.view
-        if view.place.phase == SET_UP and self.side != FRENCH:
-            yield [*purposeful.standing_orders(view), *_allied_set_up(self.rules.imagined_field(view), stream)]
-            return
-        usual = purposeful.draft(view, self.rules.imagined_field(view), stream)
-        if view.place.phase != MOVEMENT:
-            yield usual
-            return
-        yield self._marches(stream, None, 1)
-        yield usual
-        towns = [None, *sorted(view.known.setting.supply)]
-        while True:
-            yield self._marches(stream, stream.choice(towns), stream.uniform(0.6, 1.5))
+    def __init__(self, rules: RuleSet[Position, Knowledge, Field], view: View[Knowledge, Event]) -> None:
+        """In a playout the battle plan fights for the commander, so that a turn is one step."""
+        self.has_said_how_to_fight = any(entry.topic == "battle" for entry in view.standing)
+        others = [entry for entry in view.standing if entry.topic != "battle"]
+        super().__init__(rules, replace(view, standing=[*others, Standing(view.reader.name, ALL, "battle", "auto")]))
+        self.field = rules.imagined_field(view)
+        self.theatre = Theatre(self.field)
+        self.mine = [block for block in self.field.named(view.reader.units) if not block.fate]
 
-    def _marches(self, stream: Random, target: Town | None, daring: float) -> list[str]:
-        field = self.rules.imagined_field(self.view)
-        mine = [block for block in field.named(self.view.reader.units) if not block.fate]
-        return [*purposeful.standing_orders(self.view), *_Strategist(field, mine, stream, target, daring).lines()]
+    def playouts(self) -> int:
+        return min(super().playouts(), _MOST_PLAYOUTS)
+
+    def candidates(self, stream: Random) -> Iterator[list[str]]:
+        """One set of lines, unless there is a close choice of what to attack."""
+        asking = [] if self.has_said_how_to_fight else ["standing all battle ask"]
+        if self.view.place.phase == SET_UP:
+            unplaced = [block for block in self.mine if block.unplaced]
+            yield [*asking, *Quartermaster(self.field, self.theatre, self.hosts, unplaced, stream).lines()]
+        elif self.view.place.phase == MOVEMENT:
+            plans = Staff(self.field, self.theatre, self.hosts, [b for b in self.mine if b.at], stream).plans()
+            close = [plan for plan in plans if plan.worth > plans[0].worth - _CLOSE]
+            for plan in close:
+                yield [*(asking if len(close) == 1 else ()), *(march.line for march in plan.marches)]
+        else:
+            yield [*asking, *self.battle_lines()]
+
+    def battle_lines(self) -> Iterator[str]:
+        """The commander's part of the orders for the whole side."""
+        hidden = fmean(self.hidden_strength(army) for army in self.field.in_play if army.side != self.side)
+        for battle in self.field.position.battles:
+            idle = next((block for block in self.mine if block.at == battle.town), None)
+            tactician = Tactician(self.field, battle, hidden)
+            orders = tactician.deployment() if self.view.place.phase == DEPLOYMENT else tactician.battle_turn()
+            lines = [f"{block.name} {words}" for block, words in orders if block in self.mine]
+            yield from lines or ([f"{idle.name} hold"] if idle else [])
+
+    def condition(self, army: Army) -> float:
+        """How strong a hidden block of an army is supposed to be, beside a fresh one of the side's own."""
+        lost, of = losses(self.field.position.blocks, army)
+        return (_QUALITY if army is Army.FRENCH else 1 / _QUALITY) * (1 - _WEAR * lost / of)
+
+    @cached_property
+    def models(self) -> list[Block]:
+        """The side's own blocks at full strength. The enemy's are supposed to be like them."""
+        return [replace(block, strength=block.full) for block in self.view.known.blocks if block.full]
+
+    def hidden_strength(self, army: Army) -> float:
+        return self.condition(army) * fmean(block.strength for block in self.models)
+
+    @cached_property
+    def hosts(self) -> Hosts:
+        """The map as the commander sees it. A small French party is supposed to be all horse."""
+        usual = body_of(self.models)
+
+        def body(army: Army, lot: list[Block]) -> tuple[Army, Town, Body]:
+            if army.side == self.side:
+                return army, lot[0].town, body_of(lot)
+            share = len(lot) / usual.blocks
+            guess = usual.times(share, share * self.condition(army))
+            is_raid = army.side == FRENCH and len(lot) <= self.field.tables.battle.overrun + 1
+            return army, lot[0].town, Body(len(lot), 0, guess.power) if is_raid else guess
+
+        lots = by_army((block for block in self.field.position.blocks if block.at), lambda block: (block.town,))
+        return hosts_of(self.theatre, (body(army, lot) for army, lot in lots))
 
     def sample(self, stream: Random) -> Position:
-        """Each hidden block is like one of the side's own, drawn by lot."""
+        """Each hidden block is like one of the side's own, drawn by lot, and as worn as its army's losses suggest."""
         position = super().sample(stream)
-        own = [block for block in self.view.known.blocks if block.at]
         for number, block in enumerate(block for block in position.blocks if block.side != self.side):
-            model = stream.choice(own or [block])
             block.id = block.name = f"Supposed-{number}"
-            block.arm, block.strength, block.full = model.arm, model.strength, model.full
+            if not block.fate:
+                model = stream.choice(self.models)
+                steps = int(model.full * self.condition(block.army) + stream.random())
+                block.arm, block.strength, block.full = model.arm, max(steps, 1), model.full
         return position
 
     def is_answered(self, place: Place) -> bool:
-        return place.turn > self.view.place.turn + 1
+        """A playout ends with the commander's own turn, since the forecast counts the enemy's threats."""
+        return place.turn > self.view.place.turn
 
     def worth(self, position: Position, place: Place) -> float:
-        """How much nearer the Allies are to being beaten than the French; or for the Allies, the reverse."""
-        turns_left = (position.setting.turns - place.turn + 1) / 2
-        fielded = [army for army in Army if losses(position.blocks, army)[1]]
-        ruin = {army: _ruin(position, army, min(turns_left, _SIEGE)) for army in fielded}
-        french = ruin.pop(Army.FRENCH, 0)
-        allies = list(ruin.values()) or [1.0]
-        edge = (fmean(allies) + min(allies)) / 2 - 0.7 * french  # both Allied armies must be beaten
-        return edge if self.side == FRENCH else -edge
-
-
-def _allied_set_up(field: Field, stream: Random) -> Iterator[str]:
-    """Fill each army's supply towns, and then towns near them that are drawn by lot."""
-    setting = field.setting
-    mine = [block for block in field.named(field.play.reader.units) if block.unplaced]
-    for army, lot in by_army(mine, lambda _: ()):
-        room = set_up.towns_with_room(field, army)
-        depots = [town for town, fed in setting.supply.items() if army in fed]
-        remoteness = {}
-        for town in sorted(set(room)):
-            distances = [found for depot in depots if (found := field.map.distance(town, depot)) is not None]
-            remoteness[town] = 0 if town in depots else min(distances, default=1) + stream.uniform(0, 1.5)
-        towns = sorted(room, key=remoteness.__getitem__)[: len(lot)]
-        stream.shuffle(lot)
-        yield from purposeful.placements(lot, towns)
-
-
-def _ruin(position: Position, army: Army, siege: float) -> float:
-    """How near an army is to being beaten, from 0 to 1: by blocks lost, steps lost, and the starving to come."""
-    lost, of = losses(position.blocks, army)
-    members = [block for block in position.blocks if block.army is army and block.at]
-    worn = (sum(block.full for block in members) - strength(members)) / 4
-    taken = {block.at for block in position.blocks if block.side == FRENCH}
-    starving = siege * sum(town in taken and army in fed for town, fed in position.setting.supply.items())
-    return 1 if 2 * lost >= of else min((lost + worn + starving) / (of / 2), 1)
-
-
-class _Strategist(Strategist):
-    """`target` is the supply town to take or guard before all others, and `daring` multiplies its nerve."""
-
-    def __init__(self, field: Field, mine: Sequence[Block], stream: Random, target: Town | None, daring: float) -> None:
-        super().__init__(field, mine, stream)
-        self.target = target
-        self.nerve *= daring
-
-    def supplies(self, town: Town) -> float:
-        turns_left = (self.field.setting.turns - self.field.play.place.turn + 1) / 2
-        return super().supplies(town) * min(turns_left / 2, 2) * (2 if town == self.target else 1)
-
-    def worth(self, march: March) -> float:
-        """A march's worth, less the danger to a supply town that it leaves too weak to stand an attack."""
-        origin, worth = march.path[0], super().worth(march) + self.random.uniform(0, 0.5)
-        left = len(self.ours[origin]) - len(march.group)
-        if self.side != FRENCH and left <= self.field.tables.battle.overrun and self.distance_to_enemy(origin) <= 5:
-            return worth - self.supplies(origin)
-        return worth
-
-    def marches(self) -> Iterator[March]:
-        """The usual marches; and from an Allied supply town, those that leave a garrison behind."""
-        garrison = self.field.tables.battle.overrun + 1
-        for march in super().marches():
-            yield march
-            spare = len(self.ours[march.path[0]]) - garrison
-            from_depot = self.side != FRENCH and march.path[0] in self.field.setting.supply
-            if from_depot and garrison <= spare < len(march.group) and not march.forced:
-                yield March(march.group[:spare], march.path, 0)
+        bodies = ((block.army, block.at, body_of([block])) for block in position.blocks if block.at)
+        turn = self.view.place.turn + 1
+        forecast = Forecast(self.field, self.hosts, opponent(self.side), turn)
+        return forecast.worth(hosts_of(self.theatre, bodies)) / _WON
