@@ -20,7 +20,7 @@ _A_RETREAT = 0.15
 """What it is worth to drive a unit back."""
 _A_DIVERSION = 0.5
 """What it costs to have guns fire on an enemy only because he must be attacked."""
-_RISK = 0.1
+_RISK = 0.07
 """The part of the danger of its post that counts against an attacker. The rest of the army has yet to come up."""
 _STRONGEST = 2
 """How many of the units that could attack from one hex are tried, besides the weakest and those that charge."""

@@ -27,8 +27,7 @@ _IN_TOUCH = 8
 
 class Adviser(adviser.Adviser[Any, Any, Any]):
     rules: OddsTableGame[Any, Any, Any]
-    effort = 480
-    playouts_a_candidate = 8
+    effort = 280
     trust = 0.08
     forecast_type: Callable[[Any], Forecast] = Forecast
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from pbem.board.hexes import Hex
 from pbem.engine.refusals import passes
-from pbem.rules.common.hex.plans import Outlook
+from pbem.rules.common.hex.plans import Outlook, Stake
 from pbem.rules.common.odds_table.model.units import Unit, strength_of
 from pbem.rules.common.odds_table.movement.routes import Mover, Trail
 from pbem.rules.common.odds_table.players.deployment import Deployment
@@ -15,8 +15,13 @@ from pbem.rules.common.odds_table.players.threats import Threats
 
 _FEAR = 0.35
 """How likely the enemy is to make any one attack that is open to him."""
-_PRIZE = 1.6
+_PRIZE = 2
 """How many times an objective's worth it counts for in the last turn."""
+
+
+def _prize_of(stake: Stake, turns_left: int) -> float:
+    """It grows as the time runs out. To take an objective early is worth least, as it must then be held for long."""
+    return _PRIZE * stake.worth / (turns_left if stake.ours else turns_left**2)
 
 
 class Survey:
@@ -29,8 +34,8 @@ class Survey:
         self.trails = {unit: self._trails(unit) for unit in self.troops}
         """By unit, the cheapest trail to each hex that it can reach or is in, whether or not there is room."""
         self.foes = sorted({foe.hex for foe in self.field.on_map(self.threats.enemy) if foe.strength})
-        self.prizes = {stake.at: _PRIZE * stake.worth / max(outlook.turns_left, 1) for stake in outlook.stakes}
-        """By objective, the worth of having it when this turn is over. It grows as the time to win it back runs out."""
+        self.prizes = {stake.at: _prize_of(stake, max(outlook.turns_left, 1)) for stake in outlook.stakes}
+        """By objective, the worth of having it when this turn is over."""
         self.held = {stake.at for stake in outlook.stakes if stake.ours}
         self.can_bombard = cache(self._can_bombard)
 

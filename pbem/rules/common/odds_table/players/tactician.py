@@ -28,6 +28,8 @@ _IMPATIENCE = 0.04
 """What is added to that by the last turn, for a unit that has more to do than to hold."""
 _NEAR = 2
 """The movement points from an objective within which its defenders may stand."""
+_ADVANCING = 1.5
+"""By how many times an objective must outweigh the likely loss of a unit that advances into it."""
 _NO_WAY = 99 * MP
 
 
@@ -58,8 +60,9 @@ class Tactician:
         attacks = self._attacks(staff)
         staff.end_movement()
         for attack in staff.attacks.completed(attacks):
-            prize = not survey.prizes.keys().isdisjoint(attack.targets) and staff.attacks.adjacent(attack)
-            staff.write(replace(attack, wishes=Wishes(advance=() if prize else None)))
+            strength = max((unit.strength for unit in staff.attacks.adjacent(attack)), default=0)
+            advance = strength and any(self._is_worth_entering(name, strength) for name in attack.targets)
+            staff.write(replace(attack, wishes=Wishes(advance=() if advance else None)))
         return staff.lines
 
     # Where to stand
@@ -118,6 +121,12 @@ class Tactician:
         """The danger of the stack in a hex, if a friend came to stand in another."""
         strength = strength_of(self.deployment.stacks[name])
         return self.survey.danger(name, strength, self.deployment, open_ground, friend)
+
+    def _is_worth_entering(self, name: Hex, strength: int) -> bool:
+        """Whether a hex is an objective that is worth more than a unit which advanced into it is likely to lose."""
+        threats = self.survey.threats
+        peril = threats.peril(name, strength, self.deployment, threats.open_ground(self.deployment))
+        return self.survey.prizes.get(name, 0) > _ADVANCING * strength * peril.loss
 
     # The lines
 

@@ -12,7 +12,7 @@ from pbem.rules.common.odds_table.model.tables import MP, Result
 from pbem.rules.common.odds_table.players.deployment import Deployment
 from pbem.rules.common.odds_table.players.forecast import Forecast, number
 
-_GUN_SHARE = 0.3
+_GUN_SHARE = 0.2
 """The part of the guns that could fire on a hex that are expected to."""
 _MOST_ASSAILANTS = 3
 """The stacks that the enemy is expected to spare for one attack."""
