@@ -1,42 +1,95 @@
-"""The general's adviser: the purposeful player's tactics, bent to a plan."""
+"""The general's adviser: one move for each degree of daring, and what a position is worth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from math import copysign
 from random import Random
 
-from pbem.board.hexes import Hex
+from msgspec.structs import replace
+
 from pbem.engine import adviser
-from pbem.engine.events import Event
 from pbem.engine.place import Place
-from pbem.engine.views import View
+from pbem.engine.play import Play
 from pbem.rules.common.drill.outlook import decisive_lead, lead_of, stakes_of
-from pbem.rules.common.hex.plans import Force, Outlook, Plan, Postings, Task
+from pbem.rules.common.hex.counters import Arm
+from pbem.rules.common.hex.plans import Force, Outlook
+from pbem.rules.la_bataille.model.events import Displaced, Fought, Gait, PulledUp
 from pbem.rules.la_bataille.model.field import Field
-from pbem.rules.la_bataille.model.knowledge import Knowledge
+from pbem.rules.la_bataille.model.knowledge import TYPICAL, Knowledge
 from pbem.rules.la_bataille.model.position import Position
-from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Formation, Unit, opponent
-from pbem.rules.la_bataille.movement.stances import Stance
-from pbem.rules.la_bataille.movement.steps import Mover
-from pbem.rules.la_bataille.players import purposeful
-from pbem.rules.la_bataille.players.judgement import Judgement
+from pbem.rules.la_bataille.model.units import SIDES, Cohesion, Readiness, Unit, opponent
+from pbem.rules.la_bataille.players.commander import Commander
+from pbem.rules.la_bataille.players.dangers import Dangers
+from pbem.rules.la_bataille.players.postings import LAST_CHANCE, Staff, is_much_stronger, is_weaker
+from pbem.rules.la_bataille.players.reckoning import Reckoner, rolls_up_to
+from pbem.rules.la_bataille.players.survey import Survey
+from pbem.rules.la_bataille.turn import arrivals
 from pbem.rules.la_bataille.turn.victory import score
 
-_STEADINESS = {Cohesion.GOOD: 1.0, Cohesion.DISORDERED: 0.75, Cohesion.ROUTED: 0.35}
-_ROAD_IS_SAFE = 16
-"""Enemy cavalry that is farther off than this cannot charge a road column in its next turn."""
+_STEADINESS = {Cohesion.GOOD: 1.0, Cohesion.DISORDERED: 0.65, Cohesion.ROUTED: 0.3}
+_POWER = {Arm.INFANTRY: 1.0, Arm.CAVALRY: 0.45, Arm.ARTILLERY: 1.5}
+"""What a unit's melee value counts for in the fight for an objective."""
+_A_ROLL = 0.035
+"""What each more of the 36 rolls that passes its morale check adds to a unit's power."""
+_STANDING_ORDERS = ("standing all square charged", "standing all retire on", "standing all opportunity on")
+_DARING = 0.3
+_SECOND_THOUGHTS = 0.7
+"""By about how much the daring of the other candidates differs from what the score calls for."""
+_CONTACT = 8
+"""While the armies are farther apart than this there is nothing for playouts to tell."""
+_LEAST_PLAYOUTS = 4
 
 
 class Adviser(adviser.Adviser[Position, Knowledge, Field]):
-    effort = 600
+    """A playout is of the side's own turn alone. What the enemy can do in answer is reckoned in `worth`."""
+
+    effort = 140
+    playouts_a_candidate = 4
+    trust = 0.04
     habits = {"square": "charged"}
 
+    def playouts(self) -> int:
+        """None out of contact, a few however large the battle, and twice as many in the last turn."""
+        known = self.view.known
+        grid = known.setting.map.grid()
+        ours, theirs = ({unit.at for unit in units if unit.at} for units in (known.units, known.sightings))
+        if all(grid.distance(own, other) > _CONTACT for own in ours for other in theirs):
+            return 0
+        playouts = max(super().playouts(), _LEAST_PLAYOUTS)
+        return 2 * playouts if self.view.place.turn >= known.setting.turns else playouts
+
+    def is_answered(self, place: Place) -> bool:
+        return place.side != self.side
+
     def candidates(self, stream: Random) -> Iterator[list[str]]:
-        view, position = self.view, self.rules.imagine(self.view.known)
-        outlook = self._outlook(position, view.place)
-        for number, plan in enumerate(outlook.plans(position.setting.victory.margin - self._lead(position), stream)):
-            tactician = _Tactician(view, self.rules.imagined_field(view), stream, plan, outlook.postings(plan))
-            yield list(tactician.lines())
-            if number == 1:
-                yield purposeful.draft(view, self.rules.imagined_field(view), stream)
+        """The move that the score calls for; then one that goes farther that way, and one that leans the other."""
+        view, field = self.view, self.rules.imagined_field(self.view)
+        self._mark_the_blown(field)
+        due = arrivals.waiting(field, self.side)
+        units = [unit for unit in field.named(view.reader.units) if unit.at or unit in due]
+        survey, outlook = Survey(field), self._outlook(field.position, view.place)
+        if survey.is_last_move:  # what is held can no longer be lost
+            outlook = replace(outlook, stakes=[stake for stake in outlook.stakes if not stake.ours])
+        wanting = field.setting.victory.margin - self._lead(field.position)
+        called_for = _daring(outlook, wanting)
+        change = copysign(_SECOND_THOUGHTS, called_for) * stream.uniform(0.7, 1)
+        standing = [] if view.standing else list(_STANDING_ORDERS)
+        for daring in (called_for, called_for + change, called_for - change):
+            postings = Staff(outlook, wanting, daring).postings()
+            yield standing + Commander(survey, units, postings, daring).lines()
+
+    def _mark_the_blown(self, field: Field) -> None:
+        """Mark the enemy's cavalry that the last report shows to have tired itself (readiness)."""
+        for event in self.view.events:
+            blown: dict[str, Readiness] = {}
+            if isinstance(event, PulledUp):
+                blown = {event.unit: Readiness.TIRED}
+            elif isinstance(event, Fought):
+                blown = dict.fromkeys(event.units, Readiness.EXHAUSTED)
+            elif isinstance(event, Displaced) and event.gait is Gait.PURSUE:
+                blown = {event.unit: Readiness.EXHAUSTED}
+            for unit in field.named(blown):
+                if unit.is_cavalry and unit.side != self.side:
+                    unit.readiness = blown[unit.id]
 
     def sample(self, stream: Random) -> Position:
         """Each enemy is as good as the typical unit of its arm, or as one of the commander's own."""
@@ -47,11 +100,15 @@ class Adviser(adviser.Adviser[Position, Knowledge, Field]):
         return position
 
     def worth(self, position: Position, place: Place) -> float:
-        """The lead that the side is heading for: by points, objectives and the state of the troops."""
-        terms, outlook = position.setting.victory, self._outlook(position, place)
-        troops = [unit for unit in position.units if unit.is_troops and unit.at]
+        """The lead that the side is heading for: by points, objectives, the state of the troops and their danger."""
+        terms = position.setting.victory
+        if not self.is_answered(place):  # the game is over
+            return self._lead(position) / decisive_lead(terms)
+        troops = [unit for unit in position.units if unit.is_troops and not unit.expected]
         wear = sum(_condition(unit) - 1 if unit.side == self.side else 1 - _condition(unit) for unit in troops)
-        lead = self._lead(position) + outlook.prospects() + wear * max(terms.unit, 1) * min(outlook.turns_left / 2, 1)
+        reckoner = Reckoner(Field(position, Play.imagined(self.view)))
+        battalions = wear * reckoner.wear - Dangers(reckoner).to_the_army()
+        lead = self._lead(position) + self._outlook(position, place).prospects() + battalions * max(terms.unit, 1)
         return lead / decisive_lead(terms)
 
     def _lead(self, position: Position) -> int:
@@ -68,68 +125,19 @@ class Adviser(adviser.Adviser[Position, Knowledge, Field]):
         return Outlook(setting.map.grid(), stakes, ours, theirs, setting.turns - place.turn + 1)
 
 
+def _daring(outlook: Outlook, wanting: int) -> float:
+    """The daring that the score and the odds call for. A side that is behind and the weaker bides its time."""
+    can_wait = is_weaker(outlook) and outlook.turns_left > LAST_CHANCE
+    return _DARING if is_much_stronger(outlook) or (wanting > 0 and not can_wait) else -_DARING
+
+
 def _condition(unit: Unit) -> float:
     """The part of its worth that a unit has left."""
-    return _STEADINESS[unit.order] * unit.increments / max(unit.full, 1)
+    return 0 if unit.fate else _STEADINESS[unit.order] * unit.increments / max(unit.full, 1)
 
 
 def _force(unit: Unit) -> Force:
-    power = _condition(unit) * (1 if unit.is_infantry else 0.6)
-    return Force(unit.id, unit.origin, power, unit.move * 2 // 3, holds_ground=unit.is_infantry)
-
-
-class _Judgement(Judgement):
-    """Weighs a stance by what the plan asks of the unit as well."""
-
-    def __init__(self, field: Field, units: Sequence[Unit], stream: Random, plan: Plan, postings: Postings) -> None:
-        super().__init__(field, units, stream)
-        self.plan = plan
-        self.garrisons = {unit for unit in units if unit.id in postings.garrisons}
-        self.goals |= {unit: postings.goals[unit.id] for unit in units if unit.id in postings.goals}
-
-    def _task(self, unit: Unit) -> Task | None:
-        return self.plan.tasks.get(self.goals[unit])
-
-    def station(self, unit: Unit) -> Hex:
-        goal = self.goals[unit]
-        is_open = self._task(unit) is Task.TAKE and not self.field.foes(goal, unit.side) and self.plan.daring > 0.5
-        return goal if is_open or unit in self.garrisons else super().station(unit)
-
-    def promise(self, unit: Unit, end: Stance) -> float:
-        if end.at == self.goals[unit] and unit.is_infantry:
-            return -1
-        return super().promise(unit, end)
-
-    def stance(self, unit: Unit, end: Stance) -> float:
-        worth, to_go = super().stance(unit, end), self.still_to_go(unit, end.at)
-        if unit in self.garrisons:
-            return worth + (1 if end.at == self.goals[unit] else -0.1 * to_go)
-        if not unit.is_infantry or unit.disordered:
-            return worth
-        if self._task(unit) is Task.TAKE:
-            return worth - 0.05 * (1 + self.plan.daring) * to_go
-        return worth - 0.04 * max(to_go - 2, 0) if self._task(unit) is Task.HOLD else worth
-
-    def assault(self, attackers: Sequence[Unit], name: Hex) -> float:
-        if not self.garrisons.isdisjoint(attackers) and self.plan.tasks.get(name) is not Task.TAKE:
-            return super().assault(attackers, name) - 0.4
-        eagerness = 0.4 if self.plan.tasks.get(name) is Task.TAKE else 0.1
-        return super().assault(attackers, name) + eagerness * self.plan.daring
-
-    def charge(self, unit: Unit, end: Stance, name: Hex) -> float:
-        return super().charge(unit, end, name) + 0.15 * self.plan.daring
-
-
-class _Tactician(purposeful.Tactician):
-    def __init__(
-        self, view: View[Knowledge, Event], field: Field, stream: Random, plan: Plan, postings: Postings
-    ) -> None:
-        super().__init__(view, field, stream)
-        self.judgement = _Judgement(field, self.units, stream, plan, postings)
-
-    def toward(self, mover: Mover, start: Stance, goal: Hex, formation: Formation | None = None) -> Stance:
-        """The end of a march, which cavalry makes in column if it was on the road and enemy horse is near."""
-        on_the_road = mover.unit.is_cavalry and start.formation is Formation.ROAD
-        if on_the_road and self.judgement.menaced(super().toward(mover, start, goal).at or goal, _ROAD_IS_SAFE):
-            formation = Formation.COLUMN
-        return super().toward(mover, start, goal, formation)
+    typical = TYPICAL[Arm.INFANTRY]
+    nerve = 1 + _A_ROLL * (rolls_up_to(typical["morale"]) - rolls_up_to(unit.morale))
+    power = _condition(unit) * _POWER[unit.arm] * nerve * unit.melee / typical["melee"]
+    return Force(unit.id, unit.origin, power, unit.move * 3 // 4, holds_ground=unit.is_infantry)

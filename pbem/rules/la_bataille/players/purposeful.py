@@ -18,6 +18,7 @@ from pbem.rules.la_bataille.charge.charges import rehearse_charge
 from pbem.rules.la_bataille.charge.routes import Charger, must_be_fit
 from pbem.rules.la_bataille.fire.phases import best_targets
 from pbem.rules.la_bataille.fire.volleys import range_of
+from pbem.rules.la_bataille.formation.formations import CORNER_FACING
 from pbem.rules.la_bataille.formation.fronts import side_of
 from pbem.rules.la_bataille.melee.assaults import reaches
 from pbem.rules.la_bataille.model.field import Field
@@ -43,6 +44,12 @@ _CANDIDATES = 14
 _MOVE_ORDER = (Arm.INFANTRY, Arm.ARTILLERY, Arm.CAVALRY, Arm.LEADER)
 
 
+def _is_left_to_the_judge(turn: Stance, following: Stance | None) -> bool:
+    """Whether a turn is the one that the next step needs. A unit that has just deployed may turn for other reasons."""
+    has_deployed = turn.formation in CORNER_FACING and turn.before is not None and turn.before.deed is Deed.CHANGE
+    return following is not None and following.deed is Deed.STEP and not (following.is_drag or has_deployed)
+
+
 def spelled(grid: Grid, end: Stance) -> str:
     """A planned move as order text."""
     clauses: list[str] = []
@@ -61,11 +68,17 @@ def spelled(grid: Grid, end: Stance) -> str:
             clauses.append((verb or f"form {stance.formation}") + facing)
         elif stance.deed is Deed.EXTEND:
             clauses.append(f"extend {side_of(grid, stance.at, stance.facing, stance.wing)}" if stance.wing else "close")
-        elif not (
-            following and not following.is_drag and following.deed is Deed.STEP
-        ):  # the judge makes the turn that a step needs
+        elif not _is_left_to_the_judge(stance, following):
             clauses.append(f"face {stance.facing}")
     return " then ".join(clauses)
+
+
+def march_toward(mover: Mover, start: Stance, goal: Hex, formation: Formation | None = None) -> Stance:
+    """The end of this turn's part of a march; its start, if there is no way."""
+    try:
+        return MarchPlanner(mover).leg(start, March(goals=(goal,), formation=formation))[0]
+    except Refusal:
+        return start
 
 
 class Tactician:
@@ -146,20 +159,14 @@ class Tactician:
         """The stance in which a unit should end its move."""
         unit, judgement = mover.unit, self.judgement
         if unit.is_leader:
-            return self.toward(mover, start, judgement.post_for(unit))
+            return march_toward(mover, start, judgement.post_for(unit))
         if unit.is_cavalry:
             resting = unit.readiness is not Readiness.FRESH and judgement.gap(start.at) > 2
-            return start if resting else squared_up(mover, self.toward(mover, start, judgement.station(unit)))
+            return start if resting else squared_up(mover, march_toward(mover, start, judgement.station(unit)))
         close = _CLOSE[unit.arm] + (2 if unit.formation is Formation.UNLIMBERED else 0)
         if unit.expected or judgement.gap(start.at) > close:
             return self.approach(mover, start)
         return max(self.candidates(mover, start), key=lambda end: judgement.stance(unit, end))
-
-    def toward(self, mover: Mover, start: Stance, goal: Hex, formation: Formation | None = None) -> Stance:
-        try:
-            return MarchPlanner(mover).leg(start, March(goals=(goal,), formation=formation))[0]
-        except Refusal:
-            return start
 
     def approach(self, mover: Mover, start: Stance) -> Stance:
         """The end of a march on the unit's goal, by road while far from the enemy, that stops short of him."""
@@ -170,7 +177,7 @@ class Tactician:
         safe = judgement.gap(start.at) > 16 and self.field.ground.has_road(start.at)
         column = None if start.formation is Formation.GENERAL else Formation.COLUMN
         formations = [column, Formation.ROAD] if safe else [column]
-        ways = [self.toward(mover, start, goal, formation) for formation in formations]
+        ways = [march_toward(mover, start, goal, formation) for formation in formations]
         end = min(ways, key=lambda end: judgement.still_to_go(unit, end.at))
         shy = 9 if end.formation is Formation.ROAD else 4 if unit.is_guns or unit.marks.forcing else 2
         while end.before and end.before.at and end.deed is Deed.STEP and judgement.gap(end.at) < shy:
