@@ -17,7 +17,7 @@ from pbem.judge.autoplay import autoplay
 from pbem.judge.new_game import new_game
 
 RELEASE = "d7f5df9"
-MID_BATTLE = {"quatre-bras": 20, "great-redoubt": 20, "borodino-grand": 48}
+MID_BATTLE = {"quatre-bras": 20, "great-redoubt": 6, "borodino-grand": 20}
 """By scenario, a step after which the armies are engaged."""
 _HERE = Path(__file__).parent
 _KEPT = tempfile.TemporaryDirectory()
