@@ -94,13 +94,15 @@ class Tactician:
         self.random = stream
         self.foes = field.on_map(opponent(field.side))
         self.objectives = {objective.at: objective for objective in field.setting.victory.objectives.values()}
+        self._steady = {foe.hex for foe in self.foes if not foe.routed}
         self.foes_from = cache(self._foes_from)
+        self.gap = cache(self._gap)
 
     def _foes_from(self, name: Hex) -> list[tuple[int, Hex]]:
         """The nearest few enemy hexes, with their distances."""
-        return sorted({(self.grid.distance(name, foe.hex), foe.hex) for foe in self.foes if not foe.routed})[:4]
+        return sorted([(self.grid.distance(name, foe), foe) for foe in self._steady])[:4]
 
-    def gap(self, name: Hex) -> int:
+    def _gap(self, name: Hex) -> int:
         """The distance from a hex to the nearest unrouted enemy."""
         return next((distance for distance, _ in self.foes_from(name)), _FAR)
 
@@ -172,22 +174,26 @@ class Tactician:
         """The worth in factors of ending a move so: the fire or melee that it offers, less what it would suffer."""
         field = self.field
         near = [field.foes(name, unit.side)[0] for distance, name in self.foes_from(way.at) if distance <= 6]
-        with field.always_undone([unit]):
-            field.put(unit, way.at)
-            unit.facing, unit.formation = way.facing, way.formation
-            in_range = (foe for foe in near if self.grid.distance(way.at, foe.hex) <= range_of(field, unit))
-            given = max(
-                (total([fire_share(field, unit, foe)]) for foe in in_range if bears(field, unit, foe.hex)), default=0
-            )
-            beside = [foe for foe in near if self.grid.distance(way.at, foe.hex) == 1]
-            taken = total([fire_share(field, foe, unit) for foe in beside if bears(field, foe, way.at)])
-            won = max((self.edge([unit], foe.hex) for foe in beside if reaches(field, unit, foe.hex)), default=0)
+        given, taken, won = self._fight(unit, way, near) if self.gap(way.at) <= range_of(field, unit) else (0, 0, 0)
         horse = any(foe.is_cavalry and self.grid.distance(way.at, foe.hex) <= 2 for foe in near)
         safe = 1.8 if way.formation is Formation.SQUARE and horse else 0
         held = 2 if way.at in self.objectives and not unit.is_guns else 0
         cover = 0.5 if field.ground.is_close(way.at) else 0
         ready = {Formation.LINE: 0.3 if near else 0, Formation.SQUARE: -1}.get(way.formation, 0)
-        return 0.5 * float(given) - 0.2 * float(taken) + 0.4 * max(won, 0) + safe + (held + cover) + ready
+        return 0.5 * given - 0.2 * taken + 0.4 * max(won, 0) + safe + (held + cover) + ready
+
+    def _fight(self, unit: Unit, way: Way, near: Sequence[Unit]) -> tuple[float, float, float]:
+        """The fire that a unit could give at the end of a way, the fire that it would take, and its best edge."""
+        field, reach = self.field, range_of(self.field, unit)
+        in_range = [foe for foe in near if self.grid.distance(way.at, foe.hex) <= reach]
+        beside = [foe for foe in in_range if self.grid.distance(way.at, foe.hex) == 1]
+        with field.always_undone([unit]):
+            field.put(unit, way.at)
+            unit.facing, unit.formation = way.facing, way.formation
+            given = [float(total([fire_share(field, unit, foe)])) for foe in in_range if bears(field, unit, foe.hex)]
+            taken = total([fire_share(field, foe, unit) for foe in beside if bears(field, foe, way.at)])
+            won = [self.edge([unit], foe.hex) for foe in beside if reaches(field, unit, foe.hex)]
+        return max(given, default=0), float(taken), max(won, default=0)
 
     def edge(self, attackers: Sequence[Unit], name: Hex) -> float:
         """By how many factors an assault would have the better of it; an objective is worth a risk."""

@@ -1,6 +1,7 @@
 """The purposeful player's moves. Every move is given a worth, roughly in enemy blocks, and the best are made."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 from random import Random
 
@@ -48,12 +49,20 @@ class Strategist:
         if self.side == FRENCH:  # time is against them
             self.nerve += 0.5 * field.play.place.turn / field.setting.turns
         self.ours: dict[Town, list[Block]] = {}
+        self.strengths: dict[Town, int] = {}
         self.goals: dict[Town, Town] = {}
+        self.threat = cache(self._threat)
+        self.distance = cache(self._distance)
+        self.distance_to_enemy = cache(self._distance_to_enemy)
+        self._afield: dict[Town, int] = {}
+        """By town, the sum of its distances from all the side's blocks."""
 
     def lines(self) -> Iterator[str]:
         """The lines for the side's marches: one at a time, the best that is left, while any is worth making."""
         while True:
             self.ours = {town: self.field.at(town, self.side) for town in self.field.map.roads}
+            self.strengths = {town: strength(blocks) for town, blocks in self.ours.items()}
+            self._afield = {}
             self.goals = {town: self.goal(town) for town, blocks in self.ours.items() if blocks}
             options = [(self.worth(march), march) for march in self.marches()]
             worth, march = max(options, key=lambda option: option[0], default=(0, None))
@@ -71,11 +80,12 @@ class Strategist:
             lot = strongest_first(lot)
             horse = [block for block in lot if routes.range_of(field, block) > 1]
             raiders = [block for block in horse if block.is_cavalry][-_RAIDERS:] if self.side == FRENCH else []
+            ranges = {block: routes.range_of(field, block) for block in lot}
             for group, may_force in ((lot, True), (horse, False), (raiders, False)):
-                slowest = min(group, key=lambda block: routes.range_of(field, block), default=None)
+                slowest = min(group, key=ranges.__getitem__, default=None)
                 for path in routes.reach(field, slowest, may_force).values() if slowest else ():
                     going = group[: self.room(path)]
-                    forced = [block for block in going if routes.range_of(field, block) < len(path) - 1]
+                    forced = [block for block in going if ranges[block] < len(path) - 1]
                     enough = len(going) + len(self.ours[path[-1]]) >= moves.attackers_needed(field, path[-1])
                     if enough and all(block.strength > 1 for block in forced):
                         yield March(going, path, len(forced))
@@ -87,10 +97,11 @@ class Strategist:
     def held_by(self, town: Town, without: Sequence[Block] = ()) -> float:
         """The side's strength in a town, with the help that it could have from next door."""
         near = [other for other in self.field.map.roads[town] if not self.theirs[other]]
-        here, *others = (strength(b for b in self.ours[t] if b not in without) for t in (town, *near))
-        return here + _HELP * sum(others)
+        here = self.strengths[town] - strength(block for block in without if block.at == town)
+        helping = sum([self.strengths[other] for other in near]) - strength(b for b in without if b.at in near)
+        return here + _HELP * helping
 
-    def threat(self, town: Town) -> float:
+    def _threat(self, town: Town) -> float:
         return _HIDDEN_BLOCK * sum(self.theirs[near] for near in self.field.map.roads[town])
 
     def prize(self, town: Town) -> float:
@@ -128,10 +139,10 @@ class Strategist:
         taken = 0 if self.ours[town] else self.prize(town)
         return taken + self.progress(march) + 0.04 * len(march.group) * (danger_here - danger_there)
 
-    def distance_to_enemy(self, town: Town) -> int:
+    def _distance_to_enemy(self, town: Town) -> int:
         return min((self.distance(town, there) for there in self.hostile), default=_FAR)
 
-    def distance(self, a: Town, b: Town) -> int:
+    def _distance(self, a: Town, b: Town) -> int:
         found = self.field.map.distance(a, b)
         return _FAR if found is None else found
 
@@ -144,9 +155,14 @@ class Strategist:
 
         if self.side == FRENCH and len(group) <= _RAIDERS and all(block.is_cavalry for block in group):
             return self.raid(origin, town)
-        others = [block for blocks in self.ours.values() for block in blocks if block not in group]
-        closing = sum(nearer(block.town) for block in others) / max(len(others), 1)
+        others = sum(map(len, self.ours.values())) - len(group)
+        closing = (self.afield(origin) - self.afield(town) - len(group) * nearer(origin)) / max(others, 1)
         return len(group) * (0.25 * nearer(self.goals[origin]) + 0.12 * closing)
+
+    def afield(self, town: Town) -> int:
+        if town not in self._afield:
+            self._afield[town] = sum([len(lot) * self.distance(town, at) for at, lot in self.ours.items() if lot])
+        return self._afield[town]
 
     def raid(self, origin: Town, town: Town) -> float:
         """The worth of nearing a supply town that nobody guards, and that no other raiders are nearer to."""
