@@ -27,6 +27,7 @@ from pbem.judge import demo as example
 from pbem.judge.hosted.terms import Hosting
 from pbem.judge.new_game import new_game
 from pbem.judge.scenarios.catalogue import built_in
+from pbem.judge.scenarios.playtests import playtests
 from pbem.reports import rulebook
 from pbem.reports.hosting import terms_in_brief
 from pbem.reports.layout import as_text
@@ -69,25 +70,13 @@ Try next:
 
 @click.command()
 def scenarios() -> None:
-    """List the built-in scenarios."""
-    parts = [
-        Passage(f"{name} ({document['rules']})", [document["title"], document["description"].split("\n\n")[0]])
-        for name, document in built_in().items()
-    ]
-    say(
-        as_text(
-            [
-                Section(
-                    "Scenarios",
-                    [
-                        *parts,
-                        "Start one with: pbem new GAME --scenario NAME",
-                        "Make one your own with: pbem scenario copy NAME",
-                    ],
-                )
-            ]
-        )
-    )
+    """List the built-in scenarios, with their length and balance."""
+    tested, parts = playtests(), list[Passage | str]()
+    for name, document in built_in().items():
+        about = [document["title"], document["description"].split("\n\n")[0]]
+        parts.append(Passage(f"{name} ({document['rules']})", about + tested[name].lines(len(document["units"]))))
+    parts += ["Start one with: pbem new GAME --scenario NAME", "Make one your own with: pbem scenario copy NAME"]
+    say(as_text([Section("Scenarios", parts)]))
 
 
 @click.command()
